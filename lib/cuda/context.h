@@ -1,0 +1,54 @@
+/* A context's insides, and making it current for the length of a call. */
+#ifndef TXS_CUDA_CONTEXT_H
+#define TXS_CUDA_CONTEXT_H
+
+#include "core/profile.h"
+#include "cuda/builtin.h"
+#include "cuda/driver.h"
+#include "cuda/retired.h"
+
+#include <texsurf/context.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef enum txs_context_kind {
+    TXS_CONTEXT_PRIMARY,
+    TXS_CONTEXT_PRIVATE,
+    TXS_CONTEXT_BORROWED,
+} txs_context_kind;
+
+struct texsurf_context {
+    atomic_uint references; /* The caller's, and one for each live object. */
+    txs_context_kind kind;
+    CUcontext handle;
+    CUdevice device;
+    texsurf_context_desc desc; /* With its defaults spelled out. */
+    texsurf_loan loan;
+    texsurf_profile profile;
+    txs_retired retired;
+    txs_builtins builtins;
+};
+
+/* What txs_leave must undo. */
+typedef struct txs_scope {
+    bool pushed;
+} txs_scope;
+
+/* Make the context current on this thread. After success, and only then, call txs_leave. */
+texsurf_status txs_enter(const texsurf_context *context, txs_scope *scope, texsurf_error *err);
+
+/* The same for queuing work: also refuses a stream of another context. */
+texsurf_status txs_enter_stream(const texsurf_context *context, CUstream stream, txs_scope *scope,
+                                texsurf_error *err);
+
+void txs_leave(const txs_scope *scope);
+
+/*
+ * Set-up calls that a capture would forbid, though they queue nothing, go between these two. The
+ * first returns the thread's mode, for the second.
+ */
+CUstreamCaptureMode txs_relax_capture(void);
+void txs_restore_capture(CUstreamCaptureMode mode);
+
+#endif

@@ -1,0 +1,33 @@
+/* The driver, opened on first use, and its results as our errors. */
+#ifndef TXS_CUDA_DRIVER_H
+#define TXS_CUDA_DRIVER_H
+
+#include "core/fail.h"
+
+#include <cuda.h>
+
+typedef struct txs_driver_table {
+    uint32_t version;
+#define REQUIRED(member, symbol, ...) CUresult (*member)(__VA_ARGS__);
+#define OPTIONAL REQUIRED
+#include "cuda/driver.def"
+#undef OPTIONAL
+#undef REQUIRED
+} txs_driver_table;
+
+/* Filled in once txs_driver_open has succeeded, as it has wherever there is a context. */
+extern txs_driver_table txs_cu;
+
+/* Open and start the driver. A failure is not remembered: the next call tries again. */
+texsurf_status txs_driver_open(texsurf_error *err);
+
+/* The status that a failing result stands for, with a message that starts "cannot <action>". */
+texsurf_status txs_record_driver(texsurf_error *err, CUresult result, const char *action);
+
+static inline texsurf_status txs_driver_status(CUresult result, const char *action,
+                                               texsurf_error *err)
+{
+    return result == CUDA_SUCCESS ? TEXSURF_OK : txs_failed(txs_record_driver(err, result, action));
+}
+
+#endif

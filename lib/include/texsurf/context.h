@@ -1,0 +1,88 @@
+/**
+ * @file
+ * Contexts, and what becomes of released objects.
+ *
+ * A released object may still be in use by queued work, so it joins its context's retired list.
+ * That list is destroyed after a wait for the whole context: on texsurf_context_collect(), when
+ * the context and its last object are released, when a create finds memory short, and when the
+ * list outgrows its bound. The driver allows no such wait while a stream of the context is being
+ * captured; set ::TEXSURF_CONTEXT_MANUAL_COLLECT if you create or release objects then.
+ */
+#ifndef TEXSURF_CONTEXT_H
+#define TEXSURF_CONTEXT_H
+
+#include <texsurf/profile.h>
+
+TEXSURF_BEGIN_DECLS
+
+typedef struct texsurf_context texsurf_context;
+
+/** Bits of texsurf_context_desc::flags. */
+enum {
+    /** Create a context of our own, not the device's primary one, which cudart shares. */
+    TEXSURF_CONTEXT_PRIVATE = 1 << 0,
+    /** Collect only when told to, and at the very end. No create or other release then waits. */
+    TEXSURF_CONTEXT_MANUAL_COLLECT = 1 << 1,
+};
+
+/** NULL or all zeros is the primary context of device 0. */
+typedef struct texsurf_context_desc {
+    uint32_t struct_size;
+    uint32_t device;
+    uint32_t flags;               /**< `TEXSURF_CONTEXT_` bits. */
+    uint32_t max_retired_objects; /**< The list's bound; 0 is 4096. */
+    uint64_t max_retired_bytes;   /**< Its other bound; 0 is 256 MiB. */
+} texsurf_context_desc;
+
+#define TEXSURF_CONTEXT_DESC(...) TEXSURF_STRUCT(texsurf_context_desc, __VA_ARGS__)
+
+/** Open the driver if need be, and take or create a context. It does not become current. */
+TEXSURF_API texsurf_status texsurf_context_create(const texsurf_context_desc *desc,
+                                                  texsurf_context **out, texsurf_error *err);
+
+/**
+ * Borrow a context of yours.
+ *
+ * @param handle  a `CUcontext`, or NULL for the one that is current
+ * @param desc    may be NULL; the handle decides the device, and it cannot be private
+ */
+TEXSURF_API texsurf_status texsurf_context_wrap(struct CUctx_st *handle,
+                                                const texsurf_context_desc *desc,
+                                                const texsurf_loan *loan, texsurf_context **out,
+                                                texsurf_error *err);
+
+TEXSURF_API texsurf_context *texsurf_context_retain(texsurf_context *context);
+TEXSURF_API void texsurf_context_release(texsurf_context *context);
+
+TEXSURF_API struct CUctx_st *texsurf_context_get_handle(const texsurf_context *context);
+TEXSURF_API uint32_t texsurf_context_get_device(const texsurf_context *context);
+
+/** The device's limits, valid as long as the context. */
+TEXSURF_API const texsurf_profile *texsurf_context_get_profile(const texsurf_context *context);
+
+typedef struct texsurf_memory_usage {
+    uint32_t struct_size;
+    uint32_t retired_objects;
+    uint64_t retired_bytes; /**< About what a collect would free. */
+    uint64_t free_bytes;    /**< On the device, which other contexts and processes share. */
+    uint64_t total_bytes;
+} texsurf_memory_usage;
+
+/** Fill in @p size bytes of @p usage. */
+TEXSURF_API texsurf_status texsurf_context_get_usage(texsurf_context *context,
+                                                     texsurf_memory_usage *usage, size_t size,
+                                                     texsurf_error *err);
+
+/** Wait for all work in the context. A kernel's fault shows here, as ::TEXSURF_E_CONTEXT_LOST. */
+TEXSURF_API texsurf_status texsurf_context_synchronize(texsurf_context *context,
+                                                       texsurf_error *err);
+
+/**
+ * Wait for all work in the context, then destroy every object released so far and end its loan.
+ * A lost context is collected too, and then reported.
+ */
+TEXSURF_API texsurf_status texsurf_context_collect(texsurf_context *context, texsurf_error *err);
+
+TEXSURF_END_DECLS
+
+#endif

@@ -1,0 +1,104 @@
+/**
+ * @file
+ * Images: arrays' twins in host memory, whose calls give the GPU's results and need no driver.
+ */
+#ifndef TEXSURF_IMAGE_H
+#define TEXSURF_IMAGE_H
+
+#include <texsurf/memory.h>
+#include <texsurf/report.h>
+#include <texsurf/sampler.h>
+
+TEXSURF_BEGIN_DECLS
+
+/**
+ * Texels of any shape and format in one block of memory, laid out as ::texsurf_level_info says.
+ * Threads may share an image as they would share that memory. Sources and targets must be `host`.
+ */
+typedef struct texsurf_image texsurf_image;
+
+/** Allocate an image whose bits are all zero. No device's limits apply. */
+TEXSURF_API texsurf_status texsurf_image_create(const texsurf_array_desc *desc, texsurf_image **out,
+                                                texsurf_error *err);
+
+/** Borrow @p size bytes at @p data, aligned for the format's channels, as an image. */
+TEXSURF_API texsurf_status texsurf_image_wrap(const texsurf_array_desc *desc, void *data,
+                                              uint64_t size, const texsurf_loan *loan,
+                                              texsurf_image **out, texsurf_error *err);
+
+/** Copy the levels and layers of @p view, with the metadata, into a new image. NULL is all. */
+TEXSURF_API texsurf_status texsurf_image_extract(const texsurf_image *image,
+                                                 const texsurf_view *view, texsurf_image **out,
+                                                 texsurf_error *err);
+
+/**
+ * Copy an image, with its metadata, into one of @p levels levels, which may be
+ * ::TEXSURF_LEVELS_ALL. Levels that it gains are zero until texsurf_image_generate_mips().
+ */
+TEXSURF_API texsurf_status texsurf_image_with_levels(const texsurf_image *image, uint32_t levels,
+                                                     texsurf_image **out, texsurf_error *err);
+
+TEXSURF_API texsurf_image *texsurf_image_retain(texsurf_image *image);
+TEXSURF_API void texsurf_image_release(texsurf_image *image);
+
+/** Fill in @p size bytes of @p desc, with its defaults spelled out. */
+TEXSURF_API void texsurf_image_get_desc(const texsurf_image *image, texsurf_array_desc *desc,
+                                        size_t size);
+
+/** The first texel of a level, which smaller levels follow; NULL past the last. */
+TEXSURF_API void *texsurf_image_get_data(const texsurf_image *image, uint32_t level);
+
+/** The bytes of all levels. */
+TEXSURF_API uint64_t texsurf_image_get_size(const texsurf_image *image);
+
+/** Keep a copy of @p size bytes under @p key, such as "KTXorientation". NULL removes the key. */
+TEXSURF_API texsurf_status texsurf_image_set_metadata(texsurf_image *image, const char *key,
+                                                      const void *value, size_t size,
+                                                      texsurf_error *err);
+
+/** The key at @p index, in sorted order; NULL past the last. Valid until the metadata changes. */
+TEXSURF_API const char *texsurf_image_get_metadata_key(const texsurf_image *image, size_t index);
+
+/** The value of @p key, or NULL. A NUL follows its bytes, whose count goes to @p size if given. */
+TEXSURF_API const void *texsurf_image_get_metadata(const texsurf_image *image, const char *key,
+                                                   size_t *size);
+
+/** As texsurf_array_write(). */
+TEXSURF_API texsurf_status texsurf_image_write(texsurf_image *image, const texsurf_region *region,
+                                               const texsurf_source *source, texsurf_error *err);
+
+/** As texsurf_array_read(). */
+TEXSURF_API texsurf_status texsurf_image_read(const texsurf_image *image,
+                                              const texsurf_region *region,
+                                              const texsurf_target *target, texsurf_error *err);
+
+/** As texsurf_array_copy(). */
+TEXSURF_API texsurf_status texsurf_image_copy(texsurf_image *target,
+                                              const texsurf_region *target_region,
+                                              const texsurf_image *source,
+                                              const texsurf_region *source_region,
+                                              texsurf_error *err);
+
+/** As texsurf_array_clear(). */
+TEXSURF_API texsurf_status texsurf_image_clear(texsurf_image *image, const texsurf_region *region,
+                                               const double value[4], texsurf_error *err);
+
+/** As texsurf_array_generate_mips(), to the bit. */
+TEXSURF_API texsurf_status texsurf_image_generate_mips(texsurf_image *image,
+                                                       const texsurf_mips *mips,
+                                                       texsurf_error *err);
+
+/**
+ * As texsurf_texture_sample() on a texture made with @p sampler and @p view. What the CPU cannot
+ * predict, such as anisotropy, is refused.
+ */
+TEXSURF_API texsurf_status texsurf_image_sample(const texsurf_image *image,
+                                                const texsurf_sampler *sampler,
+                                                const texsurf_view *view,
+                                                const texsurf_batch *batch,
+                                                const texsurf_source *coords,
+                                                const texsurf_target *results, texsurf_error *err);
+
+TEXSURF_END_DECLS
+
+#endif

@@ -1,0 +1,30 @@
+/**
+ * @file
+ * All of libtexsurf. Start with api.h, which holds the conventions. Files are a library of their
+ * own, in file.h.
+ */
+#ifndef TEXSURF_TEXSURF_H
+#define TEXSURF_TEXSURF_H
+
+#include <texsurf/api.h>
+#include <texsurf/array.h>
+#include <texsurf/buffer.h>
+#include <texsurf/check.h>
+#include <texsurf/context.h>
+#include <texsurf/device.h>
+#include <texsurf/error.h>
+#include <texsurf/format.h>
+#include <texsurf/image.h>
+#include <texsurf/kernel.h>
+#include <texsurf/layout.h>
+#include <texsurf/memory.h>
+#include <texsurf/module.h>
+#include <texsurf/profile.h>
+#include <texsurf/report.h>
+#include <texsurf/sampler.h>
+#include <texsurf/stream.h>
+#include <texsurf/surface.h>
+#include <texsurf/texture.h>
+#include <texsurf/version.h>
+
+#endif

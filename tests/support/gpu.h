@@ -1,0 +1,13 @@
+/* For test programs that need a GPU. Link support/gpu_main.c, which skips them without one. */
+#ifndef TESTS_SUPPORT_GPU_H
+#define TESTS_SUPPORT_GPU_H
+
+#include "support/test.h"
+
+/* The primary context of device 0, shared by the whole program. */
+extern texsurf_context *gpu;
+
+/* Say why tests cannot run, and give the status for it: a skip, or a failure under REQUIRE_GPU. */
+int skip_without_gpu(const char *reason);
+
+#endif
