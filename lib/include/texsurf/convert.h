@@ -1,0 +1,81 @@
+/**
+ * @file
+ * Images in other formats, and as pictures to look at. Nothing here needs a driver.
+ */
+#ifndef TEXSURF_CONVERT_H
+#define TEXSURF_CONVERT_H
+
+#include <texsurf/image.h>
+
+TEXSURF_BEGIN_DECLS
+
+/** How BC1 to BC5 blend their endpoints, which the formats leave each GPU some freedom in. */
+typedef uint32_t texsurf_decoding;
+enum {
+    /** By the specification's exact fractions, as image tools do. */
+    TEXSURF_DECODING_STANDARD = 0,
+    /** As the texture unit and texsurf_image_sample() do: up to 6 codes of 255 away. */
+    TEXSURF_DECODING_HARDWARE = 1,
+};
+
+typedef struct texsurf_conversion {
+    uint32_t struct_size;
+    texsurf_format format; /**< Required: a plain format, or the image's own. */
+    texsurf_decoding decoding;
+} texsurf_conversion;
+
+#define TEXSURF_CONVERSION(...) TEXSURF_STRUCT(texsurf_conversion, __VA_ARGS__)
+
+/**
+ * Copy every level and layer of @p image, with its metadata, into a new image of another format.
+ *
+ * - Unorm, snorm, sRGB and float formats convert **by value**: 255 in `r8` is 1.0 in `r32f` and
+ *   65535 in `r16`. The value of an sRGB code is its linear light, by the standard's curve.
+ * - To or from an integer format, the **stored number** is kept: 200 in `r8-uint` is 200 in `r8`,
+ *   in `r16` and in `r32-sint`, and 200.0 in `r32f`. Block formats but BC6H count as 8 bits.
+ * - Results are rounded to nearest: floats with ties to even, all else with halves away from zero.
+ *   What the format cannot hold is clamped, so that a finite value stays finite. NaN becomes 0
+ *   in a format that has none.
+ * - Channels that the format lacks are dropped. Missing green and blue are 0, and missing alpha is
+ *   opaque, as in texsurf_image_write().
+ *
+ * @param report  may be NULL; gets notes on the values that were clamped, and on NaNs
+ */
+TEXSURF_API texsurf_status texsurf_image_convert(const texsurf_image *image,
+                                                 const texsurf_conversion *conversion,
+                                                 texsurf_report *report, texsurf_image **out,
+                                                 texsurf_error *err);
+
+/** NULL or all zeros chooses the layout and the range from the image. */
+typedef struct texsurf_sheet {
+    uint32_t struct_size;
+    uint32_t columns; /**< Layers, faces or slices side by side; 0 makes the sheet about square. */
+    /**
+     * The stored numbers that show as black and as white, such as 0 and 4095 for 12 bits in `r16`.
+     * With both at 0, 8-bit codes are kept, and other data runs from its least to its greatest
+     * finite number.
+     */
+    double black, white;
+} texsurf_sheet;
+
+#define TEXSURF_SHEET(...) TEXSURF_STRUCT(texsurf_sheet, __VA_ARGS__)
+
+/**
+ * Draw any image as one 2D image of one level that a PNG can hold: `r8`, `rg8`, `rgba8`,
+ * `rgba8-srgb`, `r16`, `rg16` or `rgba16`.
+ *
+ * The layers, faces or slices of a level form a grid, and the levels follow one another, with
+ * transparent gaps between. The rows of 1D shapes are drawn as bands. One channel is grey; two are
+ * red and green. The range does not apply to alpha. A single 2D picture of 8- or 16-bit unsigned
+ * channels keeps its bits and its channels, unless a range is given.
+ *
+ * @param report  may be NULL; gets notes on the layout and the range
+ */
+TEXSURF_API texsurf_status texsurf_image_create_sheet(const texsurf_image *image,
+                                                      const texsurf_sheet *sheet,
+                                                      texsurf_report *report, texsurf_image **out,
+                                                      texsurf_error *err);
+
+TEXSURF_END_DECLS
+
+#endif
