@@ -1,0 +1,1 @@
+pkginclude_HEADERS += lib/include/texsurf/file.h

@@ -1,0 +1,279 @@
+/**
+ * @file
+ * PNG, NPY, KTX2, DDS and raw files, to and from images. Link `libtexsurf-file`.
+ *
+ * A failure's message names the file, the cause and, for damaged content, the byte. Whatever comes
+ * from a file or its name is escaped there and in notes, so that both are safe to print.
+ */
+#ifndef TEXSURF_FILE_H
+#define TEXSURF_FILE_H
+
+#include <texsurf/image.h>
+
+TEXSURF_BEGIN_DECLS
+
+typedef uint32_t texsurf_file_type;
+enum {
+    TEXSURF_FILE_NONE = 0,
+    TEXSURF_FILE_PNG = 1,
+    TEXSURF_FILE_NPY = 2,
+    TEXSURF_FILE_KTX2 = 3,
+    TEXSURF_FILE_DDS = 4,
+    TEXSURF_FILE_RAW = 5, /**< An image's bytes, in its own order, with no header. */
+};
+
+/** The name, such as "ktx2", or NULL if @p type is none. */
+TEXSURF_API const char *texsurf_file_type_get_name(texsurf_file_type type);
+TEXSURF_API texsurf_status texsurf_file_type_from_name(const char *name, texsurf_file_type *out,
+                                                       texsurf_error *err);
+
+/** The type that saving to @p path gives: that of its extension, in either case. `.bin` is raw. */
+TEXSURF_API texsurf_status texsurf_file_type_from_path(const char *path, texsurf_file_type *out,
+                                                       texsurf_error *err);
+
+/** How a KTX2 file packs each level, on top of its format. */
+typedef uint32_t texsurf_compression;
+enum {
+    TEXSURF_COMPRESSION_NONE = 0,
+    TEXSURF_COMPRESSION_ZSTD = 1,
+    TEXSURF_COMPRESSION_ZLIB = 2,
+};
+
+/** "none", "zstd" or "zlib"; NULL if @p compression is none of them. */
+TEXSURF_API const char *texsurf_compression_get_name(texsurf_compression compression);
+TEXSURF_API texsurf_status texsurf_compression_from_name(const char *name, texsurf_compression *out,
+                                                         texsurf_error *err);
+
+typedef uint32_t texsurf_byte_order;
+enum {
+    TEXSURF_BYTE_ORDER_LITTLE = 0,
+    TEXSURF_BYTE_ORDER_BIG = 1,
+};
+
+/**
+ * Told, on the calling thread and every few MiB, that @p done of about @p total bytes have been
+ * read or written. Return 0 to go on; anything else makes the call fail with ::TEXSURF_E_IO.
+ */
+typedef int (*texsurf_progress)(void *user, uint64_t done, uint64_t total);
+
+/** What texsurf_load_options::max_bytes is unless you say: 16 GiB. */
+#define TEXSURF_DEFAULT_MAX_BYTES 0x400000000ULL
+
+/** How to read a file. NULL takes the file at its word. */
+typedef struct texsurf_load_options {
+    uint32_t struct_size;
+    /**
+     * 0 finds the type from the content, never from the name. Content of no known type is raw if
+     * `desc` gives a format and a width; so is any, once `offset` or `byte_order` is set.
+     */
+    texsurf_file_type type;
+    /**
+     * What the file does not say, or says otherwise. Fields left at 0 are the file's.
+     *
+     * `format` renames the bits, and never converts: `rgba8-srgb` for a PNG, `r16-sint` for an
+     * NPY. `shape` renames the axes: `2d-layered` or `cube` for a volume, `3d` for an NPY whose
+     * short last axis is not channels. Sizes and `layers` must agree with the file. `levels` keeps
+     * the first so many. `flags` are passed on. Raw data needs the whole descriptor.
+     */
+    const texsurf_array_desc *desc;
+    uint64_t offset;               /**< Bytes before raw data. */
+    texsurf_byte_order byte_order; /**< Of raw data. */
+    uint32_t reserved;
+    uint64_t max_bytes;     /**< The largest image to allocate; 0 is ::TEXSURF_DEFAULT_MAX_BYTES. */
+    const char *name;       /**< What messages call the file, in place of its path. */
+    texsurf_report *report; /**< Gains a note for all that was guessed, widened or narrowed. */
+    texsurf_progress progress;
+    void *user; /**< Passed to `progress`. */
+} texsurf_load_options;
+
+#define TEXSURF_LOAD_OPTIONS(...) TEXSURF_STRUCT(texsurf_load_options, __VA_ARGS__)
+
+/**
+ * Read a file, with all its levels, layers, faces and metadata, into a new image. Values are kept
+ * as stored; channels are put in RGBA order, and RGB gains an opaque alpha.
+ */
+TEXSURF_API texsurf_status texsurf_file_load(const char *path, const texsurf_load_options *options,
+                                             texsurf_image **out, texsurf_error *err);
+
+/** As texsurf_file_load(), from @p size bytes at @p data. */
+TEXSURF_API texsurf_status texsurf_file_load_memory(const void *data, size_t size,
+                                                    const texsurf_load_options *options,
+                                                    texsurf_image **out, texsurf_error *err);
+
+/** As texsurf_file_load(), from the position of @p fd, which may be a pipe. It stays open. */
+TEXSURF_API texsurf_status texsurf_file_load_fd(int fd, const texsurf_load_options *options,
+                                                texsurf_image **out, texsurf_error *err);
+
+/**
+ * Read files of one size and format as the layers, faces or slices of one image.
+ *
+ * They are taken in the natural order of their paths, where "slice2" comes before "slice10". The
+ * shape in @p options names the result; without one it is `2d-layered`, or `1d-layered` or
+ * `cube-layered` for 1D files or cubes. The metadata is the first file's.
+ */
+TEXSURF_API texsurf_status texsurf_file_load_stack(const char *const *paths, size_t count,
+                                                   const texsurf_load_options *options,
+                                                   texsurf_image **out, texsurf_error *err);
+
+/** A file whose headers have been read and checked. Use it from one thread at a time. */
+typedef struct texsurf_file texsurf_file;
+
+/**
+ * Read the headers alone. The `report` and `user` of @p options must outlive the file, since
+ * texsurf_file_read() uses them too. That call, not this one, applies `max_bytes`.
+ */
+TEXSURF_API texsurf_status texsurf_file_open(const char *path, const texsurf_load_options *options,
+                                             texsurf_file **out, texsurf_error *err);
+
+/** As texsurf_file_open(). @p data must outlive the file. */
+TEXSURF_API texsurf_status texsurf_file_open_memory(const void *data, size_t size,
+                                                    const texsurf_load_options *options,
+                                                    texsurf_file **out, texsurf_error *err);
+
+/** As texsurf_file_open(). @p fd must outlive the file, and stays open. */
+TEXSURF_API texsurf_status texsurf_file_open_fd(int fd, const texsurf_load_options *options,
+                                                texsurf_file **out, texsurf_error *err);
+
+/** Close @p file, which may be NULL. Images read from it live on. */
+TEXSURF_API void texsurf_file_release(texsurf_file *file);
+
+/** What the headers say beyond the descriptor. */
+typedef struct texsurf_file_info {
+    uint32_t struct_size;
+    texsurf_file_type type;
+    texsurf_compression compression;
+    uint32_t wants_mips; /**< 1 if the file stores one level and asks its reader for the rest. */
+    uint64_t file_bytes; /**< 0 where a pipe does not tell. */
+    uint64_t image_bytes;
+    /** The format in the file's own terms, such as "B8G8R8A8_SRGB". Lives as long as the file. */
+    const char *stored_format;
+} texsurf_file_info;
+
+/** Fill in @p size bytes of @p info. */
+TEXSURF_API void texsurf_file_get_info(const texsurf_file *file, texsurf_file_info *info,
+                                       size_t size);
+
+/** Fill in @p size bytes of @p desc with the descriptor that the image will have. */
+TEXSURF_API void texsurf_file_get_desc(const texsurf_file *file, texsurf_array_desc *desc,
+                                       size_t size);
+
+/** As texsurf_image_get_metadata_key(). Keys are the file's bytes: escape them to show them. */
+TEXSURF_API const char *texsurf_file_get_metadata_key(const texsurf_file *file, size_t index);
+
+/** As texsurf_image_get_metadata(). KTX2's text values count their closing NUL in @p size. */
+TEXSURF_API const void *texsurf_file_get_metadata(const texsurf_file *file, const char *key,
+                                                  size_t *size);
+
+/** Read the texels into a new image. A pipe can be read once. */
+TEXSURF_API texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out,
+                                             texsurf_error *err);
+
+/** Bits of texsurf_save_options::flags. */
+enum {
+    /** Wait until the disk has the file, so that it survives a power cut as well as a crash. */
+    TEXSURF_SAVE_SYNC = 1 << 0,
+};
+
+/** How to write a file. NULL will do where a path gives the type. */
+typedef struct texsurf_save_options {
+    uint32_t struct_size;
+    texsurf_file_type type;          /**< 0 is that of the path's extension. */
+    texsurf_compression compression; /**< For KTX2. */
+    uint32_t effort; /**< 1 to 22 for zstd, 1 to 9 for zlib and PNG; 0 is their own default. */
+    texsurf_byte_order byte_order; /**< For raw data. */
+    uint32_t flags;                /**< `TEXSURF_SAVE_` bits. */
+    const char *name;              /**< What messages call the file, in place of its path. */
+    texsurf_report *report;        /**< Gains a note for all that the file cannot hold. */
+    texsurf_progress progress;
+    void *user; /**< Passed to `progress`. */
+} texsurf_save_options;
+
+#define TEXSURF_SAVE_OPTIONS(...) TEXSURF_STRUCT(texsurf_save_options, __VA_ARGS__)
+
+/**
+ * Write an image to a file, which appears whole or not at all. One that it replaces keeps its
+ * permissions, and a symbolic link is followed. Devices and pipes are written in place.
+ *
+ * KTX2, DDS and raw files hold every texel as it is. NPY holds level 0, with the axes layer or z,
+ * y, x and channel, less those that the shape and format lack; block formats are decoded to
+ * float32. PNG holds one 1D or 2D level of unsigned 8 or 16 bits as it is, and shows any other
+ * image as a sheet; for a value range of your own, make the sheet first.
+ */
+TEXSURF_API texsurf_status texsurf_file_save(const texsurf_image *image, const char *path,
+                                             const texsurf_save_options *options,
+                                             texsurf_error *err);
+
+/** As texsurf_file_save(), into new memory for texsurf_file_free(). `type` is required. */
+TEXSURF_API texsurf_status texsurf_file_save_memory(const texsurf_image *image,
+                                                    const texsurf_save_options *options,
+                                                    void **data, size_t *size, texsurf_error *err);
+
+/** As texsurf_file_save(), to @p fd, which may be a pipe and stays open. `type` is required. */
+TEXSURF_API texsurf_status texsurf_file_save_fd(const texsurf_image *image, int fd,
+                                                const texsurf_save_options *options,
+                                                texsurf_error *err);
+
+/** Free memory that a call in this header gave you. NULL is fine. */
+TEXSURF_API void texsurf_file_free(void *data);
+
+enum {
+    TEXSURF_TENSOR_MAX_AXES = 8
+};
+
+/**
+ * Numbers that are not texels, such as coordinates, samples or a kernel's buffer: an NPY array
+ * with no meaning given to its axes. Sizes may be 0, and no axes at all is one number.
+ */
+typedef struct texsurf_tensor {
+    uint32_t struct_size;
+    texsurf_number number; /**< `UINT`, `SINT` or `FLOAT`. */
+    uint32_t bits;         /**< 8, 16, 32 or 64. */
+    uint32_t axes;
+    uint64_t sizes[TEXSURF_TENSOR_MAX_AXES]; /**< Slowest axis first. */
+    void *data;                              /**< Packed, in this machine's byte order. */
+    uint64_t size;                           /**< Bytes at `data`. */
+} texsurf_tensor;
+
+#define TEXSURF_TENSOR(...) TEXSURF_STRUCT(texsurf_tensor, __VA_ARGS__)
+
+/** Bits of texsurf_file_load_tensor()'s flags. */
+enum {
+    TEXSURF_TENSOR_FLOAT32 = 1 << 0, /**< Round numbers of any type to float32. */
+};
+
+/**
+ * Read an NPY file of any byte and axis order, and fill in @p size bytes of @p tensor. Give its
+ * `data` to texsurf_file_free(). Of @p options, what describes images or raw data must be 0.
+ */
+TEXSURF_API texsurf_status texsurf_file_load_tensor(const char *path, uint32_t flags,
+                                                    const texsurf_load_options *options,
+                                                    texsurf_tensor *tensor, size_t size,
+                                                    texsurf_error *err);
+
+/** As texsurf_file_load_tensor(), from the position of @p fd. */
+TEXSURF_API texsurf_status texsurf_file_load_tensor_fd(int fd, uint32_t flags,
+                                                       const texsurf_load_options *options,
+                                                       texsurf_tensor *tensor, size_t size,
+                                                       texsurf_error *err);
+
+/** Write @p tensor as NPY, with exactly its axes, or raw. Otherwise as texsurf_file_save(). */
+TEXSURF_API texsurf_status texsurf_file_save_tensor(const texsurf_tensor *tensor, const char *path,
+                                                    const texsurf_save_options *options,
+                                                    texsurf_error *err);
+
+/** As texsurf_file_save_tensor(), to @p fd. `type` is required. */
+TEXSURF_API texsurf_status texsurf_file_save_tensor_fd(const texsurf_tensor *tensor, int fd,
+                                                       const texsurf_save_options *options,
+                                                       texsurf_error *err);
+
+/**
+ * Make @p size bytes of a name or of metadata safe for a terminal and valid as UTF-8. Control
+ * characters, marks that reorder text and bytes that are not UTF-8 become `\xNN`; a backslash is
+ * doubled. As snprintf() does, this writes what fits, ends it with a NUL, and returns the length
+ * of the whole, which is at most four times @p size.
+ */
+TEXSURF_API size_t texsurf_file_escape(const void *text, size_t size, char *out, size_t out_size);
+
+TEXSURF_END_DECLS
+
+#endif
