@@ -99,6 +99,20 @@ TEXSURF_API texsurf_status texsurf_image_sample(const texsurf_image *image,
                                                 const texsurf_source *coords,
                                                 const texsurf_target *results, texsurf_error *err);
 
+/**
+ * Append to the log of @p report how one sample comes about: its texels and weights, each rounding,
+ * and the value that exact arithmetic would give. The text is for people, and may change.
+ *
+ * @param batch  says what is fetched; its count is not read, and NULL is a plain sample
+ * @param row    one row of coordinates, as ::texsurf_batch describes
+ */
+TEXSURF_API texsurf_status texsurf_image_explain_sample(const texsurf_image *image,
+                                                        const texsurf_sampler *sampler,
+                                                        const texsurf_view *view,
+                                                        const texsurf_batch *batch,
+                                                        const float *row, texsurf_report *report,
+                                                        texsurf_error *err);
+
 TEXSURF_END_DECLS
 
 #endif
