@@ -14,15 +14,34 @@ AC_PROG_CXX
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 LT_INIT
+AM_CONDITIONAL([SHARED_LIBRARIES], [test "$enable_shared" = yes])
+
+m4_ifndef([PKG_INSTALLDIR], [m4_fatal([pkg.m4 is missing: install pkg-config])])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
 
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 
 TEXSURF_FIND_CUDA
+TEXSURF_CHECK_PTX
 
-PKG_CHECK_MODULES([FILE_DEPS], [libpng libzstd zlib])
-PKG_CHECK_MODULES([JANSSON], [jansson])
-PKG_CHECK_MODULES([CHECK], [check])
+TEXSURF_NEED_PACKAGES([FILE_DEPS], [libpng libzstd zlib], [libpng-dev libzstd-dev zlib1g-dev],
+    [libtexsurf-file], [--disable-file])
+TEXSURF_NEED_PACKAGES([JANSSON], [jansson], [libjansson-dev], [the command], [--disable-command])
 
-AC_CONFIG_FILES([Makefile])
+TEXSURF_FIND_TEST_TOOLS
+
+AC_CONFIG_FILES([Makefile lib/texsurf.pc lib/texsurf-file.pc])
 AC_OUTPUT
+
+AC_MSG_NOTICE([$PACKAGE_STRING
+
+  prefix     $prefix
+  libraries  shared: $enable_shared, static: $enable_static
+  cuda.h     $cuda_headers
+  NVRTC      ${NVRTC:-none}
+  PTX        $ptx_origin; needs a driver for CUDA $ptx_cuda or later
+  tests      Check: $have_check, Python: ${PYTHON:-no}
+])
+TEXSURF_WARN_OLD_DRIVER
