@@ -1,0 +1,129 @@
+#include "cli/descriptor.h"
+
+#include <string.h>
+
+const cli_option cli_shape_option = {
+    .name = "shape",
+    .value = "SHAPE",
+    .help = "the array's shape, such as 2d",
+    .choices = texsurf_shape_get_name,
+};
+const cli_option cli_size_option = {
+    .name = "size",
+    .value = "WxHxD",
+    .help = "texels along each axis that the shape has, such as 640x480",
+};
+const cli_option cli_format_option = {
+    .name = "format",
+    .value = "FORMAT",
+    .help = "r, rg or rgba, then 8 or 16 (alone, or with -snorm, -uint or -sint), 32-uint, "
+            "32-sint, 16f or 32f; rgba8-srgb; rgb10a2; bc1 to bc7",
+};
+const cli_option cli_layers_option = {
+    .name = "layers",
+    .value = "N",
+    .help = "the layers of a layered shape, counting whole cubes",
+};
+const cli_option cli_levels_option = {
+    .name = "levels",
+    .value = "N|all",
+    .help = "the mip levels",
+};
+const cli_option cli_surface_option = {
+    .name = "surface",
+    .help = "insist that kernels can write the array",
+};
+const cli_option cli_gather_option = {.name = "gather", .help = "let textures gather"};
+
+const cli_group cli_descriptor_group = {
+    "DESCRIPTOR",
+    CLI_OPTIONS(&cli_shape_option, &cli_size_option, &cli_format_option, &cli_layers_option,
+                &cli_levels_option, &cli_surface_option, &cli_gather_option),
+};
+
+cli_status cli_read_format(const cli_args *args, const cli_option *option, texsurf_format *out)
+{
+    const char *name = cli_get(args, option);
+    texsurf_error err;
+    if (!name || texsurf_format_from_name(name, out, &err) == TEXSURF_OK)
+        return CLI_OK;
+    cli_note("%s%s: %s", args->dashes, option->name, err.message);
+    return err.rule == TEXSURF_RULE_FORMAT ? CLI_USAGE : CLI_FAILED;
+}
+
+cli_status cli_read_layout(const cli_args *args, texsurf_array_desc *desc)
+{
+    uint32_t size[3] = {0};
+    CLI_TRY(cli_read_size(args, &cli_size_option, size));
+    *desc = *TEXSURF_ARRAY_DESC(.width = size[0], .height = size[1], .depth = size[2]);
+
+    CLI_TRY(cli_read_choice(args, &cli_shape_option, &desc->shape));
+    CLI_TRY(cli_read_u32(args, &cli_layers_option, 1, &desc->layers));
+    CLI_TRY(cli_read_levels(args, &cli_levels_option, &desc->levels));
+    if (cli_has(args, &cli_surface_option))
+        desc->flags |= TEXSURF_ARRAY_SURFACE;
+    if (cli_has(args, &cli_gather_option))
+        desc->flags |= TEXSURF_ARRAY_GATHER;
+    return CLI_OK;
+}
+
+cli_status cli_read_descriptor(const cli_args *args, texsurf_array_desc *desc)
+{
+    CLI_TRY(cli_read_layout(args, desc));
+    return cli_read_format(args, &cli_format_option, &desc->format);
+}
+
+cli_status cli_require_descriptor(const cli_args *args)
+{
+    CLI_TRY(cli_require(args, &cli_shape_option));
+    CLI_TRY(cli_require(args, &cli_size_option));
+    return cli_require(args, &cli_format_option);
+}
+
+uint32_t cli_shape_axes(texsurf_shape shape)
+{
+    if (shape == TEXSURF_SHAPE_1D || shape == TEXSURF_SHAPE_1D_LAYERED)
+        return 1;
+    return shape == TEXSURF_SHAPE_3D ? 3 : 2;
+}
+
+bool cli_shape_is_layered(texsurf_shape shape)
+{
+    return shape == TEXSURF_SHAPE_1D_LAYERED || shape == TEXSURF_SHAPE_2D_LAYERED ||
+           shape == TEXSURF_SHAPE_CUBE_LAYERED;
+}
+
+bool cli_shape_is_cube(texsurf_shape shape)
+{
+    return shape == TEXSURF_SHAPE_CUBE || shape == TEXSURF_SHAPE_CUBE_LAYERED;
+}
+
+static void append_count(cli_text *text, const char *before, uint32_t count, const char *after)
+{
+    size_t used = strlen(text->text);
+    snprintf(text->text + used, sizeof text->text - used, "%s%u%s", before, count, after);
+}
+
+cli_text cli_size_text(texsurf_shape shape, uint32_t width, uint32_t height, uint32_t depth)
+{
+    cli_text size = {""};
+    append_count(&size, "", width, "");
+    if (cli_shape_axes(shape) >= 2)
+        append_count(&size, "x", height, "");
+    if (cli_shape_axes(shape) == 3)
+        append_count(&size, "x", depth, "");
+    return size;
+}
+
+cli_text cli_desc_text(const texsurf_array_desc *desc)
+{
+    cli_text text;
+    snprintf(text.text, sizeof text.text, "%s %.32s %s", texsurf_shape_get_name(desc->shape),
+             cli_size_text(desc->shape, desc->width, desc->height, desc->depth).text,
+             texsurf_format_get_name(desc->format));
+    if (cli_shape_is_layered(desc->shape))
+        append_count(&text, ", ", desc->layers, desc->layers == 1 ? " layer" : " layers");
+    if (desc->levels > 1)
+        append_count(&text, ", ", desc->levels, " levels");
+    return text;
+}

@@ -1,0 +1,41 @@
+/* DESCRIPTOR: the options that describe an array, or say how to read a file. */
+#ifndef CLI_DESCRIPTOR_H
+#define CLI_DESCRIPTOR_H
+
+#include "cli/values.h"
+
+#include <texsurf/layout.h>
+
+extern const cli_group cli_descriptor_group;
+extern const cli_option cli_shape_option, cli_size_option, cli_format_option, cli_layers_option,
+    cli_levels_option, cli_surface_option, cli_gather_option;
+
+/* A format's name. Nonsense is a wrong command line; a format that arrays lack is a refusal. */
+cli_status cli_read_format(const cli_args *args, const cli_option *option, texsurf_format *out);
+
+/* Fill in `desc`, leaving at zero what was not given. Nothing is checked against the rules. */
+cli_status cli_read_descriptor(const cli_args *args, texsurf_array_desc *desc);
+
+/* The same but for the format, for a caller that reports a refused one in its own way. */
+cli_status cli_read_layout(const cli_args *args, texsurf_array_desc *desc);
+
+/* Fail unless shape, size and format were all given. */
+cli_status cli_require_descriptor(const cli_args *args);
+
+/* The axes that a size of this shape has: 2 for cubes. */
+uint32_t cli_shape_axes(texsurf_shape shape);
+bool cli_shape_is_layered(texsurf_shape shape);
+bool cli_shape_is_cube(texsurf_shape shape);
+
+/* Text that is returned by value, to be used within one expression. */
+typedef struct cli_text {
+    char text[128];
+} cli_text;
+
+/* "640x480", with as many axes as the shape has. */
+cli_text cli_size_text(texsurf_shape shape, uint32_t width, uint32_t height, uint32_t depth);
+
+/* "2d-layered 640x480 rgba8, 3 layers, 10 levels". */
+cli_text cli_desc_text(const texsurf_array_desc *desc);
+
+#endif

@@ -1,0 +1,62 @@
+#include "cli/device.h"
+
+const cli_option cli_device_option = {
+    .name = "device",
+    .value = "N",
+    .help = "use this GPU, and fail without it",
+};
+const cli_option cli_cpu_option = {.name = "cpu", .help = "use the CPU, even beside a GPU"};
+
+bool cli_means_no_gpu(texsurf_status status)
+{
+    return status == TEXSURF_E_NO_DRIVER || status == TEXSURF_E_STUB_DRIVER ||
+           status == TEXSURF_E_OLD_DRIVER || status == TEXSURF_E_NO_DEVICE;
+}
+
+cli_status cli_read_device(const cli_args *args, uint32_t *index)
+{
+    *index = 0;
+    if (cli_has(args, &cli_cpu_option))
+        return cli_forbid(args, CLI_OPTIONS(&cli_device_option), "with --cpu: keep one of them");
+    return cli_read_u32(args, &cli_device_option, 0, index);
+}
+
+static texsurf_status open_and_announce(uint32_t index, texsurf_context **context,
+                                        texsurf_error *err)
+{
+    texsurf_status status =
+        texsurf_context_create(TEXSURF_CONTEXT_DESC(.device = index), context, err);
+    if (status == TEXSURF_OK)
+        cli_note("using GPU %u, %s", index,
+                 texsurf_profile_get_name(texsurf_context_get_profile(*context)));
+    return status;
+}
+
+cli_status cli_open_gpu(const cli_args *args, texsurf_context **context)
+{
+    *context = NULL;
+    uint32_t index;
+    CLI_TRY(cli_read_device(args, &index));
+    texsurf_error err;
+    return cli_check(open_and_announce(index, context, &err), &err);
+}
+
+cli_status cli_choose_device(const cli_args *args, texsurf_context **context)
+{
+    if (cli_has(args, &cli_device_option))
+        return cli_open_gpu(args, context);
+
+    *context = NULL;
+    if (cli_has(args, &cli_cpu_option)) {
+        cli_note("using the CPU");
+        return CLI_OK;
+    }
+
+    texsurf_error err;
+    if (open_and_announce(0, context, &err) == TEXSURF_OK)
+        return CLI_OK;
+    if (!cli_means_no_gpu(err.status))
+        return cli_fail("%s; --cpu does without the GPU", err.message);
+    cli_note("using the CPU: %s", err.message);
+    return CLI_OK;
+}

@@ -1,0 +1,23 @@
+/* Choosing between a GPU and the CPU twin. */
+#ifndef CLI_DEVICE_H
+#define CLI_DEVICE_H
+
+#include "cli/values.h"
+
+#include <texsurf/context.h>
+
+extern const cli_option cli_device_option, cli_cpu_option;
+
+/* Whether a status means that there is no GPU to use, rather than that one failed. */
+bool cli_means_no_gpu(texsurf_status status);
+
+/* The index that --device gives, or 0. It cannot stand beside --cpu. */
+cli_status cli_read_device(const cli_args *args, uint32_t *index);
+
+/* Open the GPU that --device names, or the first, and say which. Fails where there is none. */
+cli_status cli_open_gpu(const cli_args *args, texsurf_context **context);
+
+/* The same, but stores NULL for the CPU, with --cpu or where there is no GPU, and says so. */
+cli_status cli_choose_device(const cli_args *args, texsurf_context **context);
+
+#endif

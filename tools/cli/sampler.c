@@ -1,0 +1,104 @@
+#include "cli/sampler.h"
+
+#include "cli/descriptor.h"
+
+static const char *filter_name(texsurf_filter filter)
+{
+    static const char *const names[] = {
+        [TEXSURF_FILTER_NEAREST] = "nearest",
+        [TEXSURF_FILTER_LINEAR] = "linear",
+    };
+    return filter < CLI_COUNT(names) ? names[filter] : NULL;
+}
+
+static const char *mip_filter_name(texsurf_mip_filter filter)
+{
+    static const char *const names[] = {
+        [TEXSURF_MIP_FILTER_NEAREST] = "nearest",
+        [TEXSURF_MIP_FILTER_LINEAR] = "linear",
+    };
+    return filter < CLI_COUNT(names) ? names[filter] : NULL;
+}
+
+static const char *address_name(texsurf_address address)
+{
+    static const char *const names[] = {
+        [TEXSURF_ADDRESS_CLAMP] = "clamp",
+        [TEXSURF_ADDRESS_WRAP] = "wrap",
+        [TEXSURF_ADDRESS_MIRROR] = "mirror",
+        [TEXSURF_ADDRESS_BORDER] = "border",
+    };
+    return address < CLI_COUNT(names) ? names[address] : NULL;
+}
+
+static const cli_option filter_option = {
+    .name = "filter",
+    .value = "FILTER",
+    .help = "the filter within a level (default nearest)",
+    .choices = filter_name,
+};
+static const cli_option address_option = {
+    .name = "address",
+    .value = "MODE",
+    .help = "what lies beyond the edge (default clamp); wrap,clamp sets each axis",
+    .choices = address_name,
+};
+static const cli_option border_option = {
+    .name = "border",
+    .value = "R,G,B,A",
+    .help = "the colour for --address border; channels left out are 0",
+};
+static const cli_option normalized_option = {
+    .name = "normalized",
+    .help = "coordinates run from 0 to 1, not in texels",
+};
+static const cli_option mip_filter_option = {
+    .name = "mip-filter",
+    .value = "FILTER",
+    .help = "the filter between levels; without it, one level is seen",
+    .choices = mip_filter_name,
+};
+static const cli_option seamless_option = {
+    .name = "seamless",
+    .help = "filter across the edges of a cube's faces",
+};
+
+const cli_group cli_sampler_group = {
+    "SAMPLER",
+    CLI_OPTIONS(&filter_option, &address_option, &border_option, &normalized_option,
+                &mip_filter_option, &seamless_option),
+};
+
+static cli_status read_addresses(const cli_args *args, texsurf_shape shape,
+                                 texsurf_sampler *sampler)
+{
+    texsurf_address modes[3] = {TEXSURF_ADDRESS_DEFAULT};
+    size_t count = 1;
+    CLI_TRY(cli_read_choices(args, &address_option, CLI_COUNT(modes), modes, &count));
+    if (shape != TEXSURF_SHAPE_NONE && count != 1 && count != cli_shape_axes(shape))
+        return cli_refuse_value(args, &address_option,
+                                "give one mode, or one for each axis, of which a %s array has %u",
+                                texsurf_shape_get_name(shape), cli_shape_axes(shape));
+
+    if (count == 1) {
+        sampler->address = modes[0];
+    } else {
+        sampler->address_x = modes[0];
+        sampler->address_y = modes[1];
+        sampler->address_z = modes[2];
+    }
+    for (size_t axis = 0; axis < count; axis++) {
+        if (modes[axis] == TEXSURF_ADDRESS_BORDER)
+            return cli_read_numbers(args, &border_option, 1, 4, sampler->border, NULL);
+    }
+    return cli_forbid(args, CLI_OPTIONS(&border_option), "unless an address mode is border");
+}
+
+cli_status cli_read_sampler(const cli_args *args, texsurf_shape shape, texsurf_sampler *sampler)
+{
+    *sampler = *TEXSURF_SAMPLER(.normalized = cli_has(args, &normalized_option),
+                                .seamless = cli_has(args, &seamless_option));
+    CLI_TRY(cli_read_choice(args, &filter_option, &sampler->filter));
+    CLI_TRY(cli_read_choice(args, &mip_filter_option, &sampler->mip_filter));
+    return read_addresses(args, shape, sampler);
+}

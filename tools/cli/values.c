@@ -1,0 +1,228 @@
+#include "cli/values.h"
+
+#include <texsurf/layout.h>
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+cli_status cli_refuse_value(const cli_args *args, const cli_option *option, const char *expected,
+                            ...)
+{
+    char remedy[512];
+    va_list values;
+    va_start(values, expected);
+    vsnprintf(remedy, sizeof remedy, expected, values);
+    va_end(values);
+    return cli_fail_usage("%s%s is \"%s\"; %s", args->dashes, option->name, cli_get(args, option),
+                          remedy);
+}
+
+/* Where the number ends, or NULL if there is none. strtoull alone would take "-1" and " 1". */
+static const char *scan_whole(const char *text, int base, uint64_t *out)
+{
+    if (!isdigit((unsigned char)*text))
+        return NULL;
+    char *end;
+    errno = 0;
+    *out = strtoull(text, &end, base);
+    return errno ? NULL : end;
+}
+
+/* A leading zero does not mean octal. */
+static const char *scan_decimal_or_hex(const char *text, uint64_t *out)
+{
+    return scan_whole(text, strncasecmp(text, "0x", 2) == 0 ? 16 : 10, out);
+}
+
+static bool is_whole(const char *text, uint64_t least, uint64_t most, uint64_t *out)
+{
+    const char *end = scan_decimal_or_hex(text, out);
+    return end && !*end && *out >= least && *out <= most;
+}
+
+static cli_status read_whole(const cli_args *args, const cli_option *option, uint64_t least,
+                             uint64_t most, uint64_t *out)
+{
+    const char *text = cli_get(args, option);
+    if (!text || is_whole(text, least, most, out))
+        return CLI_OK;
+    return cli_refuse_value(args, option, "give a whole number from %" PRIu64 " to %" PRIu64, least,
+                            most);
+}
+
+cli_status cli_read_u64(const cli_args *args, const cli_option *option, uint64_t *out)
+{
+    return read_whole(args, option, 0, UINT64_MAX, out);
+}
+
+cli_status cli_read_u32(const cli_args *args, const cli_option *option, uint32_t least,
+                        uint32_t *out)
+{
+    uint64_t value = *out;
+    CLI_TRY(read_whole(args, option, least, UINT32_MAX, &value));
+    *out = (uint32_t)value;
+    return CLI_OK;
+}
+
+/* The power of two that "G" or "GiB" stands for, or -1. */
+static int unit_shift(const char *unit)
+{
+    static const char prefixes[] = "KMGT";
+
+    if (!*unit)
+        return 0;
+    const char *prefix = strchr(prefixes, toupper((unsigned char)*unit));
+    if (!prefix || (unit[1] && strcasecmp(unit + 1, "iB") != 0))
+        return -1;
+    return 10 * (int)(prefix - prefixes + 1);
+}
+
+cli_status cli_read_bytes(const cli_args *args, const cli_option *option, uint64_t *out)
+{
+    const char *text = cli_get(args, option);
+    if (!text)
+        return CLI_OK;
+
+    uint64_t count = 0;
+    const char *unit = scan_decimal_or_hex(text, &count);
+    int shift = unit ? unit_shift(unit) : -1;
+    if (shift < 0 || count > UINT64_MAX >> shift)
+        return cli_refuse_value(args, option, "give a count of bytes, such as 4096, 64KiB or 32G");
+    *out = count << shift;
+    return CLI_OK;
+}
+
+cli_status cli_read_levels(const cli_args *args, const cli_option *option, uint32_t *out)
+{
+    const char *text = cli_get(args, option);
+    if (!text)
+        return CLI_OK;
+
+    uint64_t levels = TEXSURF_LEVELS_ALL;
+    if (strcmp(text, "all") != 0 && !is_whole(text, 1, TEXSURF_LEVELS_ALL - 1, &levels))
+        return cli_refuse_value(args, option, "give a count of levels from 1 up, or all");
+    *out = (uint32_t)levels;
+    return CLI_OK;
+}
+
+cli_status cli_read_size(const cli_args *args, const cli_option *option, uint32_t size[3])
+{
+    const char *text = cli_get(args, option);
+    if (!text)
+        return CLI_OK;
+
+    memset(size, 0, 3 * sizeof *size);
+    for (size_t axis = 0; axis < 3 && isdigit((unsigned char)*text); axis++) {
+        uint64_t texels = 0;
+        text = scan_whole(text, 10, &texels);
+        if (!text || texels > UINT32_MAX)
+            return cli_refuse_value(args, option, "an axis counts at most %" PRIu32 " texels",
+                                    UINT32_MAX);
+        size[axis] = (uint32_t)texels;
+        if (!*text)
+            return CLI_OK;
+        if (tolower((unsigned char)*text++) != 'x')
+            break;
+    }
+    return cli_refuse_value(args, option, "give texels as W, WxH or WxHxD, such as 640x480");
+}
+
+static cli_status refuse_numbers(const cli_args *args, const cli_option *option, size_t least,
+                                 size_t most)
+{
+    if (most == 1)
+        return cli_refuse_value(args, option, "give one number");
+    if (least == most)
+        return cli_refuse_value(args, option, "give %zu numbers between commas", most);
+    return cli_refuse_value(args, option, "give %zu to %zu numbers between commas", least, most);
+}
+
+cli_status cli_read_numbers(const cli_args *args, const cli_option *option, size_t least,
+                            size_t most, double *out, size_t *count)
+{
+    const char *text = cli_get(args, option);
+    if (!text)
+        return CLI_OK;
+
+    for (size_t found = 1; found <= most; found++) {
+        char *end;
+        errno = 0;
+        out[found - 1] = strtod(text, &end);
+        if (end == text || (errno == ERANGE && isinf(out[found - 1])))
+            break;
+        text = end + strspn(end, " ");
+        if (!*text && found >= least) {
+            if (count)
+                *count = found;
+            return CLI_OK;
+        }
+        if (*text++ != ',')
+            break;
+    }
+    return refuse_numbers(args, option, least, most);
+}
+
+static uint32_t first_choice(const cli_option *option)
+{
+    return option->choices(0) ? 0 : 1;
+}
+
+void cli_list_choices(const cli_option *option, char *text, size_t size)
+{
+    *text = '\0';
+    for (uint32_t value = first_choice(option); option->choices(value); value++) {
+        size_t used = strlen(text);
+        const char *joint = used == 0 ? "" : option->choices(value + 1) ? ", " : " or ";
+        snprintf(text + used, size - used, "%s%s", joint, option->choices(value));
+    }
+}
+
+static bool find_choice(const cli_option *option, const char *name, size_t length, uint32_t *out)
+{
+    for (uint32_t value = first_choice(option); option->choices(value); value++) {
+        const char *choice = option->choices(value);
+        if (strlen(choice) == length && strncasecmp(choice, name, length) == 0) {
+            *out = value;
+            return true;
+        }
+    }
+    return false;
+}
+
+cli_status cli_read_choices(const cli_args *args, const cli_option *option, size_t most,
+                            uint32_t *out, size_t *count)
+{
+    const char *text = cli_get(args, option);
+    if (!text)
+        return CLI_OK;
+
+    for (size_t found = 1; found <= most; found++) {
+        size_t length = strcspn(text, ",");
+        if (!find_choice(option, text, length, &out[found - 1]))
+            break;
+        if (!text[length]) {
+            *count = found;
+            return CLI_OK;
+        }
+        text += length + 1;
+    }
+
+    char choices[256];
+    cli_list_choices(option, choices, sizeof choices);
+    if (most == 1)
+        return cli_refuse_value(args, option, "use %s", choices);
+    return cli_refuse_value(args, option, "use %s, or up to %zu of them between commas", choices,
+                            most);
+}
+
+cli_status cli_read_choice(const cli_args *args, const cli_option *option, uint32_t *out)
+{
+    size_t count;
+    return cli_read_choices(args, option, 1, out, &count);
+}
