@@ -1,0 +1,14 @@
+libtexsurf_internal_la_SOURCES += \
+	lib/core/check.c \
+	lib/core/check_array.c \
+	lib/core/check_array.h \
+	lib/core/check_chain.c \
+	lib/core/check_memory_texture.c \
+	lib/core/check_sampler.c \
+	lib/core/check_texture.c \
+	lib/core/check_texture.h \
+	lib/core/check_view.c \
+	lib/core/checks.h \
+	lib/core/driver_array.c \
+	lib/core/driver_formats.def \
+	lib/core/driver_terms.h

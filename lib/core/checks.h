@@ -10,9 +10,17 @@
 
 #include <texsurf/check.h>
 
+static inline const texsurf_profile *txs_profile_or_builtin(const texsurf_profile *profile)
+{
+    return profile ? profile : texsurf_profile_get_builtin();
+}
+
 /* Resolve a caller's descriptor for a device, setting TEXSURF_ARRAY_SURFACE where it can be. */
 texsurf_status txs_check_array(txs_checker *checker, const texsurf_profile *profile,
                                const texsurf_array_desc *desc, texsurf_array_desc *out);
+
+/* The driver's fields for what txs_check_array gave. */
+texsurf_driver_array txs_driver_array(const texsurf_array_desc *desc);
 
 texsurf_status txs_check_surface(txs_checker *checker, const texsurf_array_desc *array,
                                  uint32_t level);
@@ -46,6 +54,18 @@ typedef struct txs_texture_memory {
     uint64_t pitch;     /* Not 0 for pitched memory. */
     uint64_t available; /* Bytes from address on, or UINT64_MAX if unknown. */
 } txs_texture_memory;
+
+/* What the checks need to know of a texsurf_buffer. */
+typedef struct txs_buffer_facts {
+    texsurf_buffer_desc desc;
+    uint64_t address;
+} txs_buffer_facts;
+
+/* The memory that our copy of a descriptor names. buffer is NULL if desc->buffer is. */
+texsurf_status txs_pitched_memory(txs_checker *checker, const texsurf_pitched_desc *desc,
+                                  const txs_buffer_facts *buffer, txs_texture_memory *out);
+texsurf_status txs_linear_memory(txs_checker *checker, const texsurf_linear_desc *desc,
+                                 const txs_buffer_facts *buffer, txs_texture_memory *out);
 
 texsurf_status txs_check_pitched(txs_checker *checker, const texsurf_profile *profile,
                                  const txs_texture_memory *memory, const texsurf_sampler *sampler,

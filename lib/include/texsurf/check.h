@@ -40,6 +40,30 @@ TEXSURF_API texsurf_status texsurf_check_linear(const texsurf_profile *profile,
                                                 const texsurf_linear_desc *desc,
                                                 texsurf_report *report, texsurf_error *err);
 
+/** An array as the driver is asked for it: the fields of `CUDA_ARRAY3D_DESCRIPTOR`. */
+typedef struct texsurf_driver_array {
+    uint32_t struct_size;
+    uint32_t width;
+    uint32_t height;   /**< 0 for 1D shapes. */
+    uint32_t depth;    /**< Slices, layers or faces; 0 for shapes that have none. */
+    uint32_t format;   /**< A `CUarray_format`. */
+    uint32_t channels; /**< `NumChannels`. */
+    uint32_t flags;    /**< `CUDA_ARRAY3D_` bits. */
+    uint32_t levels;   /**< For `cuMipmappedArrayCreate`; 0 is a plain `cuArray3DCreate`. */
+} texsurf_driver_array;
+
+/** Check @p desc, and fill in @p size bytes of @p out as texsurf_array_create() would ask. */
+TEXSURF_API texsurf_status texsurf_array_desc_to_driver(const texsurf_profile *profile,
+                                                        const texsurf_array_desc *desc,
+                                                        texsurf_driver_array *out, size_t size,
+                                                        texsurf_error *err);
+
+/** The name of a `CUarray_format`, such as "CU_AD_FORMAT_FLOAT", or NULL if it is none. */
+TEXSURF_API const char *texsurf_driver_format_get_name(uint32_t format);
+
+/** The name of one flag, such as "CUDA_ARRAY3D_LAYERED", or NULL if it is none. */
+TEXSURF_API const char *texsurf_driver_array_flag_get_name(uint32_t flag);
+
 TEXSURF_END_DECLS
 
 #endif

@@ -1,0 +1,15 @@
+/* The rules for arrays that our descriptors and the driver's own share. */
+#ifndef TXS_CORE_CHECK_ARRAY_H
+#define TXS_CORE_CHECK_ARRAY_H
+
+#include "core/checks.h"
+
+/* Hold a resolved descriptor's sizes, flags and format against a device. */
+void txs_check_array_fits(txs_checker *checker, const texsurf_profile *profile,
+                          const texsurf_array_desc *desc, const txs_format *format);
+
+/* Refuse a format that the device's driver lacks. */
+void txs_check_format_exists(txs_checker *checker, const texsurf_profile *profile,
+                             const txs_format *format);
+
+#endif

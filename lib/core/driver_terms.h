@@ -1,0 +1,18 @@
+/* The driver's constants, since the core does without cuda.h. A test holds them against it. */
+#ifndef TXS_CORE_DRIVER_TERMS_H
+#define TXS_CORE_DRIVER_TERMS_H
+
+/* CUDA_ARRAY3D_DESCRIPTOR::Flags */
+enum {
+    TXS_CU_ARRAY_LAYERED = 0x01,
+    TXS_CU_ARRAY_SURFACE_LDST = 0x02,
+    TXS_CU_ARRAY_CUBEMAP = 0x04,
+    TXS_CU_ARRAY_TEXTURE_GATHER = 0x08,
+    TXS_CU_ARRAY_DEPTH_TEXTURE = 0x10,
+    TXS_CU_ARRAY_COLOR_ATTACHMENT = 0x20,
+    TXS_CU_ARRAY_SPARSE = 0x40,
+    TXS_CU_ARRAY_DEFERRED_MAPPING = 0x80,
+    TXS_CU_ARRAY_VIDEO_ENCODE_DECODE = 0x100,
+};
+
+#endif
