@@ -1,8 +1,8 @@
 #include "host/strided.h"
 
-#include <string.h>
+#include "host/stored.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#include <string.h>
 
 /* One row of each side, and how to step along it. */
 typedef struct rows {
@@ -14,7 +14,7 @@ typedef struct rows {
 } rows;
 
 /* Inlined with a constant size, so that each memcpy becomes a single move. */
-ALWAYS_INLINE void move_items_of(rows row, size_t size)
+TXS_INLINE void move_items_of(rows row, size_t size)
 {
     for (int64_t x = 0; x < (int64_t)row.count; x++)
         memcpy(row.target + x * row.target_step, row.source + x * row.source_step, size);
@@ -39,7 +39,7 @@ static void move_items(rows row, size_t size)
 }
 
 /* Moves four channels at once, the fourth being the next texel's red, and then sets that one. */
-ALWAYS_INLINE void pad_rgb_of(rows row, uint32_t opaque, size_t bytes)
+TXS_INLINE void pad_rgb_of(rows row, uint32_t opaque, size_t bytes)
 {
     for (uint64_t x = 0; x + 1 < row.count; x++) {
         memcpy(row.target, row.source, 4 * bytes);

@@ -289,6 +289,21 @@ TEXSURF_TEXEL_FN unsigned texsurf_mip_mean_bytes(unsigned a, unsigned b, unsigne
 /** What a sum of floats starts from, so that a footprint of -0 gives -0. */
 #define TEXSURF_MIP_FLOAT_ZERO (-0.0)
 
+/** @p value, which the compiler must work out here and take as it is, even under `-ffast-math`. */
+TEXSURF_TEXEL_FN double texsurf_settled(double value)
+{
+#if defined(__CUDA_ARCH__)
+#elif defined(__GNUC__) && defined(__x86_64__)
+    __asm__("" : "+x"(value));
+#elif defined(__GNUC__) && defined(__aarch64__)
+    __asm__("" : "+w"(value));
+#else
+    volatile double stored = value;
+    value = stored;
+#endif
+    return value;
+}
+
 /** One more term of a sum of floats. The product is rounded by itself, never fused. */
 TEXSURF_TEXEL_FN double texsurf_mip_add(double sum, unsigned weight, double value)
 {
@@ -297,14 +312,14 @@ TEXSURF_TEXEL_FN double texsurf_mip_add(double sum, unsigned weight, double valu
     asm("mul.rn.f64 %0, %1, %2;" : "=d"(product) : "d"((double)weight), "d"(value));
     return sum + product;
 #else
-    return sum + (double)weight * value;
+    return texsurf_settled(texsurf_settled(sum) + texsurf_settled((double)weight * value));
 #endif
 }
 
 /** The bits of the float mean, which a half is then rounded from. Every NaN becomes one NaN. */
 TEXSURF_TEXEL_FN unsigned texsurf_mip_mean_float(double sum, unsigned long long total)
 {
-    unsigned bits = texsurf_float_to_bits((float)(sum / (double)total));
+    unsigned bits = texsurf_float_to_bits((float)(sum / texsurf_settled((double)total)));
     return (bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FFFFFFFU : bits;
 }
 
