@@ -1,6 +1,11 @@
 pkgconfig_DATA = lib/texsurf.pc lib/texsurf-file.pc
 
-EXTRA_DIST += tools/build/find-cuda
+EXTRA_DIST += \
+	tools/build/find-cuda \
+	tools/build/linters.txt \
+	tools/build/nvidia-packages.txt \
+	tools/lint \
+	tools/setup
 
 # The tarball must build without NVRTC, and has no folder of fetched packages to find cuda.h in.
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-cuda=$(CUDA_ROOT) --without-nvrtc
@@ -37,3 +42,12 @@ need-check:
 			'(on Debian or Ubuntu: apt-get install check), and run configure again.' >&2; \
 		exit 1; \
 	fi
+
+# What tools/lint asks
+
+.PHONY: lint-inputs print-cflags print-cxxflags
+lint-inputs: $(BUILT_SOURCES) config.h
+print-cflags:
+	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -I$(srcdir)/tools $(filter-out -W%,$(AM_CFLAGS))
+print-cxxflags:
+	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CXXFLAGS)
