@@ -10,3 +10,14 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/stored.h \
 	lib/host/strided.c \
 	lib/host/strided.h
+
+check_PROGRAMS += tests/host/test-host
+TESTS += tests/host/test-host
+tests_host_test_host_LDADD = $(TEST_LIBS)
+tests_host_test_host_SOURCES = \
+	tests/host/image.c \
+	tests/host/mips.c \
+	tests/host/regions.c \
+	tests/host/texels.c \
+	tests/host/texels.h \
+	tests/support/main.c

@@ -2,6 +2,7 @@
 #include "host/image.h"
 
 #include "core/abi.h"
+#include "core/check_texture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,22 +97,6 @@ static texsurf_status derive(const texsurf_image *image, const texsurf_array_des
     return TEXSURF_OK;
 }
 
-/* Check a range of a view, and spell out a count that runs to the end. */
-static texsurf_status fit_range(const char *noun, texsurf_rule rule, uint32_t first,
-                                uint32_t *count, uint32_t total, texsurf_error *err)
-{
-    if (first >= total)
-        return txs_fail_rule(err, rule,
-                             "view.%s is %u; the image has %ss 0 to %u: name one of those", noun,
-                             first, noun, total - 1);
-    if (*count > total - first)
-        return txs_fail_rule(err, rule, "view.%ss is %u; there are %u from %s %u on: use 0 for all",
-                             noun, *count, total - first, noun, first);
-    if (*count == 0)
-        *count = total - first;
-    return TEXSURF_OK;
-}
-
 /* Have a descriptor read the same bytes as another format. */
 static texsurf_status reinterpret(texsurf_array_desc *desc, texsurf_format format,
                                   texsurf_error *err)
@@ -120,7 +105,7 @@ static texsurf_status reinterpret(texsurf_array_desc *desc, texsurf_format forma
     const txs_format *own = txs_format_of(desc->format);
     const txs_format *seen = txs_format_of(format);
     if (own->block_bytes != seen->block_bytes)
-        return txs_fail_rule(err, TEXSURF_RULE_COPY_FORMAT,
+        return txs_fail_rule(err, TEXSURF_RULE_VIEW_SIZE,
                              "view.format is %s, of %u bytes; the image is %s, of %u: use a format "
                              "of that size, or convert",
                              seen->name, seen->block_bytes, own->name, own->block_bytes);
@@ -142,7 +127,7 @@ static texsurf_status reinterpret(texsurf_array_desc *desc, texsurf_format forma
     for (uint32_t level = 1; level < desc->levels; level++) {
         if (level >= txs_desc_max_levels(desc) ||
             txs_desc_level(desc, level).bytes != txs_desc_level(&stored, level).bytes)
-            return txs_fail_rule(err, TEXSURF_RULE_LEVEL_RANGE,
+            return txs_fail_rule(err, TEXSURF_RULE_VIEW_BLOCK_LEVELS,
                                  "view.levels is %u; as %s, only the first %u keep their size: "
                                  "extract the others one by one",
                                  desc->levels, seen->name, level);
@@ -159,17 +144,16 @@ texsurf_status texsurf_image_extract(const texsurf_image *image, const texsurf_v
     texsurf_view part;
     TXS_TRY(TXS_STRUCT_READ(&part, view, err));
 
-    texsurf_array_desc desc = txs_desc_of_level(&image->desc, part.level);
-    desc.levels = part.levels == TEXSURF_LEVELS_ALL ? 0 : part.levels;
-    desc.layers = part.layers;
-    TXS_TRY(fit_range("level", TEXSURF_RULE_LEVEL_RANGE, part.level, &desc.levels,
-                      image->desc.levels, err));
-    TXS_TRY(fit_range("layer", TEXSURF_RULE_LAYER_RANGE, part.layer, &desc.layers,
-                      image->desc.layers, err));
-    if (desc.levels == image->desc.levels)
-        desc.flags = image->desc.flags;
-    if (part.format != TEXSURF_FORMAT_NONE)
-        TXS_TRY(reinterpret(&desc, part.format, err));
+    /* The format is dealt with apart: unlike a texture, a copy can show blocks as plain texels. */
+    texsurf_format format = part.format;
+    part.format = TEXSURF_FORMAT_NONE;
+    txs_checker checker = {.err = err};
+    texsurf_array_desc desc = txs_view_resolve(&checker, &part, &image->desc, true);
+    TXS_TRY(checker.status);
+    if (desc.levels < image->desc.levels)
+        desc.flags &= ~(uint32_t)TEXSURF_ARRAY_MIPMAPPED;
+    if (format != TEXSURF_FORMAT_NONE)
+        TXS_TRY(reinterpret(&desc, format, err));
     return derive(image, &desc, part.level, part.layer, out, err);
 }
 
