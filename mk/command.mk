@@ -1,5 +1,4 @@
 bin_PROGRAMS += texsurf
-texsurf_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tools
 texsurf_LDADD = libtexsurf.la $(JANSSON_LIBS) -lm
 texsurf_SOURCES = \
 	tools/cli/command.h \

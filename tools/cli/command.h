@@ -2,7 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "cli/values.h"
+#include "values.h"
 
 #define CLI_LINES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -19,7 +19,7 @@ typedef struct cli_command {
 } cli_command;
 
 #define COMMAND(name) extern const cli_command name##_command;
-#include "commands.def"
+#include "../commands.def"
 #undef COMMAND
 
 /* The help of one command, and of the program. `commands` ends in NULL. */

@@ -1,4 +1,4 @@
-#include "cli/descriptor.h"
+#include "descriptor.h"
 
 #include <string.h>
 

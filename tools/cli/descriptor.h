@@ -2,7 +2,7 @@
 #ifndef CLI_DESCRIPTOR_H
 #define CLI_DESCRIPTOR_H
 
-#include "cli/values.h"
+#include "values.h"
 
 #include <texsurf/layout.h>
 

@@ -1,4 +1,4 @@
-#include "cli/device.h"
+#include "device.h"
 
 const cli_option cli_device_option = {
     .name = "device",

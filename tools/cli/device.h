@@ -2,7 +2,7 @@
 #ifndef CLI_DEVICE_H
 #define CLI_DEVICE_H
 
-#include "cli/values.h"
+#include "values.h"
 
 #include <texsurf/context.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
-#include "cli/values.h"
+#include "values.h"
 
 #include <texsurf/image.h>
 

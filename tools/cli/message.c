@@ -1,4 +1,4 @@
-#include "cli/message.h"
+#include "message.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "cli/sampler.h"
+#include "sampler.h"
 
-#include "cli/descriptor.h"
+#include "descriptor.h"
 
 static const char *filter_name(texsurf_filter filter)
 {

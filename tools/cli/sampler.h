@@ -2,7 +2,7 @@
 #ifndef CLI_SAMPLER_H
 #define CLI_SAMPLER_H
 
-#include "cli/values.h"
+#include "values.h"
 
 #include <texsurf/sampler.h>
 

@@ -1,4 +1,4 @@
-#include "cli/values.h"
+#include "values.h"
 
 #include <texsurf/layout.h>
 

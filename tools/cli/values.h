@@ -5,7 +5,7 @@
 #ifndef CLI_VALUES_H
 #define CLI_VALUES_H
 
-#include "cli/options.h"
+#include "options.h"
 
 /* Fail with `--name is "text"; <expected>`. */
 CLI_PRINTF(3)
