@@ -35,4 +35,7 @@ enum {
 /* The codec of a block format. Samplers want TEXSURF_DECODING_HARDWARE. */
 txs_block_codec txs_block_codec_of(texsurf_format format, texsurf_decoding decoding);
 
+/* The plain format of a block format's codec. A plain format is its own. */
+texsurf_format txs_block_plain_format(texsurf_format format);
+
 #endif
