@@ -104,12 +104,6 @@ static void read_fields(txs_bits *bits, const bc6h_mode *mode, uint32_t fields[F
     }
 }
 
-static int32_t extend_sign(uint32_t code, uint32_t bits)
-{
-    uint32_t sign = 1U << bits >> 1;
-    return (int32_t)(code ^ sign) - (int32_t)sign;
-}
-
 /* Widen a code to the middle of the values that it stands for, but keep the extremes. */
 static int32_t widen(int32_t code, uint32_t bits, uint32_t wide_bits)
 {
@@ -127,10 +121,10 @@ static int32_t endpoint(const bc6h_mode *mode, const uint32_t fields[FIELDS], ui
     uint32_t bits = mode->endpoint_bits;
     uint32_t code = fields[R0 + CHANNELS * end + channel];
     if (end > 0 && mode->delta_bits[channel]) {
-        code = fields[R0 + channel] + (uint32_t)extend_sign(code, mode->delta_bits[channel]);
+        code = fields[R0 + channel] + (uint32_t)txs_extend_sign(code, mode->delta_bits[channel]);
         code &= (1U << bits) - 1;
     }
-    int32_t value = is_signed ? extend_sign(code, bits) : (int32_t)code;
+    int32_t value = is_signed ? txs_extend_sign(code, bits) : (int32_t)code;
     if (bits == 16)
         return value;
     if (!is_signed)
@@ -144,7 +138,8 @@ static uint16_t to_half(int32_t value, bool is_signed)
     if (!is_signed)
         return (uint16_t)(value * 31 >> 6);
     int32_t magnitude = (value < 0 ? -value : value) * 31 >> 5;
-    return (uint16_t)(value < 0 ? HALF_SIGN | magnitude : magnitude);
+    bool negative = value < 0 && magnitude > 0; /* The texture unit never gives -0. */
+    return (uint16_t)(negative ? HALF_SIGN | magnitude : magnitude);
 }
 
 static void decode_colours(txs_bits *bits, const bc6h_mode *mode, bool is_signed,

@@ -27,6 +27,12 @@ static inline uint32_t txs_bits_take(txs_bits *bits, uint32_t count)
     return taken;
 }
 
+static inline int32_t txs_extend_sign(uint32_t code, uint32_t bits)
+{
+    uint32_t sign = 1U << bits >> 1;
+    return (int32_t)(code ^ sign) - (int32_t)sign;
+}
+
 /* Widen a code of 4 to 8 bits to a byte, by repeating its highest bits. */
 static inline uint32_t txs_repeat_bits(uint32_t code, uint32_t bits)
 {

@@ -126,14 +126,11 @@ static inline void decode_ramp(const unsigned char *block, const ramp_kind *kind
                                texsurf_decoding decoding, int32_t values[TXS_BLOCK_TEXELS])
 {
     bool is_signed = kind == &snorm_ramp;
-    int32_t a = is_signed ? (block[0] ^ 128) - 128 : block[0];
-    int32_t b = is_signed ? (block[1] ^ 128) - 128 : block[1];
-    bool falls = a > b;
-    a = texsurf_snorm_clamp(a, 8);
-    b = texsurf_snorm_clamp(b, 8);
+    int32_t a = is_signed ? texsurf_snorm_clamp(txs_extend_sign(block[0], 8), 8) : block[0];
+    int32_t b = is_signed ? texsurf_snorm_clamp(txs_extend_sign(block[1], 8), 8) : block[1];
 
     int32_t palette[RAMP_ENTRIES];
-    if (falls) {
+    if (a > b) {
         blend_ramp(kind, a, b, 7, decoding, palette);
     } else {
         blend_ramp(kind, a, b, 5, decoding, palette);
