@@ -113,6 +113,13 @@ static void check_size(txs_checker *checker, const texsurf_profile *profile,
         check_box(checker, profile, desc, texture_boxes[desc->shape], &plain_use);
 }
 
+bool txs_texture_size_fits(const texsurf_profile *profile, const texsurf_array_desc *desc)
+{
+    txs_checker quiet = {0};
+    check_size(&quiet, profile, desc);
+    return quiet.status == TEXSURF_OK;
+}
+
 static void check_gather(txs_checker *checker, const texsurf_profile *profile,
                          const texsurf_array_desc *desc)
 {
@@ -130,7 +137,7 @@ static texsurf_status refuse_surface_format(txs_checker *checker, const txs_form
     return txs_refuse(checker, TEXSURF_RULE_SURFACE_FORMAT,
                       "format is %s; surfaces need a plain format: write the blocks as %s, and "
                       "sample through a view",
-                      format->name, format->block_bytes == 8 ? "rg32-uint" : "rgba32-uint");
+                      format->name, txs_block_carrier(format));
 }
 
 static void check_writable(txs_checker *checker, const texsurf_profile *profile,
@@ -156,6 +163,11 @@ void txs_check_array_fits(txs_checker *checker, const texsurf_profile *profile,
                           const texsurf_array_desc *desc, const txs_format *format)
 {
     txs_check_format_exists(checker, profile, format);
+    if (txs_format_is_block(format) && txs_shape_of(desc->shape)->axes == 1)
+        txs_refuse(checker, TEXSURF_RULE_BLOCK_SHAPE,
+                   "format is %s and the shape is %s; blocks need two axes: use a 2d shape of "
+                   "height 1",
+                   format->name, txs_shape_of(desc->shape)->name);
     check_size(checker, profile, desc);
     if (desc->flags & TEXSURF_ARRAY_GATHER)
         check_gather(checker, profile, desc);

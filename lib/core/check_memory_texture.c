@@ -85,7 +85,7 @@ static bool check_axis(txs_checker *checker, const char *field, uint64_t size, u
     /* Whatever a profile claims, a descriptor counts texels in 32 bits. */
     most = most < UINT32_MAX ? most : UINT32_MAX;
     if (size == 0)
-        txs_refuse(checker, TEXSURF_RULE_SIZE_ZERO,
+        txs_refuse(checker, TEXSURF_RULE_MEMORY_EMPTY,
                    "%s is 0; a texture needs at least 1 texel there: give its %s", field, field);
     if (size > most)
         txs_refuse(checker, TEXSURF_RULE_SIZE_LIMIT,

@@ -86,6 +86,7 @@ static void resolve_lods(txs_checker *checker, texsurf_sampler *sampler, uint32_
         refuse_idle_lod(checker, "lod_bias", sampler->lod_bias);
         refuse_idle_lod(checker, "min_lod", sampler->min_lod);
         refuse_idle_lod(checker, "max_lod", sampler->max_lod);
+        sampler->max_lod = 0;
         return;
     }
     if (!(sampler->lod_bias >= -FLT_MAX && sampler->lod_bias <= FLT_MAX))

@@ -2,6 +2,7 @@
 #include "core/check_texture.h"
 
 #include "core/abi.h"
+#include "core/check_array.h"
 
 bool txs_checker_read(txs_checker *checker, void *ours, size_t our_size, const void *theirs,
                       const char *name)
@@ -13,14 +14,41 @@ bool txs_checker_read(txs_checker *checker, void *ours, size_t our_size, const v
     return false;
 }
 
-/* The levels that the sampler's clamps let a fetch touch. */
-static void check_reachable(txs_checker *checker, const texsurf_array_desc *array,
-                            const txs_texture_plan *plan)
+void txs_check_view_limits(txs_checker *checker, const texsurf_profile *profile,
+                           const texsurf_array_desc *seen, const texsurf_array_desc *array)
 {
-    uint32_t last = (uint32_t)plan->sampler.max_lod;
-    last += (float)last < plan->sampler.max_lod;
-    txs_check_chain_offsets(checker, array, txs_format_of(array->format), plan->view.level,
-                            plan->view.level + last);
+    if (txs_texture_size_fits(profile, array) && !txs_texture_size_fits(profile, seen))
+        txs_refuse(checker, TEXSURF_RULE_VIEW_LIMIT,
+                   "the view shows %ux%u texels of %s; no %s texture of this device is that large: "
+                   "split the blocks over several arrays",
+                   seen->width, seen->height, txs_format_of(seen->format)->name,
+                   txs_shape_of(seen->shape)->name);
+}
+
+/* A view on one level's array loses the stride between layers, so the chain must stand in. */
+static bool needs_chain(const txs_texture_plan *plan, const texsurf_array_desc *array)
+{
+    uint32_t slices = plan->view.layers * txs_shape_of(array->shape)->faces;
+    return txs_plan_needs_view(plan, array) && array->levels > 1 && slices > 1;
+}
+
+static void check_buildable(txs_checker *checker, const texsurf_profile *profile,
+                            const texsurf_array_desc *array, const txs_texture_plan *plan)
+{
+    const txs_format *stored = txs_format_of(array->format);
+    if (txs_plan_needs_view(plan, array)) {
+        txs_check_view_formats(checker, txs_format_of(plan->view.format), stored);
+        txs_check_view_limits(checker, profile, &plan->seen, array);
+    }
+    if (!plan->sampler.mip_filter && !needs_chain(plan, array))
+        return;
+    if (!plan->sampler.mip_filter && !plan->sampler.normalized)
+        txs_refuse(checker, TEXSURF_RULE_MIP_NORMALIZED,
+                   "sampler.normalized is 0; a view of several layers of a mipmapped array goes "
+                   "through its chain, which needs normalized coordinates: set it, or show one "
+                   "layer, or all in the array's format");
+    txs_check_chain_offsets(checker, array, stored, plan->view.level,
+                            plan->view.level + txs_lod_last_level(plan->sampler.max_lod));
 }
 
 texsurf_status txs_check_texture(txs_checker *checker, const texsurf_profile *profile,
@@ -35,11 +63,8 @@ texsurf_status txs_check_texture(txs_checker *checker, const texsurf_profile *pr
     out->seen = txs_view_resolve(checker, &out->view, array, out->sampler.mip_filter);
     txs_sampler_resolve(checker, &out->sampler, array->shape, txs_format_of(out->seen.format),
                         out->seen.levels);
-    if (profile) {
-        txs_check_view_buildable(checker, &out->view, array, out->sampler.mip_filter);
-        if (out->sampler.mip_filter)
-            check_reachable(checker, array, out);
-    }
+    if (profile)
+        check_buildable(checker, profile, array, out);
     return checker->status;
 }
 

@@ -16,9 +16,23 @@ void txs_sampler_resolve(txs_checker *checker, texsurf_sampler *sampler, texsurf
 texsurf_array_desc txs_view_resolve(txs_checker *checker, texsurf_view *view,
                                     const texsurf_array_desc *array, bool mip_filter);
 
-/* Refuse a resolved view that the driver has no means to build. */
-void txs_check_view_buildable(txs_checker *checker, const texsurf_view *view,
-                              const texsurf_array_desc *array, bool mip_filter);
+/* Whether the bits of one format can be read as the other, on any device. */
+bool txs_check_view_size(txs_checker *checker, const txs_format *shown, const txs_format *stored);
+
+/* Refuse formats for which the driver makes no resource view. */
+void txs_check_view_formats(txs_checker *checker, const txs_format *shown,
+                            const txs_format *stored);
+
+/* Refuse a view of blocks that is larger than any texture, on an array that is not. */
+void txs_check_view_limits(txs_checker *checker, const texsurf_profile *profile,
+                           const texsurf_array_desc *seen, const texsurf_array_desc *array);
+
+/* The last level that a fetch can touch under a resolved max_lod. */
+static inline uint32_t txs_lod_last_level(float max_lod)
+{
+    uint32_t whole = (uint32_t)max_lod;
+    return whole + (max_lod > (float)whole);
+}
 
 /* Refuse levels, from first to last, that a mipmapped texture cannot reach. */
 void txs_check_chain_offsets(txs_checker *checker, const texsurf_array_desc *array,

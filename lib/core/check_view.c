@@ -1,4 +1,5 @@
 /* Views: a range of levels and layers, read as some format. */
+#include "core/check_array.h"
 #include "core/check_texture.h"
 
 /* A range that is refused becomes one that exists, so that checking can go on. */
@@ -33,7 +34,7 @@ static void resolve_levels(txs_checker *checker, texsurf_view *view, uint32_t to
     resolve_range(checker, TEXSURF_RULE_LEVEL_RANGE, "level", &view->level, &view->levels, total);
 }
 
-static bool can_stand_for(txs_checker *checker, const txs_format *shown, const txs_format *stored)
+bool txs_check_view_size(txs_checker *checker, const txs_format *shown, const txs_format *stored)
 {
     if (shown->block_bytes != stored->block_bytes) {
         txs_refuse(checker, TEXSURF_RULE_VIEW_SIZE,
@@ -90,7 +91,7 @@ texsurf_array_desc txs_view_resolve(txs_checker *checker, texsurf_view *view,
     resolve_range(checker, TEXSURF_RULE_LAYER_RANGE, "layer", &view->layer, &view->layers,
                   array->layers);
     if (!view->format || txs_check_format(checker, "view.format", view->format) != TEXSURF_OK ||
-        !can_stand_for(checker, txs_format_of(view->format), stored))
+        !txs_check_view_size(checker, txs_format_of(view->format), stored))
         view->format = array->format;
 
     texsurf_array_desc seen = txs_desc_of_level(array, view->level);
@@ -104,22 +105,29 @@ texsurf_array_desc txs_view_resolve(txs_checker *checker, texsurf_view *view,
     return seen;
 }
 
-void txs_check_view_buildable(txs_checker *checker, const texsurf_view *view,
-                              const texsurf_array_desc *array, bool mip_filter)
+void txs_check_view_formats(txs_checker *checker, const txs_format *shown, const txs_format *stored)
 {
-    const txs_format *stored = txs_format_of(array->format);
-    const txs_format *shown = txs_format_of(view->format);
-    bool other_format = shown->driver_view_format != stored->driver_view_format;
-    bool part = view->layers != array->layers || (mip_filter && view->level != 0);
-
-    if ((other_format || part) && !shown->driver_view_format)
+    bool blocks_from_integers = stored->number == TEXSURF_NUMBER_UINT && stored->channel_bits == 32;
+    if (txs_format_is_block(stored))
         txs_refuse(checker, TEXSURF_RULE_VIEW_FORMAT,
-                   "the view's format is %s; the driver has no views in that format: show the "
-                   "whole of such an array, or one level with no mip filter",
+                   "the array's format is %s; the driver has no view of another format, or of some "
+                   "levels or layers, on block formats: create it as %s, and view that",
+                   stored->name, txs_block_carrier(stored));
+    else if (txs_format_is_block(shown) && !blocks_from_integers)
+        txs_refuse(checker, TEXSURF_RULE_VIEW_FORMAT,
+                   "view.format is %s on an array of %s; the driver takes blocks from %s only: "
+                   "create the array as that",
+                   shown->name, stored->name, txs_block_carrier(shown));
+    else if (!shown->driver_view_format)
+        txs_refuse(checker, TEXSURF_RULE_VIEW_FORMAT,
+                   "the view's format is %s; the driver has no views in that format: show all "
+                   "layers of such an array, from level 0 on or one level with no mip filter",
                    shown->name);
-    else if ((other_format || part) && txs_format_is_block(stored))
-        txs_refuse(checker, TEXSURF_RULE_VIEW_FORMAT,
-                   "the array's format is %s; the driver has no views on block formats: create it "
-                   "as %s, and view that",
-                   stored->name, stored->block_bytes == 8 ? "rg32-uint" : "rgba32-uint");
+}
+
+bool txs_plan_needs_view(const txs_texture_plan *plan, const texsurf_array_desc *array)
+{
+    return txs_format_of(plan->view.format)->driver_view_format !=
+               txs_format_of(array->format)->driver_view_format ||
+           plan->view.layers != array->layers || (plan->sampler.mip_filter && plan->view.level);
 }

@@ -22,6 +22,12 @@ texsurf_status txs_check_array(txs_checker *checker, const texsurf_profile *prof
 /* The driver's fields for what txs_check_array gave. */
 texsurf_driver_array txs_driver_array(const texsurf_array_desc *desc);
 
+/*
+ * How many of the array's levels start less than 4 GiB into their layer's chain. The driver lays
+ * the CUarray of each later one over an earlier level, so those cannot live in the same chain.
+ */
+uint32_t txs_chain_reachable_levels(const texsurf_array_desc *array, const txs_format *format);
+
 texsurf_status txs_check_surface(txs_checker *checker, const texsurf_array_desc *array,
                                  uint32_t level);
 
@@ -36,6 +42,9 @@ typedef struct txs_texture_plan {
     texsurf_view view;       /* The format, and both counts. */
     texsurf_array_desc seen; /* Format, size, layers and levels as a kernel sees them. */
 } txs_texture_plan;
+
+/* Whether the driver needs a resource view to show that part of the array in that format. */
+bool txs_plan_needs_view(const txs_texture_plan *plan, const texsurf_array_desc *array);
 
 /* With a NULL profile it checks for a host image, by the rules that hold on any device. */
 texsurf_status txs_check_texture(txs_checker *checker, const texsurf_profile *profile,
