@@ -12,3 +12,16 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/driver_array.c \
 	lib/core/driver_formats.def \
 	lib/core/driver_terms.h
+
+check_PROGRAMS += tests/core/core
+TESTS += tests/core/core
+tests_core_core_LDADD = $(TEST_LIBS)
+tests_core_core_SOURCES = tests/support/main.c \
+	tests/core/abi.c \
+	tests/core/errors.c \
+	tests/core/formats.c \
+	tests/core/layout.c \
+	tests/core/profile.c \
+	tests/core/region.c \
+	tests/core/small_desc.h \
+	tests/core/span.c
