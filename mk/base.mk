@@ -41,13 +41,81 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/span.c \
 	lib/core/span.h \
 	lib/core/version.c \
+	lib/core/embedded.h \
+	lib/cuda/array.c \
+	lib/cuda/buffer.c \
+	lib/cuda/builtin.c \
 	lib/cuda/builtin.h \
+	lib/cuda/context.c \
 	lib/cuda/context.h \
+	lib/cuda/copy_array.c \
+	lib/cuda/copy_driver.c \
+	lib/cuda/copy_kernel.c \
+	lib/cuda/copy_memory.c \
+	lib/cuda/device.c \
+	lib/cuda/device.h \
+	lib/cuda/driver.c \
 	lib/cuda/driver.def \
 	lib/cuda/driver.h \
+	lib/cuda/foreign.c \
+	lib/cuda/foreign.h \
+	lib/cuda/mips.c \
+	lib/cuda/object.c \
 	lib/cuda/object.h \
+	lib/cuda/pointer.c \
+	lib/cuda/pointer.h \
 	lib/cuda/resources.h \
-	lib/cuda/retired.h
+	lib/cuda/result.c \
+	lib/cuda/retired.c \
+	lib/cuda/retired.h \
+	lib/cuda/sample.c \
+	lib/cuda/sampler.c \
+	lib/cuda/sampler.h \
+	lib/cuda/scope.c \
+	lib/cuda/side.c \
+	lib/cuda/side.h \
+	lib/cuda/stream.c \
+	lib/cuda/surface.c \
+	lib/cuda/texture.c \
+	lib/cuda/texture_foreign.c \
+	lib/cuda/texture_memory.c \
+	lib/cuda/transfer.c \
+	lib/cuda/transfer.h
 
 tests_libsupport_la_SOURCES = tests/support/gpu.c tests/support/gpu.h tests/support/random.c \
 	tests/support/runner.c tests/support/test.h
+
+# The library's kernels. Their PTX is shipped, so it depends on its sources alone.
+pkginclude_HEADERS += ptx/texsurf/device.cuh
+deviceincludedir = $(pkgincludedir)/device
+deviceinclude_HEADERS = $(RAW_INCLUDES)
+RAW_INCLUDES = ptx/texsurf/device/raw_fetch.cuh ptx/texsurf/device/raw_surface.cuh \
+	ptx/texsurf/device/raw_types.cuh
+KERNEL_INCLUDES = ptx/jobs.h ptx/mip_texel.cuh ptx/texsurf/texel.h $(RAW_INCLUDES)
+
+# Mips have a module for each kind of texel, so that a program loads only those that it needs.
+MIP_CHANNELS = uint-8 uint-16 uint-32 sint-8 sint-16 sint-32 real-16 real-32
+MIP_TEXELS = $(MIP_CHANNELS:=-1) $(MIP_CHANNELS:=-2) $(MIP_CHANNELS:=-4) srgb-8-4 packed-8-4
+BUILTIN_PTX = ptx/copy.ptx ptx/sample.ptx $(MIP_TEXELS:%=ptx/mips-%.ptx)
+
+noinst_PROGRAMS += tools/build/compile-ptx
+tools_build_compile_ptx_SOURCES = tools/build/compile-ptx.c
+COMPILE_PTX = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	tools/build/compile-ptx$(EXEEXT) '$(NVRTC)' $< $@ -I$(srcdir)/ptx -default-device
+
+%.ptx: %.cu $(KERNEL_INCLUDES) | tools/build/compile-ptx$(EXEEXT)
+	$(COMPILE_PTX)
+
+ptx/mips-%.ptx: ptx/mips.cu $(KERNEL_INCLUDES) | tools/build/compile-ptx$(EXEEXT)
+	$(COMPILE_PTX) -DMIP_TEXEL=`echo $* | tr - ,`
+
+ptx/embedded.c: $(BUILTIN_PTX) tools/build/embed.sh
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(SHELL) $(srcdir)/tools/build/embed.sh txs_builtin_ptx ptx/ $(filter %.ptx,$^) >$@.tmp && \
+	mv $@.tmp $@
+
+nodist_libtexsurf_internal_la_SOURCES += ptx/embedded.c
+CLEANFILES += ptx/embedded.c
+MAINTAINERCLEANFILES += $(BUILTIN_PTX)
+EXTRA_DIST += ptx/copy.cu ptx/mips.cu ptx/sample.cu ptx/jobs.h ptx/mip_texel.cuh $(BUILTIN_PTX) \
+	tools/build/embed.sh

@@ -19,11 +19,17 @@ typedef struct txs_builtins {
 
 /* A kernel and the shape to launch it in. */
 typedef struct txs_builtin_launch {
-    const char *module;
+    const char *module; /* Its file's name, such as "copy.ptx". */
     const char *kernel;
     unsigned grid[3];
     unsigned block[3];
 } txs_builtin_launch;
+
+/* How many groups of size it takes to cover count. */
+static inline uint64_t txs_groups(uint64_t count, uint64_t size)
+{
+    return count / size + (count % size != 0);
+}
 
 /* Launch a kernel whose one parameter is a struct. The context must be current. */
 texsurf_status txs_builtin_run(texsurf_context *context, const txs_builtin_launch *launch,

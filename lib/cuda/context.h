@@ -44,6 +44,9 @@ texsurf_status txs_enter_stream(const texsurf_context *context, CUstream stream,
 
 void txs_leave(const txs_scope *scope);
 
+/* Whether work on the stream is being recorded in a graph. The context must be current. */
+texsurf_status txs_is_capturing(CUstream stream, bool *out, texsurf_error *err);
+
 /*
  * Set-up calls that a capture would forbid, though they queue nothing, go between these two. The
  * first returns the thread's mode, for the second.

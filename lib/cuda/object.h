@@ -52,7 +52,7 @@ void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texs
 void *txs_object_retain(void *object);
 void txs_object_release(void *object);
 
-/* For the retired list: destroy it if the driver is in reach, free it, and end its loan. */
-void txs_object_finish(txs_object *object, bool driver_in_reach);
+/* For the retired list, once the driver's handles are gone: free it, and end its loan. */
+void txs_object_free(txs_object *object);
 
 #endif

@@ -39,8 +39,18 @@ struct texsurf_surface {
     texsurf_array_desc desc; /* Of that level alone. */
 };
 
+extern const txs_object_class txs_texture_class;
+
+/* Give a texture that is being built its plan, and the driver's object for that. */
+texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan *plan,
+                                const CUDA_RESOURCE_DESC *resource,
+                                const CUDA_RESOURCE_VIEW_DESC *view, texsurf_error *err);
+
 /* The array's own surface on a level. The context must be current. */
 texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsurfObject *out,
                                      texsurf_error *err);
+
+/* How the library's kernels address a surface of this shape: a TXS_ACCESS_ constant. */
+unsigned txs_surface_access(texsurf_shape shape);
 
 #endif

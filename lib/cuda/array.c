@@ -1,0 +1,166 @@
+#include "core/abi.h"
+#include "cuda/foreign.h"
+#include "cuda/resources.h"
+
+static void destroy(txs_object *object)
+{
+    texsurf_array *array = (texsurf_array *)object;
+    for (uint32_t level = 0; level < array->desc.levels; level++) {
+        CUsurfObject surface = atomic_load(&array->surfaces[level]);
+        if (surface)
+            txs_cu.surf_destroy(surface);
+    }
+    if (object->borrowed)
+        return;
+    if (array->mipmapped)
+        txs_cu.mipmapped_destroy(array->mipmapped);
+    else if (array->levels[0])
+        txs_cu.array_destroy(array->levels[0]);
+}
+
+static const txs_object_class array_class = {.size = sizeof(texsurf_array), .destroy = destroy};
+
+static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+{
+    texsurf_array *array = (texsurf_array *)object;
+    array->desc = *(const texsurf_array_desc *)input;
+    object->bytes = txs_desc_bytes(&array->desc);
+
+    texsurf_driver_array fields = txs_driver_array(&array->desc);
+    CUDA_ARRAY3D_DESCRIPTOR driver = {
+        .Width = fields.width,
+        .Height = fields.height,
+        .Depth = fields.depth,
+        .Format = (CUarray_format)fields.format,
+        .NumChannels = fields.channels,
+        .Flags = fields.flags,
+    };
+    CUarray plain = NULL;
+    CUmipmappedArray mipmapped = NULL;
+    CUresult result = fields.levels ? txs_cu.mipmapped_create(&mipmapped, &driver, fields.levels)
+                                    : txs_cu.array_create(&plain, &driver);
+    TXS_TRY(txs_allocation_status(result, "an array", object->bytes, err));
+    array->levels[0] = plain;
+    array->mipmapped = mipmapped;
+
+    for (uint32_t level = 0; level < fields.levels; level++)
+        TXS_TRY(
+            txs_driver_status(txs_cu.mipmapped_get_level(&array->levels[level], mipmapped, level),
+                              "find a level", err));
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_array_create(texsurf_context *context, const texsurf_array_desc *desc,
+                                    texsurf_array **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(context, err);
+    texsurf_array_desc resolved;
+    TXS_TRY(txs_check_array(&(txs_checker){.err = err}, &context->profile, desc, &resolved));
+
+    texsurf_status status;
+    txs_recipe recipe = {.class = &array_class, .build = build, .input = &resolved};
+    *out = txs_object_create(context, &recipe, &status, err);
+    return status;
+}
+
+texsurf_status texsurf_array_create_from_image(texsurf_context *context, const texsurf_image *image,
+                                               struct CUstream_st *stream, texsurf_array **out,
+                                               texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(image, err);
+    texsurf_array_desc desc;
+    texsurf_image_get_desc(image, &desc, sizeof desc);
+
+    texsurf_array *array;
+    TXS_TRY(texsurf_array_create(context, &desc, &array, err));
+    texsurf_status status = texsurf_array_write_image(array, image, stream, err);
+    if (status == TEXSURF_OK)
+        *out = array;
+    else
+        texsurf_array_release(array);
+    return status;
+}
+
+typedef struct foreign_array {
+    CUarray plain;
+    CUmipmappedArray mipmapped;
+    texsurf_format format;
+} foreign_array;
+
+static texsurf_status build_wrapped(txs_object *object, const void *input, texsurf_error *err)
+{
+    const foreign_array *foreign = input;
+    texsurf_array *array = (texsurf_array *)object;
+    txs_format_hint hint = {.named = foreign->format};
+    array->mipmapped = foreign->mipmapped;
+    array->levels[0] = foreign->plain;
+    TXS_TRY(foreign->plain ? txs_foreign_array(foreign->plain, hint, &array->desc, err)
+                           : txs_foreign_mipmapped(foreign->mipmapped, hint, &array->desc,
+                                                   array->levels, err));
+    object->bytes = txs_desc_bytes(&array->desc);
+    return TEXSURF_OK;
+}
+
+static texsurf_status wrap(texsurf_context *context, const foreign_array *foreign,
+                           const texsurf_loan *loan, texsurf_array **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(context, err);
+    if (!foreign->plain && !foreign->mipmapped)
+        return txs_fail_null(err, "handle");
+
+    texsurf_status status;
+    txs_recipe recipe = {&array_class, build_wrapped, foreign, .borrowed = true, .loan = loan};
+    *out = txs_object_create(context, &recipe, &status, err);
+    return status;
+}
+
+texsurf_status texsurf_array_wrap(texsurf_context *context, struct CUarray_st *handle,
+                                  texsurf_format format, const texsurf_loan *loan,
+                                  texsurf_array **out, texsurf_error *err)
+{
+    return wrap(context, &(foreign_array){.plain = handle, .format = format}, loan, out, err);
+}
+
+texsurf_status texsurf_array_wrap_mipmapped(texsurf_context *context,
+                                            struct CUmipmappedArray_st *handle,
+                                            texsurf_format format, const texsurf_loan *loan,
+                                            texsurf_array **out, texsurf_error *err)
+{
+    return wrap(context, &(foreign_array){.mipmapped = handle, .format = format}, loan, out, err);
+}
+
+texsurf_array *texsurf_array_retain(texsurf_array *array)
+{
+    return txs_object_retain(array);
+}
+
+void texsurf_array_release(texsurf_array *array)
+{
+    txs_object_release(array);
+}
+
+texsurf_context *texsurf_array_get_context(const texsurf_array *array)
+{
+    return array->base.context;
+}
+
+void texsurf_array_get_desc(const texsurf_array *array, texsurf_array_desc *desc, size_t size)
+{
+    txs_struct_write(desc, size, &array->desc, sizeof array->desc);
+}
+
+struct CUarray_st *texsurf_array_get_handle(const texsurf_array *array, uint32_t level)
+{
+    return level < array->desc.levels ? array->levels[level] : NULL;
+}
+
+struct CUmipmappedArray_st *texsurf_array_get_mipmapped_handle(const texsurf_array *array)
+{
+    return array->mipmapped;
+}

@@ -1,0 +1,73 @@
+#include "cuda/side.h"
+
+static texsurf_status replace_buffer(texsurf_source *memory, const char *name, texsurf_error *err)
+{
+    const texsurf_buffer *buffer = memory->buffer;
+    if (memory->size > buffer->desc.size)
+        return txs_fail_rule(err, TEXSURF_RULE_MEMORY_BOUNDS,
+                             "%s.size is %" PRIu64 " bytes; the buffer has %" PRIu64
+                             ": leave it at 0",
+                             name, memory->size, buffer->desc.size);
+    memory->device = buffer->address;
+    if (memory->size == 0)
+        memory->size = buffer->desc.size;
+    if (memory->stride_y == 0)
+        memory->stride_y = buffer->desc.pitch;
+    return TEXSURF_OK;
+}
+
+static texsurf_status find_host(const texsurf_context *context, const char *name, txs_side *side,
+                                txs_pointer *found, texsurf_error *err)
+{
+    uint64_t bytes = side->span.high - side->span.low;
+    TXS_TRY(txs_pointer_find(context, side->span.low, bytes, found, err));
+    if (found->residence == TXS_THIS_DEVICE || found->residence == TXS_OTHER_DEVICE)
+        return txs_fail_rule(err, TEXSURF_RULE_MEMORY_KIND,
+                             "%s.host is 0x%" PRIx64 ", which is device memory: pass it as device",
+                             name, side->span.low);
+    if (found->available < bytes) {
+        side->partly_pinned = true;
+        *found = (txs_pointer){.residence = TXS_PAGEABLE};
+    }
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_side_locate(const texsurf_context *context, const void *memory, const char *name,
+                               const txs_texels *texels, txs_side *out, texsurf_error *err)
+{
+    *out = (txs_side){0};
+    texsurf_source given;
+    TXS_TRY(txs_memory_read(memory, name, &given, err));
+    if (given.buffer) {
+        TXS_TRY(replace_buffer(&given, name, err));
+        out->owner = given.buffer->base.context;
+    }
+    TXS_TRY(txs_span_resolve(&given, name, texels, &out->span, err));
+
+    txs_pointer found;
+    const txs_span *span = &out->span;
+    TXS_TRY(given.host ? find_host(context, name, out, &found, err)
+                       : txs_pointer_require(context, name, span->low, span->high - span->low,
+                                             &found, err));
+    out->residence = found.residence;
+    out->kernel_offset = found.for_kernels ? found.for_kernels - span->low : 0;
+    return TEXSURF_OK;
+}
+
+txs_side txs_side_advance(const txs_side *side, uint64_t x, uint64_t y, uint64_t z)
+{
+    txs_side further = *side;
+    further.origin[0] += (uint32_t)x;
+    further.origin[1] += (uint32_t)y;
+    further.origin[2] += (uint32_t)z;
+    further.span.address = txs_span_at(&side->span, x, y, z);
+    return further;
+}
+
+bool txs_side_suits_kernels(const texsurf_context *context, const txs_side *side)
+{
+    if (side->array)
+        return side->array->desc.flags & TEXSURF_ARRAY_SURFACE &&
+               side->array->base.context->handle == context->handle;
+    return side->fill || (side->residence != TXS_PAGEABLE && side->residence != TXS_OTHER_DEVICE);
+}

@@ -1,0 +1,139 @@
+/* Textures on arrays, and what all textures share. */
+#include "core/abi.h"
+#include "cuda/resources.h"
+#include "cuda/sampler.h"
+
+static void destroy(txs_object *object)
+{
+    texsurf_texture *texture = (texsurf_texture *)object;
+    if (texture->handle && !object->borrowed)
+        txs_cu.tex_destroy(texture->handle);
+}
+
+const txs_object_class txs_texture_class = {.size = sizeof(texsurf_texture), .destroy = destroy};
+
+texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan *plan,
+                                const CUDA_RESOURCE_DESC *resource,
+                                const CUDA_RESOURCE_VIEW_DESC *view, texsurf_error *err)
+{
+    CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
+    CUtexObject handle;
+    TXS_TRY(txs_driver_status(txs_cu.tex_create(&handle, resource, &sampler, view),
+                              "create a texture", err));
+    texture->handle = handle;
+    texture->plan = *plan;
+    return TEXSURF_OK;
+}
+
+/* Unorm, integer and sRGB differ in the texture's flags alone, and the clamp ends a chain. */
+static bool needs_view(const texsurf_array_desc *array, const txs_texture_plan *plan)
+{
+    const txs_format *stored = txs_format_of(array->format);
+    const txs_format *seen = txs_format_of(plan->view.format);
+    return stored->driver_view_format != seen->driver_view_format ||
+           plan->view.layers != array->layers ||
+           (plan->seen.flags & TEXSURF_ARRAY_MIPMAPPED && plan->view.level > 0);
+}
+
+/* A view of base, which is the whole chain or one level of it, from first_level on. */
+static CUDA_RESOURCE_VIEW_DESC driver_view(const texsurf_array_desc *base, uint32_t first_level,
+                                           const txs_texture_plan *plan)
+{
+    const txs_format *seen = txs_format_of(plan->view.format);
+    texsurf_driver_array size = txs_driver_array(base);
+    /* For cubes the driver counts faces up to the first layer, but whole cubes from there. */
+    uint32_t first_layer = plan->view.layer * txs_shape_of(base->shape)->faces;
+    return (CUDA_RESOURCE_VIEW_DESC){
+        .format = (CUresourceViewFormat)seen->driver_view_format,
+        .width = (size_t)size.width * seen->block_edge,
+        .height = (size_t)size.height * seen->block_edge,
+        .depth = size.depth,
+        .firstMipmapLevel = first_level,
+        .lastMipmapLevel = first_level + plan->seen.levels - 1,
+        .firstLayer = first_layer,
+        .lastLayer = first_layer + plan->view.layers - 1,
+    };
+}
+
+static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+{
+    texsurf_texture *texture = (texsurf_texture *)object;
+    const texsurf_array *array = (const texsurf_array *)object->parent;
+    const txs_texture_plan *plan = input;
+    uint32_t level = plan->view.level;
+    texture->levels = &array->levels[level];
+
+    /* A view on one level's own array loses the distance from layer to layer. */
+    bool viewed = needs_view(&array->desc, plan);
+    bool many_slices = plan->seen.layers * txs_shape_of(plan->seen.shape)->faces > 1;
+    bool whole_chain = plan->seen.flags & TEXSURF_ARRAY_MIPMAPPED ||
+                       (viewed && many_slices && array->desc.levels > 1);
+
+    CUDA_RESOURCE_DESC resource = {.res.reserved = {{0}}};
+    CUDA_RESOURCE_VIEW_DESC view;
+    if (whole_chain) {
+        resource.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
+        resource.res.mipmap.hMipmappedArray = array->mipmapped;
+        view = driver_view(&array->desc, level, plan);
+    } else {
+        resource.resType = CU_RESOURCE_TYPE_ARRAY;
+        resource.res.array.hArray = array->levels[level];
+        texsurf_array_desc one_level = txs_desc_of_level(&array->desc, level);
+        view = driver_view(&one_level, 0, plan);
+    }
+    return txs_texture_bind(texture, plan, &resource, viewed ? &view : NULL, err);
+}
+
+texsurf_status texsurf_texture_create(texsurf_array *array, const texsurf_sampler *sampler,
+                                      const texsurf_view *view, texsurf_texture **out,
+                                      texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(array, err);
+    texsurf_context *context = array->base.context;
+    txs_texture_plan plan;
+    TXS_TRY(txs_check_texture(&(txs_checker){.err = err}, &context->profile, &array->desc, sampler,
+                              view, &plan));
+
+    texsurf_status status;
+    txs_recipe recipe = {&txs_texture_class, build, &plan, .parent = &array->base};
+    *out = txs_object_create(context, &recipe, &status, err);
+    return status;
+}
+
+texsurf_texture *texsurf_texture_retain(texsurf_texture *texture)
+{
+    return txs_object_retain(texture);
+}
+
+void texsurf_texture_release(texsurf_texture *texture)
+{
+    txs_object_release(texture);
+}
+
+texsurf_context *texsurf_texture_get_context(const texsurf_texture *texture)
+{
+    return texture->base.context;
+}
+
+texsurf_resource texsurf_texture_get_resource(const texsurf_texture *texture)
+{
+    return texture->plan.resource;
+}
+
+uint64_t texsurf_texture_get_handle(const texsurf_texture *texture)
+{
+    return texture->handle;
+}
+
+void texsurf_texture_get_desc(const texsurf_texture *texture, texsurf_array_desc *desc, size_t size)
+{
+    txs_struct_write(desc, size, &texture->plan.seen, sizeof texture->plan.seen);
+}
+
+void texsurf_texture_get_sampler(const texsurf_texture *texture, texsurf_sampler *sampler,
+                                 size_t size)
+{
+    txs_struct_write(sampler, size, &texture->plan.sampler, sizeof texture->plan.sampler);
+}

@@ -1,0 +1,37 @@
+/* Moving texels from one side to another. The context must be current, and no count 0. */
+#ifndef TXS_CUDA_TRANSFER_H
+#define TXS_CUDA_TRANSFER_H
+
+#include "cuda/side.h"
+
+typedef struct txs_transfer {
+    texsurf_context *context;
+    CUstream stream;
+    txs_side to;
+    txs_side from;
+    txs_texels texels;
+} txs_transfer;
+
+/* By the fastest way that can do it, through temporary memory if there is no other. */
+texsurf_status txs_transfer_run(const txs_transfer *transfer, texsurf_error *err);
+
+/* Refuse a side that a capture of the stream could not record, before anything is queued. */
+texsurf_status txs_check_capture(const txs_side *side, const char *name, CUstream stream,
+                                 texsurf_error *err);
+
+/* Device memory for the work that is queued between these two. The second passes a failure on. */
+texsurf_status txs_temporary_take(uint64_t bytes, CUstream stream, CUdeviceptr *out,
+                                  texsurf_error *err);
+texsurf_status txs_temporary_give_back(CUdeviceptr address, CUstream stream, texsurf_status so_far,
+                                       texsurf_error *err);
+
+/* The driver's own copy: packed rows, at a positive pitch that also divides the slices' stride. */
+bool txs_driver_takes(const texsurf_context *context, const txs_side *side,
+                      const txs_texels *texels);
+texsurf_status txs_copy_by_driver(const txs_transfer *transfer, texsurf_error *err);
+
+/* Our kernels, for any two sides that suit kernels. They go faster if the copy is wide. */
+bool txs_copy_is_wide(const txs_transfer *transfer);
+texsurf_status txs_copy_by_kernel(const txs_transfer *transfer, texsurf_error *err);
+
+#endif

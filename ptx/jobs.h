@@ -1,0 +1,96 @@
+/*
+ * The one parameter of each of the library's kernels, and the launch shapes that they count on.
+ * It is both C and CUDA C.
+ */
+#ifndef TXS_PTX_JOBS_H
+#define TXS_PTX_JOBS_H
+
+/* The first five are texsurf::raw::geometry. */
+enum {
+    TXS_ACCESS_LINE,
+    TXS_ACCESS_PLANE,
+    TXS_ACCESS_VOLUME,
+    TXS_ACCESS_LINE_LAYERS,
+    TXS_ACCESS_PLANE_LAYERS,
+    TXS_ACCESS_MEMORY,
+    TXS_ACCESS_FILL,
+};
+
+/* One side of a copy. A surface has an origin; memory has strides. */
+typedef struct txs_copy_side {
+    unsigned long long base; /* The surface, or the address of the first texel. */
+    long long stride_channel;
+    long long stride[3];
+    unsigned origin[3];
+    unsigned access;
+    unsigned channels;
+    unsigned aligned; /* Every channel lies at a multiple of its size. */
+} txs_copy_side;
+
+typedef struct txs_copy_job {
+    txs_copy_side to;
+    txs_copy_side from;
+    unsigned long long count[3];
+    unsigned channels;      /* 1, 2 or 4. */
+    unsigned channel_bytes; /* 1, 2 or 4: a block goes as two or four words. */
+    unsigned opaque;
+    unsigned fill[4]; /* For TXS_ACCESS_FILL: the texel, repeated. */
+} txs_copy_job;
+
+enum {
+    TXS_COPY_THREADS = 256,
+    TXS_COPY_WIDE_BYTES = 16,
+    TXS_COPY_WIDE_ROWS = 4, /* For each thread. */
+};
+
+enum {
+    TXS_MIPS_THREADS = 256,
+    TXS_MIPS_MAX_LEVELS = 12, /* Written by one launch. */
+    /* mips_even: 16x16 threads, each of which reads 4 rows of 16 bytes, or of 4 texels if more. */
+    TXS_MIPS_EVEN_SIDE = 16,
+    TXS_MIPS_EVEN_LEVELS = 6,
+    /* mips_any: the texels of the first level written that a block can keep. */
+    TXS_MIPS_ANY_TEXELS = 2048,
+};
+
+typedef struct txs_mips_job {
+    unsigned long long surfaces[1 + TXS_MIPS_MAX_LEVELS]; /* The level that is read comes first. */
+    unsigned size[3];                                     /* Of that level. */
+    unsigned tile[3]; /* mips_any: a block's share of the last level. */
+    unsigned levels;
+    unsigned access;
+    unsigned first_slice; /* For layers and faces, which the grid's z counts. */
+    unsigned snorm;
+} txs_mips_job;
+
+/* Rows of 32-bit values. */
+typedef struct txs_rows {
+    unsigned long long address;
+    long long stride_row;
+    long long stride_column;
+    unsigned long long columns;
+} txs_rows;
+
+enum {
+    TXS_SAMPLE_THREADS = 256
+};
+
+enum {
+    TXS_SAMPLE_PLAIN,
+    TXS_SAMPLE_LEVEL,
+    TXS_SAMPLE_GRADIENT,
+    TXS_SAMPLE_INDEX,
+    TXS_SAMPLE_GATHER, /* Plus the channel. */
+};
+
+typedef struct txs_sample_job {
+    unsigned long long texture;
+    unsigned long long count;
+    txs_rows coords;
+    txs_rows results;
+    unsigned shape; /* texsurf::raw::shape, which is in the order of texsurf_shape. */
+    unsigned fetch;
+    unsigned last_layer;
+} txs_sample_job;
+
+#endif
