@@ -1,15 +1,31 @@
 libtexsurf_internal_la_SOURCES += \
+	lib/host/border.c \
+	lib/host/border.h \
+	lib/host/cube.c \
+	lib/host/cube.h \
+	lib/host/fetch.c \
+	lib/host/fetch.h \
+	lib/host/filter.c \
+	lib/host/filter.h \
 	lib/host/float_mode.h \
+	lib/host/floats.h \
+	lib/host/footprint.c \
+	lib/host/footprint.h \
 	lib/host/image.c \
 	lib/host/image.h \
 	lib/host/metadata.c \
 	lib/host/mips.c \
 	lib/host/pack.c \
 	lib/host/pack.h \
+	lib/host/reciprocal.c \
+	lib/host/reciprocal.h \
 	lib/host/regions.c \
+	lib/host/sample.c \
 	lib/host/stored.h \
 	lib/host/strided.c \
-	lib/host/strided.h
+	lib/host/strided.h \
+	lib/host/unit.c \
+	lib/host/unit.h
 
 check_PROGRAMS += tests/host/test-host
 TESTS += tests/host/test-host

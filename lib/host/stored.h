@@ -55,6 +55,13 @@ TXS_INLINE bool txs_storage_is_float(txs_storage storage)
     return storage == TXS_STORAGE_HALF || storage == TXS_STORAGE_FLOAT;
 }
 
+TXS_INLINE bool txs_storage_is_integer(txs_storage storage)
+{
+    return storage == TXS_STORAGE_UINT8 || storage == TXS_STORAGE_SINT8 ||
+           storage == TXS_STORAGE_UINT16 || storage == TXS_STORAGE_SINT16 ||
+           storage == TXS_STORAGE_UINT32 || storage == TXS_STORAGE_SINT32;
+}
+
 TXS_INLINE bool txs_storage_is_signed(txs_storage storage)
 {
     return storage == TXS_STORAGE_SNORM8 || storage == TXS_STORAGE_SNORM16 ||

@@ -1,0 +1,104 @@
+/* Batches of samples: reading rows, sharing them among threads, and writing results. */
+#include "core/span.h"
+#include "host/fetch.h"
+#include "host/filter.h"
+#include "host/float_mode.h"
+
+#include <pthread.h>
+
+enum {
+    MAX_COLUMNS = 5, /* A direction, a layer and a level of detail. */
+    MAX_THREADS = 256,
+    /* What a thread takes at a time, and the least that is worth starting one for. */
+    SHARE_ROWS = 4096
+};
+
+typedef struct job {
+    txs_unit unit;
+    txs_span coords;
+    txs_span results;
+    atomic_uint_fast64_t next_row;
+} job;
+
+static void *value_at(const txs_span *span, uint64_t row, uint32_t column)
+{
+    return (unsigned char *)(uintptr_t)txs_span_at(span, row, 0, 0) + column * span->stride_channel;
+}
+
+static void sample_run(const job *job, txs_block_cache *cache, uint64_t first, size_t count)
+{
+    const txs_unit *unit = &job->unit;
+    const txs_span coords = job->coords;
+    const txs_span target = job->results;
+    uint32_t rows[TXS_FETCH_RUN][MAX_COLUMNS];
+    txs_footprint footprints[TXS_FETCH_RUN];
+    uint32_t results[TXS_FETCH_RUN][4];
+
+    for (uint32_t column = 0; column < unit->plan.columns; column++) {
+        for (size_t i = 0; i < count; i++)
+            memcpy(&rows[i][column], value_at(&coords, first + i, column), sizeof(uint32_t));
+    }
+    for (size_t i = 0; i < count; i++)
+        txs_find_footprint(unit, rows[i], &footprints[i]);
+    txs_fetch_texels(unit, cache, footprints, count);
+    txs_filter_of(unit)(unit, footprints, count, results);
+    for (uint32_t column = 0; column < unit->plan.results; column++) {
+        for (size_t i = 0; i < count; i++)
+            memcpy(value_at(&target, first + i, column), &results[i][column], sizeof(uint32_t));
+    }
+}
+
+static uint64_t lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static void *work(void *shared)
+{
+    job *job = shared;
+    uint64_t rows = job->unit.plan.batch.count;
+    txs_block_cache cache;
+    txs_block_cache_clear(&cache);
+
+    txs_float_mode callers = txs_float_mode_set_default();
+    for (uint64_t row; (row = atomic_fetch_add(&job->next_row, SHARE_ROWS)) < rows;) {
+        for (uint64_t end = lesser(row + SHARE_ROWS, rows); row < end; row += TXS_FETCH_RUN)
+            sample_run(job, &cache, row, (size_t)lesser(end - row, TXS_FETCH_RUN));
+    }
+    txs_float_mode_swap(callers);
+    return NULL;
+}
+
+/* A thread that cannot start leaves its share to the others. */
+static void work_on_threads(job *job)
+{
+    const texsurf_batch *batch = &job->unit.plan.batch;
+    uint64_t wanted = lesser(lesser(batch->threads, MAX_THREADS), batch->count / SHARE_ROWS);
+    pthread_t threads[MAX_THREADS];
+    size_t started = 0;
+    while (started + 1 < wanted && pthread_create(&threads[started], NULL, work, job) == 0)
+        started++;
+    work(job);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+}
+
+texsurf_status texsurf_image_sample(const texsurf_image *image, const texsurf_sampler *sampler,
+                                    const texsurf_view *view, const texsurf_batch *batch,
+                                    const texsurf_source *coords, const texsurf_target *results,
+                                    texsurf_error *err)
+{
+    job job;
+    TXS_TRY(txs_unit_set_up(&job.unit, image, sampler, view, batch, err));
+    const txs_batch_plan *plan = &job.unit.plan;
+    if (plan->batch.count == 0)
+        return TEXSURF_OK;
+
+    txs_texels rows = txs_texels_of_rows(plan->batch.count, plan->columns);
+    txs_texels samples = txs_texels_of_rows(plan->batch.count, plan->results);
+    TXS_TRY(txs_span_resolve_host(coords, "coords", &rows, &job.coords, err));
+    TXS_TRY(txs_span_resolve_host(results, "results", &samples, &job.results, err));
+    atomic_init(&job.next_row, 0);
+    work_on_threads(&job);
+    return TEXSURF_OK;
+}

@@ -1,0 +1,106 @@
+#include "host/unit.h"
+
+#include "host/border.h"
+#include "host/float_mode.h"
+
+enum {
+    MAX_LOD_BIAS = 15 * TXS_ONE,
+    TEXEL_COORDINATE_BITS = TXS_STEP_BITS + 1
+};
+
+static texsurf_status check_modelled(const texsurf_sampler *sampler, const texsurf_batch *batch,
+                                     texsurf_error *err)
+{
+    if (sampler->max_anisotropy > 1)
+        return txs_fail_rule(err, TEXSURF_RULE_NOT_MODELLED,
+                             "sampler.max_anisotropy is %u; the CPU has no model of anisotropy: "
+                             "use 0, or sample on a GPU",
+                             sampler->max_anisotropy);
+    if (batch->fetch == TEXSURF_FETCH_GRADIENT)
+        return txs_fail_rule(err, TEXSURF_RULE_NOT_MODELLED,
+                             "batch.fetch is gradient; the CPU has no model of how gradients "
+                             "choose a level: give the level of detail, or sample on a GPU");
+    return TEXSURF_OK;
+}
+
+/* Large levels keep more bits of a normalized coordinate. */
+static uint32_t normalized_coordinate_bits(const uint32_t size[3])
+{
+    uint32_t longest = size[0] > size[1] ? size[0] : size[1];
+    return 21U + (longest > 8192 || size[2] > 2048) + (longest > 65536);
+}
+
+static void set_levels(txs_unit *unit, const texsurf_image *image, const txs_texture_plan *texture)
+{
+    for (uint32_t i = 0; i < texture->seen.levels; i++) {
+        texsurf_level_info stored = txs_desc_level(&image->desc, texture->view.level + i);
+        texsurf_array_desc seen = txs_desc_of_level(&texture->seen, i);
+        txs_unit_level *level = &unit->levels[i];
+        *level = (txs_unit_level){
+            .data = txs_image_slice(image, &stored, (uint64_t)texture->view.layer * stored.faces),
+            .size = {seen.width, seen.height, seen.depth},
+        };
+        level->coordinate_bits =
+            unit->normalized ? normalized_coordinate_bits(level->size) : TEXEL_COORDINATE_BITS;
+    }
+}
+
+static int32_t lod_steps(float lod, int32_t most)
+{
+    return (int32_t)txs_clamp(txs_float_truncate(texsurf_float_to_bits(lod), TXS_STEP_BITS), -most,
+                              most);
+}
+
+static void set_sampler(txs_unit *unit, const texsurf_sampler *sampler)
+{
+    unit->gathers = unit->plan.batch.fetch == TEXSURF_FETCH_GATHER;
+    unit->linear = sampler->filter == TEXSURF_FILTER_LINEAR || unit->gathers;
+    unit->filters = unit->linear || sampler->mip_filter == TEXSURF_MIP_FILTER_LINEAR;
+    unit->seamless = sampler->seamless && unit->linear;
+    unit->normalized = sampler->normalized;
+    unit->address[0] = sampler->seamless ? TEXSURF_ADDRESS_CLAMP : sampler->address_x;
+    unit->address[1] = sampler->seamless ? TEXSURF_ADDRESS_CLAMP : sampler->address_y;
+    unit->address[2] = sampler->address_z;
+
+    unit->mip_filter = unit->gathers ? TEXSURF_MIP_FILTER_NONE : sampler->mip_filter;
+    unit->lod_bias = lod_steps(sampler->lod_bias, MAX_LOD_BIAS);
+    unit->min_lod = lod_steps(sampler->min_lod, INT32_MAX);
+    unit->max_lod = lod_steps(sampler->max_lod, INT32_MAX);
+}
+
+static void set_format(txs_unit *unit, texsurf_format format, const double border[4])
+{
+    const txs_format *plain = txs_format_of(txs_block_plain_format(format));
+    unit->format = txs_format_of(format);
+    unit->decode = txs_format_is_block(unit->format)
+                       ? txs_block_codec_of(format, TEXSURF_DECODING_HARDWARE).decode
+                       : NULL;
+    unit->storage = txs_storage_of(plain);
+    unit->texel_bytes = plain->block_bytes;
+
+    txs_float_mode callers = txs_float_mode_set_default();
+    for (uint32_t channel = 0; channel < 4; channel++)
+        unit->border[channel] = txs_border_channel(unit->storage, channel, &border[channel]);
+    txs_float_mode_swap(callers);
+}
+
+texsurf_status txs_unit_set_up(txs_unit *unit, const texsurf_image *image,
+                               const texsurf_sampler *sampler, const texsurf_view *view,
+                               const texsurf_batch *batch, texsurf_error *err)
+{
+    TXS_REQUIRE(image, err);
+    txs_checker checker = {.err = err};
+    txs_texture_plan texture;
+    TXS_TRY(txs_check_texture(&checker, NULL, &image->desc, sampler, view, &texture));
+    texture.seen.flags |= TEXSURF_ARRAY_GATHER;
+    TXS_TRY(txs_check_batch(&checker, &texture, batch, &unit->plan));
+    TXS_TRY(check_modelled(&texture.sampler, &unit->plan.batch, err));
+
+    unit->shape = *txs_shape_of(texture.seen.shape);
+    unit->layers = texture.seen.layers;
+    unit->coordinates = unit->shape.faces > 1 ? 3 : unit->shape.axes;
+    set_sampler(unit, &texture.sampler);
+    set_levels(unit, image, &texture);
+    set_format(unit, texture.seen.format, texture.sampler.border);
+    return TEXSURF_OK;
+}
