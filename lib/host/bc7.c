@@ -6,14 +6,14 @@ enum {
     MODES = 8
 };
 
-/* A low bit for all channels of an endpoint, stored apart from them. */
-typedef enum low_bit {
+/* Some modes store a low bit apart, which all channels of an endpoint share. */
+enum {
     NO_LOW_BIT,
     PER_ENDPOINT,
     PER_SUBSET
-} low_bit;
+};
 
-/* The number of subsets, then the widths of a mode's fields in the order that they are stored. */
+/* After the number of subsets, a mode's fields in the order that they are stored. */
 typedef struct bc7_mode {
     uint8_t subsets;
     uint8_t partition_bits;
@@ -21,7 +21,7 @@ typedef struct bc7_mode {
     uint8_t selector_bits;
     uint8_t colour_bits;
     uint8_t alpha_bits;
-    low_bit low_bit;
+    uint8_t low_bit;
     uint8_t index_bits;
     uint8_t second_index_bits;
 } bc7_mode;

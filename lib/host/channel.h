@@ -5,14 +5,9 @@
 #ifndef TXS_HOST_CHANNEL_H
 #define TXS_HOST_CHANNEL_H
 
-#include "core/format.h"
+#include "host/stored.h"
 
 #include <float.h>
-
-/* The most texels that one call takes: few enough for their numbers to stay in the first cache. */
-enum {
-    TXS_RUN_TEXELS = 256
-};
 
 /* What the numbers mean for a normalized format. For the others the two are the same. */
 typedef enum txs_scale {
@@ -20,21 +15,13 @@ typedef enum txs_scale {
     TXS_AS_STORED /* The codes, which for BC4 and BC5 are those of 8 bits, with a fraction. */
 } txs_scale;
 
-typedef enum txs_coding {
-    TXS_CODING_INTEGER,
-    TXS_CODING_SRGB,
-    TXS_CODING_HALF,
-    TXS_CODING_FLOAT
-} txs_coding;
-
 typedef struct txs_channel {
-    txs_coding coding;
-    uint32_t bits;
-    uint32_t offset; /* In bits, from the texel's first. */
-    uint32_t texel_bytes;
-    double low, high; /* The least and the greatest finite number. */
-    double unit;      /* The integer code of the number 1. */
-    double opaque;    /* The number that is opaque in an alpha channel. */
+    txs_storage storage;
+    uint32_t index;
+    uint32_t channels; /* Of a texel. */
+    double low, high;  /* The least and the greatest finite number. */
+    double unit;       /* The integer code of the number 1. */
+    double opaque;     /* The number that is opaque in an alpha channel. */
 } txs_channel;
 
 /* What writing has changed beyond rounding. */
@@ -49,17 +36,16 @@ txs_channel txs_channel_of(texsurf_format format, uint32_t index, txs_scale scal
 void txs_channel_read(const txs_channel *channel, const unsigned char *texels, uint32_t count,
                       double *numbers);
 
-/* Round and clamp as texsurf_image_convert() says. Other channels keep their bits. */
+/* Round and clamp as texsurf_image_convert() says. Write a texel's channels from the first on. */
 void txs_channel_write(const txs_channel *channel, unsigned char *texels, uint32_t count,
                        const double *numbers, txs_losses *losses);
 
-/* Write one number, which the channel holds, to every texel. */
-void txs_channel_fill(const txs_channel *channel, unsigned char *texels, uint32_t count,
-                      double number);
+/* Whether every code means the same in both. */
+bool txs_channels_alike(const txs_channel *a, const txs_channel *b);
 
-/* Read and write in one. Between channels that are coded alike, it keeps every bit. */
+/* Move the codes between channels that are alike. */
 void txs_channel_copy(const txs_channel *to, unsigned char *to_texels, const txs_channel *from,
-                      const unsigned char *from_texels, uint32_t count, txs_losses *losses);
+                      const unsigned char *from_texels, uint32_t count);
 
 static inline bool txs_is_finite(double number)
 {

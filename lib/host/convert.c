@@ -11,10 +11,12 @@ enum {
 typedef struct converter {
     const texsurf_image *target;
     texsurf_level_info levels[TXS_MAX_LEVELS];
-    bool same_texels;
-    uint32_t channels;
-    uint32_t source_channels;
+    uint32_t texel_bytes;
+    uint32_t shared_channels;
+    bool same_texels; /* Decoding is all there is to do. */
+    bool adds_alpha;
     txs_channel from[4], to[4];
+    double opaque[TXS_RUN_TEXELS];
     txs_losses losses;
 } converter;
 
@@ -29,8 +31,9 @@ static void converter_init(converter *self, const texsurf_image *target, texsurf
     *self = (converter){
         .target = target,
         .same_texels = txs_block_plain_format(source) == format,
-        .channels = to->channels,
-        .source_channels = from->channels,
+        .texel_bytes = to->block_bytes,
+        .shared_channels = from->channels < to->channels ? from->channels : to->channels,
+        .adds_alpha = from->channels <= ALPHA && to->channels > ALPHA,
     };
     for (uint32_t level = 0; level < target->desc.levels; level++)
         self->levels[level] = txs_desc_level(&target->desc, level);
@@ -38,6 +41,22 @@ static void converter_init(converter *self, const texsurf_image *target, texsurf
         self->from[i] = txs_channel_of(source, i, scale);
     for (uint32_t i = 0; i < to->channels; i++)
         self->to[i] = txs_channel_of(format, i, scale);
+    for (uint32_t x = 0; x < TXS_RUN_TEXELS; x++)
+        self->opaque[x] = self->to[ALPHA].opaque;
+}
+
+static void convert_channel(converter *self, uint32_t index, const txs_run *run,
+                            unsigned char *texels)
+{
+    const txs_channel *from = &self->from[index];
+    const txs_channel *to = &self->to[index];
+    if (txs_channels_alike(to, from)) {
+        txs_channel_copy(to, texels, from, run->texels, run->count);
+        return;
+    }
+    double numbers[TXS_RUN_TEXELS];
+    txs_channel_read(from, run->texels, run->count, numbers);
+    txs_channel_write(to, texels, run->count, numbers, &self->losses);
 }
 
 /* A new image is all zero bits, which is what a missing green or blue becomes. */
@@ -45,20 +64,17 @@ static void convert_run(void *user, const txs_run *run)
 {
     converter *self = user;
     const texsurf_level_info *level = &self->levels[run->level];
-    size_t texel_bytes = self->to[0].texel_bytes;
+    size_t texel_bytes = self->texel_bytes;
     unsigned char *texels = txs_image_slice(self->target, level, run->slice) +
                             run->y * level->row_bytes + run->x * texel_bytes;
     if (self->same_texels) {
         memcpy(texels, run->texels, run->count * texel_bytes);
         return;
     }
-    for (uint32_t i = 0; i < self->channels; i++) {
-        if (i < self->source_channels)
-            txs_channel_copy(&self->to[i], texels, &self->from[i], run->texels, run->count,
-                             &self->losses);
-        else if (i == ALPHA)
-            txs_channel_fill(&self->to[i], texels, run->count, self->to[i].opaque);
-    }
+    for (uint32_t i = 0; i < self->shared_channels; i++)
+        convert_channel(self, i, run, texels);
+    if (self->adds_alpha)
+        txs_channel_write(&self->to[ALPHA], texels, run->count, self->opaque, &self->losses);
 }
 
 static texsurf_status note_losses(const converter *self, texsurf_report *report, texsurf_error *err)

@@ -6,6 +6,11 @@
 #include "host/channel.h"
 #include "host/image.h"
 
+/* Few enough for their numbers to stay in the first cache. */
+enum {
+    TXS_RUN_TEXELS = 256
+};
+
 /* Part of a row. It starts at a multiple of TXS_RUN_TEXELS, and is at most that long. */
 typedef struct txs_run {
     const unsigned char *texels; /* In txs_block_plain_format() of the image's. */

@@ -4,8 +4,7 @@
 
 enum {
     ALPHA = 3,
-    /* Codes of up to this many bits are colours already, and are shown over their whole range. */
-    COLOUR_BITS = 10
+    MAX_COLOUR_BITS = 10
 };
 
 static const char channel_letters[] = "rgba";
@@ -29,6 +28,12 @@ static void choose_swizzle(const texsurf_image *image, char swizzle[5])
         if (channel_named(swizzle[i]) >= channels)
             swizzle[i] = swizzle[i] == 'a' ? '1' : '0';
     }
+}
+
+/* Narrow codes are colours already, and are shown over their whole range. */
+static bool has_colour_codes(const txs_shading *shading)
+{
+    return shading->channels[0].high < 1 << MAX_COLOUR_BITS;
 }
 
 /* The extremes of some finite numbers. Without any, least is above greatest. */
@@ -66,7 +71,7 @@ static void survey_run(void *user, const txs_run *run)
     survey *self = user;
     const txs_shading *shading = self->shading;
     for (int i = 0; i < 4; i++) {
-        if (memchr(shading->swizzle, channel_letters[i], ALPHA))
+        if (!has_colour_codes(shading) && memchr(shading->swizzle, channel_letters[i], ALPHA))
             self->not_finite += widen_extremes(&self->colour, &shading->channels[i], run);
         if (shading->swizzle[ALPHA] == channel_letters[i])
             widen_extremes(&self->alpha, &shading->channels[i], run);
@@ -90,7 +95,7 @@ static texsurf_status choose_colour(txs_shading *shading, const txs_format *form
     const txs_channel *red = &shading->channels[0];
     if (sheet->black != sheet->white) {
         shading->colour = (txs_range){sheet->black, sheet->white};
-    } else if (red->high < 1 << COLOUR_BITS) {
+    } else if (has_colour_codes(shading)) {
         double low = format->number == TEXSURF_NUMBER_SNORM ? -red->high : red->low;
         shading->colour = (txs_range){low, red->high};
         if (low == 0)
@@ -124,13 +129,14 @@ texsurf_status txs_shading_choose(const texsurf_image *image, const texsurf_shee
                                   texsurf_report *report, txs_shading *out, texsurf_error *err)
 {
     const txs_format *format = txs_format_of(image->desc.format);
-    *out = (txs_shading){0};
+    *out = (txs_shading){.code = txs_channel_of(TEXSURF_FORMAT_R8, 0, TXS_AS_STORED)};
     choose_swizzle(image, out->swizzle);
     for (uint32_t i = 0; i < format->channels; i++)
         out->channels[i] = txs_channel_of(image->desc.format, i, TXS_AS_STORED);
 
     survey seen = {.shading = out, .colour = {DBL_MAX, -DBL_MAX}, .alpha = {DBL_MAX, -DBL_MAX}};
-    txs_visit_runs(image, TEXSURF_DECODING_STANDARD, survey_run, &seen);
+    if (!has_colour_codes(out) || channel_named(out->swizzle[ALPHA]) >= 0)
+        txs_visit_runs(image, TEXSURF_DECODING_STANDARD, survey_run, &seen);
     TXS_TRY(choose_colour(out, format, sheet, seen.colour, report, err));
     if (seen.not_finite > 0)
         TXS_TRY(txs_note(report, err, "values that are NaN (drawn black) or infinite: %" PRIu64,
@@ -152,8 +158,13 @@ static void shade_channel(const txs_shading *shading, char letter, txs_range ran
         memset(codes, letter == '1' ? 255 : 0, run->count);
         return;
     }
+    const txs_channel *from = &shading->channels[channel];
+    if (txs_channels_alike(from, &shading->code) && range.black == 0 && range.white == 255) {
+        txs_channel_copy(&shading->code, codes, from, run->texels, run->count);
+        return;
+    }
     double numbers[TXS_RUN_TEXELS];
-    txs_channel_read(&shading->channels[channel], run->texels, run->count, numbers);
+    txs_channel_read(from, run->texels, run->count, numbers);
     for (uint32_t i = 0; i < run->count; i++) {
         double code = 255 * (numbers[i] - range.black) / (range.white - range.black) + 0.5;
         codes[i] = code >= 255 ? 255 : code > 0 ? (unsigned char)code : 0;

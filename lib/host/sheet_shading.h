@@ -11,6 +11,7 @@ typedef struct txs_range {
 typedef struct txs_shading {
     char swizzle[5]; /* What red, green, blue and alpha show, each as one of "rgba01". */
     txs_channel channels[4];
+    txs_channel code; /* What each of them becomes. */
     txs_range colour, alpha;
 } txs_shading;
 

@@ -14,7 +14,7 @@ typedef uint32_t texsurf_decoding;
 enum {
     /** By the specification's exact fractions, as image tools do. */
     TEXSURF_DECODING_STANDARD = 0,
-    /** As the texture unit and texsurf_image_sample() do: up to 6 codes of 255 away. */
+    /** As the texture unit and texsurf_image_sample() do: up to 7 codes of 8 bits away. */
     TEXSURF_DECODING_HARDWARE = 1,
 };
 
@@ -52,8 +52,8 @@ typedef struct texsurf_sheet {
     uint32_t columns; /**< Layers, faces or slices side by side; 0 makes the sheet about square. */
     /**
      * The stored numbers that show as black and as white, such as 0 and 4095 for 12 bits in `r16`.
-     * With both at 0, 8-bit codes are kept, and other data runs from its least to its greatest
-     * finite number.
+     * With both at 0, codes of up to 10 bits show over their whole range, and other data from its
+     * least to its greatest finite number.
      */
     double black, white;
 } texsurf_sheet;
@@ -66,8 +66,8 @@ typedef struct texsurf_sheet {
  *
  * The layers, faces or slices of a level form a grid, and the levels follow one another, with
  * transparent gaps between. The rows of 1D shapes are drawn as bands. One channel is grey; two are
- * red and green. The range does not apply to alpha. A single 2D picture of 8- or 16-bit unsigned
- * channels keeps its bits and its channels, unless a range is given.
+ * red and green; "KTXswizzle" in the metadata overrides that. The range does not apply to alpha. A
+ * 2D image of one level and 8- or 16-bit unsigned channels keeps its bits, unless a range is given.
  *
  * @param report  may be NULL; gets notes on the layout and the range
  */
