@@ -20,3 +20,19 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/sheet_layout.h \
 	lib/host/sheet_shading.c \
 	lib/host/sheet_shading.h
+
+block_corpus = tests/convert/corpus.c tests/convert/corpus.h tests/host/texels.c \
+	tests/host/texels.h
+
+check_PROGRAMS += tests/convert/test-convert
+TESTS += tests/convert/test-convert
+tests_convert_test_convert_LDADD = $(TEST_LIBS)
+tests_convert_test_convert_SOURCES = \
+	$(block_corpus) \
+	tests/convert/blocks.c \
+	tests/convert/notes.h \
+	tests/convert/sheets.c \
+	tests/convert/values.c \
+	tests/support/main.c
+
+EXTRA_DIST += docs/converting.md
