@@ -35,4 +35,9 @@ tests_convert_test_convert_SOURCES = \
 	tests/convert/values.c \
 	tests/support/main.c
 
+check_PROGRAMS += tests/gpu/test-blocks
+TESTS += tests/gpu/test-blocks
+tests_gpu_test_blocks_LDADD = $(TEST_LIBS)
+tests_gpu_test_blocks_SOURCES = $(block_corpus) tests/gpu/blocks.c tests/support/gpu_main.c
+
 EXTRA_DIST += docs/converting.md

@@ -2,8 +2,6 @@
 
 #include "host/block.h"
 
-#include <math.h> /* For isnan, which is a macro. */
-
 static const double half_max = 65504;
 
 static void set_integer_range(txs_channel *channel, const txs_format *format, txs_scale scale)
@@ -80,7 +78,7 @@ TXS_INLINE double clamp(txs_storage storage, const txs_channel *channel, double 
 {
     if (txs_storage_is_float(storage) && !txs_is_finite(number))
         return number;
-    if (isnan(number)) {
+    if (txs_is_nan(number)) {
         losses->nans++;
         return 0;
     }

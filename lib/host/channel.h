@@ -47,9 +47,24 @@ bool txs_channels_alike(const txs_channel *a, const txs_channel *b);
 void txs_channel_copy(const txs_channel *to, unsigned char *to_texels, const txs_channel *from,
                       const unsigned char *from_texels, uint32_t count);
 
+/* These go by the bits, which no compiler flag reasons away. Above infinity's lie the NaNs. */
+#define TXS_INFINITY_BITS UINT64_C(0x7FF0000000000000)
+
+static inline uint64_t txs_magnitude_bits(double number)
+{
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits & INT64_MAX;
+}
+
 static inline bool txs_is_finite(double number)
 {
-    return number >= -DBL_MAX && number <= DBL_MAX;
+    return txs_magnitude_bits(number) < TXS_INFINITY_BITS;
+}
+
+static inline bool txs_is_nan(double number)
+{
+    return txs_magnitude_bits(number) > TXS_INFINITY_BITS;
 }
 
 #endif
