@@ -1,1 +1,55 @@
 pkginclude_HEADERS += lib/include/texsurf/file.h
+
+lib_LTLIBRARIES += libtexsurf-file.la
+libtexsurf_file_la_LIBADD = libtexsurf-errors.la libtexsurf.la $(FILE_DEPS_LIBS)
+libtexsurf_file_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
+	-Wl,--version-script=$(srcdir)/lib/libtexsurf-file.sym
+EXTRA_libtexsurf_file_la_DEPENDENCIES = lib/libtexsurf-file.sym
+EXTRA_DIST += lib/libtexsurf-file.sym
+libtexsurf_file_la_SOURCES = \
+	lib/file/bytes.c \
+	lib/file/bytes.h \
+	lib/file/compression.c \
+	lib/file/compression.h \
+	lib/file/dds.h \
+	lib/file/dds_legacy.c \
+	lib/file/dds_read.c \
+	lib/file/dds_write.c \
+	lib/file/describe.h \
+	lib/file/escape.c \
+	lib/file/foreign.c \
+	lib/file/foreign.def \
+	lib/file/foreign.h \
+	lib/file/input.c \
+	lib/file/input.h \
+	lib/file/job.c \
+	lib/file/job.h \
+	lib/file/ktx2.h \
+	lib/file/ktx2_dfd.c \
+	lib/file/ktx2_read.c \
+	lib/file/ktx2_write.c \
+	lib/file/load.c \
+	lib/file/names.c \
+	lib/file/npy.h \
+	lib/file/npy_header.c \
+	lib/file/npy_numbers.c \
+	lib/file/npy_read.c \
+	lib/file/npy_write.c \
+	lib/file/output.c \
+	lib/file/output.h \
+	lib/file/packing.c \
+	lib/file/packing.h \
+	lib/file/png_call.c \
+	lib/file/png_call.h \
+	lib/file/png_read.c \
+	lib/file/png_write.c \
+	lib/file/raw.c \
+	lib/file/reader.c \
+	lib/file/reader.h \
+	lib/file/rename.c \
+	lib/file/rename.h \
+	lib/file/save.c \
+	lib/file/stack.c \
+	lib/file/tensor.c \
+	lib/file/writer.c \
+	lib/file/writer.h

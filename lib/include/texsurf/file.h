@@ -4,6 +4,10 @@
  *
  * A failure's message names the file, the cause and, for damaged content, the byte. Whatever comes
  * from a file or its name is escaped there and in notes, so that both are safe to print.
+ *
+ * Metadata has KTX2's keys whatever the file's type, and is never applied to the texels:
+ * `KTXorientation` and `KTXswizzle` say how to view them. `texsurf.alpha` is "premultiplied" or
+ * "opaque" where a file says so of its alpha.
  */
 #ifndef TEXSURF_FILE_H
 #define TEXSURF_FILE_H
@@ -59,12 +63,18 @@ typedef int (*texsurf_progress)(void *user, uint64_t done, uint64_t total);
 /** What texsurf_load_options::max_bytes is unless you say: 16 GiB. */
 #define TEXSURF_DEFAULT_MAX_BYTES 0x400000000ULL
 
+/** Bits of texsurf_load_options::flags. */
+enum {
+    /** Stack files in the order given, as cube faces named by their axes need. */
+    TEXSURF_LOAD_KEEP_ORDER = 1 << 0,
+};
+
 /** How to read a file. NULL takes the file at its word. */
 typedef struct texsurf_load_options {
     uint32_t struct_size;
     /**
      * 0 finds the type from the content, never from the name. Content of no known type is raw if
-     * `desc` gives a format and a width; so is any, once `offset` or `byte_order` is set.
+     * `desc` gives a format and a width; so is any, once a field for raw data is set.
      */
     texsurf_file_type type;
     /**
@@ -78,6 +88,8 @@ typedef struct texsurf_load_options {
     const texsurf_array_desc *desc;
     uint64_t offset;               /**< Bytes before raw data. */
     texsurf_byte_order byte_order; /**< Of raw data. */
+    uint32_t channels; /**< Of raw data: 3 is RGB for a format of four. 0 is the format's. */
+    uint32_t flags;    /**< `TEXSURF_LOAD_` bits. */
     uint32_t reserved;
     uint64_t max_bytes;     /**< The largest image to allocate; 0 is ::TEXSURF_DEFAULT_MAX_BYTES. */
     const char *name;       /**< What messages call the file, in place of its path. */
@@ -172,6 +184,9 @@ TEXSURF_API texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image *
 enum {
     /** Wait until the disk has the file, so that it survives a power cut as well as a crash. */
     TEXSURF_SAVE_SYNC = 1 << 0,
+    /** Give a DDS file the DX10 header even where the legacy one, which more tools read, will do.
+     */
+    TEXSURF_SAVE_DX10 = 1 << 1,
 };
 
 /** How to write a file. NULL will do where a path gives the type. */

@@ -1,0 +1,193 @@
+/* Opening a file of any type, and reading it into an image. */
+#include "core/abi.h"
+#include "file/rename.h"
+
+#include <stdlib.h>
+
+static const struct {
+    texsurf_status (*open)(texsurf_file *, texsurf_error *);
+    texsurf_status (*read)(texsurf_file *, texsurf_image *, texsurf_error *);
+} readers[] = {
+    [TEXSURF_FILE_PNG] = {txs_png_open, txs_png_read},
+    [TEXSURF_FILE_NPY] = {txs_npy_open, txs_npy_read},
+    [TEXSURF_FILE_KTX2] = {txs_ktx2_open, txs_ktx2_read},
+    [TEXSURF_FILE_DDS] = {txs_dds_open, txs_dds_read},
+    [TEXSURF_FILE_RAW] = {txs_raw_open, txs_raw_read},
+};
+
+static texsurf_status note_format(const texsurf_file *file, texsurf_error *err)
+{
+    const txs_stored_format *stored = &file->stored;
+    const char *format = texsurf_format_get_name(file->desc.format);
+    if (stored->typeless && !file->wanted.format)
+        return txs_job_note(&file->job, err, "%s is taken as %s; name the format if it is another",
+                            stored->name, format);
+    if (stored->packing.bytes == 0)
+        return TEXSURF_OK;
+    bool adds_alpha =
+        stored->packing.channels[3].bits == 0 && txs_format_info(file->desc.format).channels == 4;
+    bool widened = stored->packing.bytes < txs_format_info(file->desc.format).block_bytes;
+    return txs_job_note(&file->job, err, "%s is %s to %s%s", stored->name,
+                        widened ? "widened" : "reordered", format,
+                        adds_alpha ? ", with an opaque alpha" : "");
+}
+
+static texsurf_status note_view(const texsurf_file *file, texsurf_error *err)
+{
+    const char *orientation = texsurf_file_get_metadata(file, TXS_KEY_ORIENTATION, NULL);
+    const char *swizzle = texsurf_file_get_metadata(file, TXS_KEY_SWIZZLE, NULL);
+    if (orientation && strpbrk(orientation, "lu"))
+        TXS_TRY(txs_job_note(&file->job, err,
+                             "%s is \"%s\", so the first texel is not the top left; the texels "
+                             "are left as stored",
+                             TXS_KEY_ORIENTATION, txs_quote_text(orientation).text));
+    if (swizzle && strcmp(swizzle, "rgba") != 0)
+        TXS_TRY(txs_job_note(&file->job, err, "%s is \"%s\"; the channels are left as stored",
+                             TXS_KEY_SWIZZLE, txs_quote_text(swizzle).text));
+    return TEXSURF_OK;
+}
+
+static texsurf_status read_headers(texsurf_file *file, const txs_origin *origin,
+                                   const texsurf_load_options *options, texsurf_error *err)
+{
+    TXS_TRY(txs_file_begin(file, origin, options, TEXSURF_FILE_NONE, err));
+    TXS_TRY(txs_metadata_create(&file->metadata, err));
+    TXS_TRY(readers[file->type].open(file, err));
+    TXS_TRY(txs_file_rename(file, err));
+    TXS_TRY(note_format(file, err));
+    return note_view(file, err);
+}
+
+static texsurf_status open_file(const txs_origin *origin, const texsurf_load_options *options,
+                                texsurf_file **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    if (origin->kind == TXS_FROM_PATH && !origin->path)
+        return txs_fail_null(err, "path");
+    texsurf_file *file = calloc(1, sizeof *file);
+    if (!file)
+        return txs_fail_nomem(err, sizeof *file);
+
+    texsurf_status status = read_headers(file, origin, options, err);
+    txs_job_finish(&file->job, status, err);
+    if (status == TEXSURF_OK)
+        *out = file;
+    else
+        texsurf_file_release(file);
+    return status;
+}
+
+texsurf_status texsurf_file_open(const char *path, const texsurf_load_options *options,
+                                 texsurf_file **out, texsurf_error *err)
+{
+    return open_file(&(txs_origin){TXS_FROM_PATH, .path = path}, options, out, err);
+}
+
+texsurf_status texsurf_file_open_memory(const void *data, size_t size,
+                                        const texsurf_load_options *options, texsurf_file **out,
+                                        texsurf_error *err)
+{
+    return open_file(&(txs_origin){TXS_FROM_MEMORY, .data = data, .size = size}, options, out, err);
+}
+
+texsurf_status texsurf_file_open_fd(int fd, const texsurf_load_options *options, texsurf_file **out,
+                                    texsurf_error *err)
+{
+    return open_file(&(txs_origin){TXS_FROM_FD, .fd = fd}, options, out, err);
+}
+
+void texsurf_file_release(texsurf_file *file)
+{
+    if (!file)
+        return;
+    txs_input_close(&file->input);
+    texsurf_image_release(file->metadata);
+    free(file);
+}
+
+void texsurf_file_get_info(const texsurf_file *file, texsurf_file_info *info, size_t size)
+{
+    texsurf_file_info ours = {
+        .type = file->type,
+        .compression = file->compression,
+        .wants_mips = file->wants_mips,
+        .file_bytes = file->input.size == TXS_UNKNOWN_SIZE ? 0 : file->input.size,
+        .image_bytes = txs_image_bytes(&file->desc),
+        .stored_format = file->stored.name,
+    };
+    txs_struct_write(info, size, &ours, sizeof ours);
+}
+
+void texsurf_file_get_desc(const texsurf_file *file, texsurf_array_desc *desc, size_t size)
+{
+    txs_struct_write(desc, size, &file->desc, sizeof file->desc);
+}
+
+const char *texsurf_file_get_metadata_key(const texsurf_file *file, size_t index)
+{
+    return texsurf_image_get_metadata_key(file->metadata, index);
+}
+
+const void *texsurf_file_get_metadata(const texsurf_file *file, const char *key, size_t *size)
+{
+    return texsurf_image_get_metadata(file->metadata, key, size);
+}
+
+static texsurf_status fill_image(texsurf_file *file, texsurf_image *image, texsurf_error *err)
+{
+    txs_job_start(&file->job, txs_file_stored_bytes(file, texsurf_image_get_size(image)));
+    TXS_TRY(readers[file->type].read(file, image, err));
+    for (uint32_t level = 0; level < file->desc.levels; level++)
+        txs_packing_widen(&file->stored.packing, file->desc.format,
+                          texsurf_image_get_data(image, level),
+                          txs_level_info(&file->desc, level).bytes);
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(file, err);
+    texsurf_image *image = NULL;
+    texsurf_status status = txs_file_create_image(file, file->metadata, &image, err);
+    if (status == TEXSURF_OK)
+        status = fill_image(file, image, err);
+    if (status == TEXSURF_OK)
+        *out = image;
+    else
+        texsurf_image_release(image);
+    return txs_job_finish(&file->job, status, err);
+}
+
+static texsurf_status load(const txs_origin *origin, const texsurf_load_options *options,
+                           texsurf_image **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    texsurf_file *file;
+    TXS_TRY(open_file(origin, options, &file, err));
+    texsurf_status status = texsurf_file_read(file, out, err);
+    texsurf_file_release(file);
+    return status;
+}
+
+texsurf_status texsurf_file_load(const char *path, const texsurf_load_options *options,
+                                 texsurf_image **out, texsurf_error *err)
+{
+    return load(&(txs_origin){TXS_FROM_PATH, .path = path}, options, out, err);
+}
+
+texsurf_status texsurf_file_load_memory(const void *data, size_t size,
+                                        const texsurf_load_options *options, texsurf_image **out,
+                                        texsurf_error *err)
+{
+    return load(&(txs_origin){TXS_FROM_MEMORY, .data = data, .size = size}, options, out, err);
+}
+
+texsurf_status texsurf_file_load_fd(int fd, const texsurf_load_options *options,
+                                    texsurf_image **out, texsurf_error *err)
+{
+    return load(&(txs_origin){TXS_FROM_FD, .fd = fd}, options, out, err);
+}

@@ -1,0 +1,222 @@
+#include "file/reader.h"
+
+#include "core/abi.h"
+#include "file/dds.h"
+
+#define SIGNATURE(text) text, sizeof(text) - 1
+
+/* Content that we read, then content that people try, with what to tell them. */
+static const struct signature {
+    const char *bytes;
+    size_t size;
+    texsurf_file_type type;
+    const char *advice;
+} signatures[] = {
+    {SIGNATURE("\x89PNG"), TEXSURF_FILE_PNG, NULL},
+    {SIGNATURE(TXS_NPY_MAGIC), TEXSURF_FILE_NPY, NULL},
+    {SIGNATURE(TXS_KTX2_MAGIC), TEXSURF_FILE_KTX2, NULL},
+    {SIGNATURE(TXS_DDS_MAGIC), TEXSURF_FILE_DDS, NULL},
+    {SIGNATURE("\xABKTX 11"), 0, "KTX 1: convert it to KTX2 with ktx2ktx2"},
+    {SIGNATURE("\xFF\xD8\xFF"), 0, "JPEG: convert it to PNG with ImageMagick"},
+    {SIGNATURE("GIF8"), 0, "GIF: convert it to PNG with ImageMagick"},
+    {SIGNATURE("II*\0"), 0, "TIFF: convert it to PNG with ImageMagick, or to NPY with tifffile"},
+    {SIGNATURE("MM\0*"), 0, "TIFF: convert it to PNG with ImageMagick, or to NPY with tifffile"},
+    {SIGNATURE("v/1\x01"), 0, "OpenEXR: convert it to KTX2 with `ktx create`"},
+    {SIGNATURE("#?RADIANCE"), 0, "Radiance HDR: convert it to DDS with texconv"},
+    {SIGNATURE("\x13\xAB\xA1\x5C"), 0, "ASTC: decode it with astcenc"},
+    {SIGNATURE("PK\x03\x04"), 0, "a zip or NPZ archive: take the file out with unzip"},
+    {SIGNATURE("\x1F\x8B\x08"), 0, "compressed with gzip: pipe it through zcat"},
+    {SIGNATURE("\x28\xB5\x2F\xFD"), 0, "compressed with zstd: pipe it through zstdcat"},
+    {SIGNATURE("version https://"), 0, "a Git LFS pointer: fetch the file with `git lfs pull`"},
+};
+
+bool txs_file_has_raw_options(const texsurf_file *file)
+{
+    const texsurf_load_options *options = &file->options;
+    return options->offset || options->byte_order || options->channels;
+}
+
+static texsurf_status check_options(const texsurf_file *file, texsurf_error *err)
+{
+    const texsurf_load_options *options = &file->options;
+    const char *unknown = NULL;
+    if (options->type && !texsurf_file_type_get_name(options->type))
+        unknown = "type";
+    else if (options->byte_order > TEXSURF_BYTE_ORDER_BIG)
+        unknown = "byte_order";
+    else if ((options->flags & ~(uint32_t)TEXSURF_LOAD_KEEP_ORDER) || options->reserved)
+        unknown = options->reserved ? "reserved" : "flags";
+    else if (file->wanted.shape && !texsurf_shape_get_name(file->wanted.shape))
+        unknown = "desc.shape";
+    else if (file->wanted.format && !texsurf_format_get_name(file->wanted.format))
+        unknown = "desc.format";
+    if (unknown)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                             "options.%s has a value that means nothing: use 0 or a constant",
+                             unknown);
+
+    if (options->type && options->type != TEXSURF_FILE_RAW && txs_file_has_raw_options(file))
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "type is %s; an offset, a byte order and channels are for raw data: "
+                             "leave them out",
+                             texsurf_file_type_get_name(options->type));
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_file_take_options(texsurf_file *file, const texsurf_load_options *options,
+                                     const char *name, texsurf_error *err)
+{
+    texsurf_load_options *ours = &file->options;
+    texsurf_status status = TXS_STRUCT_READ(ours, options, err);
+    file->job = (txs_job){.name = txs_quote_text(ours->name ? ours->name : name),
+                          .report = ours->report,
+                          .progress = ours->progress,
+                          .user = ours->user};
+    TXS_TRY(status);
+    if (ours->max_bytes == 0)
+        ours->max_bytes = TEXSURF_DEFAULT_MAX_BYTES;
+    TXS_TRY(txs_struct_read(&file->wanted, sizeof file->wanted, ours->desc, "options.desc", err));
+    return check_options(file, err);
+}
+
+static const struct signature *find_signature(const char *start, size_t size)
+{
+    static const struct signature none;
+    for (size_t i = 0; i < TXS_COUNT(signatures); i++) {
+        const struct signature *signature = &signatures[i];
+        if (size >= signature->size && memcmp(start, signature->bytes, signature->size) == 0)
+            return signature;
+    }
+    return &none;
+}
+
+static texsurf_status find_type(texsurf_file *file, texsurf_error *err)
+{
+    texsurf_file_type asked = file->options.type;
+    file->type = TEXSURF_FILE_RAW;
+    if (asked == TEXSURF_FILE_RAW || txs_file_has_raw_options(file))
+        return TEXSURF_OK;
+
+    char start[16];
+    size_t size = txs_min(sizeof start, file->input.size);
+    if (size == 0)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_TRUNCATED, "the file is empty");
+    TXS_TRY(txs_input_read(&file->input, 0, start, size, "the signature", err));
+    const struct signature *found = find_signature(start, size);
+
+    if (found->type && asked && found->type != asked)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "the content is %s, where %s is needed",
+                             texsurf_file_type_get_name(found->type),
+                             texsurf_file_type_get_name(asked));
+    if (found->type)
+        file->type = found->type;
+    if (found->type || (!asked && file->wanted.format && file->wanted.width))
+        return TEXSURF_OK;
+    if (found->advice)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "the content is %s", found->advice);
+    return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "byte 0 starts \"%s\", which is not %s",
+                         txs_quote_bytes(start, txs_min(size, 12)).text,
+                         asked ? texsurf_file_type_get_name(asked)
+                               : "PNG, NPY, KTX2 or DDS: for raw data, give its shape, size and "
+                                 "format");
+}
+
+texsurf_status txs_file_begin(texsurf_file *file, const txs_origin *origin,
+                              const texsurf_load_options *options, texsurf_file_type required,
+                              texsurf_error *err)
+{
+    const char *name = origin->kind == TXS_FROM_PATH ? origin->path : "input";
+    TXS_TRY(txs_file_take_options(file, options, name, err));
+    if (required) {
+        file->options.type = required;
+        TXS_TRY(check_options(file, err));
+    }
+    TXS_TRY(txs_input_open(&file->input, origin, err));
+    return find_type(file, err);
+}
+
+texsurf_status txs_file_set_sizes(texsurf_file *file, texsurf_array_desc desc, uint64_t offset,
+                                  texsurf_error *err)
+{
+    desc.struct_size = sizeof desc;
+    desc.format = file->stored.format;
+    /* What a caller may leave to the library, a header must state. */
+    if (desc.levels > TXS_MAX_LEVELS)
+        return txs_fail_header(err,
+                               "in the header at byte %" PRIu64 ", levels is %u; no chain has "
+                               "more than %d",
+                               offset, desc.levels, TXS_MAX_LEVELS);
+    if (desc.height == 0 && txs_is_cube(desc.shape))
+        return txs_fail_header(err, "in the header at byte %" PRIu64 ", a cube's height is 0",
+                               offset);
+
+    texsurf_error cause;
+    if (texsurf_array_desc_resolve(&desc, &file->stored_desc, sizeof desc, &cause) == TEXSURF_OK)
+        return TEXSURF_OK;
+    /* The remedy, after the colon, speaks to someone who wrote the descriptor. */
+    return txs_fail_header(err, "in the header at byte %" PRIu64 ", %.*s", offset,
+                           (int)strcspn(cause.message, ":"), cause.message);
+}
+
+texsurf_status txs_file_set_text(texsurf_file *file, const char *key, const char *text,
+                                 texsurf_error *err)
+{
+    return texsurf_image_set_metadata(file->metadata, key, text, strlen(text) + 1, err);
+}
+
+uint64_t txs_file_stored_bytes(const texsurf_file *file, uint64_t image_bytes)
+{
+    return txs_packing_stored_bytes(&file->stored.packing, file->stored.format, image_bytes);
+}
+
+texsurf_status txs_file_read_texels(texsurf_file *file, uint64_t offset, void *data, uint64_t size,
+                                    texsurf_error *err)
+{
+    for (uint64_t done = 0; done < size; done += TXS_CHUNK_BYTES) {
+        uint64_t count = txs_min(size - done, TXS_CHUNK_BYTES);
+        TXS_TRY(txs_input_read(&file->input, offset + done, (char *)data + done, count,
+                               "the texels", err));
+        TXS_TRY(txs_job_advance(&file->job, count, err));
+    }
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_file_check_limit(const texsurf_file *file, uint64_t bytes, texsurf_error *err)
+{
+    static const double gib = 1 << 30;
+    uint64_t limit = file->options.max_bytes;
+    if (bytes <= limit)
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_FILE_LIMIT,
+                         "loading takes %" PRIu64 " bytes (%.3g GiB); the limit is %" PRIu64
+                         " (%.3g GiB): raise max_bytes if that size is right",
+                         bytes, (double)bytes / gib, limit, (double)limit / gib);
+}
+
+static texsurf_status copy_metadata(texsurf_image *to, const texsurf_image *from,
+                                    texsurf_error *err)
+{
+    const char *key;
+    for (size_t i = 0; (key = texsurf_image_get_metadata_key(from, i)); i++) {
+        size_t size;
+        const void *value = texsurf_image_get_metadata(from, key, &size);
+        TXS_TRY(texsurf_image_set_metadata(to, key, value, size, err));
+    }
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_file_create_image(const texsurf_file *file, const texsurf_image *metadata,
+                                     texsurf_image **out, texsurf_error *err)
+{
+    TXS_TRY(txs_file_check_limit(file, txs_image_bytes(&file->desc), err));
+    texsurf_image *image;
+    TXS_TRY(texsurf_image_create(&file->desc, &image, err));
+    texsurf_status status = copy_metadata(image, metadata, err);
+    if (status != TEXSURF_OK) {
+        texsurf_image_release(image);
+        return status;
+    }
+    txs_expect_filling(texsurf_image_get_data(image, 0), texsurf_image_get_size(image));
+    *out = image;
+    return TEXSURF_OK;
+}

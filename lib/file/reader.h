@@ -1,0 +1,86 @@
+/* A file being read, and what the reader of each type has to work with. */
+#ifndef TXS_FILE_READER_H
+#define TXS_FILE_READER_H
+
+#include "file/compression.h"
+#include "file/foreign.h"
+#include "file/input.h"
+#include "file/ktx2.h"
+#include "file/npy.h"
+
+struct texsurf_file {
+    txs_job job;
+    txs_input input;
+    texsurf_load_options options; /* With defaults spelled out, and no use for the pointers. */
+    texsurf_array_desc wanted;    /* The options' descriptor. */
+    texsurf_file_type type;
+
+    /* What the headers say. */
+    txs_stored_format stored;
+    texsurf_array_desc stored_desc;
+    uint64_t data_offset;
+    texsurf_compression compression;
+    bool wants_mips;
+    texsurf_image *metadata;
+    union {
+        txs_npy_header npy;
+        txs_ktx2_level ktx2_levels[TXS_MAX_LEVELS];
+    };
+
+    /* The image's. It may have fewer levels than stored_desc; those it has are as large. */
+    texsurf_array_desc desc;
+};
+
+/*
+ * For each type, _open reads the headers, and _read puts each level's texels, packed as the file
+ * has them, at the start of that level of the image.
+ */
+texsurf_status txs_png_open(texsurf_file *file, texsurf_error *err);
+texsurf_status txs_png_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
+texsurf_status txs_npy_open(texsurf_file *file, texsurf_error *err);
+texsurf_status txs_npy_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
+texsurf_status txs_ktx2_open(texsurf_file *file, texsurf_error *err);
+texsurf_status txs_ktx2_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
+texsurf_status txs_dds_open(texsurf_file *file, texsurf_error *err);
+texsurf_status txs_dds_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
+texsurf_status txs_raw_open(texsurf_file *file, texsurf_error *err);
+texsurf_status txs_raw_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
+
+/* Check the caller's options and keep them in a zeroed file, which messages then call by name. */
+texsurf_status txs_file_take_options(texsurf_file *file, const texsurf_load_options *options,
+                                     const char *name, texsurf_error *err);
+
+bool txs_file_has_raw_options(const texsurf_file *file);
+
+/*
+ * Fill in a zeroed file as far as its type, which must be `required` unless that is 0. Close its
+ * input even if this fails.
+ */
+texsurf_status txs_file_begin(texsurf_file *file, const txs_origin *origin,
+                              const texsurf_load_options *options, texsurf_file_type required,
+                              texsurf_error *err);
+
+/* Set stored_desc from the sizes in a header at that byte, and from the stored format. */
+texsurf_status txs_file_set_sizes(texsurf_file *file, texsurf_array_desc desc, uint64_t offset,
+                                  texsurf_error *err);
+
+texsurf_status txs_file_set_text(texsurf_file *file, const char *key, const char *text,
+                                 texsurf_error *err);
+
+/* What the file stores of texels that take image_bytes once loaded. */
+uint64_t txs_file_stored_bytes(const texsurf_file *file, uint64_t image_bytes);
+
+/* Read texels that are not compressed, and count them as progress. */
+texsurf_status txs_file_read_texels(texsurf_file *file, uint64_t offset, void *data, uint64_t size,
+                                    texsurf_error *err);
+
+/* Refuse to allocate more than the options allow. */
+texsurf_status txs_file_check_limit(const texsurf_file *file, uint64_t bytes, texsurf_error *err);
+
+/* An image of file->desc, within the limit, with the metadata of another. */
+texsurf_status txs_file_create_image(const texsurf_file *file, const texsurf_image *metadata,
+                                     texsurf_image **out, texsurf_error *err);
+
+#define txs_fail_header(err, ...) txs_fail_rule(err, TEXSURF_RULE_FILE_HEADER, __VA_ARGS__)
+
+#endif

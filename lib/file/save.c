@@ -1,0 +1,171 @@
+/* Writing an image or a tensor as a file of any type. */
+#include "core/abi.h"
+#include "file/compression.h"
+#include "file/npy.h"
+#include "file/writer.h"
+
+#include <stdlib.h>
+
+static texsurf_status (*const image_writers[])(txs_writer *, texsurf_error *) = {
+    [TEXSURF_FILE_PNG] = txs_png_write,   [TEXSURF_FILE_NPY] = txs_npy_write,
+    [TEXSURF_FILE_KTX2] = txs_ktx2_write, [TEXSURF_FILE_DDS] = txs_dds_write,
+    [TEXSURF_FILE_RAW] = txs_raw_write,
+};
+
+static texsurf_status check_values(const texsurf_save_options *options, texsurf_error *err)
+{
+    const char *unknown = NULL;
+    if (!texsurf_file_type_get_name(options->type))
+        unknown = "type";
+    else if (!texsurf_compression_get_name(options->compression))
+        unknown = "compression";
+    else if (options->byte_order > TEXSURF_BYTE_ORDER_BIG)
+        unknown = "byte_order";
+    else if (options->flags & ~(uint32_t)(TEXSURF_SAVE_SYNC | TEXSURF_SAVE_DX10))
+        unknown = "flags";
+    if (!unknown)
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                         "options.%s has a value that means nothing: use one of its constants",
+                         unknown);
+}
+
+static texsurf_status check_options(const txs_writer *writer, texsurf_error *err)
+{
+    const texsurf_save_options *options = &writer->options;
+    texsurf_file_type type = options->type;
+    TXS_TRY(check_values(options, err));
+    uint32_t most_effort = txs_compression_max_effort(
+        type == TEXSURF_FILE_PNG ? TEXSURF_COMPRESSION_ZLIB : options->compression);
+
+    const char *conflict = NULL;
+    if (!writer->image && type != TEXSURF_FILE_NPY && type != TEXSURF_FILE_RAW)
+        conflict = "numbers that are not an image go in npy or raw files";
+    else if (options->compression && type != TEXSURF_FILE_KTX2)
+        conflict = "only ktx2 has a choice of compression";
+    else if (options->byte_order && type != TEXSURF_FILE_RAW)
+        conflict = "only raw has a choice of byte order";
+    else if ((options->flags & TEXSURF_SAVE_DX10) && type != TEXSURF_FILE_DDS)
+        conflict = "only dds has a DX10 header";
+    else if (options->effort && !most_effort)
+        conflict = "only png and compressed ktx2 take an effort";
+    if (conflict)
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS, "type is %s; %s",
+                             texsurf_file_type_get_name(type), conflict);
+    if (options->effort > most_effort)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                             "effort is %u; the most is %u: use less", options->effort,
+                             most_effort);
+    return TEXSURF_OK;
+}
+
+/* path may be NULL. */
+static texsurf_status take_options(txs_writer *writer, const texsurf_save_options *options,
+                                   const char *path, texsurf_error *err)
+{
+    texsurf_save_options *ours = &writer->options;
+    TXS_TRY(TXS_STRUCT_READ(ours, options, err));
+    const char *name = path ? path : "output";
+    writer->job = (txs_job){.name = txs_quote_text(ours->name ? ours->name : name),
+                            .report = ours->report,
+                            .progress = ours->progress,
+                            .user = ours->user};
+    if (ours->type == TEXSURF_FILE_NONE && path)
+        TXS_TRY(texsurf_file_type_from_path(path, &ours->type, err));
+    if (ours->type == TEXSURF_FILE_NONE)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_EXTENSION,
+                             "%s: there is no extension to take the type from: name the type",
+                             writer->job.name.text);
+    return txs_job_finish(&writer->job, check_options(writer, err), err);
+}
+
+static texsurf_status write_whole(txs_writer *writer, const char *path, texsurf_error *err)
+{
+    if (path)
+        TXS_TRY(txs_output_open(&writer->output, path, err));
+    if (writer->image) {
+        texsurf_image_get_desc(writer->image, &writer->desc, sizeof writer->desc);
+        txs_job_start(&writer->job, texsurf_image_get_size(writer->image));
+        TXS_TRY(image_writers[writer->options.type](writer, err));
+    } else {
+        TXS_TRY(txs_tensor_write(writer, err));
+    }
+    return txs_output_commit(&writer->output, writer->options.flags & TEXSURF_SAVE_SYNC, err);
+}
+
+/* To path, or without one to the writer's output, which is left open. */
+static texsurf_status save(txs_writer *writer, const char *path,
+                           const texsurf_save_options *options, texsurf_error *err)
+{
+    TXS_TRY(take_options(writer, options, path, err));
+    texsurf_status status = write_whole(writer, path, err);
+    if (path)
+        txs_output_close(&writer->output);
+    return txs_job_finish(&writer->job, status, err);
+}
+
+static texsurf_status save_fd(txs_writer *writer, int fd, const texsurf_save_options *options,
+                              texsurf_error *err)
+{
+    if (fd < 0)
+        return txs_fail(err, TEXSURF_E_IO, "fd is %d, which no open file has", fd);
+    writer->output.fd = fd;
+    return save(writer, NULL, options, err);
+}
+
+texsurf_status texsurf_file_save(const texsurf_image *image, const char *path,
+                                 const texsurf_save_options *options, texsurf_error *err)
+{
+    TXS_REQUIRE(image, err);
+    TXS_REQUIRE(path, err);
+    return save(&(txs_writer){.image = image}, path, options, err);
+}
+
+texsurf_status texsurf_file_save_memory(const texsurf_image *image,
+                                        const texsurf_save_options *options, void **data,
+                                        size_t *size, texsurf_error *err)
+{
+    TXS_REQUIRE(data, err);
+    *data = NULL;
+    TXS_REQUIRE(size, err);
+    *size = 0;
+    TXS_REQUIRE(image, err);
+    txs_writer writer = {.image = image, .output = TXS_MEMORY_OUTPUT};
+    texsurf_status status = save(&writer, NULL, options, err);
+    if (status != TEXSURF_OK) {
+        txs_output_close(&writer.output);
+        return status;
+    }
+    *data = writer.output.memory;
+    *size = writer.output.size;
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_file_save_fd(const texsurf_image *image, int fd,
+                                    const texsurf_save_options *options, texsurf_error *err)
+{
+    TXS_REQUIRE(image, err);
+    return save_fd(&(txs_writer){.image = image}, fd, options, err);
+}
+
+texsurf_status texsurf_file_save_tensor(const texsurf_tensor *tensor, const char *path,
+                                        const texsurf_save_options *options, texsurf_error *err)
+{
+    txs_writer writer = {0};
+    TXS_TRY(txs_tensor_resolve(tensor, &writer.tensor, err));
+    TXS_REQUIRE(path, err);
+    return save(&writer, path, options, err);
+}
+
+texsurf_status texsurf_file_save_tensor_fd(const texsurf_tensor *tensor, int fd,
+                                           const texsurf_save_options *options, texsurf_error *err)
+{
+    txs_writer writer = {0};
+    TXS_TRY(txs_tensor_resolve(tensor, &writer.tensor, err));
+    return save_fd(&writer, fd, options, err);
+}
+
+void texsurf_file_free(void *data)
+{
+    free(data);
+}

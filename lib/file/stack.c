@@ -1,0 +1,161 @@
+/* Several files as the layers, faces or slices of one image. */
+#include "file/rename.h"
+
+#include <stdlib.h>
+
+#define DIGITS "0123456789"
+
+typedef struct stack {
+    texsurf_file whole; /* The files as if they were one. It has no input of its own. */
+    const char **paths;
+    size_t count;
+    texsurf_array_desc part_desc; /* The first file's. */
+    texsurf_image *image;
+} stack;
+
+/* Runs of digits compare as numbers, whatever zeros lead them. */
+static int compare_naturally(const char *a, const char *b)
+{
+    while (*a && *b) {
+        if (strspn(a, DIGITS) == 0 || strspn(b, DIGITS) == 0) {
+            if (*a != *b)
+                break;
+            a++;
+            b++;
+            continue;
+        }
+        a += strspn(a, "0");
+        b += strspn(b, "0");
+        size_t digits = strspn(a, DIGITS);
+        if (digits != strspn(b, DIGITS))
+            return digits < strspn(b, DIGITS) ? -1 : 1;
+        int order = memcmp(a, b, digits);
+        if (order != 0)
+            return order;
+        a += digits;
+        b += digits;
+    }
+    return (unsigned char)*a - (unsigned char)*b;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    const char *a = *(const char *const *)left;
+    const char *b = *(const char *const *)right;
+    int order = compare_naturally(a, b);
+    return order != 0 ? order : strcmp(a, b);
+}
+
+static texsurf_status load_part(const stack *stack, size_t index, texsurf_image **out,
+                                texsurf_error *err)
+{
+    const texsurf_array_desc *wanted = &stack->whole.wanted;
+    texsurf_array_desc desc =
+        *TEXSURF_ARRAY_DESC(.format = wanted->format, .width = wanted->width,
+                            .height = wanted->height, .levels = wanted->levels);
+    /* Raw parts need a shape, and so do NPY parts whose last axis is in doubt. */
+    if (txs_is_1d(wanted->shape))
+        desc.shape = TEXSURF_SHAPE_1D;
+    else if (wanted->format && wanted->width)
+        desc.shape = TEXSURF_SHAPE_2D;
+
+    texsurf_load_options options = stack->whole.options;
+    options.desc = &desc;
+    options.name = NULL;
+    options.progress = NULL;
+    /* The first file's notes stand for all. */
+    if (index > 0)
+        options.report = NULL;
+    return texsurf_file_load(stack->paths[index], &options, out, err);
+}
+
+static texsurf_status create_whole(stack *stack, const texsurf_image *first, texsurf_error *err)
+{
+    texsurf_file *whole = &stack->whole;
+    texsurf_array_desc desc;
+    texsurf_image_get_desc(first, &desc, sizeof desc);
+    stack->part_desc = desc;
+    if (desc.shape == TEXSURF_SHAPE_3D)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_STACK,
+                             "%s is %s; CUDA has no arrays of volumes: stack 2D files",
+                             txs_quote_text(stack->paths[0]).text, txs_desc_text(&desc).text);
+    if (stack->count > UINT32_MAX / desc.layers)
+        return txs_fail_rule(err, TEXSURF_RULE_SIZE_OVERFLOW,
+                             "%zu files of %u layers are more than 32 bits count: stack fewer",
+                             stack->count, desc.layers);
+
+    desc.shape = txs_layered_shape(desc.shape);
+    desc.layers *= (uint32_t)stack->count;
+    whole->stored_desc = desc;
+    whole->stored.format = desc.format;
+    TXS_TRY(txs_file_rename(whole, err));
+    TXS_TRY(txs_file_create_image(whole, first, &stack->image, err));
+    txs_job_start(&whole->job, texsurf_image_get_size(stack->image));
+    return txs_job_note(
+        &whole->job, err, "read as %s, in %s order from %s to %s", txs_desc_text(&whole->desc).text,
+        whole->options.flags & TEXSURF_LOAD_KEEP_ORDER ? "the given" : "natural",
+        txs_quote_text(stack->paths[0]).text, txs_quote_text(stack->paths[stack->count - 1]).text);
+}
+
+static texsurf_status place_part(stack *stack, size_t index, const texsurf_image *part,
+                                 texsurf_error *err)
+{
+    if (index == 0)
+        TXS_TRY(create_whole(stack, part, err));
+    texsurf_array_desc desc;
+    texsurf_image_get_desc(part, &desc, sizeof desc);
+    if (memcmp(&desc, &stack->part_desc, sizeof desc) != 0)
+        return txs_fail_rule(
+            err, TEXSURF_RULE_FILE_STACK, "%s is %s, but %s is %s: make them alike",
+            txs_quote_text(stack->paths[index]).text, txs_desc_text(&desc).text,
+            txs_quote_text(stack->paths[0]).text, txs_desc_text(&stack->part_desc).text);
+
+    for (uint32_t level = 0; level < desc.levels; level++) {
+        uint64_t bytes = txs_level_info(&desc, level).bytes;
+        memcpy((char *)texsurf_image_get_data(stack->image, level) + index * bytes,
+               texsurf_image_get_data(part, level), bytes);
+    }
+    return txs_job_advance(&stack->whole.job, texsurf_image_get_size(part), err);
+}
+
+static texsurf_status load_parts(stack *stack, texsurf_error *err)
+{
+    if (!(stack->whole.options.flags & TEXSURF_LOAD_KEEP_ORDER))
+        qsort(stack->paths, stack->count, sizeof *stack->paths, compare_paths);
+    for (size_t i = 0; i < stack->count; i++) {
+        texsurf_image *part;
+        TXS_TRY(load_part(stack, i, &part, err));
+        texsurf_status status = place_part(stack, i, part, err);
+        texsurf_image_release(part);
+        TXS_TRY(txs_job_finish(&stack->whole.job, status, err));
+    }
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_file_load_stack(const char *const *paths, size_t count,
+                                       const texsurf_load_options *options, texsurf_image **out,
+                                       texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(paths, err);
+    if (count == 0)
+        return txs_fail_rule(err, TEXSURF_RULE_SIZE_ZERO, "count is 0: give at least one path");
+    for (size_t i = 0; i < count; i++)
+        TXS_REQUIRE(paths[i], err);
+
+    stack stack = {.count = count};
+    TXS_TRY(txs_file_take_options(&stack.whole, options, "stack of files", err));
+    stack.paths = calloc(count, sizeof *paths);
+    if (!stack.paths)
+        return txs_fail_nomem(err, count * sizeof *paths);
+    memcpy(stack.paths, paths, count * sizeof *paths);
+
+    texsurf_status status = load_parts(&stack, err);
+    free(stack.paths);
+    if (status == TEXSURF_OK)
+        *out = stack.image;
+    else
+        texsurf_image_release(stack.image);
+    return status;
+}

@@ -1,0 +1,72 @@
+#include "file/writer.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_KEYS_NAMED = 8
+};
+
+static texsurf_status put_chunks(txs_writer *writer, const char *data, uint64_t size, uint32_t unit,
+                                 char *swapped, texsurf_error *err)
+{
+    for (uint64_t done = 0; done < size; done += TXS_CHUNK_BYTES) {
+        uint64_t count = txs_min(size - done, TXS_CHUNK_BYTES);
+        if (swapped)
+            txs_swap_bytes(memcpy(swapped, data + done, count), count, unit);
+        TXS_TRY(txs_output_write(&writer->output, swapped ? swapped : data + done, count, err));
+        TXS_TRY(txs_job_advance(&writer->job, count, err));
+    }
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_writer_put_numbers(txs_writer *writer, const void *data, uint64_t size,
+                                      uint32_t unit, texsurf_error *err)
+{
+    if (writer->options.byte_order == TEXSURF_BYTE_ORDER_LITTLE)
+        return put_chunks(writer, data, size, unit, NULL, err);
+    char *swapped = malloc(TXS_CHUNK_BYTES);
+    if (!swapped)
+        return txs_fail_nomem(err, TXS_CHUNK_BYTES);
+    texsurf_status status = put_chunks(writer, data, size, unit, swapped, err);
+    free(swapped);
+    return status;
+}
+
+/* Who wrote a file says nothing of its image, and what any file implies needs no key. */
+static bool is_worth_a_note(const char *key, const char *value)
+{
+    if (strcmp(key, TXS_KEY_ORIENTATION) == 0)
+        return strncmp(value, "rdi", strlen(value)) != 0;
+    if (strcmp(key, TXS_KEY_SWIZZLE) == 0)
+        return strcmp(value, "rgba") != 0;
+    return strncmp(key, "KTXwriter", strlen("KTXwriter")) != 0;
+}
+
+static bool is_among(const char *key, const char *const *keys, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (keys[i] && strcmp(keys[i], key) == 0)
+            return true;
+    }
+    return false;
+}
+
+texsurf_status txs_writer_note_metadata(const txs_writer *writer, const char *const *held,
+                                        size_t count, texsurf_error *err)
+{
+    size_t lost = 0;
+    const char *key;
+    for (size_t i = 0; (key = texsurf_image_get_metadata_key(writer->image, i)); i++) {
+        const char *value = texsurf_image_get_metadata(writer->image, key, NULL);
+        if (is_among(key, held, count) || !is_worth_a_note(key, value) || ++lost > MOST_KEYS_NAMED)
+            continue;
+        TXS_TRY(txs_job_note(&writer->job, err,
+                             "%s cannot hold the metadata %s = \"%s\", which is dropped; ktx2 can",
+                             texsurf_file_type_get_name(writer->options.type),
+                             txs_quote_text(key).text, txs_quote_text(value).text));
+    }
+    if (lost <= MOST_KEYS_NAMED)
+        return TEXSURF_OK;
+    return txs_job_note(&writer->job, err, "%zu more keys of metadata are dropped",
+                        lost - MOST_KEYS_NAMED);
+}

@@ -1,0 +1,34 @@
+/* A file being written, and what the writer of each type has to work with. */
+#ifndef TXS_FILE_WRITER_H
+#define TXS_FILE_WRITER_H
+
+#include "file/describe.h"
+#include "file/output.h"
+
+typedef struct txs_writer {
+    txs_job job;
+    txs_output output;
+    texsurf_save_options options; /* With its type filled in. */
+    const texsurf_image *image;   /* What to write: this or the tensor. */
+    texsurf_array_desc desc;
+    texsurf_tensor tensor;
+} txs_writer;
+
+texsurf_status txs_png_write(txs_writer *writer, texsurf_error *err);
+texsurf_status txs_npy_write(txs_writer *writer, texsurf_error *err);
+texsurf_status txs_ktx2_write(txs_writer *writer, texsurf_error *err);
+texsurf_status txs_dds_write(txs_writer *writer, texsurf_error *err);
+texsurf_status txs_raw_write(txs_writer *writer, texsurf_error *err);
+
+/* Write the tensor as NPY or raw. */
+texsurf_status txs_tensor_write(txs_writer *writer, texsurf_error *err);
+
+/* Write numbers of `unit` bytes in the byte order of the options, and count them as progress. */
+texsurf_status txs_writer_put_numbers(txs_writer *writer, const void *data, uint64_t size,
+                                      uint32_t unit, texsurf_error *err);
+
+/* Note the image's metadata that is lost: all but the keys, some of them NULL, that are held. */
+texsurf_status txs_writer_note_metadata(const txs_writer *writer, const char *const *held,
+                                        size_t count, texsurf_error *err);
+
+#endif
