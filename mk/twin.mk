@@ -3,6 +3,9 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/border.h \
 	lib/host/cube.c \
 	lib/host/cube.h \
+	lib/host/exact.c \
+	lib/host/exact.h \
+	lib/host/explain.c \
 	lib/host/fetch.c \
 	lib/host/fetch.h \
 	lib/host/filter.c \

@@ -15,6 +15,42 @@ static uint32_t to_signed_code(uint32_t bits, uint32_t n)
     return bits >> 31 ? 0 - to_code(bits, n - 1) : to_code(bits, n - 1);
 }
 
+/* For 2^-9 < x <= 1, by the series of atanh and exp, well beyond a float's precision. */
+static double power(double x, double exponent)
+{
+    const double ln2 = 0.6931471805599453;
+    int doublings = 0;
+    for (; x < 0.75; doublings++)
+        x *= 2;
+    double ratio = (x - 1) / (x + 1);
+    double series = 0;
+    for (int n = 25; n > 0; n -= 2)
+        series = series * ratio * ratio + 2.0 / n;
+
+    double growth = (doublings * ln2 - series * ratio) * exponent;
+    double inverse = 1;
+    for (int n = 30; n > 0; n--)
+        inverse = 1 + inverse * growth / n;
+    return 1 / inverse;
+}
+
+static double as_float(double value)
+{
+    return texsurf_settled((float)texsurf_settled(value));
+}
+
+/* The driver encodes in floats, with 1 / 2.4 cut to five digits, and rounds halves to even. */
+static uint32_t to_srgb(uint32_t bits)
+{
+    if (bits >= texsurf_float_to_bits(1))
+        return bits <= TXS_FLOAT_INFINITY ? 255 : 0;
+    double light = texsurf_bits_to_float(bits);
+    double encoded = light < 0.0031308F
+                         ? as_float(light * 12.92F)
+                         : as_float(as_float(as_float(power(light, 0.41666F)) * 1.055F) - 0.055F);
+    return texsurf_float_to_bits((float)(as_float(encoded * 255) + 0x1p23)) & 0xFF;
+}
+
 /* Towards zero, so that a finite value stays finite. A NaN keeps its top bits. */
 static uint32_t to_half(uint32_t bits)
 {
@@ -45,7 +81,7 @@ uint32_t txs_border_channel(txs_storage storage, uint32_t channel, const double 
     case TXS_STORAGE_UNORM8:
     case TXS_STORAGE_SRGB8:
         if (txs_is_light(storage, channel))
-            return texsurf_float_to_srgb(texsurf_bits_to_float(bits));
+            return to_srgb(bits);
         return txs_filter_input(storage, channel, to_code(bits, 8));
     default:
         /* The checks let any value through where no axis has a border. */

@@ -25,6 +25,13 @@ TXS_INLINE uint32_t txs_filter_input(txs_storage storage, uint32_t channel, uint
     return byte ? code * 0x101 : code;
 }
 
+/* A gather returns the texels at (0, 1), (1, 1), (1, 0) and (0, 0). */
+TXS_INLINE uint32_t txs_gathered_tap(uint32_t nth)
+{
+    static const uint32_t taps[4] = {2, 3, 1, 0};
+    return taps[nth];
+}
+
 /* For explanations: the values that the filter multiplies by a quad's weights. */
 void txs_filter_terms(const txs_unit *unit, const txs_quad *quad, uint32_t channel,
                       double terms[4]);

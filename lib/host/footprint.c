@@ -31,10 +31,10 @@ txs_place txs_find_place(const txs_unit *unit, const uint32_t *row)
 TXS_INLINE int64_t distance_from_edge(const txs_unit *unit, const txs_unit_level *level,
                                       uint32_t axis, uint32_t coordinate)
 {
-    uint32_t bits = level->coordinate_bits;
     if (!unit->normalized)
-        return txs_float_to_fixed(coordinate, bits);
+        return txs_float_to_fixed(coordinate, TXS_STEP_BITS + 1);
 
+    uint32_t bits = level->coordinate_bits[axis];
     int64_t one = INT64_C(1) << bits;
     int64_t fixed = unit->shape.faces > 1
                         ? txs_clamp(txs_float_to_fixed(coordinate, bits - 1) + one / 2, 0, one)

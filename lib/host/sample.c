@@ -7,7 +7,6 @@
 #include <pthread.h>
 
 enum {
-    MAX_COLUMNS = 5, /* A direction, a layer and a level of detail. */
     MAX_THREADS = 256,
     /* What a thread takes at a time, and the least that is worth starting one for. */
     SHARE_ROWS = 4096
@@ -30,7 +29,7 @@ static void sample_run(const job *job, txs_block_cache *cache, uint64_t first, s
     const txs_unit *unit = &job->unit;
     const txs_span coords = job->coords;
     const txs_span target = job->results;
-    uint32_t rows[TXS_FETCH_RUN][MAX_COLUMNS];
+    uint32_t rows[TXS_FETCH_RUN][TXS_MAX_COLUMNS];
     txs_footprint footprints[TXS_FETCH_RUN];
     uint32_t results[TXS_FETCH_RUN][4];
 

@@ -4,8 +4,7 @@
 #include "host/float_mode.h"
 
 enum {
-    MAX_LOD_BIAS = 15 * TXS_ONE,
-    TEXEL_COORDINATE_BITS = TXS_STEP_BITS + 1
+    MAX_LOD_BIAS = 15 * TXS_ONE
 };
 
 static texsurf_status check_modelled(const texsurf_sampler *sampler, const texsurf_batch *batch,
@@ -23,11 +22,18 @@ static texsurf_status check_modelled(const texsurf_sampler *sampler, const texsu
     return TEXSURF_OK;
 }
 
-/* Large levels keep more bits of a normalized coordinate. */
-static uint32_t normalized_coordinate_bits(const uint32_t size[3])
+/*
+ * A normalized coordinate keeps 21 fraction bits, and one more for each of two sizes that the level
+ * exceeds. A long z counts for all axes, a long x or y for those two.
+ */
+static void set_coordinate_bits(txs_unit_level *level, const texsurf_array_desc *seen)
 {
-    uint32_t longest = size[0] > size[1] ? size[0] : size[1];
-    return 21U + (longest > 8192 || size[2] > 2048) + (longest > 65536);
+    bool plain = seen->shape <= TEXSURF_SHAPE_2D && !(seen->flags & TEXSURF_ARRAY_MIPMAPPED);
+    uint32_t longest = level->size[0] > level->size[1] ? level->size[0] : level->size[1];
+    uint32_t across = 21U + (longest > 8192) + (longest > (plain ? 65536 : 16384));
+    uint32_t along = 21U + (level->size[2] > 2560) + (level->size[2] > 16384);
+    level->coordinate_bits[0] = level->coordinate_bits[1] = across > along ? across : along;
+    level->coordinate_bits[2] = along;
 }
 
 static void set_levels(txs_unit *unit, const texsurf_image *image, const txs_texture_plan *texture)
@@ -40,8 +46,7 @@ static void set_levels(txs_unit *unit, const texsurf_image *image, const txs_tex
             .data = txs_image_slice(image, &stored, (uint64_t)texture->view.layer * stored.faces),
             .size = {seen.width, seen.height, seen.depth},
         };
-        level->coordinate_bits =
-            unit->normalized ? normalized_coordinate_bits(level->size) : TEXEL_COORDINATE_BITS;
+        set_coordinate_bits(level, &texture->seen);
     }
 }
 
@@ -90,17 +95,17 @@ texsurf_status txs_unit_set_up(txs_unit *unit, const texsurf_image *image,
 {
     TXS_REQUIRE(image, err);
     txs_checker checker = {.err = err};
-    txs_texture_plan texture;
-    TXS_TRY(txs_check_texture(&checker, NULL, &image->desc, sampler, view, &texture));
-    texture.seen.flags |= TEXSURF_ARRAY_GATHER;
-    TXS_TRY(txs_check_batch(&checker, &texture, batch, &unit->plan));
-    TXS_TRY(check_modelled(&texture.sampler, &unit->plan.batch, err));
+    txs_texture_plan *texture = &unit->texture;
+    TXS_TRY(txs_check_texture(&checker, NULL, &image->desc, sampler, view, texture));
+    texture->seen.flags |= TEXSURF_ARRAY_GATHER;
+    TXS_TRY(txs_check_batch(&checker, texture, batch, &unit->plan));
+    TXS_TRY(check_modelled(&texture->sampler, &unit->plan.batch, err));
 
-    unit->shape = *txs_shape_of(texture.seen.shape);
-    unit->layers = texture.seen.layers;
+    unit->shape = *txs_shape_of(texture->seen.shape);
+    unit->layers = texture->seen.layers;
     unit->coordinates = unit->shape.faces > 1 ? 3 : unit->shape.axes;
-    set_sampler(unit, &texture.sampler);
-    set_levels(unit, image, &texture);
-    set_format(unit, texture.seen.format, texture.sampler.border);
+    set_sampler(unit, &texture->sampler);
+    set_levels(unit, image, texture);
+    set_format(unit, texture->seen.format, texture->sampler.border);
     return TEXSURF_OK;
 }

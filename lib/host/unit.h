@@ -18,10 +18,15 @@ enum {
     TXS_HALF = TXS_ONE / 2
 };
 
+/* The longest row: a direction, a layer and a level of detail. */
+enum {
+    TXS_MAX_COLUMNS = 5
+};
+
 typedef struct txs_unit_level {
     const unsigned char *data; /* Of the first layer that is seen. */
     uint32_t size[3];
-    uint32_t coordinate_bits; /* The fraction bits that a coordinate keeps. */
+    uint32_t coordinate_bits[3]; /* The fraction bits that a normalized coordinate keeps. */
 } txs_unit_level;
 
 /* All that the samples of a batch have in common. */
@@ -46,6 +51,7 @@ typedef struct txs_unit {
     uint32_t texel_bytes;
     uint32_t border[4]; /* As the filter takes a channel. */
 
+    txs_texture_plan texture;
     txs_batch_plan plan;
 } txs_unit;
 

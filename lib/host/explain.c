@@ -1,0 +1,209 @@
+/* One sample, step by step, in words. */
+#include "host/exact.h"
+#include "host/fetch.h"
+#include "host/filter.h"
+#include "host/float_mode.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char *const face_names[] = {"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+
+typedef struct explanation {
+    txs_unit unit;
+    uint32_t row[TXS_MAX_COLUMNS];
+    txs_footprint footprint;
+    uint32_t results[4];
+    texsurf_report *report;
+    texsurf_error *err;
+    texsurf_status status; /* After a failure, nothing more is written. */
+} explanation;
+
+TXS_PRINTF(2) static void say(explanation *text, const char *format, ...)
+{
+    char piece[256];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(piece, sizeof piece, format, values);
+    va_end(values);
+    if (text->status == TEXSURF_OK)
+        text->status = texsurf_report_add_log(text->report, piece, text->err);
+}
+
+static void say_position(explanation *text, uint32_t level, uint32_t axis, int64_t position)
+{
+    static const char *const modes[] = {NULL, "clamp", "wrap", "mirror", "border"};
+    const txs_unit *unit = &text->unit;
+    say(text, "  %c is %.9g texels from the edge (%s): texel %" PRId64, "xyz"[axis],
+        txs_exact_distance(unit, text->row, level, axis),
+        unit -> seamless ? "seamless" : modes[unit->address[axis]], position >> TXS_STEP_BITS);
+    if (unit->gathers)
+        say(text, " and the next");
+    else if (unit->linear)
+        say(text, ", and %d/%d of the way to the next", (int)(position & (TXS_ONE - 1)), TXS_ONE);
+    say(text, "\n");
+}
+
+static void say_patch(explanation *text, const txs_place *place, const txs_patch *patch)
+{
+    const txs_unit *unit = &text->unit;
+    int32_t weight = 0;
+    for (uint32_t tap = 0; tap < 4 * patch->count; tap++)
+        weight += patch->quads[tap / 4].weight[tap % 4];
+    say(text, "Level %u, of ", unit->texture.view.level + patch->level);
+    for (uint32_t axis = 0; axis < unit->shape.axes; axis++)
+        say(text, axis ? "x%u" : "%u", unit->levels[patch->level].size[axis]);
+    say(text, " texels, weighs %d/%d\n", weight, TXS_ONE);
+
+    int64_t position[3];
+    txs_find_position(unit, place, patch->level, position);
+    for (uint32_t axis = 0; axis < unit->shape.axes; axis++)
+        say_position(text, patch->level, axis, position[axis]);
+}
+
+static void say_place(explanation *text)
+{
+    const txs_unit *unit = &text->unit;
+    txs_place place = txs_find_place(unit, text->row);
+    if (unit->shape.layered)
+        say(text, "The layer is %u\n", unit->texture.view.layer + place.layer);
+    if (unit->shape.faces > 1)
+        say(text, "The direction meets face %s\n", face_names[place.face]);
+    if (unit->mip_filter != TEXSURF_MIP_FILTER_NONE)
+        say(text, "The level of detail is %u + %u/%d, after bias, clamps and rounding\n",
+            place.lod / TXS_ONE, place.lod % TXS_ONE, TXS_ONE);
+    for (uint32_t i = 0; i < text->footprint.count; i++)
+        say_patch(text, &place, &text->footprint.patches[i]);
+}
+
+/* The first columns of a texel's line: which one it is. */
+static void say_texel(explanation *text, const txs_patch *patch, int64_t index)
+{
+    const txs_unit *unit = &text->unit;
+    char name[48] = "border";
+    uint32_t at[3];
+    if (index != TXS_NO_TEXEL) {
+        txs_split_index(&unit->levels[patch->level], index, at);
+        if (unit->shape.faces > 1)
+            snprintf(name, sizeof name, "%s %u,%u", face_names[at[2] % 6], at[0], at[1]);
+        else if (unit->shape.axes == 3)
+            snprintf(name, sizeof name, "%u,%u,%u", at[0], at[1], at[2]);
+        else if (unit->shape.axes == 2)
+            snprintf(name, sizeof name, "%u,%u", at[0], at[1]);
+        else
+            snprintf(name, sizeof name, "%u", at[0]);
+    }
+    say(text, "  %-5u  %-17s", unit->texture.view.level + patch->level, name);
+}
+
+static double result_of(const explanation *text, uint32_t index)
+{
+    uint32_t bits = text->results[index];
+    if (!txs_storage_is_integer(text->unit.storage))
+        return texsurf_bits_to_float(bits);
+    return txs_storage_is_signed(text->unit.storage) ? (double)(int32_t)bits : bits;
+}
+
+static const char *rounding_of(const txs_unit *unit, uint32_t channel)
+{
+    if (unit->storage == TXS_STORAGE_FLOAT)
+        return "a float";
+    if (unit->storage == TXS_STORAGE_HALF || txs_is_light(unit->storage, channel))
+        return "a half float";
+    return txs_storage_is_signed(unit->storage) ? "steps of 1/32767" : "steps of 1/65535";
+}
+
+/* Gives the quad's part of the sum. */
+static double say_quad(explanation *text, const txs_patch *patch, const txs_quad *quad,
+                       uint32_t channel)
+{
+    const txs_unit *unit = &text->unit;
+    double terms[4] = {result_of(text, channel)};
+    if (unit->filters)
+        txs_filter_terms(unit, quad, channel, terms);
+    double sum = 0;
+    for (uint32_t tap = 0; tap < 4; tap++) {
+        if (!(quad->shares >> tap & 1))
+            continue;
+        say_texel(text, patch, quad->index[tap]);
+        say(text, "  %3d/%d  %-17.10g  %.10g\n", quad->weight[tap], TXS_ONE,
+            txs_exact_texel(unit, quad->texel[tap], channel), terms[tap]);
+        if (quad->weight[tap])
+            sum += terms[tap] * quad->weight[tap] / TXS_ONE;
+    }
+    return sum;
+}
+
+static void say_channel(explanation *text, uint32_t channel, double exact)
+{
+    say(text, "Channel %c\n", "rgba"[channel]);
+    say(text, "  level  %-17s  weight   %-17s  taken as\n", "texel", "value");
+    double sum = 0;
+    for (uint32_t i = 0; i < text->footprint.count; i++) {
+        const txs_patch *patch = &text->footprint.patches[i];
+        for (uint32_t z = 0; z < patch->count; z++)
+            sum += say_quad(text, patch, &patch->quads[z], channel);
+    }
+    if (text->unit.filters)
+        say(text, "  sum     %.12g, which is rounded to %s\n", sum,
+            rounding_of(&text->unit, channel));
+    say(text, "  result  %.12g (0x%08x)\n", result_of(text, channel), text->results[channel]);
+    say(text, "  exact   %.12g, so the result is off by %.3g\n", exact,
+        result_of(text, channel) - exact);
+}
+
+static void say_gather(explanation *text)
+{
+    const txs_patch *patch = &text->footprint.patches[0];
+    const txs_quad *quad = &patch->quads[0];
+    uint32_t channel = text->unit.plan.batch.gather_channel;
+    say(text, "Channel %c, gathered\n", "rgba"[channel]);
+    say(text, "  level  %-17s  %-17s  result\n", "texel", "exact value");
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t tap = txs_gathered_tap(i);
+        say_texel(text, patch, quad->index[tap]);
+        say(text, "  %-17.10g  %.10g (0x%08x)\n",
+            txs_exact_texel(&text->unit, quad->texel[tap], channel), result_of(text, i),
+            text->results[i]);
+    }
+}
+
+static void explain(explanation *text)
+{
+    const txs_unit *unit = &text->unit;
+    txs_block_cache cache;
+    txs_block_cache_clear(&cache);
+    txs_find_footprint(unit, text->row, &text->footprint);
+    txs_fetch_texels(unit, &cache, &text->footprint, 1);
+    txs_filter_of(unit)(unit, &text->footprint, 1, &text->results);
+
+    say_place(text);
+    if (unit->gathers) {
+        say_gather(text);
+        return;
+    }
+    double exact[4];
+    txs_exact_sample(unit, text->row, exact);
+    for (uint32_t channel = 0; channel < unit->format->channels; channel++)
+        say_channel(text, channel, exact[channel]);
+}
+
+texsurf_status texsurf_image_explain_sample(const texsurf_image *image,
+                                            const texsurf_sampler *sampler,
+                                            const texsurf_view *view, const texsurf_batch *batch,
+                                            const float *row, texsurf_report *report,
+                                            texsurf_error *err)
+{
+    TXS_REQUIRE(row, err);
+    explanation text = {.report = report, .err = err};
+    TXS_TRY(txs_unit_set_up(&text.unit, image, sampler, view,
+                            batch ? batch : TEXSURF_BATCH(.count = 1), err));
+    if (!report)
+        return TEXSURF_OK;
+
+    memcpy(text.row, row, text.unit.plan.columns * sizeof *row);
+    txs_float_mode callers = txs_float_mode_set_default();
+    explain(&text);
+    txs_float_mode_swap(callers);
+    return text.status;
+}
