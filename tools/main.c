@@ -1,8 +1,10 @@
 #include "cli/command.h"
+#include "cli/progress.h"
 
 #include <texsurf/version.h>
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 static const cli_command *const commands[] = {
@@ -98,6 +100,8 @@ int main(int argc, char **argv)
 {
     /* Whole lines, so that those of several processes do not mingle. */
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    /* A limit on file size is then a failed write like any other. */
+    signal(SIGXFSZ, SIG_IGN);
 
     cli_status status = dispatch(argv + 1, argc > 1 ? (size_t)argc - 1 : 0);
     cli_clear_progress();

@@ -80,22 +80,49 @@ cli_status cli_require_descriptor(const cli_args *args)
     return cli_require(args, &cli_format_option);
 }
 
+texsurf_shape cli_shape_of_layer(texsurf_shape shape)
+{
+    switch (shape) {
+    case TEXSURF_SHAPE_1D_LAYERED:
+        return TEXSURF_SHAPE_1D;
+    case TEXSURF_SHAPE_2D_LAYERED:
+        return TEXSURF_SHAPE_2D;
+    case TEXSURF_SHAPE_CUBE_LAYERED:
+        return TEXSURF_SHAPE_CUBE;
+    default:
+        return shape;
+    }
+}
+
 uint32_t cli_shape_axes(texsurf_shape shape)
 {
-    if (shape == TEXSURF_SHAPE_1D || shape == TEXSURF_SHAPE_1D_LAYERED)
+    if (cli_shape_of_layer(shape) == TEXSURF_SHAPE_1D)
         return 1;
     return shape == TEXSURF_SHAPE_3D ? 3 : 2;
 }
 
 bool cli_shape_is_layered(texsurf_shape shape)
 {
-    return shape == TEXSURF_SHAPE_1D_LAYERED || shape == TEXSURF_SHAPE_2D_LAYERED ||
-           shape == TEXSURF_SHAPE_CUBE_LAYERED;
+    return cli_shape_of_layer(shape) != shape;
 }
 
 bool cli_shape_is_cube(texsurf_shape shape)
 {
-    return shape == TEXSURF_SHAPE_CUBE || shape == TEXSURF_SHAPE_CUBE_LAYERED;
+    return cli_shape_of_layer(shape) == TEXSURF_SHAPE_CUBE;
+}
+
+texsurf_array_desc cli_image_desc(const texsurf_image *image)
+{
+    texsurf_array_desc desc;
+    texsurf_image_get_desc(image, &desc, sizeof desc);
+    return desc;
+}
+
+texsurf_format_info cli_format_info(texsurf_format format)
+{
+    texsurf_format_info info;
+    texsurf_format_get_info(format, &info, sizeof info);
+    return info;
 }
 
 static void append_count(cli_text *text, const char *before, uint32_t count, const char *after)

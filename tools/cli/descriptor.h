@@ -4,7 +4,7 @@
 
 #include "values.h"
 
-#include <texsurf/layout.h>
+#include <texsurf/image.h>
 
 extern const cli_group cli_descriptor_group;
 extern const cli_option cli_shape_option, cli_size_option, cli_format_option, cli_layers_option,
@@ -26,6 +26,13 @@ cli_status cli_require_descriptor(const cli_args *args);
 uint32_t cli_shape_axes(texsurf_shape shape);
 bool cli_shape_is_layered(texsurf_shape shape);
 bool cli_shape_is_cube(texsurf_shape shape);
+
+/* The shape of one layer: 2d for 2d-layered, and for 2d. */
+texsurf_shape cli_shape_of_layer(texsurf_shape shape);
+
+/* The library's getters, by value. */
+texsurf_array_desc cli_image_desc(const texsurf_image *image);
+texsurf_format_info cli_format_info(texsurf_format format);
 
 /* Text that is returned by value, to be used within one expression. */
 typedef struct cli_text {

@@ -7,6 +7,8 @@ const cli_option cli_device_option = {
 };
 const cli_option cli_cpu_option = {.name = "cpu", .help = "use the CPU, even beside a GPU"};
 
+const cli_group cli_device_group = {"Device", CLI_OPTIONS(&cli_device_option, &cli_cpu_option)};
+
 bool cli_means_no_gpu(texsurf_status status)
 {
     return status == TEXSURF_E_NO_DRIVER || status == TEXSURF_E_STUB_DRIVER ||
@@ -19,6 +21,12 @@ cli_status cli_read_device(const cli_args *args, uint32_t *index)
     if (cli_has(args, &cli_cpu_option))
         return cli_forbid(args, CLI_OPTIONS(&cli_device_option), "with --cpu: keep one of them");
     return cli_read_u32(args, &cli_device_option, 0, index);
+}
+
+cli_status cli_check_device_options(const cli_args *args)
+{
+    uint32_t index;
+    return cli_read_device(args, &index);
 }
 
 static texsurf_status open_and_announce(uint32_t index, texsurf_context **context,
@@ -57,6 +65,14 @@ cli_status cli_choose_device(const cli_args *args, texsurf_context **context)
         return CLI_OK;
     if (!cli_means_no_gpu(err.status))
         return cli_fail("%s; --cpu does without the GPU", err.message);
-    cli_note("using the CPU: %s", err.message);
+    cli_note("using the CPU: " CLI_NO_GPU_NOTE);
     return CLI_OK;
+}
+
+cli_status cli_check_fit(texsurf_status status, const texsurf_error *err)
+{
+    if (status == TEXSURF_OK)
+        return CLI_OK;
+    cli_note("%s", err->message);
+    return cli_fail("the GPU cannot hold this image; with --cpu, no device's limits apply");
 }

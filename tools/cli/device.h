@@ -6,7 +6,10 @@
 
 #include <texsurf/context.h>
 
+extern const cli_group cli_device_group;
 extern const cli_option cli_device_option, cli_cpu_option;
+
+#define CLI_NO_GPU_NOTE "there is no GPU to use (\"texsurf devices\" says why)"
 
 /* Whether a status means that there is no GPU to use, rather than that one failed. */
 bool cli_means_no_gpu(texsurf_status status);
@@ -14,10 +17,16 @@ bool cli_means_no_gpu(texsurf_status status);
 /* The index that --device gives, or 0. It cannot stand beside --cpu. */
 cli_status cli_read_device(const cli_args *args, uint32_t *index);
 
+/* Fail now, before long work, if the two options are wrong. */
+cli_status cli_check_device_options(const cli_args *args);
+
 /* Open the GPU that --device names, or the first, and say which. Fails where there is none. */
 cli_status cli_open_gpu(const cli_args *args, texsurf_context **context);
 
 /* The same, but stores NULL for the CPU, with --cpu or where there is no GPU, and says so. */
 cli_status cli_choose_device(const cli_args *args, texsurf_context **context);
+
+/* The outcome of a call that put an image on the GPU. If it is too large, this points to --cpu. */
+cli_status cli_check_fit(texsurf_status status, const texsurf_error *err);
 
 #endif

@@ -1,22 +1,59 @@
-/* Reading and writing images, with the library's notes and a progress line. */
+/* Reading and writing files, with the library's notes and a progress line. */
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
 #include "values.h"
 
-#include <texsurf/image.h>
+#include <texsurf/file.h>
 
 /* How to read a file, beyond DESCRIPTOR: raw data and the size limit. */
 extern const cli_group cli_input_group;
-extern const cli_option cli_output_option;
+extern const cli_option cli_keep_order_option;
 
-/* Load a file, or standard input for "-", as DESCRIPTOR and cli_input_group in `args` say. */
+/* "-" stands for standard input, or for standard output. */
+bool cli_is_standard_stream(const char *path);
+
+/* What messages call an input. */
+const char *cli_input_name(const char *path);
+
+/* Open a file, or duplicate standard input for "-". */
+cli_status cli_open_input(const char *path, int *fd);
+
+/* Read what is left of `fd`, which messages call `path`, into new memory that a NUL ends. */
+cli_status cli_read_text(int fd, const char *path, char **text, size_t *size);
+
+/* The library's options for one input. It points into itself, so it must stay where it is. */
+typedef struct cli_input {
+    texsurf_load_options options;
+    texsurf_array_desc desc;
+} cli_input;
+
+/* Fill in `input` from DESCRIPTOR and cli_input_group. End it after success, to print its notes. */
+cli_status cli_begin_input(const cli_args *args, const char *path, cli_input *input);
+void cli_end_input(cli_input *input);
+
+/* Load one file as `args` say, or several as the layers, faces or slices of one image. */
 cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image **image);
+cli_status cli_load_images(const cli_args *args, char *const *paths, size_t count,
+                           texsurf_image **image);
 
-/* Fail now, before long work, if `path` has no known extension or lies in no writable folder. */
+/* Load an NPY file of any numbers as float32. Give its data to texsurf_file_free(). */
+cli_status cli_load_floats(const cli_args *args, const char *path, texsurf_tensor *tensor);
+
+/* Fail now, before long work, if nothing can be written at `path`. */
+cli_status cli_check_destination(const char *path);
+
+/* The same, and also if its extension names no type of file. */
 cli_status cli_check_output(const char *path);
 
-/* Write the type of file that the extension names, whole or not at all. */
+/* Write a file whole or not at all. Without options, its extension gives its type. */
 cli_status cli_save_image(const char *path, const texsurf_image *image);
+cli_status cli_save_image_as(const char *path, const texsurf_save_options *options,
+                             const texsurf_image *image);
+cli_status cli_save_tensor(const char *path, const texsurf_save_options *options,
+                           const texsurf_tensor *tensor);
+
+/* The choices of an option that takes a byte order. */
+const char *cli_byte_order_name(texsurf_byte_order order);
 
 #endif

@@ -1,56 +1,29 @@
 #include "message.h"
 
+#include "progress.h"
+
+#include <texsurf/file.h>
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     MAX_LINE = 8192, /* Two long paths and a library message. */
-    PROGRESS_DELAY_MS = 250,
 };
 
-/* The length of the UTF-8 sequence at `text`, whose value goes to `code`; 0 if it is malformed. */
-static size_t decode_utf8(const uint8_t *text, size_t size, uint32_t *code)
+/* Backslashes pass as they are, since the library's messages come escaped already. */
+static void write_escaped(FILE *stream, const char *text, size_t size)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-
-    *code = text[0];
-    if (text[0] < 0x80)
-        return 1;
-    size_t length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : 2;
-    if (text[0] < 0xC0 || text[0] > 0xF4 || length > size)
-        return 0;
-
-    *code &= 0x7FU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        *code = *code << 6 | (text[i] & 0x3FU);
+    char escaped[4 * MAX_LINE + 1];
+    for (const char *end = text + (size < MAX_LINE ? size : MAX_LINE); text < end;) {
+        const char *backslash = memchr(text, '\\', (size_t)(end - text));
+        size_t length = (size_t)((backslash ? backslash : end) - text);
+        texsurf_file_escape(text, length, escaped, sizeof escaped);
+        fprintf(stream, "%s%s", escaped, backslash ? "\\" : "");
+        text = backslash ? backslash + 1 : end;
     }
-    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < smallest[length] || *code > 0x10FFFF || surrogate ? 0 : length;
-}
-
-/* The C0 and C1 controls, and those that break a line or turn its direction round. */
-static bool is_control(uint32_t code)
-{
-    return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
-           (code >= 0x2066 && code <= 0x2069);
-}
-
-void cli_write_escaped(FILE *stream, const void *bytes, size_t size)
-{
-    const uint8_t *text = bytes;
-    for (size_t at = 0; at < size;) {
-        uint32_t code;
-        size_t length = decode_utf8(text + at, size - at, &code);
-        if (length == 0 || is_control(code))
-            fprintf(stream, "\\x%02x", text[at++]);
-        else
-            at += fwrite(text + at, 1, length, stream) == length ? length : size - at;
-    }
+    fputc('\n', stream);
 }
 
 __attribute__((format(printf, 3, 0))) static void write_line(FILE *stream, const char *prefix,
@@ -60,8 +33,7 @@ __attribute__((format(printf, 3, 0))) static void write_line(FILE *stream, const
     vsnprintf(line, sizeof line, format, args);
     cli_clear_progress();
     fputs(prefix, stream);
-    cli_write_escaped(stream, line, strlen(line));
-    fputc('\n', stream);
+    write_escaped(stream, line, strlen(line));
 }
 
 void cli_note(const char *format, ...)
@@ -73,6 +45,14 @@ void cli_note(const char *format, ...)
     va_start(args, format);
     write_line(stderr, "texsurf: ", format, args);
     va_end(args);
+}
+
+void cli_note_option_for(texsurf_rule rule)
+{
+    if (rule == TEXSURF_RULE_ADDRESS_NORMALIZED || rule == TEXSURF_RULE_MIP_NORMALIZED)
+        cli_note("with --normalized, coordinates run from 0 to 1");
+    if (rule == TEXSURF_RULE_FILE_LIMIT)
+        cli_note("--max-bytes sets the limit");
 }
 
 void cli_print_line(const char *format, ...)
@@ -92,34 +72,31 @@ void cli_print_notes(const texsurf_report *report)
         if (entry->status == TEXSURF_OK)
             cli_note("%s", entry->message);
     }
-    for (const char *line = texsurf_report_get_log(report); *line;) {
-        size_t length = strcspn(line, "\n");
-        cli_write_escaped(stderr, line, length);
-        fputc('\n', stderr);
-        line += length + (line[length] == '\n');
+    cli_write_lines(stderr, texsurf_report_get_log(report));
+}
+
+void cli_write_lines(FILE *stream, const char *text)
+{
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        write_escaped(stream, text, length);
+        text += length + (text[length] == '\n');
     }
 }
 
 json_t *cli_json_bytes(const void *bytes, size_t size)
 {
-    static const uint8_t replacement[] = {0xEF, 0xBF, 0xBD};
+    json_t *string = json_stringn(bytes, size);
+    if (string)
+        return string;
 
-    const uint8_t *text = bytes;
-    char *valid = malloc(size * sizeof replacement + 1);
-    if (!valid)
+    size_t length = texsurf_file_escape(bytes, size, NULL, 0);
+    char *escaped = malloc(length + 1);
+    if (!escaped)
         return NULL;
-
-    size_t used = 0;
-    for (size_t at = 0; at < size;) {
-        uint32_t code;
-        size_t length = decode_utf8(text + at, size - at, &code);
-        size_t written = length ? length : sizeof replacement;
-        memcpy(valid + used, length ? text + at : replacement, written);
-        used += written;
-        at += length ? length : 1;
-    }
-    json_t *string = json_stringn(valid, used);
-    free(valid);
+    texsurf_file_escape(bytes, size, escaped, length + 1);
+    string = json_string(escaped);
+    free(escaped);
     return string;
 }
 
@@ -140,38 +117,18 @@ cli_status cli_print_json(json_t *value)
     return CLI_OK;
 }
 
-static struct {
-    int64_t due_ms; /* When to draw next; 0 until work starts. */
-    bool drawn;
-} progress;
-
-void cli_show_progress(const char *what, uint64_t done, uint64_t total)
+json_t *cli_json_append(json_t *array, json_t *item)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    int64_t now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-    if (now_ms < progress.due_ms)
-        return;
-
-    /* The first call only starts the clock, so that short work shows nothing. */
-    bool started = progress.due_ms != 0;
-    progress.due_ms = now_ms + PROGRESS_DELAY_MS;
-    if (!started || !isatty(STDERR_FILENO))
-        return;
-
-    if (total)
-        fprintf(stderr, "\rtexsurf: %s: %.0f%%\033[K", what, 100.0 * (double)done / (double)total);
-    else
-        fprintf(stderr, "\rtexsurf: %s: %.0f MiB\033[K", what, (double)done / (1 << 20));
-    fflush(stderr);
-    progress.drawn = true;
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
 }
 
-void cli_clear_progress(void)
+json_t *cli_json_set(json_t *object, const char *key, json_t *value)
 {
-    if (!progress.drawn)
-        return;
-    fputs("\r\033[K", stderr);
-    fflush(stderr);
-    progress.drawn = false;
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
 }

@@ -33,34 +33,41 @@ typedef enum cli_status {
 CLI_PRINTF(1) void cli_note(const char *format, ...);
 
 /* Macros, so that the status is plain to the compiler and to analysers. */
-#define cli_fail(...) (cli_note(__VA_ARGS__), CLI_FAILED)
-#define cli_fail_usage(...) (cli_note(__VA_ARGS__), CLI_USAGE)
+#define cli_fail(...) (cli_note(__VA_ARGS__), (cli_status)CLI_FAILED)
+#define cli_fail_usage(...) (cli_note(__VA_ARGS__), (cli_status)CLI_USAGE)
 #define cli_fail_nomem() cli_fail("out of memory")
+
+/* The library's messages name its own fields. Where an option mends a rule, this says which. */
+void cli_note_option_for(texsurf_rule rule);
 
 /* The outcome of a library call: cli_check(texsurf_array_create(..., &err), &err). */
 static inline cli_status cli_check(texsurf_status status, const texsurf_error *err)
 {
-    return status == TEXSURF_OK ? CLI_OK : cli_fail("%s", err->message);
+    if (status == TEXSURF_OK)
+        return CLI_OK;
+    cli_note("%s", err->message);
+    cli_note_option_for(err->rule);
+    return CLI_FAILED;
 }
 
 /* Print the notes of a report, and its log, on standard error. It may be NULL. */
 void cli_print_notes(const texsurf_report *report);
 
-/* Write bytes so that a terminal shows them: controls and what is not UTF-8 become \xNN. */
-void cli_write_escaped(FILE *stream, const void *bytes, size_t size);
-
 /* One escaped line on standard output. The format has no newline. */
 CLI_PRINTF(1) void cli_print_line(const char *format, ...);
 
-/* A JSON string, in which bytes that are not UTF-8 become U+FFFD. NULL if memory is short. */
+/* Text of any number of lines, each escaped. */
+void cli_write_lines(FILE *stream, const char *text);
+
+/* A JSON string of the bytes, escaped as for a terminal if not UTF-8. NULL if memory is short. */
 json_t *cli_json_bytes(const void *bytes, size_t size);
 json_t *cli_json_text(const char *text);
 
 /* Print a value as one line of ASCII, and release it. NULL stands for a failed allocation. */
 cli_status cli_print_json(json_t *value);
 
-/* Show how far long work has come, if standard error is a terminal. The next message erases it. */
-void cli_show_progress(const char *what, uint64_t done, uint64_t total);
-void cli_clear_progress(void);
+/* Add to a container and return it. If either is NULL, release both and return NULL. */
+json_t *cli_json_append(json_t *array, json_t *item);
+json_t *cli_json_set(json_t *object, const char *key, json_t *value);
 
 #endif

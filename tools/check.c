@@ -1,0 +1,286 @@
+#include "cli/command.h"
+#include "cli/descriptor.h"
+#include "cli/device.h"
+#include "cli/profile.h"
+#include "cli/sampler.h"
+
+#include <texsurf/check.h>
+#include <texsurf/device.h>
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *resource_name(texsurf_resource resource)
+{
+    static const char *const names[] = {
+        [TEXSURF_RESOURCE_ARRAY] = "array",
+        [TEXSURF_RESOURCE_PITCHED] = "pitched",
+        [TEXSURF_RESOURCE_LINEAR] = "linear",
+    };
+    return resource < CLI_COUNT(names) ? names[resource] : NULL;
+}
+
+static const cli_option profile_option = {
+    .name = "profile",
+    .value = "FILE",
+    .help = "the limits that \"texsurf devices --json\" wrote; --device picks among several",
+};
+static const cli_option memory_option = {
+    .name = "memory",
+    .value = "KIND",
+    .help = "what the texture reads (default array)",
+    .choices = resource_name,
+};
+static const cli_option pitch_option = {
+    .name = "pitch",
+    .value = "BYTES",
+    .help = "from row to row of pitched memory (default: no padding)",
+};
+static const cli_option base_option = {
+    .name = "base",
+    .value = "ADDRESS",
+    .help = "the first texel of pitched or linear memory (default: aligned)",
+};
+
+typedef struct question {
+    texsurf_resource resource;
+    texsurf_array_desc desc;
+    bool has_sampler;
+    texsurf_sampler sampler;
+    uint64_t pitch;
+    uint64_t base;
+    texsurf_report *broken;
+} question;
+
+/* For what a command line can say and the library's descriptors cannot. */
+CLI_PRINTF(3)
+static cli_status add_refusal(question *asked, texsurf_rule rule, const char *format, ...)
+{
+    char text[256];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+
+    texsurf_error entry = {.status = TEXSURF_E_INVALID, .rule = rule};
+    snprintf(entry.message, sizeof entry.message, "%s [%s]", text, texsurf_rule_get_id(rule));
+    texsurf_error err;
+    return cli_check(texsurf_report_add_entry(asked->broken, &entry, &err), &err);
+}
+
+/* The format nearest to one that arrays lack, such as rgb8 or r32, for the other rules to use. */
+static texsurf_format stand_in_for(const char *name)
+{
+    int letters = (int)strspn(name, "rgba");
+    int channels = letters == 3 ? 4 : letters;
+    long bits = strtol(name + letters, NULL, 10);
+
+    char candidates[2][32];
+    snprintf(candidates[0], sizeof candidates[0], "%.*s%s", channels, "rgba", name + letters);
+    snprintf(candidates[1], sizeof candidates[1], "%.*s%ld%s", channels, "rgba", bits,
+             bits == 32 ? "f" : "");
+    for (size_t i = 0; i < CLI_COUNT(candidates); i++) {
+        texsurf_format format;
+        if (texsurf_format_from_name(candidates[i], &format, NULL) == TEXSURF_OK)
+            return format;
+    }
+    return TEXSURF_FORMAT_R8;
+}
+
+static cli_status read_format(const cli_args *args, question *asked)
+{
+    const char *name = cli_get(args, &cli_format_option);
+    texsurf_error refusal;
+    if (texsurf_format_from_name(name, &asked->desc.format, &refusal) == TEXSURF_OK)
+        return CLI_OK;
+    if (refusal.rule == TEXSURF_RULE_FORMAT)
+        return cli_fail_usage("%s", refusal.message);
+
+    asked->desc.format = stand_in_for(name);
+    texsurf_error err;
+    return cli_check(texsurf_report_add_entry(asked->broken, &refusal, &err), &err);
+}
+
+static texsurf_shape shape_of_memory(texsurf_resource resource)
+{
+    return resource == TEXSURF_RESOURCE_PITCHED ? TEXSURF_SHAPE_2D : TEXSURF_SHAPE_1D;
+}
+
+static cli_status read_question(const cli_args *args, question *asked)
+{
+    asked->resource = TEXSURF_RESOURCE_ARRAY;
+    CLI_TRY(cli_read_choice(args, &memory_option, &asked->resource));
+    if (asked->resource != TEXSURF_RESOURCE_PITCHED)
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&pitch_option), "without --memory pitched"));
+    if (asked->resource == TEXSURF_RESOURCE_ARRAY) {
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&base_option), "without --memory pitched or linear"));
+        CLI_TRY(cli_require(args, &cli_shape_option));
+    }
+    CLI_TRY(cli_require(args, &cli_size_option));
+    CLI_TRY(cli_require(args, &cli_format_option));
+
+    CLI_TRY(cli_read_layout(args, &asked->desc));
+    if (asked->desc.shape == TEXSURF_SHAPE_NONE)
+        asked->desc.shape = shape_of_memory(asked->resource);
+    CLI_TRY(read_format(args, asked));
+    CLI_TRY(cli_read_bytes(args, &pitch_option, &asked->pitch));
+    CLI_TRY(cli_read_u64(args, &base_option, &asked->base));
+    asked->has_sampler = cli_find_given(args, cli_sampler_group.options) != NULL;
+    return cli_read_sampler(args, asked->desc.shape, &asked->sampler);
+}
+
+static cli_status choose_profile(const cli_args *args, texsurf_profile **profile)
+{
+    uint32_t device;
+    CLI_TRY(cli_read_device(args, &device));
+    bool device_given = cli_has(args, &cli_device_option);
+    if (cli_has(args, &profile_option))
+        return cli_load_profile(cli_get(args, &profile_option), device_given ? &device : NULL,
+                                profile);
+
+    texsurf_error err;
+    const char *builtin = texsurf_profile_get_name(texsurf_profile_get_builtin());
+    if (cli_has(args, &cli_cpu_option)) {
+        cli_note("using the built-in profile, %s", builtin);
+    } else if (texsurf_device_create_profile(device, profile, &err) == TEXSURF_OK) {
+        cli_note("using the limits of GPU %u, %s", device, texsurf_profile_get_name(*profile));
+        return CLI_OK;
+    } else if (device_given || !cli_means_no_gpu(err.status)) {
+        return cli_fail("%s", err.message);
+    } else {
+        cli_note("using the built-in profile, %s: " CLI_NO_GPU_NOTE, builtin);
+    }
+    return cli_check(texsurf_profile_create(NULL, profile, &err), &err);
+}
+
+static bool is_plain_sampler(const texsurf_sampler *sampler)
+{
+    return sampler->filter == TEXSURF_FILTER_NEAREST &&
+           sampler->mip_filter == TEXSURF_MIP_FILTER_NONE && !sampler->normalized &&
+           !sampler->seamless && sampler->address <= TEXSURF_ADDRESS_CLAMP;
+}
+
+static cli_status refuse_what_needs_an_array(question *asked)
+{
+    const texsurf_array_desc *desc = &asked->desc;
+    const char *memory = resource_name(asked->resource);
+    texsurf_shape shape = shape_of_memory(asked->resource);
+    const struct {
+        bool asked_for;
+        const char *what;
+    } features[] = {
+        {desc->shape != shape, "other shape"},
+        {shape == TEXSURF_SHAPE_1D && desc->height > 1, "height"},
+        {desc->depth > 1, "depth"},
+        {desc->layers > 1, "layers"},
+        {desc->levels > 1, "mip levels"},
+        {desc->flags & TEXSURF_ARRAY_SURFACE, "surface"},
+        {desc->flags & TEXSURF_ARRAY_GATHER, "gather"},
+        {shape == TEXSURF_SHAPE_1D && !is_plain_sampler(&asked->sampler),
+         "sampler, being fetched by integer index"},
+    };
+    for (size_t i = 0; i < CLI_COUNT(features); i++) {
+        if (features[i].asked_for)
+            CLI_TRY(add_refusal(asked, TEXSURF_RULE_CONFLICTING_FIELDS,
+                                "%s memory is %s and has no %s: use an array", memory,
+                                texsurf_shape_get_name(shape), features[i].what));
+    }
+    return CLI_OK;
+}
+
+static texsurf_status apply_rules(const texsurf_profile *profile, const question *asked,
+                                  texsurf_error *err)
+{
+    const texsurf_array_desc *desc = &asked->desc;
+    uint64_t base = asked->base;
+    if (base == 0)
+        base = texsurf_profile_get_limit(profile, TEXSURF_LIMIT_BASE_ALIGNMENT);
+
+    if (asked->resource == TEXSURF_RESOURCE_PITCHED)
+        return texsurf_check_pitched(
+            profile,
+            TEXSURF_PITCHED_DESC(.format = desc->format, .device = base, .width = desc->width,
+                                 .height = desc->height, .pitch = asked->pitch),
+            &asked->sampler, asked->broken, err);
+    if (asked->resource == TEXSURF_RESOURCE_LINEAR)
+        return texsurf_check_linear(
+            profile,
+            TEXSURF_LINEAR_DESC(.format = desc->format, .device = base, .width = desc->width),
+            asked->broken, err);
+    if (asked->has_sampler)
+        return texsurf_check_texture(profile, desc, &asked->sampler, NULL, asked->broken, err);
+    return texsurf_check_array(profile, desc, asked->broken, err);
+}
+
+static cli_status print_broken_rule(const char *profile, const texsurf_error *entry, bool json)
+{
+    if (!json) {
+        cli_print_line("%s", entry->message);
+        cli_note_option_for(entry->rule);
+        return CLI_OK;
+    }
+    texsurf_rule_info rule;
+    texsurf_rule_get_info(entry->rule, &rule, sizeof rule);
+    return cli_print_json(json_pack("{s:b, s:s?, s:o, s:s?, s:s?, s:o}", "ok", false, "rule",
+                                    rule.id, "message", cli_json_text(entry->message), "reason",
+                                    rule.reason, "remedy", rule.remedy, "profile",
+                                    cli_json_text(profile)));
+}
+
+static cli_status answer(const texsurf_profile *profile, question *asked, bool json)
+{
+    if (asked->resource != TEXSURF_RESOURCE_ARRAY)
+        CLI_TRY(refuse_what_needs_an_array(asked));
+    texsurf_error err;
+    if (apply_rules(profile, asked, &err) == TEXSURF_E_NOMEM)
+        return cli_fail("%s", err.message);
+
+    const char *name = texsurf_profile_get_name(profile);
+    size_t count = texsurf_report_get_count(asked->broken);
+    for (size_t i = 0; i < count; i++)
+        CLI_TRY(print_broken_rule(name, texsurf_report_get_entry(asked->broken, i), json));
+    if (count)
+        return cli_fail("%zu %s broken", count, count == 1 ? "rule is" : "rules are");
+
+    if (json)
+        return cli_print_json(json_pack("{s:b, s:o}", "ok", true, "profile", cli_json_text(name)));
+    cli_print_line("ok: no rule is broken on %s", name);
+    return CLI_OK;
+}
+
+static cli_status ask(const cli_args *args, question *asked)
+{
+    texsurf_profile *profile = NULL;
+    CLI_TRY(read_question(args, asked));
+    CLI_TRY(choose_profile(args, &profile));
+    cli_status status = answer(profile, asked, cli_has(args, &cli_json_option));
+    texsurf_profile_release(profile);
+    return status;
+}
+
+static cli_status run_check(const cli_args *args)
+{
+    question asked = {0};
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_report_create(&asked.broken, &err), &err));
+    cli_status status = ask(args, &asked);
+    texsurf_report_release(asked.broken);
+    return status;
+}
+
+const cli_command check_command = {
+    .name = "check",
+    .summary = "List every rule that an array or a texture would break",
+    .usage = CLI_LINES("DESCRIPTOR [SAMPLER] [--profile FILE]",
+                       "--memory pitched|linear DESCRIPTOR [--pitch BYTES] [--base ADDRESS]"),
+    .details = "With any SAMPLER option, a texture on the array is checked too. The limits are "
+               "those of --profile, else of the GPU, else, as with --cpu, of a built-in H100. "
+               "Nothing is allocated. The exit code is 1 if a rule is broken.",
+    .examples = CLI_LINES("--shape 3d --size 256x256x256 --format r32f --address wrap",
+                          "--memory pitched --size 30x4 --format r32f --pitch 120"),
+    .groups = CLI_GROUPS(CLI_GROUP("Options", &profile_option, &memory_option, &pitch_option,
+                                   &base_option, &cli_json_option),
+                         &cli_descriptor_group, &cli_sampler_group, &cli_device_group),
+    .run = run_check,
+};

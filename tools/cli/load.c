@@ -1,0 +1,253 @@
+#include "descriptor.h"
+#include "files.h"
+#include "progress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    FIRST_TEXT_BYTES = 1 << 16,
+    MAX_TEXT_BYTES = 1 << 28,
+};
+
+const char *cli_byte_order_name(texsurf_byte_order order)
+{
+    static const char *const names[] = {
+        [TEXSURF_BYTE_ORDER_LITTLE] = "little",
+        [TEXSURF_BYTE_ORDER_BIG] = "big",
+    };
+    return order < CLI_COUNT(names) ? names[order] : NULL;
+}
+
+static const cli_option type_option = {
+    .name = "type",
+    .value = "TYPE",
+    .help = "the file's type, which is otherwise found from its content",
+    .choices = texsurf_file_type_get_name,
+};
+static const cli_option offset_option = {
+    .name = "offset",
+    .value = "BYTES",
+    .help = "where raw data starts",
+};
+static const cli_option byte_order_option = {
+    .name = "byte-order",
+    .value = "ORDER",
+    .help = "that of raw data (default little)",
+    .choices = cli_byte_order_name,
+};
+static const cli_option channels_option = {
+    .name = "channels",
+    .value = "N",
+    .help = "those of raw data, if not the format's: 3 pads RGB to an rgba format",
+};
+static const cli_option max_bytes_option = {
+    .name = "max-bytes",
+    .value = "BYTES",
+    .help = "the largest image to load (default 16GiB)",
+};
+const cli_option cli_keep_order_option = {
+    .name = "keep-order",
+    .help = "stack the files in the order given, not by name",
+};
+
+const cli_group cli_input_group = {
+    "Input",
+    CLI_OPTIONS(&type_option, &offset_option, &byte_order_option, &channels_option,
+                &max_bytes_option),
+};
+
+bool cli_is_standard_stream(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+const char *cli_input_name(const char *path)
+{
+    return cli_is_standard_stream(path) ? "standard input" : path;
+}
+
+static cli_status refuse_terminal(const char *path)
+{
+    if (cli_is_standard_stream(path) && isatty(STDIN_FILENO))
+        return cli_fail("standard input is a terminal: pipe a file in, or name one in place of -");
+    return CLI_OK;
+}
+
+cli_status cli_open_input(const char *path, int *fd)
+{
+    CLI_TRY(refuse_terminal(path));
+    *fd = cli_is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (*fd < 0)
+        return cli_fail("%s: cannot open it: %s", cli_input_name(path), strerror(errno));
+    return CLI_OK;
+}
+
+static cli_status read_growing(int fd, const char *name, char **text, size_t *size)
+{
+    for (size_t room = FIRST_TEXT_BYTES; room <= MAX_TEXT_BYTES; room *= 2) {
+        char *grown = realloc(*text, room);
+        if (!grown)
+            return cli_fail_nomem();
+        *text = grown;
+
+        while (*size < room) {
+            ssize_t count = read(fd, *text + *size, room - *size);
+            if (count < 0)
+                return cli_fail("%s: cannot read it: %s", name, strerror(errno));
+            if (count == 0) {
+                (*text)[*size] = '\0';
+                return CLI_OK;
+            }
+            *size += (size_t)count;
+        }
+    }
+    return cli_fail("%s: it is too long to be the text that is expected: the limit is %d MiB", name,
+                    MAX_TEXT_BYTES >> 20);
+}
+
+cli_status cli_read_text(int fd, const char *path, char **text, size_t *size)
+{
+    *text = NULL;
+    *size = 0;
+    cli_status status = read_growing(fd, cli_input_name(path), text, size);
+    if (status != CLI_OK) {
+        free(*text);
+        *text = NULL;
+    }
+    return status;
+}
+
+static int show_reading(void *user, uint64_t done, uint64_t total)
+{
+    (void)user;
+    cli_show_progress("reading", done, total);
+    return 0;
+}
+
+/* What every kind of input takes. */
+static cli_status begin_reading(const cli_args *args, const char *path,
+                                texsurf_load_options *options)
+{
+    CLI_TRY(cli_read_bytes(args, &max_bytes_option, &options->max_bytes));
+    if (cli_has(args, &max_bytes_option) && options->max_bytes == 0)
+        return cli_refuse_value(args, &max_bytes_option, "no image is that small");
+    CLI_TRY(refuse_terminal(path));
+
+    options->name = cli_is_standard_stream(path) ? cli_input_name(path) : NULL;
+    options->progress = show_reading;
+    texsurf_error err;
+    return cli_check(texsurf_report_create(&options->report, &err), &err);
+}
+
+static cli_status read_raw_options(const cli_args *args, texsurf_load_options *options)
+{
+    const cli_option *const *raw_only =
+        CLI_OPTIONS(&offset_option, &byte_order_option, &channels_option);
+    CLI_TRY(cli_read_choice(args, &type_option, &options->type));
+    if (options->type != TEXSURF_FILE_NONE && options->type != TEXSURF_FILE_RAW)
+        return cli_forbid(args, raw_only, "to any type of file but raw");
+
+    if (cli_find_given(args, raw_only))
+        options->type = TEXSURF_FILE_RAW;
+    if (options->type == TEXSURF_FILE_RAW)
+        CLI_TRY(cli_require_descriptor(args));
+    CLI_TRY(cli_read_bytes(args, &offset_option, &options->offset));
+    CLI_TRY(cli_read_u32(args, &channels_option, 1, &options->channels));
+    return cli_read_choice(args, &byte_order_option, &options->byte_order);
+}
+
+/* To the library, a size of 0 means "as the file says", which a typed 0 does not. */
+static cli_status refuse_zero_size(const cli_args *args, const texsurf_array_desc *desc)
+{
+    const char *text = cli_get(args, &cli_size_option);
+    const uint32_t sizes[] = {desc->width, desc->height, desc->depth};
+    for (size_t axis = 0; text && axis < CLI_COUNT(sizes); axis++) {
+        if (sizes[axis] == 0)
+            return cli_refuse_value(args, &cli_size_option, "each axis has at least 1 texel");
+        text = strpbrk(text + 1, "xX");
+    }
+    return CLI_OK;
+}
+
+cli_status cli_begin_input(const cli_args *args, const char *path, cli_input *input)
+{
+    input->options = *TEXSURF_LOAD_OPTIONS(.desc = &input->desc);
+    CLI_TRY(cli_read_descriptor(args, &input->desc));
+    CLI_TRY(refuse_zero_size(args, &input->desc));
+    CLI_TRY(read_raw_options(args, &input->options));
+    return begin_reading(args, path, &input->options);
+}
+
+void cli_end_input(cli_input *input)
+{
+    cli_clear_progress();
+    cli_print_notes(input->options.report);
+    texsurf_report_release(input->options.report);
+}
+
+/* A descriptor that does not fit its file was most often meant for the output. */
+static cli_status end_loading(cli_input *input, texsurf_status status, const texsurf_error *err)
+{
+    cli_end_input(input);
+    if (cli_check(status, err) == CLI_OK)
+        return CLI_OK;
+    if (err->rule == TEXSURF_RULE_FILE_DESC && input->desc.levels)
+        cli_note("--levels says how to read the file; \"texsurf mips --to-levels\" builds more");
+    else if (err->rule == TEXSURF_RULE_FILE_DESC && input->desc.format)
+        cli_note("--format says how to read the file; \"texsurf convert --to-format\" converts");
+    return CLI_FAILED;
+}
+
+cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image **image)
+{
+    *image = NULL;
+    cli_input input;
+    CLI_TRY(cli_begin_input(args, path, &input));
+
+    texsurf_error err;
+    texsurf_status status = cli_is_standard_stream(path)
+                                ? texsurf_file_load_fd(STDIN_FILENO, &input.options, image, &err)
+                                : texsurf_file_load(path, &input.options, image, &err);
+    return end_loading(&input, status, &err);
+}
+
+cli_status cli_load_images(const cli_args *args, char *const *paths, size_t count,
+                           texsurf_image **image)
+{
+    if (count == 1)
+        return cli_load_image(args, paths[0], image);
+
+    *image = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (cli_is_standard_stream(paths[i]))
+            return cli_fail_usage("- cannot be one of several files: save it to a file first");
+    }
+    cli_input input;
+    CLI_TRY(cli_begin_input(args, paths[0], &input));
+    if (cli_has(args, &cli_keep_order_option))
+        input.options.flags |= TEXSURF_LOAD_KEEP_ORDER;
+
+    texsurf_error err;
+    texsurf_status status =
+        texsurf_file_load_stack((const char *const *)paths, count, &input.options, image, &err);
+    return end_loading(&input, status, &err);
+}
+
+cli_status cli_load_floats(const cli_args *args, const char *path, texsurf_tensor *tensor)
+{
+    cli_input input = {.options = *TEXSURF_LOAD_OPTIONS()};
+    CLI_TRY(begin_reading(args, path, &input.options));
+
+    texsurf_error err;
+    texsurf_status status =
+        cli_is_standard_stream(path)
+            ? texsurf_file_load_tensor_fd(STDIN_FILENO, TEXSURF_TENSOR_FLOAT32, &input.options,
+                                          tensor, sizeof *tensor, &err)
+            : texsurf_file_load_tensor(path, TEXSURF_TENSOR_FLOAT32, &input.options, tensor,
+                                       sizeof *tensor, &err);
+    return end_loading(&input, status, &err);
+}

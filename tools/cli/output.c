@@ -1,0 +1,277 @@
+#include "output.h"
+
+#include "descriptor.h"
+#include "progress.h"
+
+#include <math.h>
+
+static const char *decoding_name(texsurf_decoding decoding)
+{
+    static const char *const names[] = {
+        [TEXSURF_DECODING_STANDARD] = "standard",
+        [TEXSURF_DECODING_HARDWARE] = "hardware",
+    };
+    return decoding < CLI_COUNT(names) ? names[decoding] : NULL;
+}
+
+const cli_option cli_output_option = {
+    .name = "output",
+    .letter = 'o',
+    .value = "OUT",
+    .help = "the file to write, whose extension gives its type; - is standard output",
+};
+static const cli_option level_option = {
+    .name = "level",
+    .value = "N",
+    .help = "write this level alone, counting from 0",
+};
+static const cli_option layer_option = {
+    .name = "layer",
+    .value = "N",
+    .help = "write this layer alone, counting from 0",
+};
+static const cli_option format_option = {
+    .name = "to-format",
+    .value = "FORMAT",
+    .help = "convert the values to this plain format",
+};
+static const cli_option decoding_option = {
+    .name = "decoding",
+    .value = "HOW",
+    .help = "whether --to-format decodes blocks by their specification (default) or as the GPU "
+            "does",
+    .choices = decoding_name,
+};
+static const cli_option type_option = {
+    .name = "to-type",
+    .value = "TYPE",
+    .help = "the file's type, where no extension gives it",
+    .choices = texsurf_file_type_get_name,
+};
+static const cli_option range_option = {
+    .name = "to-range",
+    .value = "LO,HI",
+    .help = "the stored numbers that a PNG shows as black and as white",
+};
+static const cli_option columns_option = {
+    .name = "to-columns",
+    .value = "N",
+    .help = "the layers, faces or slices side by side in a PNG",
+};
+static const cli_option compression_option = {
+    .name = "to-compression",
+    .value = "HOW",
+    .help = "how a KTX2 file is packed (default none)",
+    .choices = texsurf_compression_get_name,
+};
+static const cli_option effort_option = {
+    .name = "to-effort",
+    .value = "N",
+    .help = "1 to 22 for zstd, 1 to 9 for zlib and PNG",
+};
+static const cli_option dx10_option = {
+    .name = "to-dx10",
+    .help = "give a DDS file the DX10 header, even where the legacy one will do",
+};
+static const cli_option byte_order_option = {
+    .name = "to-byte-order",
+    .value = "ORDER",
+    .help = "that of a raw file (default little)",
+    .choices = cli_byte_order_name,
+};
+
+const cli_group cli_output_group = {
+    "Output",
+    CLI_OPTIONS(&cli_output_option, &level_option, &layer_option, &format_option, &decoding_option,
+                &type_option, &range_option, &columns_option, &compression_option, &effort_option,
+                &dx10_option, &byte_order_option),
+};
+
+static cli_status read_type(const cli_args *args, const char *path, texsurf_file_type *type)
+{
+    texsurf_file_type named = TEXSURF_FILE_NONE;
+    texsurf_error err;
+    texsurf_status status = texsurf_file_type_from_path(path, &named, &err);
+
+    *type = named;
+    CLI_TRY(cli_read_choice(args, &type_option, type));
+    if (status == TEXSURF_OK && *type != named)
+        return cli_refuse_value(args, &type_option, "%s names a %s file: make them agree", path,
+                                texsurf_file_type_get_name(named));
+    if (*type != TEXSURF_FILE_NONE)
+        return CLI_OK;
+    if (cli_is_standard_stream(path))
+        return cli_fail_usage("standard output has no extension: add --to-type TYPE");
+    return cli_fail_usage("%s", err.message);
+}
+
+static cli_status read_packing(const cli_args *args, texsurf_save_options *save)
+{
+    if (save->type != TEXSURF_FILE_KTX2)
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&compression_option), "to any output but KTX2"));
+    if (save->type != TEXSURF_FILE_DDS)
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&dx10_option), "to any output but DDS"));
+    if (save->type != TEXSURF_FILE_RAW)
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&byte_order_option), "to any output but raw"));
+    CLI_TRY(cli_read_choice(args, &compression_option, &save->compression));
+    CLI_TRY(cli_read_choice(args, &byte_order_option, &save->byte_order));
+    save->flags = cli_has(args, &dx10_option) ? TEXSURF_SAVE_DX10 : 0;
+
+    if (save->type != TEXSURF_FILE_PNG && save->compression == TEXSURF_COMPRESSION_NONE)
+        return cli_forbid(args, CLI_OPTIONS(&effort_option), "to output that is not compressed");
+    return cli_read_u32(args, &effort_option, 1, &save->effort);
+}
+
+static cli_status read_sheet(const cli_args *args, texsurf_file_type type, texsurf_sheet *sheet)
+{
+    if (type != TEXSURF_FILE_PNG)
+        return cli_forbid(args, CLI_OPTIONS(&range_option, &columns_option),
+                          "to any output but PNG");
+
+    double range[2] = {0};
+    CLI_TRY(cli_read_numbers(args, &range_option, 2, 2, range, NULL));
+    if (cli_has(args, &range_option) && (range[0] == range[1] || !isfinite(range[1] - range[0])))
+        return cli_refuse_value(args, &range_option, "give two finite numbers that differ");
+    sheet->black = range[0];
+    sheet->white = range[1];
+    return cli_read_u32(args, &columns_option, 1, &sheet->columns);
+}
+
+static cli_status read_conversion(const cli_args *args, cli_output *output)
+{
+    if (!cli_has(args, &format_option))
+        return cli_forbid(args, CLI_OPTIONS(&decoding_option), "without --to-format");
+    output->decoding_given = cli_has(args, &decoding_option);
+    CLI_TRY(cli_read_choice(args, &decoding_option, &output->conversion.decoding));
+    return cli_read_format(args, &format_option, &output->conversion.format);
+}
+
+cli_status cli_read_output(const cli_args *args, cli_output *output)
+{
+    CLI_TRY(cli_require(args, &cli_output_option));
+    *output = (cli_output){
+        .path = cli_get(args, &cli_output_option),
+        .part = *TEXSURF_VIEW(.levels = cli_has(args, &level_option),
+                              .layers = cli_has(args, &layer_option)),
+        .conversion = *TEXSURF_CONVERSION(),
+        .sheet = *TEXSURF_SHEET(),
+        .save = *TEXSURF_SAVE_OPTIONS(),
+    };
+    CLI_TRY(cli_read_u32(args, &level_option, 0, &output->part.level));
+    CLI_TRY(cli_read_u32(args, &layer_option, 0, &output->part.layer));
+    CLI_TRY(read_type(args, output->path, &output->save.type));
+    CLI_TRY(read_packing(args, &output->save));
+    CLI_TRY(read_sheet(args, output->save.type, &output->sheet));
+    CLI_TRY(read_conversion(args, output));
+    return cli_check_destination(output->path);
+}
+
+cli_status cli_replace_image(texsurf_image **image, texsurf_image *next, texsurf_status status,
+                             const texsurf_error *err)
+{
+    CLI_TRY(cli_check(status, err));
+    texsurf_image_release(*image);
+    *image = next;
+    return CLI_OK;
+}
+
+static void release_image(void *image)
+{
+    texsurf_image_release(image);
+}
+
+static texsurf_status copy_metadata(texsurf_image *target, const texsurf_image *source,
+                                    texsurf_error *err)
+{
+    texsurf_status status = TEXSURF_OK;
+    const char *key;
+    for (size_t i = 0; status == TEXSURF_OK && (key = texsurf_image_get_metadata_key(source, i));
+         i++) {
+        size_t size;
+        const void *value = texsurf_image_get_metadata(source, key, &size);
+        status = texsurf_image_set_metadata(target, key, value, size, err);
+    }
+    return status;
+}
+
+/* One layer of a 2d-layered image is a 2d image, and no array of one. The texels are shared. */
+static cli_status drop_layer_axis(texsurf_image **image)
+{
+    texsurf_array_desc desc = cli_image_desc(*image);
+    desc.shape = cli_shape_of_layer(desc.shape);
+
+    texsurf_image *layered = *image;
+    texsurf_image *layer;
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_image_wrap(&desc, texsurf_image_get_data(layered, 0),
+                                         texsurf_image_get_size(layered),
+                                         TEXSURF_LOAN(.done = release_image, .user = layered),
+                                         &layer, &err),
+                      &err));
+    *image = layer;
+    return cli_check(copy_metadata(layer, layered, &err), &err);
+}
+
+cli_status cli_select_part(const cli_output *output, texsurf_image **image)
+{
+    if (!output->part.levels && !output->part.layers)
+        return CLI_OK;
+
+    texsurf_shape shape = cli_image_desc(*image).shape;
+    if (output->part.layers && (shape == TEXSURF_SHAPE_3D || cli_shape_is_cube(shape)))
+        cli_note("a layer is a whole volume or cube; --shape 2d-layered reads its slices or faces "
+                 "as layers");
+
+    texsurf_image *part;
+    texsurf_error err;
+    texsurf_status status = texsurf_image_extract(*image, &output->part, &part, &err);
+    CLI_TRY(cli_replace_image(image, part, status, &err));
+    return output->part.layers ? drop_layer_axis(image) : CLI_OK;
+}
+
+cli_status cli_convert_format(const cli_output *output, texsurf_image **image)
+{
+    texsurf_format format = cli_image_desc(*image).format;
+    if (output->decoding_given && cli_format_info(format).block_edge == 1)
+        return cli_fail("--decoding does not apply to %s, which is no block format",
+                        texsurf_format_get_name(format));
+    if (output->conversion.format == TEXSURF_FORMAT_NONE || output->conversion.format == format)
+        return CLI_OK;
+
+    texsurf_report *report;
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_report_create(&report, &err), &err));
+    cli_show_stage("converting", texsurf_image_get_size(*image));
+    texsurf_image *converted;
+    texsurf_status status =
+        texsurf_image_convert(*image, &output->conversion, report, &converted, &err);
+    cli_print_notes(report);
+    texsurf_report_release(report);
+    return cli_replace_image(image, converted, status, &err);
+}
+
+static cli_status draw_sheet(const texsurf_image *image, const texsurf_sheet *layout,
+                             texsurf_image **sheet)
+{
+    texsurf_report *report;
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_report_create(&report, &err), &err));
+    cli_show_stage("drawing", texsurf_image_get_size(image));
+    texsurf_status status = texsurf_image_create_sheet(image, layout, report, sheet, &err);
+    cli_print_notes(report);
+    texsurf_report_release(report);
+    return cli_check(status, &err);
+}
+
+cli_status cli_write_output(const cli_output *output, const texsurf_image *image)
+{
+    /* The library draws a sheet itself where a PNG needs one, but with its own choices. */
+    if (output->sheet.columns == 0 && output->sheet.black == output->sheet.white)
+        return cli_save_image_as(output->path, &output->save, image);
+
+    texsurf_image *sheet;
+    CLI_TRY(draw_sheet(image, &output->sheet, &sheet));
+    cli_status status = cli_save_image_as(output->path, &output->save, sheet);
+    texsurf_image_release(sheet);
+    return status;
+}

@@ -1,0 +1,36 @@
+/* The options of commands that write an image: which part, in which format, as which file. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "files.h"
+
+#include <texsurf/convert.h>
+
+extern const cli_group cli_output_group;
+extern const cli_option cli_output_option;
+
+typedef struct cli_output {
+    const char *path;
+    texsurf_view part;             /* `levels` and `layers` are 1 where one was picked, else 0. */
+    texsurf_conversion conversion; /* No format keeps the image's. */
+    bool decoding_given;
+    texsurf_sheet sheet;
+    texsurf_save_options save;
+} cli_output;
+
+/* Read the options, and fail now if the file could not be written. */
+cli_status cli_read_output(const cli_args *args, cli_output *output);
+
+/*
+ * The steps from an image to its file. The first two replace `*image` where they have work to do;
+ * it stays the caller's to release, after a failure too.
+ */
+cli_status cli_select_part(const cli_output *output, texsurf_image **image);
+cli_status cli_convert_format(const cli_output *output, texsurf_image **image);
+cli_status cli_write_output(const cli_output *output, const texsurf_image *image);
+
+/* The outcome of a call that made `next` from `*image`, which `next` then replaces. */
+cli_status cli_replace_image(texsurf_image **image, texsurf_image *next, texsurf_status status,
+                             const texsurf_error *err);
+
+#endif

@@ -1,0 +1,130 @@
+#include "files.h"
+#include "progress.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+cli_status cli_check_destination(const char *path)
+{
+    if (cli_is_standard_stream(path)) {
+        if (isatty(STDOUT_FILENO))
+            return cli_fail("standard output is a terminal: redirect it, or name a file for -");
+        return CLI_OK;
+    }
+
+    struct stat existing;
+    if (stat(path, &existing) == 0)
+        return S_ISDIR(existing.st_mode) ? cli_fail("%s: it is a folder: name a file", path)
+                                         : CLI_OK;
+    if (errno != ENOENT)
+        return cli_fail("%s: cannot write it: %s", path, strerror(errno));
+
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const char *folder = dirname(copy);
+    if (access(folder, W_OK) != 0)
+        return cli_fail("%s: cannot write in the folder %s: %s", path, folder, strerror(errno));
+    return CLI_OK;
+}
+
+cli_status cli_check_output(const char *path)
+{
+    texsurf_file_type type;
+    texsurf_error err;
+    if (texsurf_file_type_from_path(path, &type, &err) != TEXSURF_OK)
+        return cli_fail_usage("%s", err.message);
+    return cli_check_destination(path);
+}
+
+/*
+ * A signal during a save stops it through the progress callback, so that the library can remove
+ * its temporary file, and is then raised again. A second signal ends the process at once.
+ */
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+static volatile sig_atomic_t caught_signal;
+
+static void catch_signal(int number)
+{
+    caught_signal = number;
+}
+
+static void set_stop_handler(void (*handler)(int))
+{
+    for (size_t i = 0; i < CLI_COUNT(stop_signals); i++) {
+        struct sigaction action;
+        if (sigaction(stop_signals[i], NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+            continue;
+        action.sa_handler = handler;
+        action.sa_flags = (int)SA_RESETHAND;
+        sigaction(stop_signals[i], &action, NULL);
+    }
+}
+
+static int show_writing(void *user, uint64_t done, uint64_t total)
+{
+    (void)user;
+    cli_show_progress("writing", done, total);
+    return caught_signal;
+}
+
+static cli_status begin_saving(const char *path, const texsurf_save_options *given,
+                               texsurf_save_options *options)
+{
+    *options = given ? *given : *TEXSURF_SAVE_OPTIONS();
+    options->progress = show_writing;
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_report_create(&options->report, &err), &err));
+
+    if (cli_is_standard_stream(path))
+        options->name = "standard output";
+    else
+        set_stop_handler(catch_signal);
+    return CLI_OK;
+}
+
+static cli_status end_saving(texsurf_save_options *options, texsurf_status status,
+                             const texsurf_error *err)
+{
+    cli_clear_progress();
+    set_stop_handler(SIG_DFL);
+    if (caught_signal)
+        raise(caught_signal);
+
+    cli_print_notes(options->report);
+    texsurf_report_release(options->report);
+    return cli_check(status, err);
+}
+
+cli_status cli_save_image_as(const char *path, const texsurf_save_options *options,
+                             const texsurf_image *image)
+{
+    texsurf_save_options saving;
+    CLI_TRY(begin_saving(path, options, &saving));
+    texsurf_error err;
+    texsurf_status status = cli_is_standard_stream(path)
+                                ? texsurf_file_save_fd(image, STDOUT_FILENO, &saving, &err)
+                                : texsurf_file_save(image, path, &saving, &err);
+    return end_saving(&saving, status, &err);
+}
+
+cli_status cli_save_image(const char *path, const texsurf_image *image)
+{
+    return cli_save_image_as(path, NULL, image);
+}
+
+cli_status cli_save_tensor(const char *path, const texsurf_save_options *options,
+                           const texsurf_tensor *tensor)
+{
+    texsurf_save_options saving;
+    CLI_TRY(begin_saving(path, options, &saving));
+    texsurf_error err;
+    texsurf_status status = cli_is_standard_stream(path)
+                                ? texsurf_file_save_tensor_fd(tensor, STDOUT_FILENO, &saving, &err)
+                                : texsurf_file_save_tensor(tensor, path, &saving, &err);
+    return end_saving(&saving, status, &err);
+}

@@ -1,0 +1,111 @@
+#include "cli/command.h"
+#include "cli/descriptor.h"
+#include "cli/device.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+
+#include <texsurf/array.h>
+
+static const cli_option to_levels_option = {
+    .name = "to-levels",
+    .value = "N|all",
+    .help = "the levels of the chain, level 0 included (default all)",
+};
+
+static cli_status build_in_array(texsurf_array *array, texsurf_image *chain)
+{
+    const texsurf_source *top = TEXSURF_SOURCE(.host = texsurf_image_get_data(chain, 0),
+                                               .size = texsurf_image_get_size(chain));
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_array_write(array, NULL, top, NULL, &err), &err));
+    CLI_TRY(cli_check(texsurf_array_generate_mips(array, NULL, NULL, &err), &err));
+    return cli_check(texsurf_array_read_image(array, chain, NULL, &err), &err);
+}
+
+static cli_status build_on_gpu(texsurf_context *context, texsurf_image *chain)
+{
+    /* Kernels write the levels, so the limits of surfaces apply. */
+    texsurf_array_desc desc = cli_image_desc(chain);
+    desc.flags |= TEXSURF_ARRAY_SURFACE;
+
+    texsurf_array *array;
+    texsurf_error err;
+    CLI_TRY(cli_check_fit(texsurf_array_create(context, &desc, &array, &err), &err));
+    cli_status status = build_in_array(array, chain);
+    texsurf_array_release(array);
+    return status;
+}
+
+static cli_status build_levels(const cli_args *args, texsurf_image *chain)
+{
+    texsurf_context *context;
+    CLI_TRY(cli_choose_device(args, &context));
+    cli_show_stage("building the chain", texsurf_image_get_size(chain));
+
+    texsurf_error err;
+    cli_status status = context ? build_on_gpu(context, chain)
+                                : cli_check(texsurf_image_generate_mips(chain, NULL, &err), &err);
+    texsurf_context_release(context);
+    return status;
+}
+
+static cli_status make_room(texsurf_image **image, uint32_t levels)
+{
+    texsurf_array_desc desc = cli_image_desc(*image);
+    if (cli_format_info(desc.format).block_edge > 1)
+        return cli_fail("format is %s, and there is no block encoder: add --to-format with a plain "
+                        "format, such as rgba8 [%s]",
+                        texsurf_format_get_name(desc.format),
+                        texsurf_rule_get_id(TEXSURF_RULE_MIPS_FORMAT));
+    if (desc.levels > 1)
+        cli_note("the input has %u levels; the chain is built anew from level 0", desc.levels);
+
+    texsurf_image *chain;
+    texsurf_error err;
+    texsurf_status status = texsurf_image_with_levels(*image, levels, &chain, &err);
+    return cli_replace_image(image, chain, status, &err);
+}
+
+static cli_status write_chain(const cli_args *args, const cli_output *output, uint32_t levels,
+                              texsurf_image **image)
+{
+    /* Converted first, since each level comes from the one above as the output stores it. */
+    CLI_TRY(cli_convert_format(output, image));
+    CLI_TRY(make_room(image, levels));
+    CLI_TRY(build_levels(args, *image));
+    CLI_TRY(cli_select_part(output, image));
+    return cli_write_output(output, *image);
+}
+
+static cli_status run_mips(const cli_args *args)
+{
+    uint32_t levels = TEXSURF_LEVELS_ALL;
+    cli_output output;
+    CLI_TRY(cli_read_levels(args, &to_levels_option, &levels));
+    CLI_TRY(cli_check_device_options(args));
+    CLI_TRY(cli_read_output(args, &output));
+
+    texsurf_image *image;
+    CLI_TRY(cli_load_image(args, args->operands[0], &image));
+    cli_status status = write_chain(args, &output, levels, &image);
+    texsurf_image_release(image);
+    return status;
+}
+
+const cli_command mips_command = {
+    .name = "mips",
+    .summary = "Build an image's chain of mip levels",
+    .usage = CLI_LINES("FILE -o OUT [--to-levels N]"),
+    .details = "Each texel is the area-weighted mean of its footprint in the level above. GPU and "
+               "CPU give the same bits. For a photo, add --format rgba8-srgb, which averages in "
+               "linear light.\n\n"
+               "KTX2, DDS and raw files take the whole chain. A PNG is a sheet of all levels, and "
+               "NPY holds the one that --level names.",
+    .examples = CLI_LINES("photo.png --format rgba8-srgb -o sheet.png",
+                          "volume.npy --level 2 -o quarter.npy"),
+    .groups = CLI_GROUPS(CLI_GROUP("Options", &to_levels_option), &cli_output_group,
+                         &cli_descriptor_group, &cli_input_group, &cli_device_group),
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run_mips,
+};

@@ -1,0 +1,307 @@
+#include "cli/command.h"
+#include "cli/descriptor.h"
+#include "cli/device.h"
+#include "cli/files.h"
+#include "cli/progress.h"
+#include "cli/sampler.h"
+
+#include <texsurf/texture.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MAX_COLUMNS = 5,      /* A direction, a layer and a level of detail. */
+    BATCH_ROWS = 1 << 22, /* Bounds what the GPU must hold, and lets progress be shown. */
+    ROWS_A_THREAD = 1 << 14,
+};
+
+static const cli_option coords_option = {
+    .name = "coords",
+    .value = "C.npy",
+    .help = "one row of coordinates for each sample; - is standard input",
+};
+static const cli_option output_option = {
+    .name = "output",
+    .letter = 'o',
+    .value = "OUT.npy",
+    .help = "where the samples go; - is standard output",
+};
+static const cli_option at_option = {
+    .name = "at",
+    .value = "X,Y",
+    .help = "print the sample of this one row",
+};
+static const cli_option level_option = {
+    .name = "level",
+    .value = "N",
+    .help = "the level that is seen, or the first with --mip-filter (default 0)",
+};
+
+/* An image ready to be sampled: through `texture`, or on the CPU where that is NULL. */
+typedef struct sampling {
+    texsurf_image *image;
+    texsurf_array_desc desc;
+    texsurf_sampler sampler;
+    texsurf_view view;
+    uint32_t columns;
+    texsurf_format_info format;
+    texsurf_texture *texture;
+} sampling;
+
+static cli_status create_texture(texsurf_context *context, sampling *job)
+{
+    cli_show_stage("copying to the GPU", texsurf_image_get_size(job->image));
+    texsurf_array *array;
+    texsurf_error err;
+    CLI_TRY(cli_check_fit(texsurf_array_create_from_image(context, job->image, NULL, &array, &err),
+                          &err));
+    texsurf_status status =
+        texsurf_texture_create(array, &job->sampler, &job->view, &job->texture, &err);
+    texsurf_array_release(array);
+    return cli_check(status, &err);
+}
+
+static cli_status choose_sampler(const cli_args *args, sampling *job)
+{
+    texsurf_context *context;
+    CLI_TRY(cli_choose_device(args, &context));
+    cli_status status = context ? create_texture(context, job) : CLI_OK;
+    texsurf_context_release(context);
+    return status;
+}
+
+static uint32_t threads_for(uint64_t rows)
+{
+    long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t worthwhile = rows / ROWS_A_THREAD;
+    return (uint32_t)(processors > 0 && (uint64_t)processors < worthwhile ? (uint64_t)processors
+                                                                          : worthwhile);
+}
+
+static cli_status sample_batch(const sampling *job, const float *rows, uint64_t count,
+                               void *results)
+{
+    const texsurf_source *source =
+        TEXSURF_SOURCE(.host = rows, .size = count * job->columns * sizeof *rows);
+    const texsurf_target *target =
+        TEXSURF_TARGET(.host = results, .size = count * job->format.channels * sizeof(uint32_t));
+    texsurf_error err;
+    texsurf_status status =
+        job->texture
+            ? texsurf_texture_sample(job->texture, TEXSURF_BATCH(.count = count), source, target,
+                                     NULL, &err)
+            : texsurf_image_sample(job->image, &job->sampler, &job->view,
+                                   TEXSURF_BATCH(.count = count, .threads = threads_for(count)),
+                                   source, target, &err);
+    return cli_check(status, &err);
+}
+
+static cli_status sample_rows(const sampling *job, const float *rows, uint64_t count,
+                              uint32_t *results)
+{
+    for (uint64_t done = 0; done < count; done += BATCH_ROWS) {
+        cli_show_progress("sampling", done, count);
+        CLI_TRY(sample_batch(job, rows + done * job->columns,
+                             count - done < BATCH_ROWS ? count - done : BATCH_ROWS,
+                             results + done * job->format.channels));
+    }
+    return CLI_OK;
+}
+
+/* "a 2d-layered image takes 3: x, y, layer" */
+static cli_text columns_text(const sampling *job)
+{
+    static const char *const axes[] = {"", "x", "x, y", "x, y, z"};
+    texsurf_shape shape = job->desc.shape;
+    cli_text text;
+    snprintf(text.text, sizeof text.text, "a %s image takes %u: %s%s%s",
+             texsurf_shape_get_name(shape), job->columns,
+             cli_shape_is_cube(shape) ? "a direction x, y, z" : axes[cli_shape_axes(shape)],
+             cli_shape_is_layered(shape) ? ", layer" : "",
+             job->sampler.mip_filter ? ", level of detail" : "");
+    return text;
+}
+
+/* What the numbers of a sample are: all normalized formats give floats. */
+static texsurf_number result_number(const sampling *job)
+{
+    texsurf_number number = job->format.number;
+    bool integer = number == TEXSURF_NUMBER_UINT || number == TEXSURF_NUMBER_SINT;
+    return integer ? number : TEXSURF_NUMBER_FLOAT;
+}
+
+static void print_sample(const sampling *job, const uint32_t *sample)
+{
+    for (uint32_t channel = 0; channel < job->format.channels; channel++) {
+        float value;
+        memcpy(&value, &sample[channel], sizeof value);
+        fputs(channel ? " " : "", stdout);
+        if (result_number(job) == TEXSURF_NUMBER_UINT)
+            printf("%" PRIu32, sample[channel]);
+        else if (result_number(job) == TEXSURF_NUMBER_SINT)
+            printf("%" PRId32, (int32_t)sample[channel]);
+        else
+            printf("%.9g", (double)value);
+    }
+    putchar('\n');
+}
+
+static cli_status sample_one(const cli_args *args, sampling *job)
+{
+    double numbers[MAX_COLUMNS] = {0};
+    size_t count = 0;
+    CLI_TRY(cli_read_numbers(args, &at_option, 1, MAX_COLUMNS, numbers, &count));
+    if (count != job->columns)
+        return cli_fail("--at has %zu %s; %s", count, count == 1 ? "number" : "numbers",
+                        columns_text(job).text);
+
+    float row[MAX_COLUMNS];
+    for (size_t i = 0; i < MAX_COLUMNS; i++)
+        row[i] = (float)numbers[i];
+    uint32_t sample[4] = {0};
+    CLI_TRY(choose_sampler(args, job));
+    CLI_TRY(sample_batch(job, row, 1, sample));
+    print_sample(job, sample);
+    return CLI_OK;
+}
+
+static cli_status refuse_columns(const sampling *job, const char *name,
+                                 const texsurf_tensor *coords)
+{
+    uint64_t columns = coords->axes ? coords->sizes[coords->axes - 1] : 1;
+    const char *hint = "";
+    if (coords->axes >= 2 && coords->sizes[0] == job->columns)
+        hint = "; if its first axis holds these, move that axis last";
+    else if (columns == job->columns + 1 && !job->sampler.mip_filter)
+        hint = "; a level of detail needs --mip-filter";
+    return cli_fail("%s: its rows have %" PRIu64 " %s; %s%s", name, columns,
+                    columns == 1 ? "column" : "columns", columns_text(job).text, hint);
+}
+
+/*
+ * The last axis of the coordinates becomes the channels, and the others stay. A vector is many rows
+ * where a row is one number, and otherwise one row.
+ */
+static cli_status shape_results(const sampling *job, const char *name, const texsurf_tensor *coords,
+                                texsurf_tensor *results)
+{
+    *results = *TEXSURF_TENSOR(.number = result_number(job), .bits = 32, .axes = coords->axes);
+    memcpy(results->sizes, coords->sizes, sizeof results->sizes);
+
+    bool is_column = coords->axes <= 1 && job->columns == 1;
+    if (!is_column && (coords->axes == 0 || coords->sizes[coords->axes - 1] != job->columns))
+        return refuse_columns(job, name, coords);
+
+    uint64_t rows = coords->size / sizeof(float) / job->columns;
+    if (coords->axes <= 1) {
+        results->axes = 2;
+        results->sizes[0] = rows;
+    }
+    results->sizes[results->axes - 1] = job->format.channels;
+    results->size = rows * job->format.channels * sizeof(uint32_t);
+    return CLI_OK;
+}
+
+static cli_status sample_tensor(const cli_args *args, sampling *job, const texsurf_tensor *coords)
+{
+    texsurf_tensor results;
+    CLI_TRY(shape_results(job, cli_input_name(cli_get(args, &coords_option)), coords, &results));
+    CLI_TRY(choose_sampler(args, job));
+    results.data = malloc(results.size ? results.size : 1);
+    if (!results.data)
+        return cli_fail_nomem();
+
+    cli_status status =
+        sample_rows(job, coords->data, coords->size / sizeof(float) / job->columns, results.data);
+    if (status == CLI_OK)
+        status = cli_save_tensor(cli_get(args, &output_option),
+                                 TEXSURF_SAVE_OPTIONS(.type = TEXSURF_FILE_NPY), &results);
+    free(results.data);
+    return status;
+}
+
+static cli_status sample_image(const cli_args *args, sampling *job)
+{
+    job->desc = cli_image_desc(job->image);
+    job->format = cli_format_info(job->desc.format);
+    CLI_TRY(cli_read_sampler(args, job->desc.shape, &job->sampler));
+    job->columns =
+        texsurf_batch_get_columns(job->desc.shape, job->sampler.mip_filter, TEXSURF_FETCH_SAMPLE);
+    if (job->sampler.mip_filter && job->desc.levels == 1)
+        cli_note("the image has one level, which every level of detail sees; \"texsurf mips\" "
+                 "builds more");
+    if (cli_has(args, &at_option))
+        return sample_one(args, job);
+
+    texsurf_tensor coords;
+    CLI_TRY(cli_load_floats(args, cli_get(args, &coords_option), &coords));
+    cli_status status = sample_tensor(args, job, &coords);
+    texsurf_file_free(coords.data);
+    return status;
+}
+
+static cli_status check_batch_options(const cli_args *args)
+{
+    if (!cli_has(args, &coords_option))
+        return cli_fail_usage("the coordinates are missing: give --coords C.npy, or --at X,Y");
+    CLI_TRY(cli_require(args, &output_option));
+    if (cli_is_standard_stream(args->operands[0]) &&
+        cli_is_standard_stream(cli_get(args, &coords_option)))
+        return cli_fail_usage("standard input cannot be both the image and the coordinates");
+
+    const char *path = cli_get(args, &output_option);
+    texsurf_file_type type = TEXSURF_FILE_NONE;
+    texsurf_file_type_from_path(path, &type, NULL);
+    if (type != TEXSURF_FILE_NPY && !cli_is_standard_stream(path))
+        return cli_refuse_value(args, &output_option, "samples are written as NPY: end it in .npy");
+    return cli_check_destination(path);
+}
+
+/* Finds what is wrong with the command line before any file is read. */
+static cli_status check_options(const cli_args *args)
+{
+    texsurf_sampler sampler;
+    CLI_TRY(cli_read_sampler(args, TEXSURF_SHAPE_NONE, &sampler));
+    CLI_TRY(cli_check_device_options(args));
+    if (!cli_has(args, &at_option))
+        return check_batch_options(args);
+
+    double numbers[MAX_COLUMNS];
+    CLI_TRY(cli_read_numbers(args, &at_option, 1, MAX_COLUMNS, numbers, NULL));
+    return cli_forbid(args, CLI_OPTIONS(&coords_option, &output_option),
+                      "with --at, which prints one sample");
+}
+
+static cli_status run_sample(const cli_args *args)
+{
+    sampling job = {.view = *TEXSURF_VIEW()};
+    CLI_TRY(cli_read_u32(args, &level_option, 0, &job.view.level));
+    CLI_TRY(check_options(args));
+
+    CLI_TRY(cli_load_image(args, args->operands[0], &job.image));
+    cli_status status = sample_image(args, &job);
+    texsurf_texture_release(job.texture);
+    texsurf_image_release(job.image);
+    return status;
+}
+
+const cli_command sample_command = {
+    .name = "sample",
+    .summary = "Sample an image as a texture unit does",
+    .usage = CLI_LINES("FILE --coords C.npy [SAMPLER] -o OUT.npy", "FILE --at X,Y [SAMPLER]"),
+    .details = "A row holds the coordinates in the order x, y, z (a direction for cubes), the "
+               "layer if the shape is layered, and the level of detail if --mip-filter is given. "
+               "The centre of texel i lies at i + 0.5.\n\n"
+               "The result is samples x channels: float32, or 32-bit integers for integer formats.",
+    .examples = CLI_LINES("photo.png --at 10.25,20.5 --filter linear",
+                          "mri.npy --format r16-sint --coords xyz.npy -o voxels.npy"),
+    .groups =
+        CLI_GROUPS(CLI_GROUP("Options", &coords_option, &output_option, &at_option, &level_option),
+                   &cli_sampler_group, &cli_descriptor_group, &cli_input_group, &cli_device_group),
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run_sample,
+};
