@@ -34,6 +34,10 @@ static const cli_option at_option = {
     .value = "X,Y",
     .help = "print the sample of this one row",
 };
+static const cli_option explain_option = {
+    .name = "explain",
+    .help = "with --at, show the texels, weights and rounding, beside the exact value",
+};
 static const cli_option level_option = {
     .name = "level",
     .value = "N",
@@ -149,6 +153,27 @@ static void print_sample(const sampling *job, const uint32_t *sample)
     putchar('\n');
 }
 
+/* The explanation is always the CPU's, so it says when the GPU's sample is another. */
+static cli_status explain(const sampling *job, const float *row, const uint32_t *sample)
+{
+    texsurf_report *report;
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_report_create(&report, &err), &err));
+    texsurf_status status = texsurf_image_explain_sample(job->image, &job->sampler, &job->view,
+                                                         NULL, row, report, &err);
+    cli_write_lines(stdout, texsurf_report_get_log(report));
+    texsurf_report_release(report);
+    CLI_TRY(cli_check(status, &err));
+
+    sampling on_cpu = *job;
+    on_cpu.texture = NULL;
+    uint32_t predicted[4] = {0};
+    CLI_TRY(sample_batch(&on_cpu, row, 1, predicted));
+    if (memcmp(predicted, sample, sizeof predicted) != 0)
+        cli_note("the GPU's sample, below, differs from the one that is explained");
+    return CLI_OK;
+}
+
 static cli_status sample_one(const cli_args *args, sampling *job)
 {
     double numbers[MAX_COLUMNS] = {0};
@@ -164,6 +189,8 @@ static cli_status sample_one(const cli_args *args, sampling *job)
     uint32_t sample[4] = {0};
     CLI_TRY(choose_sampler(args, job));
     CLI_TRY(sample_batch(job, row, 1, sample));
+    if (cli_has(args, &explain_option))
+        CLI_TRY(explain(job, row, sample));
     print_sample(job, sample);
     return CLI_OK;
 }
@@ -247,6 +274,7 @@ static cli_status check_batch_options(const cli_args *args)
 {
     if (!cli_has(args, &coords_option))
         return cli_fail_usage("the coordinates are missing: give --coords C.npy, or --at X,Y");
+    CLI_TRY(cli_forbid(args, CLI_OPTIONS(&explain_option), "to many samples: pick one with --at"));
     CLI_TRY(cli_require(args, &output_option));
     if (cli_is_standard_stream(args->operands[0]) &&
         cli_is_standard_stream(cli_get(args, &coords_option)))
@@ -291,15 +319,17 @@ static cli_status run_sample(const cli_args *args)
 const cli_command sample_command = {
     .name = "sample",
     .summary = "Sample an image as a texture unit does",
-    .usage = CLI_LINES("FILE --coords C.npy [SAMPLER] -o OUT.npy", "FILE --at X,Y [SAMPLER]"),
+    .usage = CLI_LINES("FILE --coords C.npy [SAMPLER] -o OUT.npy",
+                       "FILE --at X,Y [SAMPLER] [--explain]"),
     .details = "A row holds the coordinates in the order x, y, z (a direction for cubes), the "
                "layer if the shape is layered, and the level of detail if --mip-filter is given. "
                "The centre of texel i lies at i + 0.5.\n\n"
                "The result is samples x channels: float32, or 32-bit integers for integer formats.",
-    .examples = CLI_LINES("photo.png --at 10.25,20.5 --filter linear",
+    .examples = CLI_LINES("photo.png --at 10.25,20.5 --filter linear --explain",
                           "mri.npy --format r16-sint --coords xyz.npy -o voxels.npy"),
     .groups =
-        CLI_GROUPS(CLI_GROUP("Options", &coords_option, &output_option, &at_option, &level_option),
+        CLI_GROUPS(CLI_GROUP("Options", &coords_option, &output_option, &at_option, &explain_option,
+                             &level_option),
                    &cli_sampler_group, &cli_descriptor_group, &cli_input_group, &cli_device_group),
     .least_operands = 1,
     .most_operands = 1,
