@@ -27,7 +27,7 @@ static bool fits(const txs_format *row, uint32_t driver_format, uint32_t channel
            row->channels == channels;
 }
 
-texsurf_status txs_foreign_format(uint32_t driver_format, uint32_t channels, txs_format_hint hint,
+texsurf_status txs_wrapped_format(uint32_t driver_format, uint32_t channels, txs_format_hint hint,
                                   texsurf_format *out, texsurf_error *err)
 {
     *out = TEXSURF_FORMAT_NONE;
@@ -82,7 +82,7 @@ texsurf_status txs_foreign_array(CUarray handle, txs_format_hint hint, texsurf_a
         desc.depth = (uint32_t)driver.Depth;
     else
         desc.layers = (uint32_t)driver.Depth / txs_shape_of(desc.shape)->faces;
-    TXS_TRY(txs_foreign_format(driver.Format, driver.NumChannels, hint, &desc.format, err));
+    TXS_TRY(txs_wrapped_format(driver.Format, driver.NumChannels, hint, &desc.format, err));
     return txs_desc_resolve(&(txs_checker){.err = err}, &desc, out);
 }
 

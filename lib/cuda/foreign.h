@@ -15,7 +15,7 @@ typedef struct txs_format_hint {
     bool srgb;
 } txs_format_hint;
 
-texsurf_status txs_foreign_format(uint32_t driver_format, uint32_t channels, txs_format_hint hint,
+texsurf_status txs_wrapped_format(uint32_t driver_format, uint32_t channels, txs_format_hint hint,
                                   texsurf_format *out, texsurf_error *err);
 
 texsurf_status txs_foreign_array(CUarray handle, txs_format_hint hint, texsurf_array_desc *out,

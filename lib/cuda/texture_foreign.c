@@ -13,12 +13,12 @@ static texsurf_status read_memory(const CUDA_RESOURCE_DESC *resource, txs_format
         seen->shape = TEXSURF_SHAPE_2D;
         seen->width = (uint32_t)resource->res.pitch2D.width;
         seen->height = (uint32_t)resource->res.pitch2D.height;
-        return txs_foreign_format(resource->res.pitch2D.format, resource->res.pitch2D.numChannels,
+        return txs_wrapped_format(resource->res.pitch2D.format, resource->res.pitch2D.numChannels,
                                   hint, &seen->format, err);
     }
     plan->resource = TEXSURF_RESOURCE_LINEAR;
     seen->shape = TEXSURF_SHAPE_1D;
-    TXS_TRY(txs_foreign_format(resource->res.linear.format, resource->res.linear.numChannels, hint,
+    TXS_TRY(txs_wrapped_format(resource->res.linear.format, resource->res.linear.numChannels, hint,
                                &seen->format, err));
     seen->width =
         (uint32_t)(resource->res.linear.sizeInBytes / txs_format_of(seen->format)->block_bytes);
@@ -36,7 +36,7 @@ static texsurf_status apply_view(const CUDA_RESOURCE_VIEW_DESC *view, txs_format
             (!row->name || candidate->srgb == hint.srgb))
             row = candidate;
     }
-    TXS_TRY(txs_foreign_format(row->driver_format, row->channels, hint, &seen->format, err));
+    TXS_TRY(txs_wrapped_format(row->driver_format, row->channels, hint, &seen->format, err));
 
     uint32_t first = view->firstMipmapLevel < seen->levels ? view->firstMipmapLevel : 0;
     uint32_t last = view->lastMipmapLevel < seen->levels ? view->lastMipmapLevel : seen->levels - 1;
