@@ -9,6 +9,18 @@
 
 /* nvcc and NVRTC bring these with them; clang with -nocudainc does not. */
 #if !defined(__CUDACC_RTC__) && !defined(__VECTOR_TYPES_H__)
+struct __attribute__((aligned(8))) float2 {
+    float x, y;
+};
+struct __attribute__((aligned(8))) int2 {
+    int x, y;
+};
+struct __attribute__((aligned(8))) uint2 {
+    unsigned x, y;
+};
+struct int3 {
+    int x, y, z;
+};
 struct __attribute__((aligned(16))) float4 {
     float x, y, z, w;
 };

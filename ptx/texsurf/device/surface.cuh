@@ -1,0 +1,61 @@
+/**
+ * @file
+ * Surfaces that count texels, and convert to and from their format.
+ */
+#ifndef TEXSURF_DEVICE_SURFACE_CUH
+#define TEXSURF_DEVICE_SURFACE_CUH
+
+#include <texsurf/device/format.cuh>
+#include <texsurf/device/raw_surface.cuh>
+
+namespace texsurf
+{
+
+/**
+ * A `cudaSurfaceObject_t` with a type, and of its size: a kernel can take one in its place.
+ * Outside the surface, a load gives 0 and a store does nothing.
+ */
+template <class Format, raw::geometry Geometry, class... Index> struct basic_surface {
+    using value = typename Format::value;
+
+    handle object;
+
+    TEXSURF_DEVICE value load(Index... at) const
+    {
+        int3 in = locate(at...);
+        return Format::unpack(unit::load(object, in.x, in.y, in.z));
+    }
+
+    TEXSURF_DEVICE void store(Index... at, value texel) const
+    {
+        int3 in = locate(at...);
+        unit::store(object, in.x, in.y, in.z, Format::pack(texel));
+    }
+
+  private:
+    using unit = raw::surface<Geometry, Format::bytes>;
+
+    static TEXSURF_DEVICE int3 locate(int x, int y = 0, int z = 0)
+    {
+        return {x * Format::bytes, y, Geometry == raw::geometry::line_layers ? y : z};
+    }
+};
+
+template <class Format> using surface_1d = basic_surface<Format, raw::geometry::line, int>;
+template <class Format> using surface_2d = basic_surface<Format, raw::geometry::plane, int, int>;
+template <class Format>
+using surface_3d = basic_surface<Format, raw::geometry::volume, int, int, int>;
+
+/** The last index is the layer. */
+template <class Format>
+using surface_1d_layered = basic_surface<Format, raw::geometry::line_layers, int, int>;
+template <class Format>
+using surface_2d_layered = basic_surface<Format, raw::geometry::plane_layers, int, int, int>;
+
+/** The last index is the face, plus 6 for each cube before it. */
+template <class Format> using surface_cube = surface_2d_layered<Format>;
+template <class Format> using surface_cube_layered = surface_2d_layered<Format>;
+
+} // namespace texsurf
+
+#endif
