@@ -1,0 +1,66 @@
+pkginclude_HEADERS += \
+	lib/include/texsurf/launch.h \
+	lib/include/texsurf/program.h \
+	lib/include/texsurf/ptx.h \
+	lib/include/texsurf/signature.h
+
+libtexsurf_internal_la_SOURCES += \
+	lib/core/binding.c \
+	lib/core/binding.h \
+	lib/core/code_kind.c \
+	lib/core/launch.h \
+	lib/core/launch_args.c \
+	lib/core/launch_shape.c \
+	lib/core/names.c \
+	lib/core/names.h \
+	lib/core/ptx/code.h \
+	lib/core/ptx/follow.c \
+	lib/core/ptx/lexer.c \
+	lib/core/ptx/lexer.h \
+	lib/core/ptx/lower.c \
+	lib/core/ptx/parser.c \
+	lib/core/ptx/parser.h \
+	lib/core/ptx/ptx.c \
+	lib/core/ptx/ptx.h \
+	lib/core/ptx/symbols.c \
+	lib/core/ptx/symbols.h \
+	lib/core/ptx/value.c \
+	lib/core/ptx/value.h \
+	lib/core/ptx/vector.c \
+	lib/core/ptx/vector.h \
+	lib/core/signature.c \
+	lib/core/signature.h \
+	lib/cuda/argument.c \
+	lib/cuda/jit.c \
+	lib/cuda/jit.h \
+	lib/cuda/kernel.c \
+	lib/cuda/launch.c \
+	lib/cuda/module.c \
+	lib/cuda/module.h \
+	lib/cuda/nvrtc.c \
+	lib/cuda/nvrtc.def \
+	lib/cuda/nvrtc.h \
+	lib/cuda/program.c \
+	lib/cuda/program.h \
+	lib/cuda/program_options.c \
+	lib/cuda/whole_file.c \
+	lib/cuda/whole_file.h
+
+# The device header, installed and built in for NVRTC.
+DEVICE_PARTS = \
+	ptx/texsurf/device/filter.cuh \
+	ptx/texsurf/device/format.cuh \
+	ptx/texsurf/device/surface.cuh \
+	ptx/texsurf/device/texture.cuh \
+	ptx/texsurf/device/value.cuh
+KERNEL_INCLUDES += ptx/texsurf/device.cuh $(DEVICE_PARTS)
+deviceinclude_HEADERS += $(DEVICE_PARTS)
+
+ptx/device_headers.c: ptx/texsurf/device.cuh ptx/texsurf/texel.h $(RAW_INCLUDES) $(DEVICE_PARTS) \
+		tools/build/embed.sh
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(SHELL) $(srcdir)/tools/build/embed.sh txs_device_headers ptx/ $(filter-out %.sh,$^) >$@.tmp && \
+	mv $@.tmp $@
+
+nodist_libtexsurf_internal_la_SOURCES += ptx/device_headers.c
+CLEANFILES += ptx/device_headers.c

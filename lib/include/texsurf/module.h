@@ -5,27 +5,74 @@
 #ifndef TEXSURF_MODULE_H
 #define TEXSURF_MODULE_H
 
-#include <texsurf/context.h>
-#include <texsurf/report.h>
+#include <texsurf/buffer.h>
+#include <texsurf/program.h>
+#include <texsurf/ptx.h>
 
 TEXSURF_BEGIN_DECLS
 
 typedef struct texsurf_module texsurf_module;
 
-/** Load @p size bytes of PTX, which need no closing NUL and are not kept. */
+/** Where the code is. Set one of `data`, `path` and `program`. */
+typedef struct texsurf_module_desc {
+    uint32_t struct_size;
+    uint32_t reserved;
+    const void *data; /**< PTX, a cubin or a fatbin. It needs no closing NUL and is not kept. */
+    uint64_t size;    /**< Its bytes. */
+    const char *path; /**< A file of the same. */
+    texsurf_program *program;
+    /** The PTX that a cubin or fatbin was made from, to check handles by. May be NULL. */
+    texsurf_ptx *ptx;
+    texsurf_report *report; /**< Receives the driver's whole log. May be NULL. */
+} texsurf_module_desc;
+
+#define TEXSURF_MODULE_DESC(...) TEXSURF_STRUCT(texsurf_module_desc, __VA_ARGS__)
+
+/** Load a module. PTX that the driver takes is loaded even if texsurf_ptx_read() cannot read it. */
+TEXSURF_API texsurf_status texsurf_module_create(texsurf_context *context,
+                                                 const texsurf_module_desc *desc,
+                                                 texsurf_module **out, texsurf_error *err);
+
+/** Short for texsurf_module_create() with `data` and `size`. */
 TEXSURF_API texsurf_status texsurf_module_load(texsurf_context *context, const void *data,
                                                size_t size, texsurf_module **out,
                                                texsurf_error *err);
 
-/** Load a file, as texsurf_module_load() does memory. */
+/** Short for texsurf_module_create() with `path`. */
 TEXSURF_API texsurf_status texsurf_module_load_file(texsurf_context *context, const char *path,
                                                     texsurf_module **out, texsurf_error *err);
+
+/** Compile source for the context's GPU, with an NVRTC that suits its driver, and load it. */
+TEXSURF_API texsurf_status texsurf_module_compile(texsurf_context *context,
+                                                  const texsurf_program_desc *desc,
+                                                  texsurf_module **out, texsurf_error *err);
+
+/** Borrow a `CUmodule` of @p context. @p ptx is as in ::texsurf_module_desc. */
+TEXSURF_API texsurf_status texsurf_module_wrap(texsurf_context *context, struct CUmod_st *handle,
+                                               texsurf_ptx *ptx, const texsurf_loan *loan,
+                                               texsurf_module **out, texsurf_error *err);
 
 TEXSURF_API texsurf_module *texsurf_module_retain(texsurf_module *module);
 TEXSURF_API void texsurf_module_release(texsurf_module *module);
 
 TEXSURF_API texsurf_context *texsurf_module_get_context(const texsurf_module *module);
 TEXSURF_API struct CUmod_st *texsurf_module_get_handle(const texsurf_module *module);
+
+/** The program that it came from, whose cubin and PTX can be cached; or NULL. */
+TEXSURF_API texsurf_program *texsurf_module_get_program(const texsurf_module *module);
+
+/** A kernel's symbol; NULL past the last. Without PTX, a driver before CUDA 12.4 lists none. */
+TEXSURF_API const char *texsurf_module_get_kernel_name(const texsurf_module *module,
+                                                       uint32_t index);
+
+/**
+ * Find a `__device__` or `__constant__` variable, as a buffer that keeps @p module alive. Drop it
+ * with texsurf_buffer_release().
+ *
+ * @param name  its symbol, or its C++ name with all its namespaces
+ */
+TEXSURF_API texsurf_status texsurf_module_get_global(texsurf_module *module, const char *name,
+                                                     texsurf_buffer **out, texsurf_error *err);
 
 TEXSURF_END_DECLS
 

@@ -1,0 +1,280 @@
+#include "core/abi.h"
+#include "core/launch.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct inspection {
+    txs_checker *checker;
+    const txs_launch_target *target;
+    const texsurf_arg *args;
+} inspection;
+
+/* Text that is returned by value, to be used within one expression. */
+typedef struct words {
+    char text[256];
+} words;
+
+static words name_argument(const inspection *in, size_t index, uint32_t offset)
+{
+    const texsurf_signature *signature = in->target->signature;
+    char place[32] = "";
+    if (offset > 0 || (signature->params && signature->params[index].size > sizeof(uint64_t)))
+        snprintf(place, sizeof place, "byte %u of ", offset);
+    words name;
+    snprintf(name.text, sizeof name.text, "%sargument %zu of %.160s", place, index,
+             signature->plain_name);
+    return name;
+}
+
+static words name_binding(const txs_binding *binding)
+{
+    words name;
+    const char *format = binding->format ? texsurf_format_get_name(binding->format) : "foreign";
+    if (binding->kind == TXS_CLASS_MEMORY || binding->kind == TXS_CLASS_FLOAT)
+        snprintf(name.text, sizeof name.text, "%s",
+                 binding->kind == TXS_CLASS_MEMORY ? "a pointer to memory" : "a float");
+    else if (binding->shape == TEXSURF_SHAPE_NONE)
+        snprintf(name.text, sizeof name.text, "a texture on linear memory (%s)", format);
+    else
+        snprintf(name.text, sizeof name.text, "a %s %s (%s)",
+                 texsurf_shape_get_name(binding->shape),
+                 binding->kind == TXS_CLASS_SURFACE ? "surface" : "texture", format);
+    return name;
+}
+
+static texsurf_status read_stand_in(const texsurf_arg *arg, txs_binding *binding,
+                                    texsurf_error *err)
+{
+    const texsurf_stand_in *stand_in = arg->object;
+    texsurf_stand_in given;
+    TXS_TRY(TXS_STRUCT_READ(&given, stand_in, err));
+    if (given.kind < TEXSURF_STAND_IN_TEXTURE || given.kind > TEXSURF_STAND_IN_BUFFER)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                             "stand_in.kind is %u: use a TEXSURF_STAND_IN_ value", given.kind);
+    if (given.kind == TEXSURF_STAND_IN_BUFFER) {
+        binding->kind = TXS_CLASS_MEMORY;
+        return TEXSURF_OK;
+    }
+
+    bool is_linear = given.kind == TEXSURF_STAND_IN_LINEAR_TEXTURE;
+    if (!is_linear && !texsurf_shape_get_name(given.shape))
+        return txs_fail_rule(err, TEXSURF_RULE_SHAPE,
+                             "stand_in.shape is %u: use a TEXSURF_SHAPE_ value", given.shape);
+    TXS_TRY(txs_check_format(&(txs_checker){.err = err}, "stand_in.format", given.format));
+    binding->kind = given.kind == TEXSURF_STAND_IN_SURFACE ? TXS_CLASS_SURFACE
+                                                           : txs_class_of_texture(given.format);
+    binding->shape = is_linear ? TEXSURF_SHAPE_NONE : given.shape;
+    binding->format = given.format;
+    binding->level_count = given.level_id != 0;
+    binding->levels[0] = given.level_id;
+    return TEXSURF_OK;
+}
+
+static void describe(const inspection *in, const txs_slot *slot, txs_binding *binding)
+{
+    /* Not the levels, whose clearing would be a good part of a launch's checks. */
+    memset(binding, 0, offsetof(txs_binding, levels));
+    const texsurf_arg *arg = &in->args[slot->param];
+    uint64_t word;
+    memcpy(&word, (const char *)txs_arg_get_bytes(arg) + slot->offset, sizeof word);
+
+    if (arg->kind == TXS_ARG_TEXTURE || arg->kind == TXS_ARG_SURFACE)
+        in->target->describe_object(arg, binding);
+    else if (arg->kind == TXS_ARG_STAND_IN)
+        read_stand_in(arg, binding, NULL);
+    else if (word == 0)
+        binding->kind = TXS_CLASS_UNKNOWN;
+    else if (arg->kind == TXS_ARG_BUFFER || arg->kind == TXS_ARG_POINTER)
+        binding->kind = TXS_CLASS_MEMORY;
+    else if (arg->kind == TXS_ARG_FLOAT)
+        binding->kind = TXS_CLASS_FLOAT;
+    else if (in->target->describe_handle && !slot->dereferenced)
+        in->target->describe_handle(word, binding);
+}
+
+static const txs_use *uses_of(const inspection *in, const txs_slot *slot)
+{
+    return &in->target->signature->uses.items[slot->first_use];
+}
+
+/* The use that comes nearest to fitting is likely the one that was meant. */
+static const txs_use *find_nearest_use(const inspection *in, const txs_slot *slot,
+                                       const txs_binding *binding, txs_fit *fit)
+{
+    const txs_use *uses = uses_of(in, slot);
+    const txs_use *nearest = uses;
+    *fit = TXS_FIT_WRONG_KIND;
+    for (const txs_use *use = uses; use < uses + slot->use_count; use++) {
+        txs_fit found = txs_use_get_fit(use, binding->kind, binding->shape);
+        nearest = found > *fit ? use : nearest;
+        *fit = found > *fit ? found : *fit;
+    }
+    return nearest;
+}
+
+/* Refuse a binding that fits no use, or note one that fits only in part. */
+static void explain(const inspection *in, const txs_slot *slot, const txs_binding *binding)
+{
+    txs_fit fit;
+    const txs_use *use = find_nearest_use(in, slot, binding, &fit);
+    char facts[768];
+    snprintf(facts, sizeof facts, "%s is %s; %s at PTX line %u",
+             name_argument(in, slot->param, slot->offset).text, name_binding(binding).text,
+             use->instruction, use->line);
+
+    if (fit == TXS_FIT_WRONG_KIND)
+        txs_refuse(in->checker, TEXSURF_RULE_ARG_KIND, "%s needs a %s: pass one there", facts,
+                   txs_use_is_of_texture(use) ? "texture" : "surface");
+    else if (fit == TXS_FIT_WRONG_SHAPE)
+        txs_refuse(in->checker, TEXSURF_RULE_ARG_SHAPE,
+                   "%s is for %s: change the shape, or the kernel's call", facts,
+                   txs_use_get_shape_name(use));
+    else if (fit == TXS_FIT_WRONG_COORDINATES)
+        txs_refuse(in->checker, TEXSURF_RULE_ARG_COORDINATES, "%s %s", facts,
+                   use->integer_coordinates
+                       ? "takes an index into linear memory: use tex1D, or a linear texture"
+                       : "takes float coordinates: use tex1Dfetch, or a texture on an array");
+    else if (fit == TXS_FIT_WRONG_RESULTS)
+        txs_refuse(in->checker, TEXSURF_RULE_ARG_RESULT_TYPE, "%s %s", facts,
+                   use->integer_results
+                       ? "returns integers: fetch floats, or use a -uint or -sint format"
+                       : "returns floats: fetch integers, or use a normalized or float format");
+    else if (fit == TXS_FIT_IN_PART)
+        txs_note(in->checker->report, NULL, "%s reaches only its first row, slice or layer", facts);
+}
+
+static void check_slot(const inspection *in, const txs_slot *slot, const txs_binding *binding)
+{
+    bool fits = slot->fits >> (binding->kind + binding->shape) & 1;
+    if (slot->use_count > 0 && (!fits || (in->checker->report && binding->format)))
+        explain(in, slot, binding);
+    else if (!fits)
+        txs_refuse(in->checker, TEXSURF_RULE_ARG_KIND,
+                   "%s is %s; the kernel uses it only as a pointer: pass a buffer there",
+                   name_argument(in, slot->param, slot->offset).text, name_binding(binding).text);
+}
+
+static bool shows_level(const txs_binding *texture, uint64_t level)
+{
+    for (uint32_t i = 0; i < texture->level_count; i++) {
+        if (texture->levels[i] == level)
+            return true;
+    }
+    return false;
+}
+
+static void refuse_alias(const inspection *in, const txs_slot *fetched, const txs_slot *written)
+{
+    const txs_use *store = uses_of(in, written);
+    while (store->access != TEXSURF_ACCESS_SURFACE_WRITE)
+        store++;
+    txs_refuse(in->checker, TEXSURF_RULE_ARG_ALIAS,
+               "%s is a surface that %s at PTX line %u writes, and argument %u is a texture on the "
+               "same level, whose cache does not see the writes: write another array or level, or "
+               "allow aliasing if no texel is both fetched and written",
+               name_argument(in, written->param, written->offset).text, store->instruction,
+               store->line, fetched->param);
+}
+
+static void check_aliases(const inspection *in, const txs_slot *written, uint64_t level)
+{
+    const texsurf_signature *signature = in->target->signature;
+    for (uint32_t i = 0; i < signature->slots.size.count; i++) {
+        const txs_slot *slot = &signature->slots.items[i];
+        txs_binding texture;
+        if (!slot->fetched)
+            continue;
+        describe(in, slot, &texture);
+        if (txs_class_is_texture(texture.kind) && shows_level(&texture, level))
+            refuse_alias(in, slot, written);
+    }
+}
+
+static void check_handles(const inspection *in, uint32_t flags)
+{
+    const texsurf_signature *signature = in->target->signature;
+    for (uint32_t i = 0; i < signature->slots.size.count; i++) {
+        const txs_slot *slot = &signature->slots.items[i];
+        txs_binding binding;
+        describe(in, slot, &binding);
+        check_slot(in, slot, &binding);
+        if (slot->written && binding.kind == TXS_CLASS_SURFACE && binding.level_count > 0 &&
+            !(flags & TEXSURF_LAUNCH_ALLOW_ALIASING))
+            check_aliases(in, slot, binding.levels[0]);
+    }
+}
+
+/* Whether the argument is sound in itself, and of its parameter's size. */
+static bool check_argument(const inspection *in, size_t index)
+{
+    const texsurf_arg *arg = &in->args[index];
+    const txs_param *params = in->target->signature->params;
+    txs_binding binding;
+    texsurf_error failure;
+    if (arg->kind == 0 || arg->kind >= TXS_ARG_KIND_END || arg->reserved != 0 ||
+        (arg->kind != TXS_ARG_BYTES && arg->size > sizeof arg->value))
+        txs_refuse(in->checker, TEXSURF_RULE_UNKNOWN_VALUE,
+                   "%s is of no known kind: make it with a texsurf_arg_ call",
+                   name_argument(in, index, 0).text);
+    else if (arg->kind >= TXS_ARG_BYTES && !arg->object)
+        txs_refuse(in->checker, TEXSURF_RULE_NULL_ARG, "the data for %s is NULL",
+                   name_argument(in, index, 0).text);
+    else if (arg->kind == TXS_ARG_STAND_IN && read_stand_in(arg, &binding, &failure) != TEXSURF_OK)
+        txs_checker_add(in->checker, &failure);
+    else if (params && arg->size != params[index].size)
+        txs_refuse(in->checker, TEXSURF_RULE_ARG_SIZE,
+                   "argument %zu of %s has %" PRIu64 " bytes; its parameter has %u: check the "
+                   "arguments' order and types",
+                   index, in->target->signature->plain_name, arg->size, params[index].size);
+    else
+        return true;
+    return false;
+}
+
+/* Only a note: PTX from a text editor may declare any type, and a caller may mean the bits. */
+static void note_number_type(const inspection *in, size_t index)
+{
+    const txs_param *params = in->target->signature->params;
+    const char *type = params && params[index].type ? params[index].type : "b";
+    uint32_t kind = in->args[index].kind;
+    if (kind == TXS_ARG_INTEGER ? type[0] == 'f' : kind == TXS_ARG_FLOAT && strchr("us", type[0]))
+        txs_note(in->checker->report, NULL,
+                 "%s is %s, but its parameter is %s: the bits are passed unconverted",
+                 name_argument(in, index, 0).text, kind == TXS_ARG_FLOAT ? "a float" : "an integer",
+                 type);
+}
+
+texsurf_status txs_check_arguments(txs_checker *checker, const txs_launch_target *target,
+                                   const texsurf_arg *args, size_t count, uint32_t flags)
+{
+    const texsurf_signature *signature = target->signature;
+    bool checked = !(flags & TEXSURF_LAUNCH_UNCHECKED);
+    if (checked && signature->reference)
+        txs_refuse(checker, TEXSURF_RULE_TEXTURE_REFERENCE,
+                   "%s uses the texture or surface reference \"%s\", and CUDA 12 removed those: "
+                   "make it a cudaTextureObject_t or cudaSurfaceObject_t parameter, write "
+                   "tex2D<float>(object, x, y) and the like, and pass a texture or surface",
+                   signature->plain_name, signature->reference);
+    if (signature->param_count != TEXSURF_PARAMS_UNKNOWN && count != signature->param_count)
+        return txs_refuse(checker, TEXSURF_RULE_ARG_COUNT,
+                          "%s takes %u argument%s, but was given %zu: pass one for each parameter",
+                          signature->plain_name, signature->param_count,
+                          signature->param_count == 1 ? "" : "s", count);
+    if (count > 0 && !args)
+        return txs_refuse(checker, TEXSURF_RULE_NULL_ARG, "args is NULL");
+
+    const inspection in = {checker, target, args};
+    bool sound = true;
+    for (size_t i = 0; i < count; i++) {
+        if (!check_argument(&in, i))
+            sound = false;
+        else if (checked && args[i].kind > TXS_ARG_STAND_IN)
+            target->check_object(checker, target, &args[i], i);
+        else if (checked && checker->report)
+            note_number_type(&in, i);
+    }
+    if (sound && checked && count > 0)
+        check_handles(&in, flags);
+    return checker->status;
+}

@@ -1,0 +1,25 @@
+/* What is kept of a PTX text. */
+#ifndef TXS_CORE_PTX_PTX_H
+#define TXS_CORE_PTX_PTX_H
+
+#include "core/signature.h"
+
+#include <texsurf/ptx.h>
+
+#include <stdatomic.h>
+
+struct texsurf_ptx {
+    atomic_uint references;
+    uint32_t version[2];
+    char *target;
+    uint32_t count;
+    texsurf_signature *signatures;
+    const char **names; /* Those of the signatures. */
+};
+
+texsurf_status txs_check_ptx_size(uint64_t size, texsurf_error *err);
+
+/* The oldest driver that reads this version of PTX, as cuDriverGetVersion counts. */
+uint32_t txs_ptx_driver_version(const uint32_t version[2]);
+
+#endif

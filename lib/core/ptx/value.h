@@ -1,0 +1,76 @@
+/* What a register, or 8 bytes of a variable, may hold, as far as that matters to handles. */
+#ifndef TXS_CORE_PTX_VALUE_H
+#define TXS_CORE_PTX_VALUE_H
+
+#include "core/ptx/vector.h"
+
+enum {
+    TXS_WORD_BYTES = 8,
+    TXS_MAX_ORIGINS = 4
+};
+
+#define TXS_ARGUMENT UINT32_MAX
+#define TXS_ANY_OFFSET INT32_MIN
+
+/* An address in an object; or, if that is TXS_ARGUMENT, what word `offset` held at the launch. */
+typedef struct txs_origin {
+    uint32_t object;
+    int32_t offset;
+} txs_origin;
+
+/* All zeros is a value that nothing has reached yet. */
+typedef struct txs_value {
+    uint16_t count;
+    bool other; /* It may also be something else. */
+    txs_origin origins[TXS_MAX_ORIGINS];
+} txs_value;
+
+/* One call's copy of a variable. */
+typedef struct txs_frame_object {
+    uint32_t first_word;
+    uint32_t words;
+    bool escaped; /* Code that we cannot see may read and write it. */
+} txs_frame_object;
+
+typedef struct txs_word {
+    txs_value value;
+    /* What became of the argument that it held at the launch, if it held one. */
+    bool escaped;
+    bool dereferenced;
+} txs_word;
+
+/* A store never replaces what a word may hold, but adds to it, so the order of ops is no matter. */
+typedef struct txs_frame_memory {
+    TXS_VECTOR(txs_frame_object) objects;
+    TXS_VECTOR(txs_word) words;
+    int64_t steps; /* That are left. */
+    bool changed;
+} txs_frame_memory;
+
+/* Add to what a value may be. What does not fit escapes. True if the value changed. */
+bool txs_value_join(txs_frame_memory *memory, txs_value *value, const txs_value *more);
+
+/* The value is lost from sight, and so is all that can be reached through it. */
+void txs_value_escape(txs_frame_memory *memory, const txs_value *value);
+
+/* The value plus a number, which may be TXS_ANY_OFFSET. A handle does not survive that. */
+txs_value txs_value_add(txs_frame_memory *memory, const txs_value *value, int32_t offset);
+
+/* The value as an address. An argument that is used as one is marked, and followed no further. */
+txs_value txs_value_to_address(txs_frame_memory *memory, const txs_value *value);
+
+/* How memory is read or written. */
+typedef struct txs_transfer {
+    int32_t offset;
+    uint32_t bytes;
+    bool is_float;
+} txs_transfer;
+
+txs_value txs_value_load(txs_frame_memory *memory, const txs_value *address, txs_transfer how);
+void txs_value_store(txs_frame_memory *memory, const txs_value *address, txs_transfer how,
+                     const txs_value *value);
+
+/* Let the content of every escaped object escape. */
+void txs_value_spread_escapes(txs_frame_memory *memory);
+
+#endif

@@ -1,0 +1,116 @@
+/**
+ * @file
+ * The shape of a launch, its arguments, and the checks on both.
+ *
+ * The number and sizes of arguments are always checked where they are known. With PTX, so is each
+ * handle, against the instructions that its parameter reaches: it is refused only if it suits none.
+ * Null handles pass, and so do those that the kernel reads from memory or stores there.
+ */
+#ifndef TEXSURF_LAUNCH_H
+#define TEXSURF_LAUNCH_H
+
+#include <texsurf/signature.h>
+#include <texsurf/surface.h>
+#include <texsurf/texture.h>
+
+TEXSURF_BEGIN_DECLS
+
+/** Bits of texsurf_launch::flags. */
+enum {
+    /** Check only the shape and the arguments' number and sizes, as the driver needs them. */
+    TEXSURF_LAUNCH_UNCHECKED = 1 << 0,
+    /** A level may be both fetched and written: no texel that is written is also fetched. */
+    TEXSURF_LAUNCH_ALLOW_ALIASING = 1 << 1,
+};
+
+/** The shape of a launch. Set `extent` or `grid`. On the second and third axes, 0 is 1. */
+typedef struct texsurf_launch {
+    uint32_t struct_size;
+    uint32_t extent[3];    /**< Threads to cover. Blocks are whole, so the kernel checks bounds. */
+    uint32_t grid[3];      /**< Blocks. */
+    uint32_t block[3];     /**< Threads in a block; with `extent`, all zeros chooses for you. */
+    uint32_t shared_bytes; /**< Dynamic shared memory. More than 48 KiB needs no other step. */
+    uint32_t flags;        /**< `TEXSURF_LAUNCH_` bits. */
+} texsurf_launch;
+
+#define TEXSURF_LAUNCH(...) TEXSURF_STRUCT(texsurf_launch, __VA_ARGS__)
+
+/** One argument. Its layout is fixed; make it with the calls below. It holds no reference. */
+typedef struct texsurf_arg {
+    uint32_t kind;
+    uint32_t reserved;
+    const void *object;
+    uint64_t value;
+    uint64_t size;
+} texsurf_arg;
+
+/** @name Objects
+ * NULL gives a null handle or pointer.
+ * @{ */
+TEXSURF_API texsurf_arg texsurf_arg_texture(const texsurf_texture *texture);
+TEXSURF_API texsurf_arg texsurf_arg_surface(const texsurf_surface *surface);
+TEXSURF_API texsurf_arg texsurf_arg_buffer(const texsurf_buffer *buffer);
+/** A pointer @p offset bytes into @p buffer. */
+TEXSURF_API texsurf_arg texsurf_arg_buffer_at(const texsurf_buffer *buffer, uint64_t offset);
+/** @} */
+
+/** A `CUtexObject` or `CUsurfObject`. To check it, each launch asks the driver what it is. */
+TEXSURF_API texsurf_arg texsurf_arg_handle(uint64_t handle);
+
+/** A `CUdeviceptr`, which is taken on trust. */
+TEXSURF_API texsurf_arg texsurf_arg_pointer(uint64_t address);
+
+/**
+ * A struct, or a value of any other type, which is read during the launch call. Handles in it are
+ * checked as texsurf_arg_handle()'s are, so zero those that are unused.
+ */
+TEXSURF_API texsurf_arg texsurf_arg_bytes(const void *data, size_t size);
+
+/** @name Numbers
+ * @{ */
+TEXSURF_API texsurf_arg texsurf_arg_i32(int32_t value);
+TEXSURF_API texsurf_arg texsurf_arg_u32(uint32_t value);
+TEXSURF_API texsurf_arg texsurf_arg_i64(int64_t value);
+TEXSURF_API texsurf_arg texsurf_arg_u64(uint64_t value);
+TEXSURF_API texsurf_arg texsurf_arg_f32(float value);
+TEXSURF_API texsurf_arg texsurf_arg_f64(double value);
+/** @} */
+
+typedef uint32_t texsurf_stand_in_kind;
+enum {
+    TEXSURF_STAND_IN_TEXTURE = 1,        /**< On an array or, as 2D, on pitched memory. */
+    TEXSURF_STAND_IN_LINEAR_TEXTURE = 2, /**< It needs no shape. */
+    TEXSURF_STAND_IN_SURFACE = 3,
+    TEXSURF_STAND_IN_BUFFER = 4, /**< It needs neither shape nor format. */
+};
+
+/** An object that does not exist, for checking a launch with no GPU. */
+typedef struct texsurf_stand_in {
+    uint32_t struct_size;
+    texsurf_stand_in_kind kind;
+    texsurf_shape shape;
+    texsurf_format format;
+    uint64_t level_id; /**< Stand-ins with the same number show the same level; 0 is its own. */
+} texsurf_stand_in;
+
+#define TEXSURF_STAND_IN(...) TEXSURF_STRUCT(texsurf_stand_in, __VA_ARGS__)
+
+/** An argument that can be checked but not launched. @p stand_in is read during the check. */
+TEXSURF_API texsurf_arg texsurf_arg_stand_in(const texsurf_stand_in *stand_in);
+
+/**
+ * Check a launch as far as that needs no driver, in the manner of texsurf/check.h. The report also
+ * gets notes on what is allowed but seldom meant, such as an integer for a float parameter.
+ *
+ * @param profile  NULL is the built-in one
+ * @param launch   NULL checks the arguments alone
+ */
+TEXSURF_API texsurf_status texsurf_check_launch(const texsurf_profile *profile,
+                                                const texsurf_signature *signature,
+                                                const texsurf_launch *launch,
+                                                const texsurf_arg *args, size_t count,
+                                                texsurf_report *report, texsurf_error *err);
+
+TEXSURF_END_DECLS
+
+#endif
