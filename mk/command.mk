@@ -34,3 +34,17 @@ texsurf_SOURCES = \
 	tools/main.c \
 	tools/mips.c \
 	tools/sample.c
+
+TESTS += tests/command/anywhere.py tests/command/gpu.py
+EXTRA_DIST += \
+	docs/command.md \
+	tests/command/anywhere.py \
+	tests/command/check_tests.py \
+	tests/command/convert_tests.py \
+	tests/command/dump_tests.py \
+	tests/command/files.py \
+	tests/command/gpu.py \
+	tests/command/harness.py \
+	tests/command/mips_tests.py \
+	tests/command/sample_tests.py \
+	tests/command/usage_tests.py

@@ -1,0 +1,100 @@
+import files
+from harness import CommandTest
+
+SIZES = ("width", "height", "depth", "layers", "levels")
+PTX = b""".version 7.0
+.target sm_50
+.address_size 64
+.visible .entry brighten(.param .u64 brighten_param_0, .param .f32 brighten_param_1) { ret; }
+"""
+
+
+class Dump(CommandTest):
+    def test_every_shape_in_our_terms_and_the_drivers(self):
+        layered, surface, cubemap = 1, 2, 4  # From cuda.h.
+        for shape, options, ours, theirs, flags in (
+            ("1d", "--size 9", (9, 1, 1, 1, 1), (9, 0, 0), 0),
+            ("2d", "--size 9x5 --levels all", (9, 5, 1, 1, 4), (9, 5, 0), 0),
+            ("3d", "--size 9x5x1", (9, 5, 1, 1, 1), (9, 5, 1), 0),
+            ("1d-layered", "--size 9 --layers 3", (9, 1, 1, 3, 1), (9, 0, 3), layered),
+            ("2d-layered", "--size 9x5 --levels 2", (9, 5, 1, 1, 2), (9, 5, 1), layered),
+            ("cube", "--size 9", (9, 9, 1, 1, 1), (9, 9, 6), cubemap),
+            (
+                "cube-layered",
+                "--size 9x9 --layers 2",
+                (9, 9, 1, 2, 1),
+                (9, 9, 12),
+                layered | cubemap,
+            ),
+        ):
+            (array,) = self.objects(f"dump --shape {shape} {options} --format rg16f")
+            driver = array["driver"]
+            self.assertEqual((array["shape"], array["format"]), (shape, "rg16f"))
+            self.assertEqual(tuple(array[key] for key in SIZES), ours)
+            self.assertEqual((driver["Width"], driver["Height"], driver["Depth"]), theirs)
+            self.assertEqual((driver["Format"], driver["NumChannels"]), (0x10, 2))
+            self.assertEqual(driver["Flags"], flags | surface)
+
+    def test_levels_of_a_block_format(self):
+        (array,) = self.objects("dump --shape 2d --size 10x6 --format bc1 --levels all")
+        levels = [(row["width"], row["height"], row["bytes"]) for row in array["level_sizes"]]
+        self.assertEqual(levels, [(10, 6, 48), (5, 3, 16), (2, 1, 8), (1, 1, 8)])
+        self.assertEqual((array["bytes"], array["driver"]["Flags"]), (80, 0))
+
+    def test_bytes_beyond_32_bits(self):
+        line = "dump --shape 2d --size 16384x16384 --format rgba32f --levels all"
+        self.assertEqual(self.objects(line)[0]["bytes"], 5726623056)
+        for words in ("5726623056", "cuMipmappedArrayCreate", "CU_AD_FORMAT_FLOAT", "level 14"):
+            self.assertIn(words, self.text(line))
+
+    def test_refused_descriptors(self):
+        self.refused("dump --shape 2d --size 0x4 --format r8", "[size-zero]")
+        self.refused("dump --shape 2d --size 4x4 --format rgb8", "rgba8", "[channel-count]")
+        self.refused("dump --shape 3d --size 1x16385x1 --format r32f", "16385", "16384")
+        self.misused("dump --size 4x4 --format r8", "--shape")
+        self.misused("dump --shape 1d --size 4 --format r8 --offset 4", "--offset")
+        self.misused("dump", "FILE")
+
+    def test_a_bad_file_does_not_hide_the_others(self):
+        self.write_photo()
+        self.write("junk.png", b"not a picture at all, whatever its name")
+        self.write("volume", files.npy("i2", (5, 6, 7), range(210)))
+        photo, volume = self.objects("dump photo.png junk.png absent volume", status=1)
+        self.assertEqual((photo["type"], photo["format"], photo["width"]), ("png", "rgba8", 13))
+        self.assertEqual([volume[key] for key in SIZES], [7, 6, 5, 1, 1])
+
+    def test_a_descriptor_says_how_to_read_a_file(self):
+        self.write("volume.npy", files.npy("i2", (5, 6, 7), range(210)))
+        (array,) = self.objects("dump volume.npy --shape 2d-layered --format r16-sint")
+        self.assertEqual((array["format"], array["depth"], array["layers"]), ("r16-sint", 1, 5))
+        self.refused("dump volume.npy --size 7x6x4", "volume.npy")
+        self.misused("dump volume.npy --size 7x0x5", "7x0x5")
+
+    def test_a_file_that_no_array_holds_is_still_described(self):
+        self.write("long.npy", files.npy("u1", (140000,), bytes(140000)))
+        (array,) = self.objects("dump long.npy")
+        self.assertEqual(array["width"], 140000)
+        self.assertIn("131072", array["driver"]["refusal"])
+
+    def test_only_headers_are_read(self):
+        with open(self.folder / "huge.npy", "wb") as huge:
+            huge.write(files.npy("f4", (4096, 4096, 4096), []))
+            huge.truncate(huge.tell() + 4 * 4096**3)
+        self.assertEqual(self.objects("dump huge.npy")[0]["bytes"], 4 * 4096**3)
+
+    def test_standard_input(self):
+        self.write_photo()
+        self.assertEqual(self.objects("dump -", stdin=self.read("photo.png"))[0]["height"], 6)
+        self.refused("dump -", "standard input")
+
+    def test_metadata_is_shown_and_escaped(self):
+        metadata = {b"KTXorientation": b"ru\0", b"title": '\x1b[31m"é"\n\0'.encode()}
+        self.write("a.ktx2", files.ktx2_r8(2, 2, range(4), {**metadata, b"z": b"\xff" * 999}))
+        shown = self.objects("dump a.ktx2")[0]["metadata"]
+        self.assertEqual(
+            shown, {"KTXorientation": "ru", "title": '\x1b[31m"é"\n', "z": r"\xff" * 999}
+        )
+
+        text = self.text("dump a.ktx2")
+        for words in ("KTXorientation = ru\n", r'title = \x1b[31m"é"\x0a', "... (999 bytes)"):
+            self.assertIn(words, text)
