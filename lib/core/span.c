@@ -89,22 +89,33 @@ static uint64_t magnitude(int64_t stride)
     return stride < 0 ? 0 - (uint64_t)stride : (uint64_t)stride;
 }
 
-/* Spell out the strides left at 0, and those that address nothing. False on overflow. */
+/*
+ * Spell out the strides left at 0, and those that address nothing. False on overflow. The stride of
+ * an axis of length 1 matters only to a later one left at 0: with one row, a pitch still says where
+ * the next layer starts, unless it is too small.
+ */
 static bool resolve_strides(axis axes[AXES], uint32_t channel_bytes)
 {
-    int64_t tight = channel_bytes;
+    uint64_t tight = channel_bytes;
+    uint64_t next = tight;
     for (int i = 0; i < AXES; i++) {
-        /* With one row, a pitch still says where the next layer starts, unless it is too small. */
-        bool idle = axes[i].count == 1 && (i == 0 || magnitude(axes[i].stride) < (uint64_t)tight);
-        if (axes[i].stride == 0 || idle)
-            axes[i].stride = tight;
-        int64_t step = axes[i].stride;
-        if (axes[i].count == 1)
-            axes[i].stride = tight;
-        if (__builtin_mul_overflow(magnitude(step), axes[i].count, &tight))
+        if (tight > INT64_MAX)
             return false;
+        uint64_t step = magnitude(axes[i].stride);
+        if (axes[i].count == 1) {
+            next = i > 0 && step > next ? step : next;
+            axes[i].stride = (int64_t)tight;
+            continue;
+        }
+        if (step == 0) {
+            step = next;
+            axes[i].stride = (int64_t)next;
+        }
+        if (__builtin_mul_overflow(step, axes[i].count, &tight))
+            return false;
+        next = tight;
     }
-    return true;
+    return tight <= INT64_MAX;
 }
 
 /* Taken from the smallest stride up, each axis must step over all that the others cover. */

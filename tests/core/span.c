@@ -144,6 +144,40 @@ START_TEST(b07_stride_of_an_axis_of_one)
 }
 END_TEST
 
+START_TEST(any_stride_will_do_on_an_axis_of_one)
+{
+    const int64_t wild[] = {INT64_MIN, -INT64_MAX, -1, 1, INT64_C(1) << 40, INT64_MAX};
+    rng rng = {7};
+    for (int i = 0; i < ROUNDS; i++) {
+        uint32_t counts[4];
+        int64_t strides[4];
+        pick_counts(&rng, counts);
+        pick_nested(&rng, counts, strides);
+        walk found = walk_bytes(counts, strides, 0);
+        txs_span tame;
+        ASSERT_OK(lay(counts, strides, -found.low, SIZE, &tame));
+
+        for (int axis = 0; axis < 4; axis++) {
+            if (counts[axis] == 1)
+                strides[axis] = wild[random_between(&rng, 0, COUNT_OF(wild) - 1)];
+        }
+        ASSERT_OK(lay(counts, strides, -found.low, SIZE, &span));
+        ck_assert(span.low == tame.low && span.high == tame.high);
+        ck_assert_int_eq(span.stride_channel, tame.stride_channel);
+        ck_assert_mem_eq(span.stride, tame.stride, sizeof span.stride);
+    }
+}
+END_TEST
+
+START_TEST(the_pitch_of_one_row_leads_to_the_next_layer)
+{
+    ASSERT_OK(FLOATS(2, 1, 2, .stride_y = 64));
+    ck_assert_int_eq(span.stride[2], 64);
+    ASSERT_OK(FLOATS(2, 1, 1, .stride_y = INT64_MIN));
+    ASSERT_RULE(FLOATS(2, 1, 2, .stride_y = INT64_MIN), SIZE_OVERFLOW);
+}
+END_TEST
+
 START_TEST(a_pitch_in_elements_is_refused)
 {
     ASSERT_RULE(FLOATS(16, 4, 1, .stride_y = 16), STRIDE_OVERLAP);
@@ -179,6 +213,8 @@ SUITE("span")
     tcase_add_test(tests, no_overlap_is_accepted);
     tcase_add_test(tests, zero_strides_are_tight);
     tcase_add_test(tests, b07_stride_of_an_axis_of_one);
+    tcase_add_test(tests, any_stride_will_do_on_an_axis_of_one);
+    tcase_add_test(tests, the_pitch_of_one_row_leads_to_the_next_layer);
     tcase_add_test(tests, a_pitch_in_elements_is_refused);
     tcase_add_test(tests, nothing_overflows);
     tcase_add_test(tests, memory_is_of_one_kind);

@@ -20,7 +20,8 @@ struct texsurf_context;
  *
  * Strides count bytes and may be negative, but texels must not overlap. A stride of 0 packs its
  * axis tightly after the one before. The stride of an axis of length 1 addresses nothing, so any
- * value will do. In block formats, x and y step from block to block.
+ * value will do, unless a later stride is 0 and so follows from it. In block formats, x and y step
+ * from block to block.
  */
 typedef struct texsurf_source {
     uint32_t struct_size;
