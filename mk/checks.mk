@@ -1,3 +1,5 @@
+pkginclude_HEADERS += lib/include/texsurf/check_raw.h
+
 libtexsurf_internal_la_SOURCES += \
 	lib/core/check.c \
 	lib/core/check_array.c \
@@ -11,7 +13,15 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/checks.h \
 	lib/core/driver_array.c \
 	lib/core/driver_formats.def \
-	lib/core/driver_terms.h
+	lib/core/driver_terms.h \
+	lib/core/raw.h \
+	lib/core/raw_array.c \
+	lib/core/raw_copy.c \
+	lib/core/raw_format.c \
+	lib/core/raw_sampler.c \
+	lib/core/raw_storage.c \
+	lib/core/raw_texture.c \
+	lib/core/raw_view.c
 
 check_PROGRAMS += tests/core/core
 TESTS += tests/core/core

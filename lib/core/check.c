@@ -56,12 +56,8 @@ static const txs_buffer_facts *look_into(const texsurf_buffer *buffer, txs_buffe
 {
     if (!buffer)
         return NULL;
-#ifdef TXS_HAVE_BUFFERS
     texsurf_buffer_get_desc(buffer, &facts->desc, sizeof facts->desc);
     facts->address = texsurf_buffer_get_address(buffer);
-#else
-    *facts = (txs_buffer_facts){0};
-#endif
     return facts;
 }
 

@@ -1,10 +1,9 @@
 /* Samplers: their values, and what they ask of a shape and a format. */
 #include "core/check_texture.h"
 
-#include <float.h>
-
 enum {
-    MAX_ANISOTROPY = 16
+    MAX_ANISOTROPY = 16,
+    MAX_LOD_BIAS = 15
 };
 
 static void check_known(txs_checker *checker, const char *field, uint32_t *value, uint32_t last,
@@ -89,10 +88,10 @@ static void resolve_lods(txs_checker *checker, texsurf_sampler *sampler, uint32_
         sampler->max_lod = 0;
         return;
     }
-    if (!(sampler->lod_bias >= -FLT_MAX && sampler->lod_bias <= FLT_MAX))
+    if (!(sampler->lod_bias >= -MAX_LOD_BIAS && sampler->lod_bias <= MAX_LOD_BIAS))
         txs_refuse(checker, TEXSURF_RULE_LOD_RANGE,
-                   "sampler.lod_bias is %g; it must be finite: use 0 for none",
-                   (double)sampler->lod_bias);
+                   "sampler.lod_bias is %g; the hardware goes from -%d to %d: stay within that",
+                   (double)sampler->lod_bias, MAX_LOD_BIAS, MAX_LOD_BIAS);
     if (!(sampler->max_lod >= 0))
         txs_refuse(checker, TEXSURF_RULE_LOD_RANGE,
                    "sampler.max_lod is %g; it cannot be below 0: use 0 for the last level",

@@ -1,17 +1,7 @@
-/* Our array descriptors in the driver's terms, and the names of those terms. */
+/* Our array descriptors in the driver's terms, and the names of its flags. */
 #include "core/abi.h"
 #include "core/checks.h"
 #include "core/driver_terms.h"
-
-const char *texsurf_driver_format_get_name(uint32_t format)
-{
-    static const char *const names[] = {
-#define DRIVER_FORMAT(name, number) [number] = "CU_AD_FORMAT_" #name,
-#include "core/driver_formats.def"
-#undef DRIVER_FORMAT
-    };
-    return format < TXS_COUNT(names) ? names[format] : NULL;
-}
 
 const char *texsurf_driver_array_flag_get_name(uint32_t flag)
 {

@@ -10,6 +10,7 @@
 #include <texsurf/array.h>
 #include <texsurf/buffer.h>
 #include <texsurf/check.h>
+#include <texsurf/check_raw.h>
 #include <texsurf/context.h>
 #include <texsurf/device.h>
 #include <texsurf/error.h>

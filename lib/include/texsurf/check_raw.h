@@ -1,0 +1,86 @@
+/**
+ * @file
+ * The same checks for code that calls the driver itself, on the structs that it is about to pass.
+ *
+ * Each struct comes as a pointer and its `sizeof`, so that this header needs no `cuda.h`. Nothing
+ * is called or followed: handles and addresses are only compared with zero and with limits.
+ * Results, reports and the profile are as in check.h.
+ */
+#ifndef TEXSURF_CHECK_RAW_H
+#define TEXSURF_CHECK_RAW_H
+
+#include <texsurf/check.h>
+
+TEXSURF_BEGIN_DECLS
+
+/** What a handle or an address in a driver's struct stands for. */
+typedef uint32_t texsurf_storage_kind;
+enum {
+    TEXSURF_STORAGE_UNKNOWN = 0,
+    TEXSURF_STORAGE_ARRAY = 1,     /**< A plain `CUarray`. */
+    TEXSURF_STORAGE_MIPMAPPED = 2, /**< A `CUmipmappedArray`. */
+    TEXSURF_STORAGE_LEVEL = 3,     /**< The `CUarray` of one level of a mipmapped array. */
+    TEXSURF_STORAGE_DEVICE = 4,    /**< Memory that kernels reach: device, managed or pinned. */
+    TEXSURF_STORAGE_PAGEABLE = 5,  /**< Memory that the driver does not know, as from `malloc`. */
+};
+
+/** What you know of a handle or an address. With NULL, the rules that need it are passed over. */
+typedef struct texsurf_storage {
+    uint32_t struct_size;
+    texsurf_storage_kind kind;
+    /** For arrays, the descriptor that it was created with; for a level, that of its chain. */
+    const void *desc;
+    uint64_t desc_size;
+    uint32_t levels; /**< For a chain or a level, the count that the chain was created with. */
+    uint32_t level;  /**< For a level, which one. */
+    uint64_t base;   /**< For memory, where the allocation starts. */
+    uint64_t size;   /**< Its bytes; 0 if they are unknown. */
+} texsurf_storage;
+
+#define TEXSURF_STORAGE(...) TEXSURF_STRUCT(texsurf_storage, __VA_ARGS__)
+
+/** For `cuArray3DCreate` or `cuArrayCreate`: a `CUDA_ARRAY3D_DESCRIPTOR` or its 2D sibling. */
+TEXSURF_API texsurf_status texsurf_check_raw_array(const texsurf_profile *profile, const void *desc,
+                                                   size_t desc_size, texsurf_report *report,
+                                                   texsurf_error *err);
+
+/** For `cuMipmappedArrayCreate`. */
+TEXSURF_API texsurf_status texsurf_check_raw_mipmapped(const texsurf_profile *profile,
+                                                       const void *desc, size_t desc_size,
+                                                       uint32_t levels, texsurf_report *report,
+                                                       texsurf_error *err);
+
+/**
+ * For `cuTexObjectCreate`.
+ *
+ * @param resource  a `CUDA_RESOURCE_DESC`
+ * @param sampler   a `CUDA_TEXTURE_DESC`
+ * @param view      a `CUDA_RESOURCE_VIEW_DESC`, or NULL
+ * @param storage   what @p resource names
+ */
+TEXSURF_API texsurf_status texsurf_check_raw_texture(const texsurf_profile *profile,
+                                                     const void *resource, size_t resource_size,
+                                                     const void *sampler, size_t sampler_size,
+                                                     const void *view, size_t view_size,
+                                                     const texsurf_storage *storage,
+                                                     texsurf_report *report, texsurf_error *err);
+
+/** For `cuSurfObjectCreate`: a `CUDA_RESOURCE_DESC`, and what it names. */
+TEXSURF_API texsurf_status texsurf_check_raw_surface(const texsurf_profile *profile,
+                                                     const void *resource, size_t resource_size,
+                                                     const texsurf_storage *storage,
+                                                     texsurf_report *report, texsurf_error *err);
+
+/**
+ * For `cuMemcpy2D`, `cuMemcpy3D` and their kin.
+ *
+ * @param copy  a `CUDA_MEMCPY2D`, `CUDA_MEMCPY3D` or `CUDA_MEMCPY3D_PEER`
+ */
+TEXSURF_API texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile, const void *copy,
+                                                  size_t copy_size, const texsurf_storage *target,
+                                                  const texsurf_storage *source,
+                                                  texsurf_report *report, texsurf_error *err);
+
+TEXSURF_END_DECLS
+
+#endif
