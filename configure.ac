@@ -25,11 +25,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 
 TEXSURF_FIND_CUDA
 TEXSURF_CHECK_PTX
-
-TEXSURF_NEED_PACKAGES([FILE_DEPS], [libpng libzstd zlib], [libpng-dev libzstd-dev zlib1g-dev],
-    [libtexsurf-file], [--disable-file])
-TEXSURF_NEED_PACKAGES([JANSSON], [jansson], [libjansson-dev], [the command], [--disable-command])
-
+TEXSURF_CHOOSE_PARTS
 TEXSURF_FIND_TEST_TOOLS
 
 AC_CONFIG_FILES([Makefile lib/texsurf.pc lib/texsurf-file.pc])
@@ -39,6 +35,7 @@ AC_MSG_NOTICE([$PACKAGE_STRING
 
   prefix     $prefix
   libraries  shared: $enable_shared, static: $enable_static
+  parts      libtexsurf-file: $enable_file, command: $enable_command
   cuda.h     $cuda_headers
   NVRTC      ${NVRTC:-none}
   PTX        $ptx_origin; needs a driver for CUDA $ptx_cuda or later

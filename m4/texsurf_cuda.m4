@@ -55,7 +55,11 @@ Name a toolkit that has NVRTC with --with-cuda=DIR, run tools/setup, or use a re
         sed -n "s/^libnvrtc-builtins\.so\.\(${NVRTC##*.}\.@<:@0-9@:>@*\).*/\1/p" |
         sort -V | tail -n 1)
     ptx_cuda=${ptx_cuda:-${NVRTC##*.}}
-    ptx_origin="compiled by this build"])
+    ptx_origin="compiled by this build"
+    dnl To make, PTX that another NVRTC left in this build folder would look up to date.
+    for ptx in ptx/*.ptx docs/examples/*.ptx; do
+        test -f "$srcdir/$ptx" || grep -qs "release $ptx_cuda" "$ptx" || rm -f "$ptx"
+    done])
 AC_MSG_RESULT([CUDA $ptx_cuda])
 ])
 
