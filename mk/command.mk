@@ -1,4 +1,6 @@
+if BUILD_COMMAND
 bin_PROGRAMS += texsurf
+endif
 texsurf_LDADD = libtexsurf-file.la libtexsurf.la $(JANSSON_LIBS) -lm
 texsurf_SOURCES = \
 	tools/check.c \

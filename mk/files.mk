@@ -1,6 +1,7 @@
+if BUILD_FILE
 pkginclude_HEADERS += lib/include/texsurf/file.h
-
 lib_LTLIBRARIES += libtexsurf-file.la
+endif
 libtexsurf_file_la_LIBADD = libtexsurf-errors.la libtexsurf.la $(FILE_DEPS_LIBS)
 libtexsurf_file_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
 	-Wl,--version-script=$(srcdir)/lib/libtexsurf-file.sym
