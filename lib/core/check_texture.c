@@ -25,8 +25,7 @@ void txs_check_view_limits(txs_checker *checker, const texsurf_profile *profile,
                    txs_shape_of(seen->shape)->name);
 }
 
-/* A view on one level's array loses the stride between layers, so the chain must stand in. */
-static bool needs_chain(const txs_texture_plan *plan, const texsurf_array_desc *array)
+bool txs_plan_needs_chain(const txs_texture_plan *plan, const texsurf_array_desc *array)
 {
     uint32_t slices = plan->view.layers * txs_shape_of(array->shape)->faces;
     return txs_plan_needs_view(plan, array) && array->levels > 1 && slices > 1;
@@ -40,7 +39,7 @@ static void check_buildable(txs_checker *checker, const texsurf_profile *profile
         txs_check_view_formats(checker, txs_format_of(plan->view.format), stored);
         txs_check_view_limits(checker, profile, &plan->seen, array);
     }
-    if (!plan->sampler.mip_filter && !needs_chain(plan, array))
+    if (!plan->sampler.mip_filter && !txs_plan_needs_chain(plan, array))
         return;
     if (!plan->sampler.mip_filter && !plan->sampler.normalized)
         txs_refuse(checker, TEXSURF_RULE_MIP_NORMALIZED,

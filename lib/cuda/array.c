@@ -14,20 +14,18 @@ static void destroy(txs_object *object)
         return;
     if (array->mipmapped)
         txs_cu.mipmapped_destroy(array->mipmapped);
-    else if (array->levels[0])
-        txs_cu.array_destroy(array->levels[0]);
+    for (uint32_t level = array->chained_levels; level < array->desc.levels; level++) {
+        if (array->levels[level])
+            txs_cu.array_destroy(array->levels[level]);
+    }
 }
 
 static const txs_object_class array_class = {.size = sizeof(texsurf_array), .destroy = destroy};
 
-static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+static CUDA_ARRAY3D_DESCRIPTOR driver_descriptor(const texsurf_array_desc *desc)
 {
-    texsurf_array *array = (texsurf_array *)object;
-    array->desc = *(const texsurf_array_desc *)input;
-    object->bytes = txs_desc_bytes(&array->desc);
-
-    texsurf_driver_array fields = txs_driver_array(&array->desc);
-    CUDA_ARRAY3D_DESCRIPTOR driver = {
+    texsurf_driver_array fields = txs_driver_array(desc);
+    return (CUDA_ARRAY3D_DESCRIPTOR){
         .Width = fields.width,
         .Height = fields.height,
         .Depth = fields.depth,
@@ -35,18 +33,46 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
         .NumChannels = fields.channels,
         .Flags = fields.flags,
     };
-    CUarray plain = NULL;
-    CUmipmappedArray mipmapped = NULL;
-    CUresult result = fields.levels ? txs_cu.mipmapped_create(&mipmapped, &driver, fields.levels)
-                                    : txs_cu.array_create(&plain, &driver);
-    TXS_TRY(txs_allocation_status(result, "an array", object->bytes, err));
-    array->levels[0] = plain;
-    array->mipmapped = mipmapped;
+}
 
-    for (uint32_t level = 0; level < fields.levels; level++)
-        TXS_TRY(
-            txs_driver_status(txs_cu.mipmapped_get_level(&array->levels[level], mipmapped, level),
-                              "find a level", err));
+/*
+ * The driver keeps a level's offset in 32 bits, so a level that starts 4 GiB or more into the chain
+ * would lie over level 0. The chain ends before those.
+ */
+static texsurf_status build_chain(texsurf_array *array, texsurf_error *err)
+{
+    uint32_t levels = txs_chain_reachable_levels(&array->desc, txs_format_of(array->desc.format));
+    if (levels > array->desc.levels)
+        levels = array->desc.levels;
+    CUDA_ARRAY3D_DESCRIPTOR driver = driver_descriptor(&array->desc);
+    CUmipmappedArray chain;
+    TXS_TRY(txs_allocation_status(txs_cu.mipmapped_create(&chain, &driver, levels), "an array",
+                                  array->base.bytes, err));
+    array->mipmapped = chain;
+    array->chained_levels = levels;
+
+    for (uint32_t level = 0; level < levels; level++)
+        TXS_TRY(txs_driver_status(txs_cu.mipmapped_get_level(&array->levels[level], chain, level),
+                                  "find a level", err));
+    return TEXSURF_OK;
+}
+
+static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+{
+    texsurf_array *array = (texsurf_array *)object;
+    array->desc = *(const texsurf_array_desc *)input;
+    object->bytes = txs_desc_bytes(&array->desc);
+    if (array->desc.flags & TEXSURF_ARRAY_MIPMAPPED)
+        TXS_TRY(build_chain(array, err));
+
+    for (uint32_t level = array->chained_levels; level < array->desc.levels; level++) {
+        texsurf_array_desc alone = txs_desc_of_level(&array->desc, level);
+        CUDA_ARRAY3D_DESCRIPTOR driver = driver_descriptor(&alone);
+        CUarray plain;
+        TXS_TRY(txs_allocation_status(txs_cu.array_create(&plain, &driver), "an array",
+                                      object->bytes, err));
+        array->levels[level] = plain;
+    }
     return TEXSURF_OK;
 }
 
@@ -102,6 +128,14 @@ static texsurf_status build_wrapped(txs_object *object, const void *input, texsu
                            : txs_foreign_mipmapped(foreign->mipmapped, hint, &array->desc,
                                                    array->levels, err));
     object->bytes = txs_desc_bytes(&array->desc);
+    if (foreign->plain)
+        return TEXSURF_OK;
+
+    /* Levels from 4 GiB on lie over level 0, so they are left out: see build_chain. */
+    uint32_t sound = txs_chain_reachable_levels(&array->desc, txs_format_of(array->desc.format));
+    if (array->desc.levels > sound)
+        array->desc.levels = sound;
+    array->chained_levels = array->desc.levels;
     return TEXSURF_OK;
 }
 

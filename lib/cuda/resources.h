@@ -18,7 +18,8 @@ struct texsurf_buffer {
 struct texsurf_array {
     txs_object base;
     texsurf_array_desc desc;
-    CUmipmappedArray mipmapped; /* Owns the levels, if there is one. */
+    CUmipmappedArray mipmapped;
+    uint32_t chained_levels; /* Those that it owns. Any others are plain arrays. */
     CUarray levels[TXS_MAX_LEVELS];
     /* For the library's kernels, made on first use. They live here so that graphs can use them. */
     _Atomic CUsurfObject surfaces[TXS_MAX_LEVELS];

@@ -25,16 +25,6 @@ texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan
     return TEXSURF_OK;
 }
 
-/* Unorm, integer and sRGB differ in the texture's flags alone, and the clamp ends a chain. */
-static bool needs_view(const texsurf_array_desc *array, const txs_texture_plan *plan)
-{
-    const txs_format *stored = txs_format_of(array->format);
-    const txs_format *seen = txs_format_of(plan->view.format);
-    return stored->driver_view_format != seen->driver_view_format ||
-           plan->view.layers != array->layers ||
-           (plan->seen.flags & TEXSURF_ARRAY_MIPMAPPED && plan->view.level > 0);
-}
-
 /* A view of base, which is the whole chain or one level of it, from first_level on. */
 static CUDA_RESOURCE_VIEW_DESC driver_view(const texsurf_array_desc *base, uint32_t first_level,
                                            const txs_texture_plan *plan)
@@ -63,11 +53,9 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
     uint32_t level = plan->view.level;
     texture->levels = &array->levels[level];
 
-    /* A view on one level's own array loses the distance from layer to layer. */
-    bool viewed = needs_view(&array->desc, plan);
-    bool many_slices = plan->seen.layers * txs_shape_of(plan->seen.shape)->faces > 1;
-    bool whole_chain = plan->seen.flags & TEXSURF_ARRAY_MIPMAPPED ||
-                       (viewed && many_slices && array->desc.levels > 1);
+    bool viewed = txs_plan_needs_view(plan, &array->desc);
+    bool whole_chain =
+        plan->seen.flags & TEXSURF_ARRAY_MIPMAPPED || txs_plan_needs_chain(plan, &array->desc);
 
     CUDA_RESOURCE_DESC resource = {.res.reserved = {{0}}};
     CUDA_RESOURCE_VIEW_DESC view;
@@ -75,6 +63,8 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
         resource.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
         resource.res.mipmap.hMipmappedArray = array->mipmapped;
         view = driver_view(&array->desc, level, plan);
+        if (view.lastMipmapLevel >= array->chained_levels)
+            view.lastMipmapLevel = array->chained_levels - 1;
     } else {
         resource.resType = CU_RESOURCE_TYPE_ARRAY;
         resource.res.array.hArray = array->levels[level];

@@ -33,7 +33,7 @@ TEXSURF_API texsurf_status texsurf_array_wrap(texsurf_context *context, struct C
                                               texsurf_format format, const texsurf_loan *loan,
                                               texsurf_array **out, texsurf_error *err);
 
-/** Borrow a `CUmipmappedArray`, as texsurf_array_wrap() does a plain one. */
+/** Borrow a `CUmipmappedArray` likewise, less any level that starts 4 GiB or more into it. */
 TEXSURF_API texsurf_status texsurf_array_wrap_mipmapped(texsurf_context *context,
                                                         struct CUmipmappedArray_st *handle,
                                                         texsurf_format format,
@@ -52,7 +52,10 @@ TEXSURF_API void texsurf_array_get_desc(const texsurf_array *array, texsurf_arra
 /** The `CUarray` of one level, which the array owns; NULL past the last. */
 TEXSURF_API struct CUarray_st *texsurf_array_get_handle(const texsurf_array *array, uint32_t level);
 
-/** The `CUmipmappedArray`, or NULL for a plain array. */
+/**
+ * The `CUmipmappedArray`, or NULL for a plain array. It lacks any level that would start 4 GiB or
+ * more into the chain: the driver lays those over level 0, so they are arrays of their own.
+ */
 TEXSURF_API struct CUmipmappedArray_st *
 texsurf_array_get_mipmapped_handle(const texsurf_array *array);
 
