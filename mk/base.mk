@@ -119,3 +119,21 @@ CLEANFILES += ptx/embedded.c
 MAINTAINERCLEANFILES += $(BUILTIN_PTX)
 EXTRA_DIST += ptx/copy.cu ptx/mips.cu ptx/sample.cu ptx/jobs.h ptx/mip_texel.cuh $(BUILTIN_PTX) \
 	tools/build/embed.sh
+
+check_PROGRAMS += tests/gpu/test-runtime
+TESTS += tests/gpu/test-runtime
+tests_gpu_test_runtime_LDADD = $(TEST_LIBS)
+tests_gpu_test_runtime_SOURCES = \
+	tests/gpu/runtime/copies.c \
+	tests/gpu/runtime/fixtures.c \
+	tests/gpu/runtime/fixtures.h \
+	tests/gpu/runtime/graphs.c \
+	tests/gpu/runtime/layouts.c \
+	tests/gpu/runtime/layouts.h \
+	tests/gpu/runtime/mips.c \
+	tests/gpu/runtime/samplers.c \
+	tests/gpu/runtime/textures.c \
+	tests/gpu/runtime/units.c \
+	tests/gpu/runtime/wrapping.c \
+	tests/host/texels.c \
+	tests/support/gpu_main.c
