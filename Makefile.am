@@ -44,3 +44,4 @@ include mk/kernels.mk
 include mk/command.mk
 include mk/build.mk
 include mk/faults.mk
+include mk/bench.mk

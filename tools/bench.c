@@ -1,0 +1,138 @@
+/* texsurf bench: choosing rows, and printing what they measure. */
+#include "bench.h"
+
+#include "cli/command.h"
+#include "cli/device.h"
+
+#include <string.h>
+
+typedef struct row {
+    const char *name;
+    cli_status (*run)(bench *bench, bench_result *result);
+    const char *work;
+} row;
+
+static const row rows[] = {
+#define ROW(name, function, work) {name, function, work},
+#include "bench_rows.def"
+#undef ROW
+};
+
+static const cli_option list_option = {.name = "list", .help = "name the rows, and run none"};
+
+static cli_status choose_rows(const cli_args *args, bool chosen[CLI_COUNT(rows)])
+{
+    for (size_t i = 0; i < CLI_COUNT(rows); i++)
+        chosen[i] = args->operand_count == 0;
+
+    for (size_t operand = 0; operand < args->operand_count; operand++) {
+        const char *name = args->operands[operand];
+        size_t i = 0;
+        while (i < CLI_COUNT(rows) && strcmp(rows[i].name, name) != 0)
+            i++;
+        if (i == CLI_COUNT(rows))
+            return cli_fail_usage("no row is named \"%s\": texsurf bench --list names them", name);
+        chosen[i] = true;
+    }
+    return CLI_OK;
+}
+
+static void print_row(const row *row, const bench_result *result)
+{
+    char limit[32] = "-";
+    char ratio[32] = "-";
+    if (result->limit_us > 0) {
+        snprintf(limit, sizeof limit, "%.2f", result->limit_us);
+        snprintf(ratio, sizeof ratio, "%.2fx", result->us / result->limit_us);
+    }
+    cli_print_line("%-14s %10.2f %12.2f %10s %11.2fx %9s", row->name, result->us,
+                   result->baseline_us, limit, result->us / result->baseline_us, ratio);
+    fflush(stdout);
+}
+
+static cli_status append_row(json_t *list, const row *row, const bench_result *result)
+{
+    json_t *limit = result->limit_us > 0 ? json_real(result->limit_us) : json_null();
+    json_t *object = json_pack("{ss sf sf so}", "name", row->name, "us", result->us, "baseline_us",
+                               result->baseline_us, "limit_us", limit);
+    return json_array_append_new(list, object) == 0 ? CLI_OK : cli_fail_nomem();
+}
+
+/* Results go to the list, or if that is NULL to a table. */
+static cli_status run_rows(bench *bench, const bool chosen[CLI_COUNT(rows)], json_t *list)
+{
+    CLI_TRY(bench_open_driver());
+    CLI_TRY(bench_check(bench_cu.ctx_set_current(texsurf_context_get_handle(bench->context)),
+                        "enter the context"));
+    if (!list)
+        cli_print_line("%-14s %10s %12s %10s %12s %9s", "row", "us", "baseline_us", "limit_us",
+                       "of baseline", "of limit");
+
+    for (size_t i = 0; i < CLI_COUNT(rows); i++) {
+        if (!chosen[i])
+            continue;
+        bench_result result = {0};
+        if (rows[i].run(bench, &result) != CLI_OK)
+            return cli_fail("the row %s failed", rows[i].name);
+        BENCH_TRY(bench, texsurf_context_collect(bench->context, &bench->err));
+        if (list)
+            CLI_TRY(append_row(list, &rows[i], &result));
+        else
+            print_row(&rows[i], &result);
+    }
+    return CLI_OK;
+}
+
+static cli_status run_as_json(bench *bench, const bool chosen[CLI_COUNT(rows)])
+{
+    const char *device = texsurf_profile_get_name(texsurf_context_get_profile(bench->context));
+    json_t *all = json_pack("{so s[]}", "device", cli_json_text(device), "rows");
+    if (!all)
+        return cli_fail_nomem();
+    cli_status status = run_rows(bench, chosen, json_object_get(all, "rows"));
+    if (status == CLI_OK)
+        return cli_print_json(all);
+    json_decref(all);
+    return status;
+}
+
+static cli_status run(const cli_args *args)
+{
+    bool chosen[CLI_COUNT(rows)];
+    CLI_TRY(choose_rows(args, chosen));
+    if (cli_has(args, &list_option)) {
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&cli_json_option, &cli_device_option), "with --list"));
+        for (size_t i = 0; i < CLI_COUNT(rows); i++) {
+            if (chosen[i])
+                cli_print_line("%-14s %s", rows[i].name, rows[i].work);
+        }
+        return CLI_OK;
+    }
+
+    bench bench = {0};
+    texsurf_stream *stream;
+    CLI_TRY(cli_open_gpu(args, &bench.context));
+    cli_status status =
+        cli_check(texsurf_stream_create(bench.context, NULL, &stream, &bench.err), &bench.err);
+    if (status == CLI_OK) {
+        bench.stream = texsurf_stream_get_handle(stream);
+        status = cli_has(args, &cli_json_option) ? run_as_json(&bench, chosen)
+                                                 : run_rows(&bench, chosen, NULL);
+    }
+    texsurf_stream_release(stream);
+    texsurf_context_release(bench.context);
+    return status;
+}
+
+const cli_command bench_command = {
+    .name = "bench",
+    .summary = "Time the library beside the driver's way and the hardware's limit",
+    .usage = CLI_LINES("[--json] [NAME...]"),
+    .details = "Each row works on random data and verifies its result. Its time, its baseline and "
+               "its limit are medians from one run. The largest rows need about 4 GiB on the GPU "
+               "and on the host.",
+    .examples = CLI_LINES("mips-4096 copy-in-3d", "--json"),
+    .groups = CLI_GROUPS(CLI_GROUP("Options", &cli_json_option, &cli_device_option, &list_option)),
+    .most_operands = SIZE_MAX,
+    .run = run,
+};
