@@ -14,6 +14,7 @@ AC_PROG_CXX
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 LT_INIT
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 AM_CONDITIONAL([SHARED_LIBRARIES], [test "$enable_shared" = yes])
 
 m4_ifndef([PKG_INSTALLDIR], [m4_fatal([pkg.m4 is missing: install pkg-config])])

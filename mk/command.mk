@@ -12,12 +12,14 @@ texsurf_SOURCES = \
 	tools/cli/files.h \
 	tools/cli/help.c \
 	tools/cli/load.c \
+	tools/cli/manual.c \
 	tools/cli/message.c \
 	tools/cli/message.h \
 	tools/cli/options.c \
 	tools/cli/options.h \
 	tools/cli/output.c \
 	tools/cli/output.h \
+	tools/cli/part.c \
 	tools/cli/profile.c \
 	tools/cli/profile.h \
 	tools/cli/progress.c \
@@ -36,6 +38,16 @@ texsurf_SOURCES = \
 	tools/main.c \
 	tools/mips.c \
 	tools/sample.c
+
+# The command prints its own man page, from the text of its help.
+if BUILD_COMMAND
+if !CROSS_COMPILING
+nodist_man1_MANS = docs/texsurf.1
+CLEANFILES += docs/texsurf.1
+docs/texsurf.1: texsurf$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./texsurf$(EXEEXT) --man-page > $@.tmp && mv $@.tmp $@
+endif
+endif
 
 TESTS += tests/command/anywhere.py tests/command/gpu.py
 EXTRA_DIST += \

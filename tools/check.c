@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/descriptor.h"
 #include "cli/device.h"
+#include "cli/files.h"
 #include "cli/profile.h"
 #include "cli/sampler.h"
 
@@ -10,6 +11,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *resource_name(texsurf_resource resource)
 {
@@ -95,7 +97,7 @@ static cli_status read_format(const cli_args *args, question *asked)
     if (texsurf_format_from_name(name, &asked->desc.format, &refusal) == TEXSURF_OK)
         return CLI_OK;
     if (refusal.rule == TEXSURF_RULE_FORMAT)
-        return cli_fail_usage("%s", refusal.message);
+        return cli_read_format(args, &cli_format_option, &asked->desc.format);
 
     asked->desc.format = stand_in_for(name);
     texsurf_error err;
@@ -107,23 +109,49 @@ static texsurf_shape shape_of_memory(texsurf_resource resource)
     return resource == TEXSURF_RESOURCE_PITCHED ? TEXSURF_SHAPE_2D : TEXSURF_SHAPE_1D;
 }
 
-static cli_status read_question(const cli_args *args, question *asked)
+static cli_status read_header(const cli_args *args, const char *path, texsurf_array_desc *desc)
 {
-    asked->resource = TEXSURF_RESOURCE_ARRAY;
-    CLI_TRY(cli_read_choice(args, &memory_option, &asked->resource));
-    if (asked->resource != TEXSURF_RESOURCE_PITCHED)
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&pitch_option), "without --memory pitched"));
-    if (asked->resource == TEXSURF_RESOURCE_ARRAY) {
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&base_option), "without --memory pitched or linear"));
+    cli_input input;
+    CLI_TRY(cli_begin_input(args, path, &input));
+    texsurf_file *file;
+    texsurf_error err;
+    texsurf_status status = cli_is_standard_stream(path)
+                                ? texsurf_file_open_fd(STDIN_FILENO, &input.options, &file, &err)
+                                : texsurf_file_open(path, &input.options, &file, &err);
+    if (status == TEXSURF_OK)
+        texsurf_file_get_desc(file, desc, sizeof *desc);
+    texsurf_file_release(file);
+    cli_end_input(&input);
+    return cli_check(status, &err);
+}
+
+static cli_status read_descriptor(const cli_args *args, question *asked)
+{
+    if (args->operand_count)
+        return read_header(args, args->operands[0], &asked->desc);
+
+    CLI_TRY(cli_forbid(args, cli_input_group.options, "without a FILE"));
+    if (asked->resource == TEXSURF_RESOURCE_ARRAY)
         CLI_TRY(cli_require(args, &cli_shape_option));
-    }
     CLI_TRY(cli_require(args, &cli_size_option));
     CLI_TRY(cli_require(args, &cli_format_option));
 
     CLI_TRY(cli_read_layout(args, &asked->desc));
     if (asked->desc.shape == TEXSURF_SHAPE_NONE)
         asked->desc.shape = shape_of_memory(asked->resource);
-    CLI_TRY(read_format(args, asked));
+    return read_format(args, asked);
+}
+
+static cli_status read_question(const cli_args *args, question *asked)
+{
+    asked->resource = TEXSURF_RESOURCE_ARRAY;
+    CLI_TRY(cli_read_choice(args, &memory_option, &asked->resource));
+    if (asked->resource != TEXSURF_RESOURCE_PITCHED)
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&pitch_option), "without --memory pitched"));
+    if (asked->resource == TEXSURF_RESOURCE_ARRAY)
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&base_option), "without --memory pitched or linear"));
+
+    CLI_TRY(read_descriptor(args, asked));
     CLI_TRY(cli_read_bytes(args, &pitch_option, &asked->pitch));
     CLI_TRY(cli_read_u64(args, &base_option, &asked->base));
     asked->has_sampler = cli_find_given(args, cli_sampler_group.options) != NULL;
@@ -272,15 +300,17 @@ static cli_status run_check(const cli_args *args)
 const cli_command check_command = {
     .name = "check",
     .summary = "List every rule that an array or a texture would break",
-    .usage = CLI_LINES("DESCRIPTOR [SAMPLER] [--profile FILE]",
+    .usage = CLI_LINES("DESCRIPTOR [SAMPLER] [--profile FILE]", "FILE [SAMPLER] [--profile FILE]",
                        "--memory pitched|linear DESCRIPTOR [--pitch BYTES] [--base ADDRESS]"),
     .details = "With any SAMPLER option, a texture on the array is checked too. The limits are "
                "those of --profile, else of the GPU, else, as with --cpu, of a built-in H100. "
                "Nothing is allocated. The exit code is 1 if a rule is broken.",
     .examples = CLI_LINES("--shape 3d --size 256x256x256 --format r32f --address wrap",
                           "--memory pitched --size 30x4 --format r32f --pitch 120"),
-    .groups = CLI_GROUPS(CLI_GROUP("Options", &profile_option, &memory_option, &pitch_option,
-                                   &base_option, &cli_json_option),
-                         &cli_descriptor_group, &cli_sampler_group, &cli_device_group),
+    .groups =
+        CLI_GROUPS(CLI_GROUP("Options", &profile_option, &memory_option, &pitch_option,
+                             &base_option, &cli_json_option),
+                   &cli_descriptor_group, &cli_sampler_group, &cli_input_group, &cli_device_group),
+    .most_operands = 1,
     .run = run_check,
 };

@@ -24,7 +24,7 @@ static cli_status find_command(const char *name, const cli_command **out)
         cli_suggest(&suggestion, (*command)->name);
     }
     if (name[0] == '-')
-        return cli_fail_usage("%s comes before any command: name the command first", name);
+        return cli_fail_usage("%s is no command: name the command first, then its options", name);
     if (suggestion.nearest)
         return cli_fail_usage("unknown command \"%s\"; did you mean %s?", name, suggestion.nearest);
     return cli_fail_usage("unknown command \"%s\"; \"texsurf --help\" lists them", name);
@@ -33,6 +33,17 @@ static cli_status find_command(const char *name, const cli_command **out)
 static bool is_help(const char *word)
 {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static bool is_help_command(const char *word)
+{
+    return is_help(word) || strcmp(word, "help") == 0;
+}
+
+static bool is_version(const char *word)
+{
+    return strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0 ||
+           strcmp(word, "version") == 0;
 }
 
 static bool asks_for_help(char **words, size_t count)
@@ -64,13 +75,17 @@ static cli_status dispatch(char **words, size_t count)
         cli_print_overview(stderr, commands);
         return CLI_USAGE;
     }
-    if (strcmp(words[0], "--version") == 0) {
+    if (strcmp(words[0], "--man-page") == 0) {
+        cli_print_manual(commands);
+        return CLI_OK;
+    }
+    if (is_version(words[0])) {
         printf("texsurf %s\n", texsurf_get_version_string());
         return CLI_OK;
     }
 
-    bool help_first = is_help(words[0]) || strcmp(words[0], "help") == 0;
-    if (help_first && count == 1) {
+    bool help_first = is_help_command(words[0]);
+    if (help_first && (count == 1 || is_help_command(words[1]))) {
         cli_print_overview(stdout, commands);
         return CLI_OK;
     }

@@ -44,16 +44,36 @@ static const cli_option level_option = {
     .help = "the level that is seen, or the first with --mip-filter (default 0)",
 };
 
+static const char *channel_name(uint32_t channel)
+{
+    static const char *const names[] = {"r", "g", "b", "a"};
+    return channel < CLI_COUNT(names) ? names[channel] : NULL;
+}
+
+static const cli_option gather_channel_option = {
+    .name = "gather-channel",
+    .value = "C",
+    .help = "the channel that --gather returns (default r)",
+    .choices = channel_name,
+};
+
 /* An image ready to be sampled: through `texture`, or on the CPU where that is NULL. */
 typedef struct sampling {
     texsurf_image *image;
     texsurf_array_desc desc;
     texsurf_sampler sampler;
     texsurf_view view;
-    uint32_t columns;
+    texsurf_batch batch;
+    uint32_t columns;  /* In a row of coordinates. */
+    uint32_t channels; /* In a row of results. */
     texsurf_format_info format;
     texsurf_texture *texture;
 } sampling;
+
+static bool gathers(const sampling *job)
+{
+    return job->batch.fetch == TEXSURF_FETCH_GATHER;
+}
 
 static cli_status create_texture(texsurf_context *context, sampling *job)
 {
@@ -91,15 +111,16 @@ static cli_status sample_batch(const sampling *job, const float *rows, uint64_t 
     const texsurf_source *source =
         TEXSURF_SOURCE(.host = rows, .size = count * job->columns * sizeof *rows);
     const texsurf_target *target =
-        TEXSURF_TARGET(.host = results, .size = count * job->format.channels * sizeof(uint32_t));
+        TEXSURF_TARGET(.host = results, .size = count * job->channels * sizeof(uint32_t));
+    texsurf_batch batch = job->batch;
+    batch.count = count;
+    batch.threads = job->texture ? 0 : threads_for(count);
+
     texsurf_error err;
     texsurf_status status =
-        job->texture
-            ? texsurf_texture_sample(job->texture, TEXSURF_BATCH(.count = count), source, target,
-                                     NULL, &err)
-            : texsurf_image_sample(job->image, &job->sampler, &job->view,
-                                   TEXSURF_BATCH(.count = count, .threads = threads_for(count)),
-                                   source, target, &err);
+        job->texture ? texsurf_texture_sample(job->texture, &batch, source, target, NULL, &err)
+                     : texsurf_image_sample(job->image, &job->sampler, &job->view, &batch, source,
+                                            target, &err);
     return cli_check(status, &err);
 }
 
@@ -110,7 +131,7 @@ static cli_status sample_rows(const sampling *job, const float *rows, uint64_t c
         cli_show_progress("sampling", done, count);
         CLI_TRY(sample_batch(job, rows + done * job->columns,
                              count - done < BATCH_ROWS ? count - done : BATCH_ROWS,
-                             results + done * job->format.channels));
+                             results + done * job->channels));
     }
     return CLI_OK;
 }
@@ -125,7 +146,7 @@ static cli_text columns_text(const sampling *job)
              texsurf_shape_get_name(shape), job->columns,
              cli_shape_is_cube(shape) ? "a direction x, y, z" : axes[cli_shape_axes(shape)],
              cli_shape_is_layered(shape) ? ", layer" : "",
-             job->sampler.mip_filter ? ", level of detail" : "");
+             job->sampler.mip_filter && !gathers(job) ? ", level of detail" : "");
     return text;
 }
 
@@ -139,7 +160,7 @@ static texsurf_number result_number(const sampling *job)
 
 static void print_sample(const sampling *job, const uint32_t *sample)
 {
-    for (uint32_t channel = 0; channel < job->format.channels; channel++) {
+    for (uint32_t channel = 0; channel < job->channels; channel++) {
         float value;
         memcpy(&value, &sample[channel], sizeof value);
         fputs(channel ? " " : "", stdout);
@@ -160,7 +181,7 @@ static cli_status explain(const sampling *job, const float *row, const uint32_t 
     texsurf_error err;
     CLI_TRY(cli_check(texsurf_report_create(&report, &err), &err));
     texsurf_status status = texsurf_image_explain_sample(job->image, &job->sampler, &job->view,
-                                                         NULL, row, report, &err);
+                                                         &job->batch, row, report, &err);
     cli_write_lines(stdout, texsurf_report_get_log(report));
     texsurf_report_release(report);
     CLI_TRY(cli_check(status, &err));
@@ -227,8 +248,8 @@ static cli_status shape_results(const sampling *job, const char *name, const tex
         results->axes = 2;
         results->sizes[0] = rows;
     }
-    results->sizes[results->axes - 1] = job->format.channels;
-    results->size = rows * job->format.channels * sizeof(uint32_t);
+    results->sizes[results->axes - 1] = job->channels;
+    results->size = rows * job->channels * sizeof(uint32_t);
     return CLI_OK;
 }
 
@@ -256,7 +277,8 @@ static cli_status sample_image(const cli_args *args, sampling *job)
     job->format = cli_format_info(job->desc.format);
     CLI_TRY(cli_read_sampler(args, job->desc.shape, &job->sampler));
     job->columns =
-        texsurf_batch_get_columns(job->desc.shape, job->sampler.mip_filter, TEXSURF_FETCH_SAMPLE);
+        texsurf_batch_get_columns(job->desc.shape, job->sampler.mip_filter, job->batch.fetch);
+    job->channels = gathers(job) ? 4 : job->format.channels;
     if (job->sampler.mip_filter && job->desc.levels == 1)
         cli_note("the image has one level, which every level of detail sees; \"texsurf mips\" "
                  "builds more");
@@ -303,9 +325,18 @@ static cli_status check_options(const cli_args *args)
                       "with --at, which prints one sample");
 }
 
+static cli_status read_fetch(const cli_args *args, texsurf_batch *batch)
+{
+    if (!cli_has(args, &cli_gather_option))
+        return cli_forbid(args, CLI_OPTIONS(&gather_channel_option), "without --gather");
+    batch->fetch = TEXSURF_FETCH_GATHER;
+    return cli_read_choice(args, &gather_channel_option, &batch->gather_channel);
+}
+
 static cli_status run_sample(const cli_args *args)
 {
-    sampling job = {.view = *TEXSURF_VIEW()};
+    sampling job = {.view = *TEXSURF_VIEW(), .batch = *TEXSURF_BATCH()};
+    CLI_TRY(read_fetch(args, &job.batch));
     CLI_TRY(cli_read_u32(args, &level_option, 0, &job.view.level));
     CLI_TRY(check_options(args));
 
@@ -324,12 +355,14 @@ const cli_command sample_command = {
     .details = "A row holds the coordinates in the order x, y, z (a direction for cubes), the "
                "layer if the shape is layered, and the level of detail if --mip-filter is given. "
                "The centre of texel i lies at i + 0.5.\n\n"
-               "The result is samples x channels: float32, or 32-bit integers for integer formats.",
+               "The result is samples x channels: float32, or 32-bit integers for integer formats. "
+               "With --gather, a sample is one channel of each of the four texels that a linear "
+               "filter would blend.",
     .examples = CLI_LINES("photo.png --at 10.25,20.5 --filter linear --explain",
                           "mri.npy --format r16-sint --coords xyz.npy -o voxels.npy"),
     .groups =
         CLI_GROUPS(CLI_GROUP("Options", &coords_option, &output_option, &at_option, &explain_option,
-                             &level_option),
+                             &level_option, &gather_channel_option),
                    &cli_sampler_group, &cli_descriptor_group, &cli_input_group, &cli_device_group),
     .least_operands = 1,
     .most_operands = 1,

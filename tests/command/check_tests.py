@@ -1,5 +1,6 @@
 import json
 
+import files
 from harness import CommandTest
 
 TALL = "--shape 3d --size 1x200x1 --format r32f"
@@ -39,6 +40,12 @@ class Check(CommandTest):
         self.broken(f"{rows} --pitch 128 --base 0x7f0000000200 --shape 2d --filter linear")
         self.broken(f"{rows} --pitch 96 --base 256", "pitch-row", "base-alignment")
         self.broken(f"{rows} --pitch 128 --levels 2", "conflicting-fields")
+
+    def test_a_file_gives_the_descriptor(self):
+        self.write("tall.npy", files.npy("u1", (1, 16385, 5), bytes(16385 * 5)))
+        self.broken("tall.npy --shape 2d-layered")
+        self.broken("tall.npy --format r8-uint --filter linear", "size-limit", "filter-integer")
+        self.refused("check none.npy", "none.npy")
 
     def test_linear_memory(self):
         run = "--memory linear --format r32f --size"

@@ -50,6 +50,30 @@ class Convert(CommandTest):
         self.refused(f"convert {source} --layer 3 -o none.npy", "[layer-range]")
         self.refused(f"convert {source} --level 2 -o none.npy", "[level-range]")
 
+    def test_one_face_of_a_cube(self):
+        self.write("in.raw", bytes(range(12 * 4 + 12)))
+        source = "in.raw --shape cube-layered --size 2 --layers 2 --levels 2 --format r8"
+        self.texsurf(f"convert {source} --layer 1 --face -y -o face.raw")
+        self.assertEqual(list(self.read("face.raw")), [36, 37, 38, 39, 48 + 9])
+        self.refused(f"convert {source} --face +x -o none.npy", "--layer")
+        self.refused(f"convert {source} --slice 0 -o none.npy", "volume")
+        self.misused(f"convert {source} --face top -o none.npy", "+x, -x")
+
+    def test_one_slice_of_a_volume(self):
+        self.write("in.raw", bytes(range(32 + 4)))
+        source = "in.raw --shape 3d --size 4x2x4 --levels 2 --format r8"
+        self.assertEqual(self.to_npy(f"{source} --slice 3"), ("u1", (2, 4), [*range(24, 32)]))
+        self.assertEqual(self.to_npy(f"{source} --level 1 --slice 1"), ("u1", (1, 2), [34, 35]))
+        self.refused(f"convert {source} --level 1 --slice 2 -o none.npy", "slices 0 to 1")
+        self.refused(f"convert {source} --layer 2 -o none.npy", "--slice")
+        self.refused(f"convert {source} --face +x -o none.npy", "cube")
+
+    def test_hints_only_where_they_fit(self):
+        self.write_photo()
+        self.refused("convert photo.png --size 4x4 -o none.npy", "--to-size")
+        line = "convert photo.png --size 4x4 --format rgba8 -o none.npy"
+        self.assertNotIn("--to-format", self.notes(line, status=1))
+
     def test_metadata_is_kept(self):
         self.write("in.ktx2", files.ktx2_r8(2, 2, range(4), {b"KTXorientation": b"ru\0"}))
         self.texsurf("convert in.ktx2 --layer 0 --to-format r16f -o out.ktx2")

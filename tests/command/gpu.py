@@ -102,6 +102,18 @@ class OnGpu(CommandTest):
             self.write(f"{shape}.npy", files.npy("f8", (500, len(rows) // 500), rows))
         self.for_each_shape(check)
 
+    def test_gather_bias_and_clamps(self):
+        self.write_photo(width=64, height=32)
+        self.texsurf("mips photo.png --cpu -o chain.ktx2")
+        for columns, source in (
+            (2, "photo.png --gather --gather-channel b"),
+            (3, "chain.ktx2 --mip-filter linear --lod-bias 1.25 --min-lod 1.5 --max-lod 2"),
+            (3, "chain.ktx2 --mip-filter linear --max-lod 0"),
+        ):
+            rows = [self.random.random() for _ in range(500 * columns)]
+            self.write("coords.npy", files.npy("f4", (500, columns), rows))
+            self.assert_same_on_both(f"sample {source} --normalized --coords coords.npy", "out.npy")
+
     def test_voxels_at_their_centres_over_several_batches(self):
         shape = (65, 255, 256)
         self.write(

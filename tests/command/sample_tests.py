@@ -56,6 +56,22 @@ class Sample(CommandTest):
         self.assertEqual(self.at("0.25,1,0.5", "--normalized --mip-filter linear"), [102])
         self.assertEqual(self.at("0.5,1", "--level 1"), [104])
 
+    def test_bias_and_clamps_of_the_level_of_detail(self):
+        self.write("in", files.pack("f4", [0] * 4 + [16] * 2 + [32]))
+        chain = "--shape 1d --size 4 --levels 3 --format r32f --normalized --mip-filter linear"
+        self.assertEqual(self.at("0.5,1", f"{chain} --lod-bias -0.25"), [12])
+        self.assertEqual(self.at("0.5,1", f"{chain} --min-lod 1.5"), [24])
+        self.assertEqual(self.at("0.5,1", f"{chain} --max-lod 0.5"), [8])
+        self.assertEqual(self.at("0.5,1", f"{chain} --max-lod 0"), [0])
+        self.misused("sample in --at 0.5 --lod-bias 1", "mip filter")
+
+    def test_gather_goes_round_from_the_lower_left(self):
+        self.write("in", files.npy("f4", (2, 2, 2), [1, -1, 2, -2, 3, -3, 4, -4]))
+        self.assertEqual(self.at("1,1", "--gather"), [3, 4, 2, 1])
+        got = self.batch("f4", (1, 2), [1, 1], "--gather --gather-channel g")
+        self.assertEqual(got, ("f4", (1, 4), [-3, -4, -2, -1]))
+        self.misused("sample in --at 1,1 --gather-channel g", "without --gather")
+
     def test_a_cube_takes_a_direction(self):
         self.write("in", files.npy("f4", (6, 1, 1), range(6)))
         directions = [1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1]

@@ -25,6 +25,23 @@ class Usage(CommandTest):
             for option in re.findall(r" (--?[a-z][\w-]*)", examples):
                 self.assertRegex(options, rf"\n  (-\w, )?{option}\b", command)
 
+    def test_the_man_page_has_all_that_the_help_has(self):
+        page = re.sub(r"\\f[BIR]", "", self.text("--man-page")).replace("\\-", "-")
+        for command in self.commands():
+            self.assertIn(f".SS {command}\n", page)
+            text = self.text(f"{command} --help")
+            for option in re.findall(r"^  ((?:-\w, )?--[\w-]+)", text, re.MULTILINE):
+                self.assertIn(f".TP\n{option}", page)
+            for example in re.findall(r"^  (texsurf .*)", text, re.MULTILINE):
+                self.assertIn(example.replace("\\", "\\e"), page)
+        self.assertEqual(page.count(".TP\n--max-bytes"), 1)
+
+    def test_a_short_option_may_touch_its_value(self):
+        self.write_photo()
+        self.texsurf("convert photo.png -oout.npy")
+        self.assertEqual(self.read_npy("out.npy").shape, (6, 13, 4))
+        self.misused("convert photo.png -output x.npy", "did you mean --output?")
+
     def test_version(self):
         self.assertRegex(self.text("--version"), r"^texsurf \d+\.\d+\.\d+\n$")
 
@@ -37,10 +54,11 @@ class Usage(CommandTest):
         self.misused("sample --normalised", "did you mean --normalized?")
         self.misused("dump -json", "did you mean --json?")
         self.misused("convert --range 0,1", "did you mean --to-range?")
+        self.misused("dump --shape 1d --size 1 --format rgba8srgb", "mean --format rgba8-srgb?")
         self.assertNotIn("did you mean", self.notes("dump --banana", status=2))
 
     def test_both_spellings_of_a_value(self):
-        joined = "dump --shape=2d --size=8X8 --format=r8"
+        joined = "dump --shape=2d --size=8X8 --format=R8"
         self.assertEqual(self.text(joined), self.text(f"dump {ARRAY}"))
 
     def test_two_dashes_end_the_options(self):

@@ -1,11 +1,12 @@
 #include "descriptor.h"
 
 #include <string.h>
+#include <strings.h>
 
 const cli_option cli_shape_option = {
     .name = "shape",
     .value = "SHAPE",
-    .help = "the array's shape, such as 2d",
+    .help = "the array's shape",
     .choices = texsurf_shape_get_name,
 };
 const cli_option cli_size_option = {
@@ -47,8 +48,23 @@ cli_status cli_read_format(const cli_args *args, const cli_option *option, texsu
     texsurf_error err;
     if (!name || texsurf_format_from_name(name, out, &err) == TEXSURF_OK)
         return CLI_OK;
-    cli_note("%s%s: %s", args->dashes, option->name, err.message);
-    return err.rule == TEXSURF_RULE_FORMAT ? CLI_USAGE : CLI_FAILED;
+    if (err.rule != TEXSURF_RULE_FORMAT)
+        return cli_check(err.status, &err);
+
+    cli_suggestion suggestion = {.word = name};
+    for (texsurf_format format = 1; texsurf_format_get_name(format); format++) {
+        const char *known = texsurf_format_get_name(format);
+        if (strcasecmp(name, known) == 0) {
+            *out = format;
+            return CLI_OK;
+        }
+        cli_suggest(&suggestion, known);
+    }
+    cli_note("%s", err.message);
+    if (suggestion.nearest)
+        cli_note("did you mean %s%s%s%s?", args->dashes, option->name, *args->dashes ? " " : "=",
+                 suggestion.nearest);
+    return CLI_USAGE;
 }
 
 cli_status cli_read_layout(const cli_args *args, texsurf_array_desc *desc)

@@ -8,25 +8,25 @@ enum {
 };
 
 /* Prints `text` from `column` on, and starts each further line at `indent`. */
-static void print_wrapped(const char *text, int column, int indent)
+static void print_wrapped(FILE *stream, const char *text, int column, int indent)
 {
     bool line_empty = true;
     while (*text) {
         int length = (int)strcspn(text, " \n");
         if (!line_empty && column + 1 + length > PAGE_WIDTH) {
-            column = printf("\n%*s", indent, "") - 1;
+            column = fprintf(stream, "\n%*s", indent, "") - 1;
             line_empty = true;
         }
-        column += printf("%s%.*s", line_empty ? "" : " ", length, text);
+        column += fprintf(stream, "%s%.*s", line_empty ? "" : " ", length, text);
         line_empty = false;
         text += length;
         if (*text == '\n') {
-            column = printf("\n%*s", indent, "") - 1;
+            column = fprintf(stream, "\n%*s", indent, "") - 1;
             line_empty = true;
         }
         text += *text != '\0';
     }
-    putchar('\n');
+    fputc('\n', stream);
 }
 
 static void print_option(const cli_option *option)
@@ -38,13 +38,7 @@ static void print_option(const cli_option *option)
     if (column + 2 > HELP_COLUMN)
         column = printf("\n") - 1;
     printf("%*s", HELP_COLUMN - column, "");
-
-    char choices[256] = "";
-    if (option->choices)
-        cli_list_choices(option, choices, sizeof choices);
-    char help[1024];
-    snprintf(help, sizeof help, "%s%s%s", choices, *choices ? ": " : "", option->help);
-    print_wrapped(help, HELP_COLUMN, HELP_COLUMN);
+    print_wrapped(stdout, cli_option_help(option).text, HELP_COLUMN, HELP_COLUMN);
 }
 
 void cli_print_help(const cli_command *command)
@@ -52,12 +46,12 @@ void cli_print_help(const cli_command *command)
     for (const char *const *usage = command->usage; *usage; usage++) {
         int column =
             printf("%s texsurf %s ", usage == command->usage ? "Usage:" : "   or:", command->name);
-        print_wrapped(*usage, column, column);
+        print_wrapped(stdout, *usage, column, column);
     }
     printf("\n%s.\n", command->summary);
     if (command->details) {
         putchar('\n');
-        print_wrapped(command->details, 0, 0);
+        print_wrapped(stdout, command->details, 0, 0);
     }
     for (const cli_group *const *group = command->groups; group && *group; group++) {
         printf("\n%s:\n", (*group)->title);
@@ -71,16 +65,14 @@ void cli_print_help(const cli_command *command)
 
 void cli_print_overview(FILE *stream, const cli_command *const *commands)
 {
-    fputs("Usage: texsurf COMMAND [OPTION...]\n\n"
-          "CUDA arrays, textures and surfaces from the command line.\n\n"
+    fputs("Usage: texsurf COMMAND [OPTION...]\n\n" CLI_PURPOSE ".\n\n"
           "Commands:\n",
           stream);
     for (; *commands; commands++)
         fprintf(stream, "  %-10s%s\n", (*commands)->name, (*commands)->summary);
-    fputs("\nExample:\n"
-          "  texsurf mips photo.png --format rgba8-srgb -o sheet.png\n\n"
-          "\"texsurf COMMAND --help\" lists a command's options, and \"texsurf --version\" gives\n"
-          "the version. Results go to standard output, notes to standard error. The exit code\n"
-          "is 0 for success, 1 for a refused input or failed run, 2 for a wrong command line.\n",
-          stream);
+    fputs("\nExample:\n  texsurf mips photo.png --format rgba8-srgb -o sheet.png\n\n", stream);
+    print_wrapped(stream,
+                  "\"texsurf COMMAND --help\" lists a command's options, and \"texsurf --version\" "
+                  "gives the version. " CLI_CONVENTIONS,
+                  0, 0);
 }

@@ -82,7 +82,7 @@ cli_status cli_open_input(const char *path, int *fd)
     CLI_TRY(refuse_terminal(path));
     *fd = cli_is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (*fd < 0)
-        return cli_fail("%s: cannot open it: %s", cli_input_name(path), strerror(errno));
+        return cli_fail("%s: cannot open: %s", cli_input_name(path), strerror(errno));
     return CLI_OK;
 }
 
@@ -97,7 +97,7 @@ static cli_status read_growing(int fd, const char *name, char **text, size_t *si
         while (*size < room) {
             ssize_t count = read(fd, *text + *size, room - *size);
             if (count < 0)
-                return cli_fail("%s: cannot read it: %s", name, strerror(errno));
+                return cli_fail("%s: cannot read: %s", name, strerror(errno));
             if (count == 0) {
                 (*text)[*size] = '\0';
                 return CLI_OK;
@@ -189,16 +189,27 @@ void cli_end_input(cli_input *input)
     texsurf_report_release(input->options.report);
 }
 
-/* A descriptor that does not fit its file was most often meant for the output. */
+/* One option that does not fit its file was most often meant for the output. */
+static void note_likely_meaning(const texsurf_array_desc *desc)
+{
+    int given = !!desc->shape + !!desc->width + !!desc->format + !!desc->layers + !!desc->levels;
+    if (given != 1)
+        return;
+    if (desc->levels)
+        cli_note("--levels says how to read the file; \"texsurf mips --to-levels\" builds more");
+    if (desc->format)
+        cli_note("--format says how to read the file; \"texsurf convert --to-format\" converts");
+    if (desc->width)
+        cli_note("--size says how to read the file; \"texsurf resample --to-size\" scales");
+}
+
 static cli_status end_loading(cli_input *input, texsurf_status status, const texsurf_error *err)
 {
     cli_end_input(input);
     if (cli_check(status, err) == CLI_OK)
         return CLI_OK;
-    if (err->rule == TEXSURF_RULE_FILE_DESC && input->desc.levels)
-        cli_note("--levels says how to read the file; \"texsurf mips --to-levels\" builds more");
-    else if (err->rule == TEXSURF_RULE_FILE_DESC && input->desc.format)
-        cli_note("--format says how to read the file; \"texsurf convert --to-format\" converts");
+    if (err->rule == TEXSURF_RULE_FILE_DESC)
+        note_likely_meaning(&input->desc);
     return CLI_FAILED;
 }
 

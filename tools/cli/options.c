@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "values.h"
+
 #include <string.h>
 
 const cli_option cli_json_option = {.name = "json", .help = "print JSON, one object a line"};
@@ -44,6 +46,19 @@ void cli_suggest(cli_suggestion *suggestion, const char *candidate)
     }
 }
 
+cli_help cli_option_help(const cli_option *option)
+{
+    cli_help help;
+    if (!option->choices) {
+        snprintf(help.text, sizeof help.text, "%s", option->help);
+        return help;
+    }
+    char choices[256];
+    cli_list_choices(option, choices, sizeof choices);
+    snprintf(help.text, sizeof help.text, "%s: %s", choices, option->help);
+    return help;
+}
+
 static const cli_option *find_option(const cli_group *const *groups, const char *name,
                                      size_t length, bool by_letter)
 {
@@ -80,7 +95,7 @@ static cli_status record(cli_args *args, const cli_option *option, const char *t
 {
     if (option->value && (!text || !*text))
         return cli_fail_usage("%s%s needs a value: %s, %s", args->dashes, option->name,
-                              option->value, option->help);
+                              option->value, cli_option_help(option).text);
     if (!option->value && text)
         return cli_fail_usage("%s%s is a switch, and takes no value", args->dashes, option->name);
 
@@ -104,14 +119,16 @@ static cli_status parse_option(const cli_group *const *groups, char **words, siz
     const char *word = words[*at];
     size_t length = strcspn(word, "=");
     bool is_long = word[1] == '-';
-    const cli_option *option = NULL;
-    if (is_long)
-        option = find_option(groups, word + 2, length - 2, false);
-    else if (length == 2)
-        option = find_option(groups, word + 1, 1, true);
+    const cli_option *named = find_option(groups, word + 1 + is_long, length - 1 - is_long, false);
+    /* "-oFILE" is "-o FILE", but "-offset" has only lost a dash. */
+    const cli_option *option = is_long ? named
+                               : named ? NULL
+                                       : find_option(groups, word + 1, 1, true);
     if (!option)
         return refuse_unknown(groups, args, word, length);
 
+    if (!is_long && length > 2)
+        return record(args, option, word + 2);
     if (word[length] == '=')
         return record(args, option, word + length + 1);
 
@@ -206,10 +223,11 @@ cli_status cli_require(const cli_args *args, const cli_option *option)
 {
     if (cli_has(args, option))
         return CLI_OK;
+    cli_help help = cli_option_help(option);
     if (option->letter && *args->dashes)
-        return cli_fail_usage("-%c %s is missing: %s", option->letter, option->value, option->help);
+        return cli_fail_usage("-%c %s is missing: %s", option->letter, option->value, help.text);
     return cli_fail_usage("%s%s%s%s is missing: %s", args->dashes, option->name,
-                          *args->dashes ? " " : "=", option->value, option->help);
+                          *args->dashes ? " " : "=", option->value, help.text);
 }
 
 cli_status cli_forbid(const cli_args *args, const cli_option *const *options, const char *where)

@@ -16,6 +16,13 @@ typedef struct cli_option {
     const char *(*choices)(uint32_t value);
 } cli_option;
 
+/* An option's help, after its choices. */
+typedef struct cli_help {
+    char text[1024];
+} cli_help;
+
+cli_help cli_option_help(const cli_option *option);
+
 /* Options under one heading of the help. */
 typedef struct cli_group {
     const char *title;
@@ -46,7 +53,8 @@ typedef struct cli_args {
 
 extern const cli_option cli_json_option;
 
-/* Parse "--name value", "--name=value", "-x value" and "--". Moves the operands to the front. */
+/* Parse "--name value", "--name=value", "-x value", "-xvalue" and "--". Moves the operands to the
+ * front. */
 cli_status cli_parse_words(const cli_group *const *groups, char **words, size_t count,
                            cli_args *args);
 

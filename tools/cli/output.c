@@ -14,6 +14,12 @@ static const char *decoding_name(texsurf_decoding decoding)
     return decoding < CLI_COUNT(names) ? names[decoding] : NULL;
 }
 
+static const char *face_name(uint32_t face)
+{
+    static const char *const names[] = {"+x", "-x", "+y", "-y", "+z", "-z"};
+    return face < CLI_COUNT(names) ? names[face] : NULL;
+}
+
 const cli_option cli_output_option = {
     .name = "output",
     .letter = 'o',
@@ -29,6 +35,17 @@ static const cli_option layer_option = {
     .name = "layer",
     .value = "N",
     .help = "write this layer alone, counting from 0",
+};
+static const cli_option face_option = {
+    .name = "face",
+    .value = "FACE",
+    .help = "write this face of a cube alone",
+    .choices = face_name,
+};
+static const cli_option slice_option = {
+    .name = "slice",
+    .value = "Z",
+    .help = "write this slice of a volume alone, counting from 0",
 };
 static const cli_option format_option = {
     .name = "to-format",
@@ -82,9 +99,9 @@ static const cli_option byte_order_option = {
 
 const cli_group cli_output_group = {
     "Output",
-    CLI_OPTIONS(&cli_output_option, &level_option, &layer_option, &format_option, &decoding_option,
-                &type_option, &range_option, &columns_option, &compression_option, &effort_option,
-                &dx10_option, &byte_order_option),
+    CLI_OPTIONS(&cli_output_option, &level_option, &layer_option, &face_option, &slice_option,
+                &format_option, &decoding_option, &type_option, &range_option, &columns_option,
+                &compression_option, &effort_option, &dx10_option, &byte_order_option),
 };
 
 static cli_status read_type(const cli_args *args, const char *path, texsurf_file_type *type)
@@ -146,19 +163,26 @@ static cli_status read_conversion(const cli_args *args, cli_output *output)
     return cli_read_format(args, &format_option, &output->conversion.format);
 }
 
+static cli_status read_pick(const cli_args *args, const cli_option *option, cli_pick *pick)
+{
+    pick->given = cli_has(args, option);
+    return option->choices ? cli_read_choice(args, option, &pick->index)
+                           : cli_read_u32(args, option, 0, &pick->index);
+}
+
 cli_status cli_read_output(const cli_args *args, cli_output *output)
 {
     CLI_TRY(cli_require(args, &cli_output_option));
     *output = (cli_output){
         .path = cli_get(args, &cli_output_option),
-        .part = *TEXSURF_VIEW(.levels = cli_has(args, &level_option),
-                              .layers = cli_has(args, &layer_option)),
         .conversion = *TEXSURF_CONVERSION(),
         .sheet = *TEXSURF_SHEET(),
         .save = *TEXSURF_SAVE_OPTIONS(),
     };
-    CLI_TRY(cli_read_u32(args, &level_option, 0, &output->part.level));
-    CLI_TRY(cli_read_u32(args, &layer_option, 0, &output->part.layer));
+    CLI_TRY(read_pick(args, &level_option, &output->level));
+    CLI_TRY(read_pick(args, &layer_option, &output->layer));
+    CLI_TRY(read_pick(args, &face_option, &output->face));
+    CLI_TRY(read_pick(args, &slice_option, &output->slice));
     CLI_TRY(read_type(args, output->path, &output->save.type));
     CLI_TRY(read_packing(args, &output->save));
     CLI_TRY(read_sheet(args, output->save.type, &output->sheet));
@@ -173,60 +197,6 @@ cli_status cli_replace_image(texsurf_image **image, texsurf_image *next, texsurf
     texsurf_image_release(*image);
     *image = next;
     return CLI_OK;
-}
-
-static void release_image(void *image)
-{
-    texsurf_image_release(image);
-}
-
-static texsurf_status copy_metadata(texsurf_image *target, const texsurf_image *source,
-                                    texsurf_error *err)
-{
-    texsurf_status status = TEXSURF_OK;
-    const char *key;
-    for (size_t i = 0; status == TEXSURF_OK && (key = texsurf_image_get_metadata_key(source, i));
-         i++) {
-        size_t size;
-        const void *value = texsurf_image_get_metadata(source, key, &size);
-        status = texsurf_image_set_metadata(target, key, value, size, err);
-    }
-    return status;
-}
-
-/* One layer of a 2d-layered image is a 2d image, and no array of one. The texels are shared. */
-static cli_status drop_layer_axis(texsurf_image **image)
-{
-    texsurf_array_desc desc = cli_image_desc(*image);
-    desc.shape = cli_shape_of_layer(desc.shape);
-
-    texsurf_image *layered = *image;
-    texsurf_image *layer;
-    texsurf_error err;
-    CLI_TRY(cli_check(texsurf_image_wrap(&desc, texsurf_image_get_data(layered, 0),
-                                         texsurf_image_get_size(layered),
-                                         TEXSURF_LOAN(.done = release_image, .user = layered),
-                                         &layer, &err),
-                      &err));
-    *image = layer;
-    return cli_check(copy_metadata(layer, layered, &err), &err);
-}
-
-cli_status cli_select_part(const cli_output *output, texsurf_image **image)
-{
-    if (!output->part.levels && !output->part.layers)
-        return CLI_OK;
-
-    texsurf_shape shape = cli_image_desc(*image).shape;
-    if (output->part.layers && (shape == TEXSURF_SHAPE_3D || cli_shape_is_cube(shape)))
-        cli_note("a layer is a whole volume or cube; --shape 2d-layered reads its slices or faces "
-                 "as layers");
-
-    texsurf_image *part;
-    texsurf_error err;
-    texsurf_status status = texsurf_image_extract(*image, &output->part, &part, &err);
-    CLI_TRY(cli_replace_image(image, part, status, &err));
-    return output->part.layers ? drop_layer_axis(image) : CLI_OK;
 }
 
 cli_status cli_convert_format(const cli_output *output, texsurf_image **image)

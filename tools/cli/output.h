@@ -9,9 +9,14 @@
 extern const cli_group cli_output_group;
 extern const cli_option cli_output_option;
 
+typedef struct cli_pick {
+    bool given;
+    uint32_t index;
+} cli_pick;
+
 typedef struct cli_output {
     const char *path;
-    texsurf_view part;             /* `levels` and `layers` are 1 where one was picked, else 0. */
+    cli_pick level, layer, face, slice;
     texsurf_conversion conversion; /* No format keeps the image's. */
     bool decoding_given;
     texsurf_sheet sheet;

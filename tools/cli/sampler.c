@@ -2,6 +2,8 @@
 
 #include "descriptor.h"
 
+#include <float.h>
+
 static const char *filter_name(texsurf_filter filter)
 {
     static const char *const names[] = {
@@ -58,6 +60,21 @@ static const cli_option mip_filter_option = {
     .help = "the filter between levels; without it, one level is seen",
     .choices = mip_filter_name,
 };
+static const cli_option lod_bias_option = {
+    .name = "lod-bias",
+    .value = "X",
+    .help = "added to the level of detail",
+};
+static const cli_option min_lod_option = {
+    .name = "min-lod",
+    .value = "X",
+    .help = "the least level of detail (default 0)",
+};
+static const cli_option max_lod_option = {
+    .name = "max-lod",
+    .value = "X",
+    .help = "the greatest level of detail (default: the last level)",
+};
 static const cli_option seamless_option = {
     .name = "seamless",
     .help = "filter across the edges of a cube's faces",
@@ -66,7 +83,8 @@ static const cli_option seamless_option = {
 const cli_group cli_sampler_group = {
     "SAMPLER",
     CLI_OPTIONS(&filter_option, &address_option, &border_option, &normalized_option,
-                &mip_filter_option, &seamless_option),
+                &mip_filter_option, &lod_bias_option, &min_lod_option, &max_lod_option,
+                &seamless_option),
 };
 
 static cli_status read_addresses(const cli_args *args, texsurf_shape shape,
@@ -94,11 +112,35 @@ static cli_status read_addresses(const cli_args *args, texsurf_shape shape,
     return cli_forbid(args, CLI_OPTIONS(&border_option), "unless an address mode is border");
 }
 
+static cli_status read_float(const cli_args *args, const cli_option *option, float *out)
+{
+    double number = 0;
+    CLI_TRY(cli_read_numbers(args, option, 1, 1, &number, NULL));
+    *out = (float)number;
+    return CLI_OK;
+}
+
+static cli_status read_lods(const cli_args *args, texsurf_sampler *sampler)
+{
+    if (sampler->mip_filter == TEXSURF_MIP_FILTER_NONE)
+        return cli_forbid(args, CLI_OPTIONS(&lod_bias_option, &min_lod_option, &max_lod_option),
+                          "without a mip filter");
+
+    CLI_TRY(read_float(args, &lod_bias_option, &sampler->lod_bias));
+    CLI_TRY(read_float(args, &min_lod_option, &sampler->min_lod));
+    CLI_TRY(read_float(args, &max_lod_option, &sampler->max_lod));
+    /* To the library, 0 means the last level, which a typed 0 does not. */
+    if (cli_has(args, &max_lod_option) && sampler->max_lod == 0)
+        sampler->max_lod = FLT_MIN;
+    return CLI_OK;
+}
+
 cli_status cli_read_sampler(const cli_args *args, texsurf_shape shape, texsurf_sampler *sampler)
 {
     *sampler = *TEXSURF_SAMPLER(.normalized = cli_has(args, &normalized_option),
                                 .seamless = cli_has(args, &seamless_option));
     CLI_TRY(cli_read_choice(args, &filter_option, &sampler->filter));
     CLI_TRY(cli_read_choice(args, &mip_filter_option, &sampler->mip_filter));
+    CLI_TRY(read_lods(args, sampler));
     return read_addresses(args, shape, sampler);
 }

@@ -1,0 +1,114 @@
+/* Taking a level, a layer, a face or a slice out of an image. */
+#include "descriptor.h"
+#include "output.h"
+
+#include <string.h>
+
+static texsurf_status copy_metadata(texsurf_image *target, const texsurf_image *source,
+                                    texsurf_error *err)
+{
+    texsurf_status status = TEXSURF_OK;
+    const char *key;
+    for (size_t i = 0; status == TEXSURF_OK && (key = texsurf_image_get_metadata_key(source, i));
+         i++) {
+        size_t size;
+        const void *value = texsurf_image_get_metadata(source, key, &size);
+        status = texsurf_image_set_metadata(target, key, value, size, err);
+    }
+    return status;
+}
+
+static void copy_piece(texsurf_image *part, const texsurf_image *whole, uint32_t index)
+{
+    texsurf_array_desc desc = cli_image_desc(part);
+    for (uint32_t level = 0; level < desc.levels; level++) {
+        texsurf_level_info info = {0};
+        texsurf_array_desc_get_level(&desc, level, &info, sizeof info, NULL);
+        const char *pieces = texsurf_image_get_data(whole, level);
+        memcpy(texsurf_image_get_data(part, level), pieces + index * info.bytes, info.bytes);
+    }
+}
+
+/* Replaces `*image`, whose levels are runs of pieces like `desc`, with the piece at `index`. */
+static cli_status keep_piece(texsurf_image **image, const texsurf_array_desc *desc, uint32_t index)
+{
+    texsurf_image *piece;
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_image_create(desc, &piece, &err), &err));
+    copy_piece(piece, *image, index);
+    texsurf_status status = copy_metadata(piece, *image, &err);
+    texsurf_image_release(*image);
+    *image = piece;
+    return cli_check(status, &err);
+}
+
+static cli_status check_index(const char *what, uint32_t index, uint32_t count, texsurf_rule rule)
+{
+    if (index < count)
+        return CLI_OK;
+    if (count == 1)
+        return cli_fail("--%s is %u; there is only %s 0 [%s]", what, index, what,
+                        texsurf_rule_get_id(rule));
+    return cli_fail("--%s is %u; there are %ss 0 to %u: name one of those [%s]", what, index, what,
+                    count - 1, texsurf_rule_get_id(rule));
+}
+
+static cli_status keep_level(texsurf_image **image, uint32_t level)
+{
+    CLI_TRY(check_index("level", level, cli_image_desc(*image).levels, TEXSURF_RULE_LEVEL_RANGE));
+    texsurf_image *part;
+    texsurf_error err;
+    texsurf_status status =
+        texsurf_image_extract(*image, TEXSURF_VIEW(.level = level, .levels = 1), &part, &err);
+    return cli_replace_image(image, part, status, &err);
+}
+
+/* One layer of a 2d-layered image is a 2d image, and no array of one. */
+static cli_status keep_layer(texsurf_image **image, uint32_t layer)
+{
+    texsurf_array_desc desc = cli_image_desc(*image);
+    if (desc.shape == TEXSURF_SHAPE_3D)
+        cli_note("a volume is one layer; --slice takes one of its slices");
+    if (desc.shape == TEXSURF_SHAPE_CUBE)
+        cli_note("a cube is one layer; --face takes one of its faces");
+    CLI_TRY(check_index("layer", layer, desc.layers, TEXSURF_RULE_LAYER_RANGE));
+    desc.shape = cli_shape_of_layer(desc.shape);
+    desc.layers = 1;
+    return keep_piece(image, &desc, layer);
+}
+
+static cli_status keep_face(texsurf_image **image, uint32_t face)
+{
+    texsurf_array_desc desc = cli_image_desc(*image);
+    if (!cli_shape_is_cube(desc.shape))
+        return cli_fail("--face needs a cube; the image is %s", cli_desc_text(&desc).text);
+    if (desc.layers > 1)
+        return cli_fail("--face needs one cube; the image has %u: add --layer N", desc.layers);
+    desc.shape = TEXSURF_SHAPE_2D;
+    return keep_piece(image, &desc, face);
+}
+
+static cli_status keep_slice(texsurf_image **image, uint32_t slice)
+{
+    texsurf_array_desc desc = cli_image_desc(*image);
+    if (desc.shape != TEXSURF_SHAPE_3D)
+        return cli_fail("--slice needs a volume; the image is %s", cli_desc_text(&desc).text);
+    CLI_TRY(check_index("slice", slice, desc.depth, TEXSURF_RULE_LAYER_RANGE));
+    if (desc.levels > 1)
+        cli_note("the slice is that of level 0; --level N names another");
+    desc.shape = TEXSURF_SHAPE_2D;
+    desc.depth = 1;
+    desc.levels = 1;
+    return keep_piece(image, &desc, slice);
+}
+
+cli_status cli_select_part(const cli_output *output, texsurf_image **image)
+{
+    if (output->level.given)
+        CLI_TRY(keep_level(image, output->level.index));
+    if (output->layer.given)
+        CLI_TRY(keep_layer(image, output->layer.index));
+    if (output->face.given)
+        CLI_TRY(keep_face(image, output->face.index));
+    return output->slice.given ? keep_slice(image, output->slice.index) : CLI_OK;
+}
