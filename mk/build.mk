@@ -81,7 +81,6 @@ EXTRA_DIST += \
 	tests/interface/baseline \
 	tests/interface/headers.sh \
 	tests/interface/installed.sh \
-	tests/interface/private-types.abignore \
 	tests/interface/symbols.sh
 
 installcheck-local:
@@ -89,15 +88,16 @@ installcheck-local:
 		includedir='$(includedir)' mandir='$(mandir)' pkgconfigdir='$(pkgconfigdir)' \
 		$(SHELL) $(srcdir)/tests/interface/installed.sh $(lib_LTLIBRARIES:.la=) $(bin_PROGRAMS)
 
+BASELINE = $(TOOLS_ENVIRONMENT) srcdir='$(srcdir)' $(SHELL) $(srcdir)/tests/interface/baseline
 .PHONY: check-abi update-abi reference
 check-abi: $(lib_LTLIBRARIES)
-	@$(TOOLS_ENVIRONMENT) $(srcdir)/tests/interface/baseline check
+	@$(BASELINE) check
 
 # The version scripts come first, since they decide what the libraries export.
 update-abi:
 	@$(TOOLS_ENVIRONMENT) $(SHELL) $(srcdir)/tests/interface/symbols.sh update
 	@$(MAKE) $(AM_MAKEFLAGS) $(lib_LTLIBRARIES)
-	@$(TOOLS_ENVIRONMENT) $(srcdir)/tests/interface/baseline update
+	@$(BASELINE) update
 
 reference:
 	$(AM_V_GEN)$(TOOLS_ENVIRONMENT) VERSION=$(VERSION) doxygen $(srcdir)/docs/Doxyfile
