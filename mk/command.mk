@@ -39,8 +39,10 @@ texsurf_SOURCES = \
 	tools/mips.c \
 	tools/sample.c
 
-# The command prints its own man page, from the text of its help.
 if BUILD_COMMAND
+TESTS += tests/command/anywhere.py tests/command/gpu.py
+
+# The command prints its own man page, from the text of its help.
 if !CROSS_COMPILING
 nodist_man1_MANS = docs/texsurf.1
 CLEANFILES += docs/texsurf.1
@@ -49,7 +51,6 @@ docs/texsurf.1: texsurf$(EXEEXT)
 endif
 endif
 
-TESTS += tests/command/anywhere.py tests/command/gpu.py
 EXTRA_DIST += \
 	docs/command.md \
 	tests/command/anywhere.py \
