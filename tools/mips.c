@@ -74,7 +74,10 @@ static cli_status write_chain(const cli_args *args, const cli_output *output, ui
     CLI_TRY(make_room(image, levels));
     CLI_TRY(build_levels(args, *image));
     CLI_TRY(cli_select_part(output, image));
-    return cli_write_output(output, *image);
+    CLI_TRY(cli_write_output(output, *image));
+    if (output->save.type == TEXSURF_FILE_NPY && cli_image_desc(*image).levels > 1)
+        cli_note("--level N writes one of the new levels");
+    return CLI_OK;
 }
 
 static cli_status run_mips(const cli_args *args)

@@ -54,7 +54,6 @@ class Usage(CommandTest):
         self.misused("sample --normalised", "did you mean --normalized?")
         self.misused("dump -json", "did you mean --json?")
         self.misused("convert --range 0,1", "did you mean --to-range?")
-        self.misused("dump --shape 1d --size 1 --format rgba8srgb", "mean --format rgba8-srgb?")
         self.assertNotIn("did you mean", self.notes("dump --banana", status=2))
 
     def test_both_spellings_of_a_value(self):

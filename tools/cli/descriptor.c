@@ -45,26 +45,20 @@ const cli_group cli_descriptor_group = {
 cli_status cli_read_format(const cli_args *args, const cli_option *option, texsurf_format *out)
 {
     const char *name = cli_get(args, option);
-    texsurf_error err;
-    if (!name || texsurf_format_from_name(name, out, &err) == TEXSURF_OK)
+    if (!name)
         return CLI_OK;
-    if (err.rule != TEXSURF_RULE_FORMAT)
-        return cli_check(err.status, &err);
-
-    cli_suggestion suggestion = {.word = name};
     for (texsurf_format format = 1; texsurf_format_get_name(format); format++) {
-        const char *known = texsurf_format_get_name(format);
-        if (strcasecmp(name, known) == 0) {
+        if (strcasecmp(name, texsurf_format_get_name(format)) == 0) {
             *out = format;
             return CLI_OK;
         }
-        cli_suggest(&suggestion, known);
     }
-    cli_note("%s", err.message);
-    if (suggestion.nearest)
-        cli_note("did you mean %s%s%s%s?", args->dashes, option->name, *args->dashes ? " " : "=",
-                 suggestion.nearest);
-    return CLI_USAGE;
+
+    texsurf_error err;
+    if (texsurf_format_from_name(name, out, &err) == TEXSURF_OK)
+        return CLI_OK;
+    cli_note("%s%s: %s", args->dashes, option->name, err.message);
+    return err.rule == TEXSURF_RULE_FORMAT ? CLI_USAGE : CLI_FAILED;
 }
 
 cli_status cli_read_layout(const cli_args *args, texsurf_array_desc *desc)

@@ -55,7 +55,7 @@ cli_help cli_option_help(const cli_option *option)
     }
     char choices[256];
     cli_list_choices(option, choices, sizeof choices);
-    snprintf(help.text, sizeof help.text, "%s: %s", choices, option->help);
+    snprintf(help.text, sizeof help.text, "%s: %s", option->help, choices);
     return help;
 }
 

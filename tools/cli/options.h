@@ -16,7 +16,7 @@ typedef struct cli_option {
     const char *(*choices)(uint32_t value);
 } cli_option;
 
-/* An option's help, after its choices. */
+/* An option's help, followed by its choices. */
 typedef struct cli_help {
     char text[1024];
 } cli_help;

@@ -55,7 +55,11 @@ static cli_status check_index(const char *what, uint32_t index, uint32_t count, 
 
 static cli_status keep_level(texsurf_image **image, uint32_t level)
 {
-    CLI_TRY(check_index("level", level, cli_image_desc(*image).levels, TEXSURF_RULE_LEVEL_RANGE));
+    uint32_t levels = cli_image_desc(*image).levels;
+    CLI_TRY(check_index("level", level, levels, TEXSURF_RULE_LEVEL_RANGE));
+    if (levels == 1)
+        return CLI_OK;
+
     texsurf_image *part;
     texsurf_error err;
     texsurf_status status =

@@ -42,7 +42,8 @@ static const cli_option filter_option = {
 static const cli_option address_option = {
     .name = "address",
     .value = "MODE",
-    .help = "what lies beyond the edge (default clamp); wrap,clamp sets each axis",
+    .help =
+        "what lies beyond the edge (default clamp), for all axes or, as in wrap,clamp, for each",
     .choices = address_name,
 };
 static const cli_option border_option = {
