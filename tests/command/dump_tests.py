@@ -2,11 +2,6 @@ import files
 from harness import CommandTest
 
 SIZES = ("width", "height", "depth", "layers", "levels")
-PTX = b""".version 7.0
-.target sm_50
-.address_size 64
-.visible .entry brighten(.param .u64 brighten_param_0, .param .f32 brighten_param_1) { ret; }
-"""
 
 
 class Dump(CommandTest):
