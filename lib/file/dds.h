@@ -43,6 +43,7 @@ enum {
     DDPF_ALPHA = 0x2,
     DDPF_FOURCC = 0x4,
     DDPF_PALETTEINDEXED = 0x1838, /* Of 1, 2, 4 or 8 bits. */
+    DDPF_PALETTEINDEXED8 = 0x20,
     DDPF_RGB = 0x40,
     DDPF_YUV = 0x200,
     DDPF_ZBUFFER = 0x400,
@@ -88,6 +89,7 @@ typedef struct txs_dds_legacy {
     const char *swizzle; /* Or NULL, as for the next. */
     const char *note;
     bool premultiplied;
+    bool has_palette; /* It follows the header. */
 } txs_dds_legacy;
 
 txs_dds_legacy txs_dds_legacy_format(const txs_dds_header *header);

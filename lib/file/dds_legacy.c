@@ -7,6 +7,8 @@
 enum {
     NVTT_SIGNATURE = 9,     /* The reserved word where NVIDIA's texture tools sign a file. */
     NVTT_SRGB = 0x40000000, /* Their flag in the pixel format. */
+    D3DFMT_A8L8 = 51,
+    D3DFMT_A4L4 = 52,
     KIND_FLAGS = DDPF_ALPHA | DDPF_RGB | DDPF_LUMINANCE | DDPF_BUMPDUDV,
 };
 
@@ -39,7 +41,10 @@ static const struct four_cc {
     {{24}, 0, "B5G5R5X1_UNORM"},
     {{25}, 0, "B5G5R5A1_UNORM"},
     {{26}, 0, "B4G4R4A4_UNORM"},
+    {{27}, 0, "B2G3R3_UNORM"},
     {{28}, 0, "A8_UNORM"},
+    {{29}, 0, "B2G3R3A8_UNORM"},
+    {{30}, 0, "B4G4R4X4_UNORM"},
     {{31}, 0, "R10G10B10A2_UNORM"},
     {{32}, 0, "R8G8B8A8_UNORM"},
     {{33}, 0, "R8G8B8X8_UNORM"},
@@ -47,6 +52,8 @@ static const struct four_cc {
     {{35}, 0, "B10G10R10A2_UNORM"},
     {{36}, 0, "R16G16B16A16_UNORM"},
     {{50}, 0, "R8_UNORM"},
+    {{D3DFMT_A8L8}, 0, "R8G8_UNORM"},
+    {{D3DFMT_A4L4}, 0, "R4G4_UNORM"},
     {{60}, 0, "R8G8_SNORM"},
     {{63}, 0, "R8G8B8A8_SNORM"},
     {{64}, 0, "R16G16_SNORM"},
@@ -58,14 +65,21 @@ static const struct four_cc {
     {{114}, 0, "R32_FLOAT"},
     {{115}, 0, "R32G32_FLOAT"},
     {{116}, 0, "R32G32B32A32_FLOAT"},
+    {{61}, TXS_OTHER, "L6V5U5"},
+    {{62}, TXS_OTHER, "X8L8V8U8"},
+    {{67}, TXS_OTHER, "A2W10V10U10"},
     {{117}, TXS_OTHER, "CxV8U8"},
+    {{40}, TXS_PALETTE, "A8P8"},
     {{41}, TXS_PALETTE, "P8"},
     {{70}, TXS_DEPTH, "D16_LOCKABLE"},
     {{71}, TXS_DEPTH, "D32"},
     {{75}, TXS_DEPTH, "D24S8"},
+    {{73}, TXS_DEPTH, "D15S1"},
     {{77}, TXS_DEPTH, "D24X8"},
+    {{79}, TXS_DEPTH, "D24X4S4"},
     {{80}, TXS_DEPTH, "D16"},
     {{82}, TXS_DEPTH, "D32F_LOCKABLE"},
+    {{83}, TXS_DEPTH, "D24FS8"},
     {"UYVY", TXS_YUV, "UYVY"},
     {"YUY2", TXS_YUV, "YUY2"},
     {"NV12", TXS_YUV, "NV12"},
@@ -113,6 +127,8 @@ static txs_dds_legacy from_four_cc(const txs_dds_pixel_format *format, bool srgb
     legacy.premultiplied = is_code(format, "DXT2") || is_code(format, "DXT4");
     if (is_code(format, "RXGB"))
         legacy.swizzle = "agb1";
+    if (is_code(format, (char[4]){D3DFMT_A8L8}) || is_code(format, (char[4]){D3DFMT_A4L4}))
+        legacy.swizzle = TXS_SWIZZLE_GREY_ALPHA;
     return legacy;
 }
 
@@ -204,6 +220,21 @@ static txs_dds_legacy from_masks(txs_dds_pixel_format format, bool srgb)
     return legacy;
 }
 
+/* An index is read as red, and looked up once the texels are widened. */
+static txs_dds_legacy from_palette(const txs_dds_pixel_format *format)
+{
+    bool has_alpha = format->bit_count == 16;
+    if (!(format->flags & DDPF_PALETTEINDEXED8) || (format->bit_count != 8 && !has_alpha))
+        return (txs_dds_legacy){.stored = txs_foreign_format_named("palette indices", TXS_PALETTE)};
+    txs_dds_legacy legacy = {.stored.format = TEXSURF_FORMAT_RGBA8, .has_palette = true};
+    legacy.stored.packing = (txs_packing){.bytes = format->bit_count / 8, .channels[0].bits = 8};
+    if (has_alpha)
+        legacy.stored.packing.channels[3] = (txs_field){8, 8};
+    snprintf(legacy.stored.name, sizeof legacy.stored.name, "8-bit palette%s",
+             has_alpha ? "+alpha" : "");
+    return legacy;
+}
+
 txs_dds_legacy txs_dds_legacy_format(const txs_dds_header *header)
 {
     const txs_dds_pixel_format *format = &header->pixel_format;
@@ -213,7 +244,7 @@ txs_dds_legacy txs_dds_legacy_format(const txs_dds_header *header)
         ((format->flags & DDPF_FOURCC) || !(format->flags & KIND_FLAGS)))
         return from_four_cc(format, srgb);
     if (format->flags & DDPF_PALETTEINDEXED)
-        return (txs_dds_legacy){.stored = txs_foreign_format_named("palette indices", TXS_PALETTE)};
+        return from_palette(format);
     if (format->flags & DDPF_YUV)
         return (txs_dds_legacy){.stored = txs_foreign_format_named("YUV", TXS_YUV)};
     if (format->flags & DDPF_ZBUFFER)

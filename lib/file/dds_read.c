@@ -5,20 +5,9 @@
 
 #define AT(field) offsetof(txs_dds_header, field)
 
-static texsurf_status read_legacy(texsurf_file *file, const txs_dds_header *header,
-                                  texsurf_array_desc *desc, texsurf_error *err)
+static texsurf_status read_legacy_shape(const txs_dds_header *header, texsurf_array_desc *desc,
+                                        texsurf_error *err)
 {
-    txs_dds_legacy legacy = txs_dds_legacy_format(header);
-    file->stored = legacy.stored;
-    if (!file->stored.format)
-        return txs_foreign_refuse(TXS_DXGI, &file->stored, AT(pixel_format), err);
-    if (legacy.note)
-        TXS_TRY(txs_job_note(&file->job, err, "%s", legacy.note));
-    if (legacy.swizzle)
-        TXS_TRY(txs_file_set_text(file, TXS_KEY_SWIZZLE, legacy.swizzle, err));
-    if (legacy.premultiplied)
-        TXS_TRY(txs_file_set_text(file, TXS_KEY_ALPHA, TXS_ALPHA_PREMULTIPLIED, err));
-
     desc->shape = TEXSURF_SHAPE_2D;
     if (header->caps2 & DDSCAPS2_CUBEMAP) {
         int faces = __builtin_popcount(header->caps2 & DDSCAPS2_CUBEMAP_ALLFACES);
@@ -34,6 +23,28 @@ static texsurf_status read_legacy(texsurf_file *file, const txs_dds_header *head
         desc->depth = header->depth;
     }
     return TEXSURF_OK;
+}
+
+static texsurf_status read_legacy(texsurf_file *file, const txs_dds_header *header,
+                                  texsurf_array_desc *desc, texsurf_error *err)
+{
+    txs_dds_legacy legacy = txs_dds_legacy_format(header);
+    file->stored = legacy.stored;
+    if (!file->stored.format)
+        return txs_foreign_refuse(TXS_DXGI, &file->stored, AT(pixel_format), err);
+    if (legacy.note)
+        TXS_TRY(txs_job_note(&file->job, err, "%s", legacy.note));
+    if (legacy.swizzle)
+        TXS_TRY(txs_file_set_text(file, TXS_KEY_SWIZZLE, legacy.swizzle, err));
+    if (legacy.premultiplied)
+        TXS_TRY(txs_file_set_text(file, TXS_KEY_ALPHA, TXS_ALPHA_PREMULTIPLIED, err));
+    file->has_palette = legacy.has_palette;
+    if (file->has_palette) {
+        TXS_TRY(txs_input_read(&file->input, file->data_offset, &file->palette,
+                               sizeof file->palette, "the palette", err));
+        file->data_offset += sizeof file->palette;
+    }
+    return read_legacy_shape(header, desc, err);
 }
 
 static texsurf_status read_dx10(texsurf_file *file, txs_dds_header *header,

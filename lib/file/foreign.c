@@ -62,6 +62,12 @@ static txs_packing read_channels(const txs_stored_format *stored)
         if (fields[i].bits > 0)
             fields[i].shift = total - fields[i].shift - fields[i].bits;
     }
+    /* Each of these has several words, whose padding is named last but comes first. */
+    bool padded_words = says(stored, "_2PACK16") || says(stored, "_4PACK16");
+    for (size_t c = 0; c < 4 && padded_words; c++) {
+        if (fields[c].bits > 0)
+            fields[c].shift += 16 - fields[c].bits;
+    }
     return (txs_packing){total / 8, {fields[0], fields[1], fields[2], fields[3]}, fields[4]};
 }
 
@@ -152,7 +158,7 @@ texsurf_status txs_foreign_refuse(txs_api api, const txs_stored_format *stored, 
         [TXS_YUV] = {"YUV and other video formats are not read", {ktx_tools, texconv}},
         [TXS_DEPTH] = {"no CUDA array holds depth or stencil",
                        {ktx_tools, "convert it with DirectXTex's `texconv -f R32_FLOAT`"}},
-        [TXS_PALETTE] = {"no CUDA array holds a palette", {ktx_tools, texconv}},
+        [TXS_PALETTE] = {"this kind of palette is not read", {ktx_tools, texconv}},
         [TXS_WIDE] = {"no CUDA array holds 64-bit channels", {ktx_tools, texconv}},
         [TXS_OTHER] = {"no CUDA array is known to hold it", {ktx_tools, texconv}},
     };

@@ -24,8 +24,8 @@ static texsurf_status note_format(const texsurf_file *file, texsurf_error *err)
                             stored->name, format);
     if (stored->packing.bytes == 0)
         return TEXSURF_OK;
-    bool adds_alpha =
-        stored->packing.channels[3].bits == 0 && txs_format_info(file->desc.format).channels == 4;
+    bool adds_alpha = !file->has_palette && stored->packing.channels[3].bits == 0 &&
+                      txs_format_info(file->desc.format).channels == 4;
     bool widened = stored->packing.bytes < txs_format_info(file->desc.format).block_bytes;
     return txs_job_note(&file->job, err, "%s is %s to %s%s", stored->name,
                         widened ? "widened" : "reordered", format,
@@ -138,10 +138,14 @@ static texsurf_status fill_image(texsurf_file *file, texsurf_image *image, texsu
 {
     txs_job_start(&file->job, txs_file_stored_bytes(file, texsurf_image_get_size(image)));
     TXS_TRY(readers[file->type].read(file, image, err));
+    texsurf_number number = txs_format_info(file->stored.format).number;
     for (uint32_t level = 0; level < file->desc.levels; level++)
-        txs_packing_widen(&file->stored.packing, file->desc.format,
+        txs_packing_widen(&file->stored.packing, number, file->desc.format,
                           texsurf_image_get_data(image, level),
                           txs_level_info(&file->desc, level).bytes);
+    if (file->has_palette)
+        txs_packing_look_up(&file->stored.packing, &file->palette, texsurf_image_get_data(image, 0),
+                            texsurf_image_get_size(image));
     return TEXSURF_OK;
 }
 

@@ -52,7 +52,7 @@ static texsurf_format narrowest_format(const txs_packing *packing, texsurf_numbe
         return TEXSURF_FORMAT_NONE;
     /* Padding can make the stored texel the larger one. */
     while (channels < 4 && channels * bits < 8 * packing->bytes)
-        channels *= 2;
+        channels++;
     return txs_plain_format(channels, bits, number);
 }
 
@@ -189,8 +189,8 @@ static bool has_whole_channels(const txs_packing *packing, const texsurf_format_
     return info->channels == 4;
 }
 
-void txs_packing_widen(const txs_packing *packing, texsurf_format format, void *data,
-                       uint64_t image_bytes)
+void txs_packing_widen(const txs_packing *packing, texsurf_number number, texsurf_format format,
+                       void *data, uint64_t image_bytes)
 {
     if (packing->bytes == 0)
         return;
@@ -203,11 +203,24 @@ void txs_packing_widen(const txs_packing *packing, texsurf_format format, void *
     /* From the last texel back, so that none is overwritten before it is read. */
     uint64_t count = image_bytes / info.block_bytes;
     if (!has_whole_channels(packing, &info))
-        widen_fields(packing, &own, info.number, blank, data, count);
+        widen_fields(packing, &own, number, blank, data, count);
     else if (info.channel_bits == 8)
         move_channels(packing, blank, 1, data, count);
     else if (info.channel_bits == 16)
         move_channels(packing, blank, 2, data, count);
     else
         move_channels(packing, blank, 4, data, count);
+}
+
+void txs_packing_look_up(const txs_packing *packing, const txs_palette *palette, void *data,
+                         uint64_t image_bytes)
+{
+    bool has_alpha = packing->channels[ALPHA].bits > 0;
+    unsigned char *end = (unsigned char *)data + image_bytes;
+    for (unsigned char *texel = data; texel < end; texel += 4) {
+        unsigned char alpha = texel[ALPHA];
+        memcpy(texel, palette->colours[texel[0]], 4);
+        if (has_alpha)
+            texel[ALPHA] = alpha;
+    }
 }

@@ -29,8 +29,19 @@ texsurf_format txs_packing_choose_format(txs_packing *packing, texsurf_number nu
 uint64_t txs_packing_stored_bytes(const txs_packing *packing, texsurf_format format,
                                   uint64_t image_bytes);
 
-/* Turn the stored texels at the start of data into image_bytes of the format's. */
-void txs_packing_widen(const txs_packing *packing, texsurf_format format, void *data,
-                       uint64_t image_bytes);
+/*
+ * Turn the stored texels at the start of data into image_bytes of the format's. `number` is what
+ * the file's bits mean, which the caller's format may rename.
+ */
+void txs_packing_widen(const txs_packing *packing, texsurf_number number, texsurf_format format,
+                       void *data, uint64_t image_bytes);
+
+typedef struct txs_palette {
+    unsigned char colours[256][4];
+} txs_palette;
+
+/* Replace rgba8 texels, whose red is an index, by its colour. They keep any alpha of their own. */
+void txs_packing_look_up(const txs_packing *packing, const txs_palette *palette, void *data,
+                         uint64_t image_bytes);
 
 #endif

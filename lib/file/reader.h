@@ -21,9 +21,11 @@ struct texsurf_file {
     uint64_t data_offset;
     texsurf_compression compression;
     bool wants_mips;
+    bool has_palette;
     texsurf_image *metadata;
     union {
         txs_npy_header npy;
+        txs_palette palette;
         txs_ktx2_level ktx2_levels[TXS_MAX_LEVELS];
     };
 
@@ -70,7 +72,7 @@ texsurf_status txs_file_set_text(texsurf_file *file, const char *key, const char
 /* What the file stores of texels that take image_bytes once loaded. */
 uint64_t txs_file_stored_bytes(const texsurf_file *file, uint64_t image_bytes);
 
-/* Read texels that are not compressed, and count them as progress. */
+/* Read texels that are not compressed into our byte order, and count them as progress. */
 texsurf_status txs_file_read_texels(texsurf_file *file, uint64_t offset, void *data, uint64_t size,
                                     texsurf_error *err);
 
