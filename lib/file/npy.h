@@ -7,6 +7,10 @@
 
 #define TXS_NPY_MAGIC "\x93NUMPY"
 
+enum {
+    TXS_NPY_MAX_CHANNELS = 4 /* The longest last axis that is taken as channels. */
+};
+
 typedef struct txs_npy_header {
     texsurf_tensor array; /* As stored, without its data. */
     bool is_bool, big_endian, fortran_order;

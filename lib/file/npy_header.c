@@ -76,32 +76,44 @@ static texsurf_status refuse_type(const parser *parser, uint64_t offset, const c
                          offset, descr, meaning, remedy);
 }
 
+/* NumPy writes the first spelling of a type, and reads all three. NULL if there is no such type. */
+static const char *find_type(const char *text)
+{
+    static const char *const spellings[][3] = {
+        {"b1", "?", "bool"},    {"u1", "B", "uint8"},   {"u2", "H", "uint16"},
+        {"u4", "I", "uint32"},  {"u8", "Q", "uint64"},  {"i1", "b", "int8"},
+        {"i2", "h", "int16"},   {"i4", "i", "int32"},   {"i8", "q", "int64"},
+        {"f2", "e", "float16"}, {"f4", "f", "float32"}, {"f8", "d", "float64"},
+    };
+    for (size_t i = 0; i < TXS_COUNT(spellings); i++) {
+        for (size_t j = 0; j < TXS_COUNT(spellings[i]); j++) {
+            if (strcmp(text, spellings[i][j]) == 0)
+                return spellings[i][0];
+        }
+    }
+    return NULL;
+}
+
 static texsurf_status parse_descr(parser *parser)
 {
-    static const char *const known[] = {"b1", "u1", "u2", "u4", "u8", "i1",
-                                        "i2", "i4", "i8", "f2", "f4", "f8"};
     if (accept(parser, "[") || accept(parser, "("))
         return refuse_type(parser, place(parser) - 1, "[...]", 'V');
     uint64_t offset = place(parser);
     txs_quote descr;
     TXS_TRY(parse_string(parser, &descr));
-    const char *type = descr.text + (strspn(descr.text, "<>|=") > 0);
-    if (strcmp(type, "?") == 0)
-        type = "b1";
+    const char *spelling = descr.text + (strspn(descr.text, "<>|=") > 0);
+    const char *type = find_type(spelling);
+    if (!type)
+        return refuse_type(parser, offset, descr.text, spelling[0]);
 
     txs_npy_header *header = parser->header;
-    for (size_t i = 0; i < TXS_COUNT(known); i++) {
-        if (strcmp(type, known[i]) != 0)
-            continue;
-        header->big_endian = descr.text[0] == '>';
-        header->is_bool = type[0] == 'b';
-        header->array.bits = 8 * (uint32_t)(type[1] - '0');
-        header->array.number = type[0] == 'f'   ? TEXSURF_NUMBER_FLOAT
-                               : type[0] == 'i' ? TEXSURF_NUMBER_SINT
-                                                : TEXSURF_NUMBER_UINT;
-        return TEXSURF_OK;
-    }
-    return refuse_type(parser, offset, descr.text, type[0]);
+    header->big_endian = descr.text[0] == '>';
+    header->is_bool = type[0] == 'b';
+    header->array.bits = 8 * (uint32_t)(type[1] - '0');
+    header->array.number = type[0] == 'f'   ? TEXSURF_NUMBER_FLOAT
+                           : type[0] == 'i' ? TEXSURF_NUMBER_SINT
+                                            : TEXSURF_NUMBER_UINT;
+    return TEXSURF_OK;
 }
 
 static texsurf_status parse_order(parser *parser)

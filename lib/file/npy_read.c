@@ -3,10 +3,6 @@
 
 #include <stdio.h>
 
-enum {
-    MAX_CHANNELS = 4
-};
-
 static texsurf_status check_sizes(const txs_npy_header *header, texsurf_error *err)
 {
     const texsurf_tensor *array = &header->array;
@@ -37,6 +33,14 @@ static void merge_cube_axes(texsurf_tensor *array)
     memmove(sizes, sizes + 1, --array->axes * sizeof *sizes);
 }
 
+/* Frameworks put a batch of one in front, which makes more axes than an image can have. */
+static void drop_leading_ones(texsurf_tensor *array)
+{
+    uint32_t most = array->sizes[array->axes - 1] <= TXS_NPY_MAX_CHANNELS ? 4 : 3;
+    while (array->axes > most && array->sizes[0] == 1)
+        memmove(array->sizes, array->sizes + 1, --array->axes * sizeof *array->sizes);
+}
+
 static uint32_t count_axes(texsurf_shape shape)
 {
     if (shape == TEXSURF_SHAPE_1D)
@@ -49,7 +53,7 @@ static bool ends_in_channels(const texsurf_tensor *array, const texsurf_array_de
     uint64_t last = array->sizes[array->axes - 1];
     bool packed = wanted->format == TEXSURF_FORMAT_RGB10A2 && array->bits == 32;
     uint32_t channels = packed ? 1 : txs_format_info(wanted->format).channels;
-    if (last > MAX_CHANNELS || array->axes == 1)
+    if (last > TXS_NPY_MAX_CHANNELS || array->axes == 1)
         return false;
     if (channels > 1 || array->axes > 3)
         return true;
@@ -132,6 +136,7 @@ texsurf_status txs_npy_open(texsurf_file *file, texsurf_error *err)
     texsurf_tensor array = file->npy.array;
     if (txs_is_cube(file->wanted.shape))
         merge_cube_axes(&array);
+    drop_leading_ones(&array);
     bool has_channels = ends_in_channels(&array, &file->wanted);
     uint32_t axes = array.axes - has_channels;
     if (axes > 3)

@@ -74,6 +74,26 @@ static texsurf_status write_decoded(txs_writer *writer, texsurf_error *err)
     return status;
 }
 
+/* Whether a reader's guess at the axes, from their sizes alone, is right. */
+static bool keeps_shape(const texsurf_array_desc *desc)
+{
+    bool has_channels = txs_format_info(desc->format).channels > 1;
+    if (desc->shape == TEXSURF_SHAPE_1D)
+        return !has_channels;
+    if (desc->shape == TEXSURF_SHAPE_3D)
+        return has_channels || desc->width > TXS_NPY_MAX_CHANNELS;
+    return desc->shape == TEXSURF_SHAPE_2D;
+}
+
+/* Blocks are decoded, so their format is not one to read back. */
+static bool keeps_format(texsurf_format format)
+{
+    texsurf_format_info info = txs_format_info(format);
+    bool integer = info.number == TEXSURF_NUMBER_UINT || info.number == TEXSURF_NUMBER_SINT;
+    return info.block_edge > 1 ||
+           (info.channel_bits != 0 && !info.srgb && (!integer || info.channel_bits == 32));
+}
+
 texsurf_status txs_npy_write(txs_writer *writer, texsurf_error *err)
 {
     const texsurf_array_desc *desc = &writer->desc;
@@ -81,6 +101,7 @@ texsurf_status txs_npy_write(txs_writer *writer, texsurf_error *err)
         TXS_TRY(txs_job_note(&writer->job, err,
                              "npy holds one level, so only level 0 of %u is written",
                              desc->levels));
+    TXS_TRY(txs_writer_note_names(writer, keeps_shape(desc), keeps_format(desc->format), err));
     TXS_TRY(txs_writer_note_metadata(writer, NULL, 0, err));
 
     writer->tensor = describe_array(desc);

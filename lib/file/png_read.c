@@ -28,10 +28,12 @@ static void read_headers(void *opaque)
 {
     /* These could unpack to far more than the file's size, and are of no use to us. */
     static const png_byte skipped[] = "zTXt\0iTXt\0iCCP\0sPLT";
+    static const png_byte animation[] = "acTL";
     reading *state = opaque;
     png_structp png = state->call.png;
     png_set_read_fn(png, state, read_bytes);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, skipped, sizeof skipped / 5);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, animation, 1);
     png_set_chunk_cache_max(png, MAX_TEXT_CHUNKS);
     /* By default a damaged tRNS chunk is dropped, and with it the alpha. */
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
@@ -132,6 +134,23 @@ static texsurf_status check_length(const reading *state, texsurf_error *err)
                          file->input.size, desc->width, desc->height);
 }
 
+static texsurf_status add_notes(const texsurf_file *file, png_structp png, png_infop info,
+                                texsurf_error *err)
+{
+    if (png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY && png_get_bit_depth(png, info) < 8)
+        TXS_TRY(txs_job_note(&file->job, err, "%s is scaled to 8 bits", file->stored.name));
+    if (png_get_valid(png, info, PNG_INFO_sRGB) && file->stored.format == TEXSURF_FORMAT_RGBA8 &&
+        !file->wanted.format)
+        TXS_TRY(txs_job_note(
+            &file->job, err,
+            "it is marked as sRGB; the format rgba8-srgb would filter it in linear light"));
+    /* The only chunk that is kept without being known is the one that starts an animation. */
+    png_unknown_chunkp chunks;
+    if (png_get_unknown_chunks(png, info, &chunks) > 0)
+        return txs_job_note(&file->job, err, "it is animated; only its still image is read");
+    return TEXSURF_OK;
+}
+
 static texsurf_status describe(reading *state, texsurf_error *err)
 {
     texsurf_file *file = state->file;
@@ -146,15 +165,7 @@ static texsurf_status describe(reading *state, texsurf_error *err)
     TXS_TRY(txs_file_set_sizes(file, desc, IHDR_SIZES_OFFSET, err));
     TXS_TRY(check_length(state, err));
     TXS_TRY(read_metadata(file, png, info, err));
-
-    if (png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY && png_get_bit_depth(png, info) < 8)
-        TXS_TRY(txs_job_note(&file->job, err, "%s is scaled to 8 bits", file->stored.name));
-    if (png_get_valid(png, info, PNG_INFO_sRGB) && file->stored.format == TEXSURF_FORMAT_RGBA8 &&
-        !file->wanted.format)
-        TXS_TRY(txs_job_note(
-            &file->job, err,
-            "it is marked as sRGB; the format rgba8-srgb would filter it in linear light"));
-    return TEXSURF_OK;
+    return add_notes(file, png, info, err);
 }
 
 texsurf_status txs_png_open(texsurf_file *file, texsurf_error *err)

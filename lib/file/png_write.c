@@ -106,9 +106,12 @@ static bool fits_png(const texsurf_array_desc *desc)
 static texsurf_status note_losses(const txs_writer *writer, texsurf_error *err)
 {
     static const char *const held[] = {TXS_KEY_ORIENTATION, TXS_KEY_SWIZZLE, TXS_KEY_ALPHA};
-    if (txs_format_info(writer->desc.format).channels == 2 &&
+    texsurf_format_info format = txs_format_info(writer->desc.format);
+    if (format.channels == 2 &&
         !txs_metadata_is(writer->image, TXS_KEY_SWIZZLE, TXS_SWIZZLE_GREY_ALPHA))
         TXS_TRY(txs_job_note(&writer->job, err, "png stores two channels as grey and alpha"));
+    TXS_TRY(txs_writer_note_names(writer, writer->desc.shape == TEXSURF_SHAPE_2D,
+                                  format.number == TEXSURF_NUMBER_UNORM, err));
     return txs_writer_note_metadata(writer, held, TXS_COUNT(held), err);
 }
 

@@ -56,10 +56,8 @@ texsurf_status txs_raw_read(texsurf_file *file, texsurf_image *image, texsurf_er
         texsurf_level_info info = txs_level_info(&file->desc, level);
         uint64_t offset = file->options.offset + txs_file_stored_bytes(file, info.offset);
         uint64_t bytes = txs_file_stored_bytes(file, info.bytes);
-        void *data = texsurf_image_get_data(image, level);
-        TXS_TRY(txs_file_read_texels(file, offset, data, bytes, err));
-        if (file->options.byte_order == TEXSURF_BYTE_ORDER_BIG)
-            txs_swap_bytes(data, bytes, txs_number_bytes(file->desc.format));
+        TXS_TRY(
+            txs_file_read_texels(file, offset, texsurf_image_get_data(image, level), bytes, err));
     }
     return TEXSURF_OK;
 }

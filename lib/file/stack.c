@@ -5,12 +5,18 @@
 
 #define DIGITS "0123456789"
 
+enum {
+    MOST_NOTES = 16
+};
+
 typedef struct stack {
     texsurf_file whole; /* The files as if they were one. It has no input of its own. */
     const char **paths;
     size_t count;
     texsurf_array_desc part_desc; /* The first file's. */
     texsurf_image *image;
+    texsurf_report *part_notes;
+    texsurf_report *said; /* The notes that were passed on, without their files' names. */
 } stack;
 
 /* Runs of digits compare as numbers, whatever zeros lead them. */
@@ -46,26 +52,56 @@ static int compare_paths(const void *left, const void *right)
     return order != 0 ? order : strcmp(a, b);
 }
 
-static texsurf_status load_part(const stack *stack, size_t index, texsurf_image **out,
-                                texsurf_error *err)
+/* What the descriptor of the whole says of each file. */
+static texsurf_array_desc describe_part(const texsurf_array_desc *wanted)
 {
-    const texsurf_array_desc *wanted = &stack->whole.wanted;
     texsurf_array_desc desc =
         *TEXSURF_ARRAY_DESC(.format = wanted->format, .width = wanted->width,
                             .height = wanted->height, .levels = wanted->levels);
+    if (txs_is_cube(wanted->shape) && desc.height == 0)
+        desc.height = desc.width;
     /* Raw parts need a shape, and so do NPY parts whose last axis is in doubt. */
     if (txs_is_1d(wanted->shape))
         desc.shape = TEXSURF_SHAPE_1D;
     else if (wanted->format && wanted->width)
         desc.shape = TEXSURF_SHAPE_2D;
+    return desc;
+}
 
+static bool was_said(const stack *stack, const char *text)
+{
+    for (size_t i = 0; i < texsurf_report_get_count(stack->said); i++) {
+        if (strcmp(texsurf_report_get_entry(stack->said, i)->message, text) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A thousand slices that say the same need say it once. */
+static texsurf_status pass_on_notes(const stack *stack, size_t index, texsurf_error *err)
+{
+    size_t name_length = strlen(txs_quote_text(stack->paths[index]).text);
+    for (size_t i = 0; i < texsurf_report_get_count(stack->part_notes); i++) {
+        const char *note = texsurf_report_get_entry(stack->part_notes, i)->message;
+        if (texsurf_report_get_count(stack->said) == MOST_NOTES ||
+            was_said(stack, note + name_length))
+            continue;
+        TXS_TRY(txs_note(stack->said, err, "%s", note + name_length));
+        TXS_TRY(txs_note(stack->whole.job.report, err, "%s", note));
+    }
+    return TEXSURF_OK;
+}
+
+static texsurf_status load_part(const stack *stack, size_t index, texsurf_image **out,
+                                texsurf_error *err)
+{
+    texsurf_array_desc desc = describe_part(&stack->whole.wanted);
     texsurf_load_options options = stack->whole.options;
     options.desc = &desc;
     options.name = NULL;
     options.progress = NULL;
-    /* The first file's notes stand for all. */
-    if (index > 0)
-        options.report = NULL;
+    options.report = stack->part_notes;
+    texsurf_report_clear(stack->part_notes);
     return texsurf_file_load(stack->paths[index], &options, out, err);
 }
 
@@ -100,6 +136,7 @@ static texsurf_status create_whole(stack *stack, const texsurf_image *first, tex
 static texsurf_status place_part(stack *stack, size_t index, const texsurf_image *part,
                                  texsurf_error *err)
 {
+    TXS_TRY(pass_on_notes(stack, index, err));
     if (index == 0)
         TXS_TRY(create_whole(stack, part, err));
     texsurf_array_desc desc;
@@ -120,6 +157,8 @@ static texsurf_status place_part(stack *stack, size_t index, const texsurf_image
 
 static texsurf_status load_parts(stack *stack, texsurf_error *err)
 {
+    TXS_TRY(texsurf_report_create(&stack->part_notes, err));
+    TXS_TRY(texsurf_report_create(&stack->said, err));
     if (!(stack->whole.options.flags & TEXSURF_LOAD_KEEP_ORDER))
         qsort(stack->paths, stack->count, sizeof *stack->paths, compare_paths);
     for (size_t i = 0; i < stack->count; i++) {
@@ -153,6 +192,8 @@ texsurf_status texsurf_file_load_stack(const char *const *paths, size_t count,
 
     texsurf_status status = load_parts(&stack, err);
     free(stack.paths);
+    texsurf_report_release(stack.part_notes);
+    texsurf_report_release(stack.said);
     if (status == TEXSURF_OK)
         *out = stack.image;
     else

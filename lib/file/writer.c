@@ -70,3 +70,17 @@ texsurf_status txs_writer_note_metadata(const txs_writer *writer, const char *co
     return txs_job_note(&writer->job, err, "%zu more keys of metadata are dropped",
                         lost - MOST_KEYS_NAMED);
 }
+
+texsurf_status txs_writer_note_names(const txs_writer *writer, bool keeps_shape, bool keeps_format,
+                                     texsurf_error *err)
+{
+    if (keeps_shape && keeps_format)
+        return TEXSURF_OK;
+    bool both = !keeps_shape && !keeps_format;
+    return txs_job_note(
+        &writer->job, err, "%s does not record %s%s%s%s%s; name %s to read it back",
+        texsurf_file_type_get_name(writer->options.type), keeps_shape ? "" : "the shape ",
+        keeps_shape ? "" : texsurf_shape_get_name(writer->desc.shape), both ? " or " : "",
+        keeps_format ? "" : "the format ",
+        keeps_format ? "" : texsurf_format_get_name(writer->desc.format), both ? "both" : "it");
+}

@@ -31,4 +31,8 @@ texsurf_status txs_writer_put_numbers(txs_writer *writer, const void *data, uint
 texsurf_status txs_writer_note_metadata(const txs_writer *writer, const char *const *held,
                                         size_t count, texsurf_error *err);
 
+/* Note the shape and the format, unless they are those that the file will be read as. */
+texsurf_status txs_writer_note_names(const txs_writer *writer, bool keeps_shape, bool keeps_format,
+                                     texsurf_error *err);
+
 #endif
