@@ -54,3 +54,31 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/tensor.c \
 	lib/file/writer.c \
 	lib/file/writer.h
+
+file_test_support = tests/convert/notes.h tests/files/common.c tests/files/common.h \
+	tests/host/texels.c tests/host/texels.h
+file_manifest = tests/files/manifest.c tests/files/manifest.h
+FILE_TEST_LIBS = tests/libsupport.la libtexsurf-file.la libtexsurf.la $(FILE_DEPS_LIBS) \
+	$(CHECK_LIBS) -lm
+
+if BUILD_FILE
+check_PROGRAMS += tests/files/test-files tests/files/test-public tests/gpu/test-files
+TESTS += tests/files/test-files tests/files/test-public tests/gpu/test-files
+endif
+
+tests_files_test_files_LDADD = $(FILE_TEST_LIBS)
+tests_files_test_files_SOURCES = \
+	$(file_test_support) \
+	tests/files/codes.h \
+	tests/files/dds.c \
+	tests/files/ktx2.c \
+	tests/files/round_trip.c \
+	tests/support/main.c
+
+tests_files_test_public_LDADD = $(FILE_TEST_LIBS)
+tests_files_test_public_SOURCES = $(file_test_support) $(file_manifest) tests/files/public.c \
+	tests/support/main.c
+
+tests_gpu_test_files_LDADD = $(FILE_TEST_LIBS)
+tests_gpu_test_files_SOURCES = $(file_test_support) $(file_manifest) tests/gpu/files.c \
+	tests/support/gpu_main.c
