@@ -63,8 +63,8 @@ static texsurf_status exchange(texsurf_array *array, const texsurf_region *regio
     end inside = array_end(array, &box);
     end outside = {0};
     bool into = direction == INTO_ARRAY;
-    texsurf_status status =
-        txs_side_locate(context, memory, into ? "source" : "target", &texels, &outside.side, err);
+    texsurf_status status = txs_side_locate(context, stream, memory, into ? "source" : "target",
+                                            &texels, &outside.side, err);
     if (status == TEXSURF_OK)
         status = move(context, into ? &inside : &outside, into ? &outside : &inside, &texels,
                       stream, err);

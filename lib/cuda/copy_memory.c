@@ -31,8 +31,10 @@ static texsurf_status locate_and_copy(txs_transfer *transfer, const texsurf_targ
                                       const texsurf_source *source, texsurf_error *err)
 {
     const texsurf_context *context = transfer->context;
-    TXS_TRY(txs_side_locate(context, target, "target", &transfer->texels, &transfer->to, err));
-    TXS_TRY(txs_side_locate(context, source, "source", &transfer->texels, &transfer->from, err));
+    TXS_TRY(txs_side_locate(context, transfer->stream, target, "target", &transfer->texels,
+                            &transfer->to, err));
+    TXS_TRY(txs_side_locate(context, transfer->stream, source, "source", &transfer->texels,
+                            &transfer->from, err));
     TXS_TRY(check_apart(transfer, err));
     return txs_transfer_run(transfer, err);
 }

@@ -28,4 +28,12 @@ texsurf_status txs_pointer_require(const texsurf_context *context, const char *n
                                    uint64_t address, uint64_t wanted, txs_pointer *out,
                                    texsurf_error *err);
 
+/*
+ * The same for work on a stream. What a capture has allocated is unknown to the driver until the
+ * graph runs, so during one, an unknown address passes unless it is the host's.
+ */
+texsurf_status txs_pointer_require_on(const texsurf_context *context, CUstream stream,
+                                      const char *name, uint64_t address, uint64_t wanted,
+                                      txs_pointer *out, texsurf_error *err);
+
 #endif

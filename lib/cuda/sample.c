@@ -27,7 +27,8 @@ static texsurf_status locate(const batch_run *run, const void *memory, const cha
                              uint32_t columns, table *out, texsurf_error *err)
 {
     txs_texels rows = txs_texels_of_rows(run->plan.batch.count, columns);
-    TXS_TRY(txs_side_locate(run->texture->base.context, memory, name, &rows, &out->side, err));
+    TXS_TRY(txs_side_locate(run->texture->base.context, run->stream, memory, name, &rows,
+                            &out->side, err));
     out->columns = columns;
 
     txs_span *span = &out->side.span;
@@ -129,11 +130,13 @@ static texsurf_status sample_all(batch_run *run, texsurf_error *err)
             TXS_TRY(txs_temporary_take(step * tables[i]->columns * sizeof(uint32_t), run->stream,
                                        &tables[i]->temporary, err));
     }
-    for (uint64_t first = 0; first < count; first += step)
-        TXS_TRY(sample_rows(run, first, count - first < step ? count - first : step, err));
+    texsurf_status status = TEXSURF_OK;
+    for (uint64_t first = 0; first < count && status == TEXSURF_OK; first += step)
+        status = sample_rows(run, first, count - first < step ? count - first : step, err);
     for (size_t i = 0; i < TXS_COUNT(tables); i++)
-        TXS_TRY(txs_side_guard(&tables[i]->side, run->texture->base.context, run->stream, err));
-    return TEXSURF_OK;
+        status =
+            txs_side_guard(&tables[i]->side, run->texture->base.context, run->stream, status, err);
+    return status;
 }
 
 texsurf_status texsurf_texture_sample(texsurf_texture *texture, const texsurf_batch *batch,

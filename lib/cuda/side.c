@@ -32,8 +32,9 @@ static texsurf_status find_host(const texsurf_context *context, const char *name
     return TEXSURF_OK;
 }
 
-texsurf_status txs_side_locate(const texsurf_context *context, const void *memory, const char *name,
-                               const txs_texels *texels, txs_side *out, texsurf_error *err)
+texsurf_status txs_side_locate(const texsurf_context *context, CUstream stream, const void *memory,
+                               const char *name, const txs_texels *texels, txs_side *out,
+                               texsurf_error *err)
 {
     *out = (txs_side){0};
     texsurf_source given;
@@ -47,8 +48,8 @@ texsurf_status txs_side_locate(const texsurf_context *context, const void *memor
     txs_pointer found;
     const txs_span *span = &out->span;
     TXS_TRY(given.host ? find_host(context, name, out, &found, err)
-                       : txs_pointer_require(context, name, span->low, span->high - span->low,
-                                             &found, err));
+                       : txs_pointer_require_on(context, stream, name, span->low,
+                                                span->high - span->low, &found, err));
     out->residence = found.residence;
     out->kernel_offset = found.for_kernels ? found.for_kernels - span->low : 0;
     return TEXSURF_OK;

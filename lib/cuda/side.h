@@ -24,8 +24,9 @@ typedef struct txs_side {
  * Check a caller's texsurf_source or texsurf_target for so many texels, and find out where it lies.
  * The context must be current.
  */
-texsurf_status txs_side_locate(const texsurf_context *context, const void *memory, const char *name,
-                               const txs_texels *texels, txs_side *out, texsurf_error *err);
+texsurf_status txs_side_locate(const texsurf_context *context, CUstream stream, const void *memory,
+                               const char *name, const txs_texels *texels, txs_side *out,
+                               texsurf_error *err);
 
 /* The same side, starting so many texels further on. */
 txs_side txs_side_advance(const txs_side *side, uint64_t x, uint64_t y, uint64_t z);
@@ -33,11 +34,19 @@ txs_side txs_side_advance(const txs_side *side, uint64_t x, uint64_t y, uint64_t
 /* Whether the context's kernels can read and write it. */
 bool txs_side_suits_kernels(const texsurf_context *context, const txs_side *side);
 
-/* Call after queuing work on the side, which may be another context's. */
+/*
+ * Call after queuing work on the side, which may be another context's. It passes a failure on:
+ * part of the work may have been queued all the same.
+ */
 static inline texsurf_status txs_side_guard(const txs_side *side, texsurf_context *context,
-                                            CUstream stream, texsurf_error *err)
+                                            CUstream stream, texsurf_status so_far,
+                                            texsurf_error *err)
 {
-    return side->owner ? txs_guard_foreign_use(side->owner, context, stream, err) : TEXSURF_OK;
+    if (!side->owner)
+        return so_far;
+    texsurf_status status =
+        txs_guard_foreign_use(side->owner, context, stream, so_far == TEXSURF_OK ? err : NULL);
+    return so_far != TEXSURF_OK ? so_far : status;
 }
 
 static inline bool txs_side_is_memory(const txs_side *side)

@@ -214,7 +214,7 @@ texsurf_status txs_transfer_run(const txs_transfer *transfer, texsurf_error *err
     if (way == WAY_CPU)
         TXS_TRY(txs_driver_status(txs_cu.stream_synchronize(transfer->stream),
                                   "wait for the stream", err));
-    TXS_TRY(way == WAY_NONE ? run_staged(transfer, err) : go(transfer, way, err));
-    TXS_TRY(txs_side_guard(&transfer->from, transfer->context, transfer->stream, err));
-    return txs_side_guard(&transfer->to, transfer->context, transfer->stream, err);
+    texsurf_status status = way == WAY_NONE ? run_staged(transfer, err) : go(transfer, way, err);
+    status = txs_side_guard(&transfer->from, transfer->context, transfer->stream, status, err);
+    return txs_side_guard(&transfer->to, transfer->context, transfer->stream, status, err);
 }
