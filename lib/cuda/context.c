@@ -27,16 +27,34 @@ static texsurf_status resolve_desc(const texsurf_context_desc *desc, texsurf_con
     return TEXSURF_OK;
 }
 
+static CUresult create_handle(texsurf_context *context)
+{
+    /* The driver makes a new context current. */
+    CUresult result = txs_cu.ctx_create(&context->handle, 0, context->device);
+    txs_leave(&(txs_scope){.pushed = result == CUDA_SUCCESS});
+    return result;
+}
+
+static void release_handle(const texsurf_context *context)
+{
+    if (context->kind == TXS_CONTEXT_PRIMARY)
+        txs_cu.primary_ctx_release(context->device);
+    if (context->kind == TXS_CONTEXT_PRIVATE)
+        txs_cu.ctx_destroy(context->handle);
+}
+
 static CUresult acquire_handle(texsurf_context *context)
 {
     if (context->kind == TXS_CONTEXT_BORROWED)
         return CUDA_SUCCESS;
-    if (context->kind == TXS_CONTEXT_PRIMARY)
-        return txs_cu.primary_ctx_retain(&context->handle, context->device);
-
-    /* The driver makes a new context current. */
-    CUresult result = txs_cu.ctx_create(&context->handle, 0, context->device);
-    txs_leave(&(txs_scope){.pushed = result == CUDA_SUCCESS});
+    CUresult result = context->kind == TXS_CONTEXT_PRIMARY
+                          ? txs_cu.primary_ctx_retain(&context->handle, context->device)
+                          : create_handle(context);
+    if (result != CUDA_SUCCESS)
+        return result;
+    result = txs_cu.ctx_get_id(context->handle, &context->id);
+    if (result != CUDA_SUCCESS)
+        release_handle(context);
     return result;
 }
 
@@ -57,7 +75,7 @@ static texsurf_status complete(const texsurf_context *draft, texsurf_context **o
         return status;
     }
     atomic_init(&context->references, 1);
-    txs_retired_init(&context->retired);
+    pthread_mutex_init(&context->retired.collecting, NULL);
     *out = context;
     return TEXSURF_OK;
 }
@@ -84,6 +102,8 @@ static texsurf_status identify(texsurf_context *draft, texsurf_error *err)
         return txs_fail_rule(err, TEXSURF_RULE_NO_CURRENT_CONTEXT,
                              "handle is NULL, and this thread has no current context: pass one, "
                              "or use texsurf_context_create");
+    TXS_TRY(
+        txs_driver_status(txs_cu.ctx_get_id(draft->handle, &draft->id), "use the context", err));
 
     txs_scope scope;
     TXS_TRY(txs_enter(draft, &scope, err));
@@ -118,26 +138,66 @@ texsurf_context *texsurf_context_retain(texsurf_context *context)
     return context;
 }
 
-void texsurf_context_release(texsurf_context *context)
+/* Contexts whose last release came during a capture, which forbade the wait. */
+static _Atomic(texsurf_context *) postponed;
+
+static void postpone(texsurf_context *context)
 {
-    if (!context || atomic_fetch_sub(&context->references, 1) != 1)
-        return;
+    texsurf_context *first = atomic_load(&postponed);
+    do
+        context->next_postponed = first;
+    while (!atomic_compare_exchange_weak(&postponed, &first, context));
+}
 
-    txs_retired_finish(context);
-    txs_scope scope;
-    if (txs_enter(context, &scope, NULL) == TEXSURF_OK) {
-        txs_builtins_unload(&context->builtins);
-        txs_leave(&scope);
-    }
-    if (context->kind == TXS_CONTEXT_PRIMARY)
-        txs_cu.primary_ctx_release(context->device);
-    if (context->kind == TXS_CONTEXT_PRIVATE)
-        txs_cu.ctx_destroy(context->handle);
-
+static bool try_to_end(texsurf_context *context)
+{
+    if (!txs_collect_last(context))
+        return false;
+    release_handle(context);
+    pthread_mutex_destroy(&context->retired.collecting);
     texsurf_loan loan = context->loan;
     free(context);
     if (loan.done)
         loan.done(loan.user);
+    return true;
+}
+
+/*
+ * A wait for idle has just succeeded. Other shared contexts are left alone: their owners may be
+ * capturing again, or may have destroyed them.
+ */
+static void end_postponed(CUcontext idle)
+{
+    for (texsurf_context *context = atomic_exchange(&postponed, NULL), *next; context;
+         context = next) {
+        next = context->next_postponed;
+        bool safe = context->handle == idle || context->kind == TXS_CONTEXT_PRIVATE;
+        if (!safe || !try_to_end(context))
+            postpone(context);
+    }
+}
+
+void texsurf_context_release(texsurf_context *context)
+{
+    if (!context || atomic_fetch_sub(&context->references, 1) != 1)
+        return;
+    CUcontext handle = context->handle;
+    if (try_to_end(context))
+        end_postponed(handle);
+    else
+        postpone(context);
+}
+
+/* A loan's callback may drop the last reference to the context, so hold one more. */
+texsurf_status texsurf_context_collect(texsurf_context *context, texsurf_error *err)
+{
+    TXS_REQUIRE(context, err);
+    texsurf_context_retain(context);
+    texsurf_status status = txs_collect(context, err);
+    if (status == TEXSURF_OK)
+        end_postponed(context->handle);
+    texsurf_context_release(context);
+    return status;
 }
 
 struct CUctx_st *texsurf_context_get_handle(const texsurf_context *context)

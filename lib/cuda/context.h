@@ -22,12 +22,14 @@ struct texsurf_context {
     atomic_uint references; /* The caller's, and one for each live object. */
     txs_context_kind kind;
     CUcontext handle;
+    unsigned long long id; /* The driver's, which a reset changes. */
     CUdevice device;
     texsurf_context_desc desc; /* With its defaults spelled out. */
     texsurf_loan loan;
     texsurf_profile profile;
     txs_retired retired;
     txs_builtins builtins;
+    texsurf_context *next_postponed;
 };
 
 /* What txs_leave must undo. */
@@ -37,6 +39,9 @@ typedef struct txs_scope {
 
 /* Make the context current on this thread. After success, and only then, call txs_leave. */
 texsurf_status txs_enter(const texsurf_context *context, txs_scope *scope, texsurf_error *err);
+
+/* The same, with the driver's own result. */
+CUresult txs_push(const texsurf_context *context, txs_scope *scope);
 
 /* The same for queuing work: also refuses a stream of another context. */
 texsurf_status txs_enter_stream(const texsurf_context *context, CUstream stream, txs_scope *scope,

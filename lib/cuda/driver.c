@@ -42,7 +42,7 @@ static texsurf_status read_version(void *library, uint32_t *out, texsurf_error *
                         "libcuda.so.1 lacks cuDriverGetVersion, so it is no CUDA driver: check "
                         "LD_LIBRARY_PATH");
     int version = 0;
-    TXS_TRY(txs_driver_status(get_version(&version), "read the driver's version", err));
+    TXS_TRY(txs_start_status(get_version(&version), err));
     if (version < OLDEST_VERSION)
         return txs_fail(err, TEXSURF_E_OLD_DRIVER,
                         "the driver serves CUDA %d.%d; texsurf needs 12.0: upgrade the NVIDIA "
@@ -91,10 +91,11 @@ texsurf_status txs_driver_open(texsurf_error *err)
 
     pthread_mutex_lock(&opening);
     texsurf_status status = txs_cu.init ? TEXSURF_OK : load(err);
-    if (status == TEXSURF_OK && !atomic_load(&started))
-        status = txs_driver_status(txs_cu.init(0), "start the CUDA driver", err);
-    if (status == TEXSURF_OK)
-        atomic_store(&started, true);
     pthread_mutex_unlock(&opening);
-    return status;
+    TXS_TRY(status);
+
+    /* Not under the mutex: it takes long, and a child forked meanwhile would find that held. */
+    TXS_TRY(txs_start_status(txs_cu.init(0), err));
+    atomic_store(&started, true);
+    return TEXSURF_OK;
 }

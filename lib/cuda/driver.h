@@ -30,6 +30,9 @@ static inline texsurf_status txs_driver_status(CUresult result, const char *acti
     return result == CUDA_SUCCESS ? TEXSURF_OK : txs_failed(txs_record_driver(err, result, action));
 }
 
+/* The same for the calls that start the driver. */
+texsurf_status txs_start_status(CUresult result, texsurf_error *err);
+
 /* The same for an allocation, whose size the message gives. */
 texsurf_status txs_allocation_status(CUresult result, const char *what, uint64_t bytes,
                                      texsurf_error *err);

@@ -53,9 +53,10 @@ void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texs
     /* A first attempt that a collect makes good must leave the caller's record as it was. */
     texsurf_error failure;
     txs_object *object = NULL;
+    unsigned collects = atomic_load(&context->retired.collects);
     *status = build(context, recipe, &object, &failure);
     if ((*status == TEXSURF_E_DEVICE_NOMEM || *status == TEXSURF_E_NOMEM) &&
-        txs_collect_for_memory(context))
+        txs_collect_for_memory(context, collects))
         *status = build(context, recipe, &object, &failure);
     if (!object) {
         if (err)

@@ -45,15 +45,21 @@ static meaning meaning_of(CUresult result)
     case CUDA_ERROR_ASSERT:
     case CUDA_ERROR_LAUNCH_FAILED:
     case CUDA_ERROR_LAUNCH_TIMEOUT:
-        return (meaning){TEXSURF_E_CONTEXT_LOST,
-                         "a kernel faulted, perhaps well before this call, and the context is "
-                         "lost: release its objects, and find the fault with compute-sanitizer"};
+        return (meaning){
+            TEXSURF_E_CONTEXT_LOST,
+            "a kernel faulted, perhaps well before this call, and the context is "
+            "lost: release its objects and start a new process; compute-sanitizer finds the fault"};
     case CUDA_ERROR_ECC_UNCORRECTABLE:
+    case CUDA_ERROR_NVLINK_UNCORRECTABLE:
+    case CUDA_ERROR_EXTERNAL_DEVICE:
         return (meaning){TEXSURF_E_CONTEXT_LOST, NULL};
     case CUDA_ERROR_CONTEXT_IS_DESTROYED:
         return (meaning){TEXSURF_E_CONTEXT_LOST,
                          "the context was destroyed or reset under the library: release its "
                          "objects before that"};
+    case CUDA_ERROR_DEINITIALIZED:
+        return (meaning){TEXSURF_E_CONTEXT_LOST,
+                         "the process is exiting, and the driver has shut down"};
     case CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED:
     case CUDA_ERROR_STREAM_CAPTURE_IMPLICIT:
         return (meaning){TEXSURF_E_DRIVER,
@@ -63,13 +69,26 @@ static meaning meaning_of(CUresult result)
     }
 }
 
-texsurf_status txs_record_driver(texsurf_error *err, CUresult result, const char *action)
+/* No device is in use yet, so some results mean something else from cuInit. */
+static meaning meaning_at_start(CUresult result)
 {
-    meaning meaning = meaning_of(result);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return (meaning){TEXSURF_E_NOMEM,
+                         "out of host memory or address space: lift ulimit -v, or under "
+                         "AddressSanitizer set protect_shadow_gap=0"};
+    meaning usual = meaning_of(result == CUDA_ERROR_INVALID_DEVICE ? CUDA_ERROR_NO_DEVICE : result);
+    if (usual.status == TEXSURF_E_DRIVER)
+        usual.status = TEXSURF_E_NO_DRIVER;
+    return usual;
+}
+
+static texsurf_status record(texsurf_error *err, CUresult result, meaning meaning,
+                             const char *action)
+{
     if (!err)
         return meaning.status;
 
-    /* Both are missing while the driver is being opened, and both fail in a forked child. */
+    /* Both are missing while the driver is being opened. */
     const char *name = NULL;
     if (txs_cu.get_error_name)
         txs_cu.get_error_name(result, &name);
@@ -81,6 +100,18 @@ texsurf_status txs_record_driver(texsurf_error *err, CUresult result, const char
                       (int)result);
     err->driver_result = (int32_t)result;
     return meaning.status;
+}
+
+texsurf_status txs_record_driver(texsurf_error *err, CUresult result, const char *action)
+{
+    return record(err, result, meaning_of(result), action);
+}
+
+texsurf_status txs_start_status(CUresult result, texsurf_error *err)
+{
+    if (result == CUDA_SUCCESS)
+        return TEXSURF_OK;
+    return record(err, result, meaning_at_start(result), "start the CUDA driver");
 }
 
 texsurf_status txs_allocation_status(CUresult result, const char *what, uint64_t bytes,

@@ -4,15 +4,6 @@
 
 #include <texsurf/stream.h>
 
-void txs_retired_init(txs_retired *retired)
-{
-    pthread_mutexattr_t recursive;
-    pthread_mutexattr_init(&recursive);
-    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-    pthread_mutex_init(&retired->collecting, &recursive);
-    pthread_mutexattr_destroy(&recursive);
-}
-
 void txs_retire(txs_object *object)
 {
     txs_retired *retired = &object->context->retired;
@@ -51,13 +42,15 @@ texsurf_status txs_guard_foreign_use(texsurf_context *owner, texsurf_context *us
 
     /* A captured stream runs nothing, and a graph's owner keeps its objects alive. */
     bool capturing;
-    TXS_TRY(txs_is_capturing(stream, &capturing, err));
-    if (capturing)
+    if (txs_is_capturing(stream, &capturing, NULL) == TEXSURF_OK && capturing)
         return TEXSURF_OK;
 
     CUstream guard;
-    TXS_TRY(get_guard(owner, &guard, err));
-    return texsurf_stream_wait(owner, guard, user, stream, err);
+    if (get_guard(owner, &guard, NULL) == TEXSURF_OK &&
+        texsurf_stream_wait(owner, guard, user, stream, NULL) == TEXSURF_OK)
+        return TEXSURF_OK;
+    /* The work cannot be taken back, so it must not outlast the call. */
+    return txs_driver_status(txs_cu.stream_synchronize(stream), "wait for the stream", err);
 }
 
 /* Append what has been retired to the ordered list, where children come before their parents. */
@@ -75,68 +68,66 @@ static void take_newest(txs_retired *retired)
     }
 }
 
-/* Objects are destroyed with the context current, but loans end under the caller's own. */
-static void finish_oldest(texsurf_context *context)
+static void destroy_handles(texsurf_context *context, bool last)
 {
-    txs_retired *retired = &context->retired;
-    txs_object *objects = retired->oldest;
-    retired->oldest = NULL;
-
-    txs_scope scope;
-    if (txs_enter(context, &scope, NULL) == TEXSURF_OK) {
-        CUstreamCaptureMode mode = txs_relax_capture();
-        for (txs_object *object = objects; object; object = object->next_retired)
-            object->class->destroy(object);
-        txs_restore_capture(mode);
-        txs_leave(&scope);
-    }
-    for (txs_object *object = objects, *next; object; object = next) {
-        next = object->next_retired;
-        atomic_fetch_sub(&retired->objects, 1);
-        atomic_fetch_sub(&retired->bytes, object->bytes);
-        txs_object_free(object);
-    }
+    for (txs_object *object = context->retired.oldest; object; object = object->next_retired)
+        object->class->destroy(object);
+    if (!last)
+        return;
+    txs_builtins_unload(&context->builtins);
+    CUstream guard = atomic_load(&context->retired.guard);
+    if (guard)
+        txs_cu.stream_destroy(guard);
 }
 
-/* With the mutex held. The list is taken before the wait, so the wait covers all its users. */
-static texsurf_status collect(texsurf_context *context, texsurf_error *err)
+/* Whether an attempt to wait for the context shows that none of its work will run any more. */
+static bool is_idle(CUresult result)
+{
+    texsurf_status status = txs_driver_status(result, "wait", NULL);
+    return status == TEXSURF_OK || status == TEXSURF_E_CONTEXT_LOST || status == TEXSURF_E_FORKED;
+}
+
+typedef enum extent {
+    RETIRED_OBJECTS,
+    EVERYTHING,
+    EVERYTHING_REGARDLESS, /* Even if the wait fails. */
+} extent;
+
+/* The list is taken before the wait, so that the wait covers all its users. */
+static CUresult wait_and_destroy(texsurf_context *context, extent extent)
 {
     take_newest(&context->retired);
-    texsurf_status status = texsurf_context_synchronize(context, err);
-    if (status == TEXSURF_OK || status == TEXSURF_E_CONTEXT_LOST || status == TEXSURF_E_FORKED)
-        finish_oldest(context);
-    return status;
-}
-
-/*
- * A loan's callback may drop the last reference to the context, so hold one more. In a forked
- * child the mutex may belong to a thread that is gone, so first see that the driver answers.
- */
-texsurf_status texsurf_context_collect(texsurf_context *context, texsurf_error *err)
-{
-    TXS_REQUIRE(context, err);
-    CUcontext current;
-    TXS_TRY(txs_driver_status(txs_cu.ctx_get_current(&current), "collect", err));
-
-    texsurf_context_retain(context);
-    pthread_mutex_lock(&context->retired.collecting);
-    texsurf_status status = collect(context, err);
-    pthread_mutex_unlock(&context->retired.collecting);
-    texsurf_context_release(context);
-    return status;
-}
-
-/* A wait would ruin a capture. The driver tells of those on streams that take turns with NULL. */
-static bool may_collect_unasked(texsurf_context *context)
-{
     txs_scope scope;
-    if (context->desc.flags & TEXSURF_CONTEXT_MANUAL_COLLECT ||
-        txs_enter(context, &scope, NULL) != TEXSURF_OK)
-        return false;
-    CUstreamCaptureStatus capture;
-    CUresult result = txs_cu.stream_is_capturing(CU_STREAM_LEGACY, &capture);
+    CUresult result = txs_push(context, &scope);
+    if (result != CUDA_SUCCESS)
+        return result;
+
+    CUstreamCaptureMode mode = txs_relax_capture();
+    result = txs_cu.ctx_synchronize();
+    if (is_idle(result) || extent == EVERYTHING_REGARDLESS)
+        destroy_handles(context, extent != RETIRED_OBJECTS);
+    txs_restore_capture(mode);
     txs_leave(&scope);
-    return result != CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+    return result;
+}
+
+static txs_object *take_destroyed(txs_retired *retired)
+{
+    txs_object *objects = retired->oldest;
+    retired->oldest = NULL;
+    for (const txs_object *object = objects; object; object = object->next_retired) {
+        atomic_fetch_sub(&retired->objects, 1);
+        atomic_fetch_sub(&retired->bytes, object->bytes);
+    }
+    return objects;
+}
+
+static void free_objects(txs_object *objects)
+{
+    for (txs_object *next; objects; objects = next) {
+        next = objects->next_retired;
+        txs_object_free(objects);
+    }
 }
 
 static bool is_due(texsurf_context *context)
@@ -145,31 +136,90 @@ static bool is_due(texsurf_context *context)
            atomic_load(&context->retired.bytes) > context->desc.max_retired_bytes;
 }
 
-void txs_collect_if_due(texsurf_context *context)
-{
-    if (!is_due(context) || !may_collect_unasked(context))
-        return;
-    /* Waiting for another thread's collect keeps this one from outrunning the bound. */
-    pthread_mutex_lock(&context->retired.collecting);
-    if (is_due(context))
-        collect(context, NULL);
-    pthread_mutex_unlock(&context->retired.collecting);
-}
-
-bool txs_collect_for_memory(texsurf_context *context)
-{
-    return atomic_load(&context->retired.objects) > 0 && may_collect_unasked(context) &&
-           texsurf_context_collect(context, NULL) == TEXSURF_OK;
-}
-
-void txs_retired_finish(texsurf_context *context)
+/*
+ * Loans end last, under the caller's own context and with no lock held: a callback may release,
+ * collect, or take a lock that another releasing thread holds, as Python's is.
+ */
+static CUresult collect(texsurf_context *context, bool only_if_due)
 {
     txs_retired *retired = &context->retired;
-    take_newest(retired);
-    texsurf_context_synchronize(context, NULL);
-    finish_oldest(context);
-    CUstream guard = atomic_load(&retired->guard);
-    if (guard)
-        txs_cu.stream_destroy(guard);
-    pthread_mutex_destroy(&retired->collecting);
+    CUresult result = CUDA_SUCCESS;
+    txs_object *destroyed = NULL;
+    pthread_mutex_lock(&retired->collecting);
+    if (!only_if_due || is_due(context)) {
+        result = wait_and_destroy(context, RETIRED_OBJECTS);
+        if (is_idle(result)) {
+            atomic_fetch_add(&retired->collects, retired->oldest != NULL);
+            destroyed = take_destroyed(retired);
+        }
+    }
+    pthread_mutex_unlock(&retired->collecting);
+    free_objects(destroyed);
+    return result;
+}
+
+/* In a forked child the mutex may belong to a thread that is gone, so first try the driver. */
+texsurf_status txs_collect(texsurf_context *context, texsurf_error *err)
+{
+    CUcontext current;
+    CUresult result = txs_cu.ctx_get_current(&current);
+    if (result != CUDA_ERROR_NOT_INITIALIZED)
+        result = collect(context, false);
+    return txs_driver_status(result, "collect", err);
+}
+
+/* A wait would ruin a capture. The driver tells of those on streams that take turns with NULL. */
+static CUresult look_for_capture(const texsurf_context *context)
+{
+    txs_scope scope;
+    CUresult result = txs_push(context, &scope);
+    if (result != CUDA_SUCCESS)
+        return result;
+    CUstreamCaptureStatus capture;
+    result = txs_cu.stream_is_capturing(CU_STREAM_LEGACY, &capture);
+    txs_leave(&scope);
+    return result;
+}
+
+static bool is_capture(CUresult result)
+{
+    return result == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT ||
+           result == CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED ||
+           result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+}
+
+static bool may_collect_unasked(const texsurf_context *context)
+{
+    if (context->desc.flags & TEXSURF_CONTEXT_MANUAL_COLLECT)
+        return false;
+    CUresult result = look_for_capture(context);
+    return !is_capture(result) && result != CUDA_ERROR_NOT_INITIALIZED;
+}
+
+/* Waiting for another thread's collect keeps this one from outrunning the bound. */
+void txs_collect_if_due(texsurf_context *context)
+{
+    if (is_due(context) && may_collect_unasked(context))
+        collect(context, true);
+}
+
+bool txs_collect_for_memory(texsurf_context *context, unsigned collects)
+{
+    if (atomic_load(&context->retired.objects) > 0 && may_collect_unasked(context))
+        collect(context, false);
+    return atomic_load(&context->retired.collects) != collects;
+}
+
+bool txs_collect_last(texsurf_context *context)
+{
+    if (is_capture(look_for_capture(context)))
+        return false;
+    CUresult result = wait_and_destroy(context, EVERYTHING);
+    if (is_capture(result))
+        return false;
+    /* A context that fails a second wait is beyond use, whatever the driver calls the cause. */
+    if (!is_idle(result))
+        wait_and_destroy(context, EVERYTHING_REGARDLESS);
+    free_objects(take_destroyed(&context->retired));
+    return true;
 }

@@ -1,14 +1,29 @@
 /* Borrowing the calling thread's CUDA state, and giving it back. */
 #include "cuda/context.h"
 
-texsurf_status txs_enter(const texsurf_context *context, txs_scope *scope, texsurf_error *err)
+/* After a reset a primary context has its old address, where our handles name others' objects. */
+static CUresult check_identity(const texsurf_context *context)
+{
+    unsigned long long id = 0;
+    CUresult result = txs_cu.ctx_get_id(context->handle, &id);
+    return result == CUDA_SUCCESS && id != context->id ? CUDA_ERROR_CONTEXT_IS_DESTROYED : result;
+}
+
+CUresult txs_push(const texsurf_context *context, txs_scope *scope)
 {
     CUcontext current = NULL;
     CUresult result = txs_cu.ctx_get_current(&current);
+    if (result == CUDA_SUCCESS)
+        result = check_identity(context);
     scope->pushed = current != context->handle;
     if (result == CUDA_SUCCESS && scope->pushed)
         result = txs_cu.ctx_push(context->handle);
-    return txs_driver_status(result, "enter the context", err);
+    return result;
+}
+
+texsurf_status txs_enter(const texsurf_context *context, txs_scope *scope, texsurf_error *err)
+{
+    return txs_driver_status(txs_push(context, scope), "enter the context", err);
 }
 
 void txs_leave(const txs_scope *scope)
@@ -34,7 +49,7 @@ static texsurf_status check_stream(const texsurf_context *context, CUstream stre
 
     CUcontext owner;
     TXS_TRY(txs_driver_status(txs_cu.stream_get_ctx(stream, &owner), "use the stream", err));
-    if (owner == context->handle || is_green(stream))
+    if (owner == context->handle || (context->kind != TXS_CONTEXT_PRIVATE && is_green(stream)))
         return TEXSURF_OK;
     return txs_fail_rule(err, TEXSURF_RULE_STREAM_CONTEXT,
                          "stream belongs to context %p; this work runs in %p: use a stream of that "

@@ -62,7 +62,7 @@ typedef struct texsurf_loan {
     uint32_t reserved;
     /**
      * Called once, on any thread, when neither the library nor queued work will touch the thing
-     * again. Not called if the wrapping call fails.
+     * again. Not called if the wrapping call fails. No lock is held, so it may call the library.
      */
     void (*done)(void *user);
     void *user; /**< Passed to `done`. */

@@ -6,7 +6,8 @@
  * That list is destroyed after a wait for the whole context: on texsurf_context_collect(), when
  * the context and its last object are released, when a create finds memory short, and when the
  * list outgrows its bound. The driver allows no such wait while a stream of the context is being
- * captured; set ::TEXSURF_CONTEXT_MANUAL_COLLECT if you create or release objects then.
+ * captured; set ::TEXSURF_CONTEXT_MANUAL_COLLECT if you create or release objects then. A last
+ * release during a capture is put off until the same `CUcontext` is next collected.
  */
 #ifndef TEXSURF_CONTEXT_H
 #define TEXSURF_CONTEXT_H
@@ -79,7 +80,8 @@ TEXSURF_API texsurf_status texsurf_context_synchronize(texsurf_context *context,
 
 /**
  * Wait for all work in the context, then destroy every object released so far and end its loan.
- * A lost context is collected too, and then reported.
+ * A lost context is collected too, and then reported. Loans that another thread's collect has
+ * taken are ended by that thread, perhaps a moment later; nothing touches them meanwhile.
  */
 TEXSURF_API texsurf_status texsurf_context_collect(texsurf_context *context, texsurf_error *err);
 
