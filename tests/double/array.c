@@ -1,0 +1,137 @@
+/* Arrays, as tight rows on the host. Descriptors are taken on trust. */
+#include "double/books.h"
+
+struct CUmipmappedArray_st {
+    record base;
+    CUarray levels[MAX_LEVELS];
+};
+
+static bool is_block(CUarray_format format)
+{
+    return format >= CU_AD_FORMAT_BC1_UNORM && format <= CU_AD_FORMAT_BC7_UNORM_SRGB;
+}
+
+static size_t element_bytes(const CUDA_ARRAY3D_DESCRIPTOR *desc)
+{
+    switch (desc->Format) {
+    case CU_AD_FORMAT_UNSIGNED_INT8:
+    case CU_AD_FORMAT_SIGNED_INT8:
+        return desc->NumChannels;
+    case CU_AD_FORMAT_UNSIGNED_INT16:
+    case CU_AD_FORMAT_SIGNED_INT16:
+    case CU_AD_FORMAT_HALF:
+        return 2 * desc->NumChannels;
+    case CU_AD_FORMAT_UNSIGNED_INT32:
+    case CU_AD_FORMAT_SIGNED_INT32:
+    case CU_AD_FORMAT_FLOAT:
+        return 4 * desc->NumChannels;
+    case CU_AD_FORMAT_BC1_UNORM:
+    case CU_AD_FORMAT_BC1_UNORM_SRGB:
+    case CU_AD_FORMAT_BC4_UNORM:
+    case CU_AD_FORMAT_BC4_SNORM:
+        return 8;
+    default:
+        return is_block(desc->Format) ? 16 : 4;
+    }
+}
+
+/* An unused size stays 0. */
+static size_t shrink(size_t size, unsigned level)
+{
+    return size >> level ? size >> level : size != 0;
+}
+
+static struct CUarray_st lay_out(const CUDA_ARRAY3D_DESCRIPTOR *top, unsigned level)
+{
+    struct CUarray_st array = {.desc = *top};
+    array.desc.Width = shrink(top->Width, level);
+    array.desc.Height = shrink(top->Height, level);
+    if (!(top->Flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP)))
+        array.desc.Depth = shrink(top->Depth, level);
+
+    size_t edge = is_block(top->Format) ? 4 : 1;
+    array.row_bytes = (array.desc.Width + edge - 1) / edge * element_bytes(top);
+    array.rows = top->Height ? (array.desc.Height + edge - 1) / edge : 1;
+    array.slices = top->Depth ? array.desc.Depth : 1;
+    return array;
+}
+
+static size_t bytes_of(const CUDA_ARRAY3D_DESCRIPTOR *top, unsigned level)
+{
+    struct CUarray_st array = lay_out(top, level);
+    return array.row_bytes * array.rows * array.slices;
+}
+
+static CUarray fill_in(CUarray array, const CUDA_ARRAY3D_DESCRIPTOR *top, unsigned level)
+{
+    record base = array->base;
+    base.device_bytes = bytes_of(top, level);
+    base.data = allocate(base.device_bytes);
+    *array = lay_out(top, level);
+    array->base = base;
+    return array;
+}
+
+CUresult cuArray3DCreate_v2(CUarray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pAllocateArray)
+{
+    CALL(CONTEXT | UNSAFE);
+    if (!has_room(bytes_of(pAllocateArray, 0)))
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    *pHandle = fill_in(open_record(KIND_ARRAY, sizeof **pHandle), pAllocateArray, 0);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *pArrayDescriptor, CUarray hArray)
+{
+    CALL(CONTEXT);
+    if (!is_usable(hArray, KIND_ARRAY))
+        return CUDA_ERROR_INVALID_HANDLE;
+    *pArrayDescriptor = hArray->desc;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuArrayDestroy(CUarray hArray)
+{
+    CALL(CONTEXT | UNSAFE | UNDOES);
+    return destroy(hArray, KIND_ARRAY, this_call.outcome);
+}
+
+CUresult cuMipmappedArrayCreate(CUmipmappedArray *pHandle,
+                                const CUDA_ARRAY3D_DESCRIPTOR *pMipmappedArrayDesc,
+                                unsigned numMipmapLevels)
+{
+    CALL(CONTEXT | UNSAFE);
+    if (numMipmapLevels == 0 || numMipmapLevels > MAX_LEVELS)
+        return mistake("%u levels", numMipmapLevels);
+    size_t bytes = 0;
+    for (unsigned level = 0; level < numMipmapLevels; level++)
+        bytes += bytes_of(pMipmappedArrayDesc, level);
+    if (!has_room(bytes))
+        return CUDA_ERROR_OUT_OF_MEMORY;
+
+    CUmipmappedArray chain = open_record(KIND_MIPMAPPED, sizeof *chain);
+    for (unsigned level = 0; level < numMipmapLevels; level++)
+        chain->levels[level] =
+            fill_in(open_part(KIND_ARRAY, sizeof(struct CUarray_st), &chain->base),
+                    pMipmappedArrayDesc, level);
+    *pHandle = chain;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMipmappedArrayGetLevel(CUarray *pLevelArray, CUmipmappedArray hMipmappedArray,
+                                  unsigned level)
+{
+    CALL(CONTEXT);
+    if (!is_usable(hMipmappedArray, KIND_MIPMAPPED))
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (level >= MAX_LEVELS || !hMipmappedArray->levels[level])
+        return CUDA_ERROR_INVALID_VALUE;
+    *pLevelArray = hMipmappedArray->levels[level];
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMipmappedArrayDestroy(CUmipmappedArray hMipmappedArray)
+{
+    CALL(CONTEXT | UNSAFE | UNDOES);
+    return destroy(hMipmappedArray, KIND_MIPMAPPED, this_call.outcome);
+}

@@ -1,0 +1,204 @@
+/* Modules, of which only the declarations are read, and launches, which run nothing. */
+#include "double/books.h"
+
+#include <stdio.h>
+
+enum {
+    MAX_KERNELS = 256,
+    MAX_PARAMS = 32,
+    /* Memory up to this size may be a table of handles, and is searched for them. */
+    TABLE_BYTES = 256,
+};
+
+struct CUfunc_st {
+    record base;
+    char name[256];
+    size_t params;
+    size_t sizes[MAX_PARAMS];
+};
+
+struct CUmod_st {
+    record base; /* Its data is the PTX. */
+    unsigned count;
+    CUfunction kernels[MAX_KERNELS];
+};
+
+/* From ".param .u32 name" or ".param .align 8 .b8 name[24]". */
+static size_t declared_bytes(const char *declaration)
+{
+    size_t length = strcspn(declaration, ",);");
+    const char *bracket = memchr(declaration, '[', length);
+    if (bracket)
+        return strtoul(bracket + 1, NULL, 10);
+    return strtoul(declaration + strcspn(declaration, "0123456789"), NULL, 10) / 8;
+}
+
+static void read_kernel(CUmodule module, const char *entry)
+{
+    CUfunction kernel = open_part(KIND_FUNCTION, sizeof *kernel, &module->base);
+    module->kernels[module->count++] = kernel;
+    sscanf(entry, ".entry %255[^( \n]", kernel->name);
+    const char *end = strchr(entry, ')');
+    for (const char *param = strstr(entry, ".param");
+         param && param < end && kernel->params < MAX_PARAMS; param = strstr(param + 1, ".param"))
+        kernel->sizes[kernel->params++] = declared_bytes(param);
+}
+
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions,
+                            CUjit_option *options, void **optionValues)
+{
+    CALL(CONTEXT | UNSAFE);
+    (void)numOptions, (void)options, (void)optionValues;
+    const char *version = strstr(image, ".version ");
+    if (!version)
+        return CUDA_ERROR_INVALID_IMAGE;
+    if (poses_as("12.0") && strtod(version + strlen(".version "), NULL) > 8.0)
+        return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+
+    *module = open_record(KIND_MODULE, sizeof **module);
+    (*module)->base.data = memcpy(allocate(strlen(image) + 1), image, strlen(image));
+    for (const char *entry = strstr(image, ".entry "); entry && (*module)->count < MAX_KERNELS;
+         entry = strstr(entry + 1, ".entry "))
+        read_kernel(*module, entry);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuModuleUnload(CUmodule hmod)
+{
+    CALL(CONTEXT | UNSAFE | UNDOES);
+    return destroy(hmod, KIND_MODULE, this_call.outcome);
+}
+
+CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
+{
+    CALL(CONTEXT);
+    if (!is_usable(hmod, KIND_MODULE))
+        return CUDA_ERROR_INVALID_HANDLE;
+    for (unsigned i = 0; i < hmod->count; i++) {
+        if (strcmp(hmod->kernels[i]->name, name) == 0) {
+            *hfunc = hmod->kernels[i];
+            return CUDA_SUCCESS;
+        }
+    }
+    return CUDA_ERROR_NOT_FOUND;
+}
+
+/* It knows variables that are declared as "name[bytes]", and makes each anew when asked. */
+CUresult cuModuleGetGlobal_v2(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *name)
+{
+    CALL(CONTEXT);
+    if (!is_usable(hmod, KIND_MODULE))
+        return CUDA_ERROR_INVALID_HANDLE;
+    char pattern[256];
+    snprintf(pattern, sizeof pattern, " %s[", name);
+    const char *declaration = strstr(hmod->base.data, pattern);
+    if (!declaration)
+        return CUDA_ERROR_NOT_FOUND;
+
+    memory *variable = open_part(KIND_MEMORY, sizeof *variable, &hmod->base);
+    *bytes = variable->size = declared_bytes(declaration);
+    variable->base.data = allocate(variable->size);
+    *dptr = variable->start = (uintptr_t)variable->base.data;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfunc)
+{
+    CALL(CONTEXT);
+    *pi = 0;
+    if (attrib == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
+        *pi = 1024;
+    if (attrib == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+        *pi = 48 << 10;
+    return is_usable(hfunc, KIND_FUNCTION) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value)
+{
+    CALL(CONTEXT);
+    (void)attrib, (void)value;
+    return is_usable(hfunc, KIND_FUNCTION) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+static uint64_t word_at(const void *bytes, size_t index)
+{
+    uint64_t word;
+    memcpy(&word, (const char *)bytes + index * sizeof word, sizeof word);
+    return word;
+}
+
+/* Whatever looks like a handle or an address is taken for one. */
+static void use_word(CUstream stream, uint64_t word)
+{
+    queue_use(stream, find_object(word));
+    memory *found = find_memory(word);
+    if (!found)
+        return;
+    queue_use(stream, &found->base);
+    for (size_t i = 0; found->size <= TABLE_BYTES && i < found->size / sizeof word; i++)
+        queue_use(stream, find_object(word_at((void *)(uintptr_t)found->start, i)));
+}
+
+CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
+                        unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ,
+                        unsigned sharedMemBytes, CUstream hStream, void **kernelParams,
+                        void **extra)
+{
+    CALL(CONTEXT);
+    (void)sharedMemBytes, (void)extra;
+    CUstream stream = find_stream(hStream);
+    if (!stream || !is_usable(f, KIND_FUNCTION))
+        return CUDA_ERROR_INVALID_HANDLE;
+    unsigned threads = blockDimX * blockDimY * blockDimZ;
+    if (!gridDimX || gridDimY - 1 >= 65535 || gridDimZ - 1 >= 65535 || threads - 1 >= 1024)
+        return mistake("no launch has that shape");
+
+    queue_use(stream, &f->base);
+    for (size_t param = 0; kernelParams && param < f->params; param++) {
+        for (size_t i = 0; i < f->sizes[param] / sizeof(uint64_t); i++)
+            use_word(stream, word_at(kernelParams[param], i));
+    }
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_name(const char **name, CUfunction kernel)
+{
+    CALL_AS("cuFuncGetName", CONTEXT);
+    *name = kernel->name;
+    return is_usable(kernel, KIND_FUNCTION) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+static CUresult get_param_info(CUfunction kernel, size_t index, size_t *offset, size_t *size)
+{
+    CALL_AS("cuFuncGetParamInfo", CONTEXT);
+    if (!is_usable(kernel, KIND_FUNCTION) || index >= kernel->params)
+        return CUDA_ERROR_INVALID_VALUE;
+    for (size_t i = 0, end = 0; i <= index; i++) {
+        size_t alignment = kernel->sizes[i] < 8 ? kernel->sizes[i] : 8;
+        *offset = (end + alignment - 1) / alignment * alignment;
+        end = *offset + kernel->sizes[i];
+    }
+    if (size)
+        *size = kernel->sizes[index];
+    return CUDA_SUCCESS;
+}
+
+static CUresult count_kernels(unsigned *count, CUmodule module)
+{
+    CALL_AS("cuModuleGetFunctionCount", CONTEXT);
+    *count = module->count;
+    return is_usable(module, KIND_MODULE) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+static CUresult list_kernels(CUfunction *kernels, unsigned count, CUmodule module)
+{
+    CALL_AS("cuModuleEnumerateFunctions", CONTEXT);
+    for (unsigned i = 0; i < count && i < module->count; i++)
+        kernels[i] = module->kernels[i];
+    return is_usable(module, KIND_MODULE) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+EXPORT_IF(posed_version() >= 12030, cuFuncGetName, get_name);
+EXPORT_IF(posed_version() >= 12040, cuFuncGetParamInfo, get_param_info);
+EXPORT_IF(posed_version() >= 12040, cuModuleGetFunctionCount, count_kernels);
+EXPORT_IF(posed_version() >= 12040, cuModuleEnumerateFunctions, list_kernels);
