@@ -286,7 +286,7 @@ static cli_status sample_image(const cli_args *args, sampling *job)
         return sample_one(args, job);
 
     texsurf_tensor coords;
-    CLI_TRY(cli_load_floats(args, cli_get(args, &coords_option), &coords));
+    CLI_TRY(cli_load_tensor(args, cli_get(args, &coords_option), TEXSURF_TENSOR_FLOAT32, &coords));
     cli_status status = sample_tensor(args, job, &coords);
     texsurf_file_free(coords.data);
     return status;

@@ -37,8 +37,9 @@ cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image 
 cli_status cli_load_images(const cli_args *args, char *const *paths, size_t count,
                            texsurf_image **image);
 
-/* Load an NPY file of any numbers as float32. Give its data to texsurf_file_free(). */
-cli_status cli_load_floats(const cli_args *args, const char *path, texsurf_tensor *tensor);
+/* Load an NPY file as texsurf_file_load_tensor() does. Give its data to texsurf_file_free(). */
+cli_status cli_load_tensor(const cli_args *args, const char *path, uint32_t flags,
+                           texsurf_tensor *tensor);
 
 /* Fail now, before long work, if nothing can be written at `path`. */
 cli_status cli_check_destination(const char *path);

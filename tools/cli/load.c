@@ -248,7 +248,8 @@ cli_status cli_load_images(const cli_args *args, char *const *paths, size_t coun
     return end_loading(&input, status, &err);
 }
 
-cli_status cli_load_floats(const cli_args *args, const char *path, texsurf_tensor *tensor)
+cli_status cli_load_tensor(const cli_args *args, const char *path, uint32_t flags,
+                           texsurf_tensor *tensor)
 {
     cli_input input = {.options = *TEXSURF_LOAD_OPTIONS()};
     CLI_TRY(begin_reading(args, path, &input.options));
@@ -256,9 +257,8 @@ cli_status cli_load_floats(const cli_args *args, const char *path, texsurf_tenso
     texsurf_error err;
     texsurf_status status =
         cli_is_standard_stream(path)
-            ? texsurf_file_load_tensor_fd(STDIN_FILENO, TEXSURF_TENSOR_FLOAT32, &input.options,
-                                          tensor, sizeof *tensor, &err)
-            : texsurf_file_load_tensor(path, TEXSURF_TENSOR_FLOAT32, &input.options, tensor,
-                                       sizeof *tensor, &err);
+            ? texsurf_file_load_tensor_fd(STDIN_FILENO, flags, &input.options, tensor,
+                                          sizeof *tensor, &err)
+            : texsurf_file_load_tensor(path, flags, &input.options, tensor, sizeof *tensor, &err);
     return end_loading(&input, status, &err);
 }

@@ -99,7 +99,7 @@ static cli_status record(cli_args *args, const cli_option *option, const char *t
     if (!option->value && text)
         return cli_fail_usage("%s%s is a switch, and takes no value", args->dashes, option->name);
 
-    const char *earlier = cli_get(args, option);
+    const char *earlier = option->repeats ? NULL : cli_get(args, option);
     if (earlier && text && strcmp(earlier, text) != 0)
         return cli_fail_usage("%s%s is given twice, as %s and as %s: keep one", args->dashes,
                               option->name, earlier, text);
@@ -205,6 +205,18 @@ const char *cli_get(const cli_args *args, const cli_option *option)
             return args->given[i].text;
     }
     return NULL;
+}
+
+size_t cli_get_all(const cli_args *args, const cli_option *option,
+                   const char *texts[CLI_MAX_OPTIONS + 1])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < args->given_count; i++) {
+        if (args->given[i].option == option)
+            texts[count++] = args->given[i].text;
+    }
+    texts[count] = NULL;
+    return count;
 }
 
 bool cli_has(const cli_args *args, const cli_option *option)

@@ -12,6 +12,7 @@ typedef struct cli_option {
     char letter;       /* The short form, or 0. */
     const char *value; /* What the help calls its value; NULL for a switch. */
     const char *help;
+    bool repeats; /* It may be given many times. */
     /* For a choice: the name of each value from 0 or 1 on, and NULL past the last. */
     const char *(*choices)(uint32_t value);
 } cli_option;
@@ -67,6 +68,10 @@ cli_status cli_parse_pairs(const cli_group *const *groups, char *text, cli_args 
 /* The option's text, which is empty for a switch; NULL if it was not given. */
 const char *cli_get(const cli_args *args, const cli_option *option);
 bool cli_has(const cli_args *args, const cli_option *option);
+
+/* Every text of an option that repeats, then NULL. Returns their count. */
+size_t cli_get_all(const cli_args *args, const cli_option *option,
+                   const char *texts[CLI_MAX_OPTIONS + 1]);
 
 /* The first of `options` that was given, or NULL. */
 const cli_option *cli_find_given(const cli_args *args, const cli_option *const *options);
