@@ -29,8 +29,8 @@ struct split_position {
 TEXSURF_DEVICE split_position split(float position)
 {
     /* Far enough for any array, and leaves room to count on from. */
-    const float far = 1 << 30;
-    float shifted = position > far ? far : position < -far ? -far : position - 0.5F;
+    const float bound = 1 << 30;
+    float shifted = position > bound ? bound : position < -bound ? -bound : position - 0.5F;
     int texel;
     asm("cvt.rmi.s32.f32 %0, %1;" : "=r"(texel) : "f"(shifted));
     return {texel, shifted - float(texel)};
@@ -73,18 +73,19 @@ struct cubic_filter {
  * The weighted sum of `fetch(x, y, z)`, which gives a `float`, `float2` or `float4`: along x, then
  * y, then z. An axis that is left out is read at 0.
  */
-template <class Fetch, int X, int Y = 1, int Z = 1>
-TEXSURF_DEVICE auto convolve(Fetch fetch, taps<X> x, taps<Y> y = {0, {1}}, taps<Z> z = {0, {1}})
+template <class Fetch, int Columns, int Rows = 1, int Slices = 1>
+TEXSURF_DEVICE auto convolve(Fetch fetch, taps<Columns> x, taps<Rows> y = {0, {1}},
+                             taps<Slices> z = {0, {1}})
 {
     decltype(fetch(0, 0, 0)) sum = {};
 #pragma unroll
-    for (int k = 0; k < Z; k++) {
+    for (int k = 0; k < Slices; k++) {
         decltype(sum) plane = {};
 #pragma unroll
-        for (int j = 0; j < Y; j++) {
+        for (int j = 0; j < Rows; j++) {
             decltype(sum) row = {};
 #pragma unroll
-            for (int i = 0; i < X; i++)
+            for (int i = 0; i < Columns; i++)
                 row = add_scaled(row, x.weights[i], fetch(x.first + i, y.first + j, z.first + k));
             plane = add_scaled(plane, y.weights[j], row);
         }
