@@ -38,7 +38,7 @@ struct txs_launch_target {
                          const texsurf_arg *arg, size_t index);
     void (*describe_object)(const texsurf_arg *arg, txs_binding *binding);
     /* Leaves the binding as it is if it does not know the handle. May be NULL. */
-    void (*describe_handle)(uint64_t handle, txs_binding *binding);
+    void (*describe_handle)(uint64_t handle, bool likely_texture, txs_binding *binding);
 };
 
 /* Fill in a caller's launch with grid and block spelled out. */

@@ -71,6 +71,11 @@ static texsurf_status read_stand_in(const texsurf_arg *arg, txs_binding *binding
     return TEXSURF_OK;
 }
 
+static const txs_use *uses_of(const inspection *in, const txs_slot *slot)
+{
+    return &in->target->signature->uses.items[slot->first_use];
+}
+
 static void describe(const inspection *in, const txs_slot *slot, txs_binding *binding)
 {
     /* Not the levels, whose clearing would be a good part of a launch's checks. */
@@ -90,69 +95,113 @@ static void describe(const inspection *in, const txs_slot *slot, txs_binding *bi
     else if (arg->kind == TXS_ARG_FLOAT)
         binding->kind = TXS_CLASS_FLOAT;
     else if (in->target->describe_handle && !slot->dereferenced)
-        in->target->describe_handle(word, binding);
+        in->target->describe_handle(word, txs_use_is_of_texture(uses_of(in, slot)), binding);
 }
 
-static const txs_use *uses_of(const inspection *in, const txs_slot *slot)
+static bool is_query(const txs_use *use)
 {
-    return &in->target->signature->uses.items[slot->first_use];
+    return use->access == TEXSURF_ACCESS_TEXTURE_QUERY ||
+           use->access == TEXSURF_ACCESS_SURFACE_QUERY;
 }
 
-/* The use that comes nearest to fitting is likely the one that was meant. */
+/* The use that was likely meant: the one that comes nearest to fitting, and a query only if alone.
+ */
 static const txs_use *find_nearest_use(const inspection *in, const txs_slot *slot,
                                        const txs_binding *binding, txs_fit *fit)
 {
     const txs_use *uses = uses_of(in, slot);
-    const txs_use *nearest = uses;
-    *fit = TXS_FIT_WRONG_KIND;
+    const txs_use *nearest = NULL;
     for (const txs_use *use = uses; use < uses + slot->use_count; use++) {
         txs_fit found = txs_use_get_fit(use, binding->kind, binding->shape);
-        nearest = found > *fit ? use : nearest;
-        *fit = found > *fit ? found : *fit;
+        if (!nearest || (is_query(use) == is_query(nearest) ? found > *fit : is_query(nearest))) {
+            nearest = use;
+            *fit = found;
+        }
     }
     return nearest;
 }
 
-/* Refuse a binding that fits no use, or note one that fits only in part. */
-static void explain(const inspection *in, const txs_slot *slot, const txs_binding *binding)
+/* What is wrong with the use, and the rule for that. */
+static texsurf_rule name_fault(const txs_use *use, txs_fit fit, words *fault)
 {
-    txs_fit fit;
-    const txs_use *use = find_nearest_use(in, slot, binding, &fit);
-    char facts[768];
-    snprintf(facts, sizeof facts, "%s is %s; %s at PTX line %u",
-             name_argument(in, slot->param, slot->offset).text, name_binding(binding).text,
-             use->instruction, use->line);
+    switch (fit) {
+    case TXS_FIT_WRONG_KIND:
+        snprintf(fault->text, sizeof fault->text, "needs a %s: pass one there",
+                 txs_use_is_of_texture(use) ? "texture" : "surface");
+        return TEXSURF_RULE_ARG_KIND;
+    case TXS_FIT_WRONG_SHAPE:
+        snprintf(fault->text, sizeof fault->text,
+                 "is for %s: change the shape, or the kernel's call", txs_use_get_shape_name(use));
+        return TEXSURF_RULE_ARG_SHAPE;
+    case TXS_FIT_WRONG_COORDINATES:
+        *fault = use->integer_coordinates
+                     ? (words){"takes an index into linear memory: use tex1D, or a linear texture"}
+                     : (words){"takes float coordinates: use tex1Dfetch, or a texture on an array"};
+        return TEXSURF_RULE_ARG_COORDINATES;
+    case TXS_FIT_WRONG_RESULTS:
+        *fault =
+            use->integer_results
+                ? (words){"returns integers: fetch floats, or use a -uint or -sint format"}
+                : (words){"returns floats: fetch integers, or use a normalized or float format"};
+        return TEXSURF_RULE_ARG_RESULT_TYPE;
+    default:
+        *fault = (words){"reaches only its first row, slice or layer"};
+        return TEXSURF_RULE_NONE;
+    }
+}
 
-    if (fit == TXS_FIT_WRONG_KIND)
-        txs_refuse(in->checker, TEXSURF_RULE_ARG_KIND, "%s needs a %s: pass one there", facts,
-                   txs_use_is_of_texture(use) ? "texture" : "surface");
-    else if (fit == TXS_FIT_WRONG_SHAPE)
-        txs_refuse(in->checker, TEXSURF_RULE_ARG_SHAPE,
-                   "%s is for %s: change the shape, or the kernel's call", facts,
-                   txs_use_get_shape_name(use));
-    else if (fit == TXS_FIT_WRONG_COORDINATES)
-        txs_refuse(in->checker, TEXSURF_RULE_ARG_COORDINATES, "%s %s", facts,
-                   use->integer_coordinates
-                       ? "takes an index into linear memory: use tex1D, or a linear texture"
-                       : "takes float coordinates: use tex1Dfetch, or a texture on an array");
-    else if (fit == TXS_FIT_WRONG_RESULTS)
-        txs_refuse(in->checker, TEXSURF_RULE_ARG_RESULT_TYPE, "%s %s", facts,
-                   use->integer_results
-                       ? "returns integers: fetch floats, or use a -uint or -sint format"
-                       : "returns floats: fetch integers, or use a normalized or float format");
-    else if (fit == TXS_FIT_IN_PART)
-        txs_note(in->checker->report, NULL, "%s reaches only its first row, slice or layer", facts);
+/* Refuse a binding that fits no use. Note one that fits only in part, or only a query. */
+static void explain(const inspection *in, const txs_slot *slot, const txs_binding *binding,
+                    bool fits)
+{
+    txs_fit fit = TXS_FIT_WHOLLY;
+    const txs_use *use = find_nearest_use(in, slot, binding, &fit);
+    if (fit == TXS_FIT_WHOLLY)
+        return;
+
+    words fault;
+    texsurf_rule rule = name_fault(use, fit, &fault);
+    char message[4 * sizeof(words)];
+    snprintf(message, sizeof message, "%s is %s; %s at PTX line %u %s",
+             name_argument(in, slot->param, slot->offset).text, name_binding(binding).text,
+             use->instruction, use->line, fault.text);
+    if (fits)
+        txs_note(in->checker->report, NULL, "%s", message);
+    else
+        txs_refuse(in->checker, rule, "%s", message);
+}
+
+/* Only a note: a wide access moves many texels at once, and a narrow one a channel. */
+static void note_access_width(const inspection *in, const txs_slot *slot,
+                              const txs_binding *binding)
+{
+    const txs_use *uses = uses_of(in, slot);
+    const txs_use *odd = NULL;
+    uint32_t texel_bytes = txs_format_of(binding->format)->block_bytes;
+    for (const txs_use *use = uses; use < uses + slot->use_count; use++) {
+        if (use->bytes == texel_bytes)
+            return;
+        odd = odd || use->bytes == 0 ? odd : use;
+    }
+    if (odd)
+        txs_note(in->checker->report, NULL,
+                 "%s is %s, whose texels have %u byte%s; %s at PTX line %u moves %u, and converts "
+                 "nothing",
+                 name_argument(in, slot->param, slot->offset).text, name_binding(binding).text,
+                 texel_bytes, texel_bytes == 1 ? "" : "s", odd->instruction, odd->line, odd->bytes);
 }
 
 static void check_slot(const inspection *in, const txs_slot *slot, const txs_binding *binding)
 {
     bool fits = slot->fits >> (binding->kind + binding->shape) & 1;
     if (slot->use_count > 0 && (!fits || (in->checker->report && binding->format)))
-        explain(in, slot, binding);
+        explain(in, slot, binding, fits);
     else if (!fits)
         txs_refuse(in->checker, TEXSURF_RULE_ARG_KIND,
                    "%s is %s; the kernel uses it only as a pointer: pass a buffer there",
                    name_argument(in, slot->param, slot->offset).text, name_binding(binding).text);
+    if (fits && in->checker->report && binding->kind == TXS_CLASS_SURFACE)
+        note_access_width(in, slot, binding);
 }
 
 static bool shows_level(const txs_binding *texture, uint64_t level)

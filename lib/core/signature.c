@@ -37,7 +37,7 @@ void txs_signature_dispose(texsurf_signature *signature)
 static bool ask_the_same(const txs_use *a, const txs_use *b)
 {
     return a->access == b->access && a->geometry == b->geometry && a->gathers == b->gathers &&
-           a->integer_results == b->integer_results &&
+           a->bytes == b->bytes && a->integer_results == b->integer_results &&
            a->integer_coordinates == b->integer_coordinates;
 }
 

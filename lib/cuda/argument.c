@@ -118,9 +118,15 @@ static void describe_texture(const texsurf_texture *texture, txs_binding *bindin
     binding->format = plan->seen.format;
     binding->shape =
         plan->resource == TEXSURF_RESOURCE_LINEAR ? TEXSURF_SHAPE_NONE : plan->seen.shape;
-    binding->level_count = texture->levels ? plan->seen.levels : 0;
-    for (uint32_t i = 0; i < binding->level_count; i++)
-        binding->levels[i] = (uintptr_t)texture->levels[i];
+
+    /* A fetch blends no level that is a whole step or more outside the clamps. */
+    binding->level_count = 0;
+    for (uint32_t i = 0; texture->levels && i < plan->seen.levels; i++) {
+        bool is_last = i + 1 == plan->seen.levels;
+        if ((is_last || (float)i + 1 > plan->sampler.min_lod) &&
+            (i == 0 || (float)i - 1 < plan->sampler.max_lod))
+            binding->levels[binding->level_count++] = (uintptr_t)texture->levels[i];
+    }
 }
 
 static void describe_surface(const texsurf_surface *surface, txs_binding *binding)
@@ -140,6 +146,33 @@ static void describe_object(const texsurf_arg *arg, txs_binding *binding)
         describe_surface(arg->object, binding);
 }
 
+static bool describe_texture_handle(uint64_t handle, txs_binding *binding)
+{
+    texsurf_texture texture = {0};
+    bool is_texture = txs_texture_read(&texture, handle, NULL) == TEXSURF_OK;
+    if (is_texture)
+        describe_texture(&texture, binding);
+    return is_texture;
+}
+
+static bool describe_surface_handle(uint64_t handle, txs_binding *binding)
+{
+    texsurf_surface surface = {0};
+    bool is_surface = txs_surface_read(&surface, handle, NULL) == TEXSURF_OK;
+    if (is_surface)
+        describe_surface(&surface, binding);
+    return is_surface;
+}
+
+/* Textures and surfaces share one series of numbers. The driver logs each miss, so guess well. */
+static void describe_handle(uint64_t handle, bool likely_texture, txs_binding *binding)
+{
+    if (likely_texture && describe_texture_handle(handle, binding))
+        return;
+    if (!describe_surface_handle(handle, binding) && !likely_texture)
+        describe_texture_handle(handle, binding);
+}
+
 txs_launch_target txs_make_launch_target(const texsurf_profile *profile,
                                          const texsurf_signature *signature,
                                          const texsurf_context *context)
@@ -149,5 +182,6 @@ txs_launch_target txs_make_launch_target(const texsurf_profile *profile,
                                .max_threads = signature->max_threads,
                                .context = context,
                                .check_object = check_object,
-                               .describe_object = describe_object};
+                               .describe_object = describe_object,
+                               .describe_handle = context ? describe_handle : NULL};
 }

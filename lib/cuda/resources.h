@@ -47,6 +47,10 @@ texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan
                                 const CUDA_RESOURCE_DESC *resource,
                                 const CUDA_RESOURCE_VIEW_DESC *view, texsurf_error *err);
 
+/* Fill in a zeroed texture or surface from what the driver says of a handle of this context. */
+texsurf_status txs_texture_read(texsurf_texture *texture, uint64_t handle, texsurf_error *err);
+texsurf_status txs_surface_read(texsurf_surface *surface, uint64_t handle, texsurf_error *err);
+
 /* The array's own surface on a level. The context must be current. */
 texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsurfObject *out,
                                      texsurf_error *err);

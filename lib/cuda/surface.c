@@ -81,15 +81,19 @@ texsurf_status texsurf_surface_create(texsurf_array *array, uint32_t level, texs
     return status;
 }
 
-static texsurf_status build_wrapped(txs_object *object, const void *input, texsurf_error *err)
+texsurf_status txs_surface_read(texsurf_surface *surface, uint64_t handle, texsurf_error *err)
 {
-    texsurf_surface *surface = (texsurf_surface *)object;
-    surface->handle = *(const uint64_t *)input;
+    surface->handle = handle;
     CUDA_RESOURCE_DESC resource;
     TXS_TRY(txs_foreign_status(txs_cu.surf_get_resource(&resource, surface->handle), "CUsurfObject",
                                err));
     surface->level = resource.res.array.hArray;
     return txs_foreign_array(surface->level, (txs_format_hint){0}, &surface->desc, err);
+}
+
+static texsurf_status build_wrapped(txs_object *object, const void *input, texsurf_error *err)
+{
+    return txs_surface_read((texsurf_surface *)object, *(const uint64_t *)input, err);
 }
 
 texsurf_status texsurf_surface_wrap(texsurf_context *context, uint64_t handle,

@@ -75,10 +75,9 @@ static texsurf_status read_array(texsurf_texture *texture, const CUDA_RESOURCE_D
     return TEXSURF_OK;
 }
 
-static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+texsurf_status txs_texture_read(texsurf_texture *texture, uint64_t handle, texsurf_error *err)
 {
-    texsurf_texture *texture = (texsurf_texture *)object;
-    texture->handle = *(const uint64_t *)input;
+    texture->handle = handle;
     CUDA_RESOURCE_DESC resource;
     CUDA_TEXTURE_DESC sampler;
     TXS_TRY(txs_foreign_status(txs_cu.tex_get_resource(&resource, texture->handle), "CUtexObject",
@@ -99,6 +98,11 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
     plan->view.layers = plan->seen.layers;
     plan->sampler = txs_sampler_from_driver(&sampler, &plan->seen);
     return TEXSURF_OK;
+}
+
+static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+{
+    return txs_texture_read((texsurf_texture *)object, *(const uint64_t *)input, err);
 }
 
 texsurf_status texsurf_texture_wrap(texsurf_context *context, uint64_t handle,

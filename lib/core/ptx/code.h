@@ -12,11 +12,12 @@ typedef enum txs_operand_kind {
     TXS_OPERAND_OTHER,    /* A constant, a global, or a register that cannot hold a handle. */
     TXS_OPERAND_REGISTER, /* Of 64 untyped or integer bits. */
     TXS_OPERAND_VARIABLE, /* In parameter or local space. Its value is its address. */
+    TXS_OPERAND_FUNCTION,
 } txs_operand_kind;
 
 typedef struct txs_operand {
     txs_operand_kind kind;
-    uint32_t index; /* Among its function's registers, or variables. */
+    uint32_t index; /* Among its function's registers or variables, or among all functions. */
 } txs_operand;
 
 typedef enum txs_opcode {
@@ -56,10 +57,8 @@ typedef struct txs_formal {
     txs_operand operand;
 } txs_formal;
 
-#define TXS_UNKNOWN_CALLEE UINT32_MAX
-
 typedef struct txs_call {
-    uint32_t callee;
+    txs_operand callee;
     txs_range results; /* Of actuals. */
     txs_range params;
 } txs_call;

@@ -87,6 +87,8 @@ static txs_value read_operand(const follower *f, const frame *in, txs_operand op
 {
     if (operand.kind == TXS_OPERAND_VARIABLE)
         return (txs_value){.count = 1, .origins = {{in->first_object + operand.index, 0}}};
+    if (operand.kind == TXS_OPERAND_FUNCTION)
+        return (txs_value){.count = 1, .origins = {{TXS_FUNCTION, (int32_t)operand.index}}};
     if (operand.kind != TXS_OPERAND_REGISTER)
         return (txs_value){.other = true};
     const cell *held = &f->cells.items[in->first_cell + operand.index];
@@ -168,12 +170,19 @@ static bool is_worth_entering(follower *f, const frame *in, const txs_call *call
     return f->code->references.size.count > 0;
 }
 
-/* The frame for a new call, counted from 1, or 0. A recursive call shares the one it comes from. */
-static uint32_t enter(follower *f, uint32_t caller, const txs_call *call)
+/* Under -G, even the toolkit's own calls with vector types go through a register. */
+static const txs_function *find_callee(const follower *f, const frame *in, const txs_call *call)
 {
-    if (call->callee == TXS_UNKNOWN_CALLEE)
-        return 0;
-    const txs_function *callee = &f->code->functions.items[call->callee];
+    txs_value callee = read_operand(f, in, call->callee);
+    bool is_certain =
+        callee.count == 1 && !callee.other && callee.origins[0].object == TXS_FUNCTION;
+    return is_certain ? &f->code->functions.items[callee.origins[0].offset] : NULL;
+}
+
+/* The frame for a new call, counted from 1, or 0. A recursive call shares the one it comes from. */
+static uint32_t enter(follower *f, uint32_t caller, const txs_call *call,
+                      const txs_function *callee)
+{
     if (!callee->has_body || callee->is_kernel || callee->params.count != call->params.count ||
         callee->results.count != call->results.count ||
         !is_worth_entering(f, &f->frames.items[caller], call))
@@ -191,13 +200,15 @@ static void run_call(follower *f, uint32_t caller, uint32_t call_index)
     const txs_call *call = &f->code->calls.items[call_index];
     const frame here = f->frames.items[caller];
     uint32_t site = here.first_callee + call_index - here.function->calls.first;
-    uint32_t entered = f->callees.items[site];
-    if (entered == 0) {
-        entered = enter(f, caller, call);
+    const txs_function *callee = find_callee(f, &here, call);
+    uint32_t entered = callee ? f->callees.items[site] : 0;
+    if (callee && entered == 0) {
+        entered = enter(f, caller, call, callee);
         f->callees.items[site] = entered;
     }
 
     const frame *there = entered ? &f->frames.items[entered - 1] : NULL;
+    f->stretch += entered == caller + 1; /* Its own results may be any that it ever gives. */
     const call_end unseen = {&here, {TXS_OPERAND_OTHER, 0}};
     for (uint32_t i = 0; i < call->params.count; i++)
         pass(f, actual(f, &here, call->params, i),

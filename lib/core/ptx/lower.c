@@ -191,18 +191,30 @@ static bool lower_comparison(const instruction *in)
     return true;
 }
 
+/* What a load or a store moves. */
+typedef struct payload {
+    const txs_type *type; /* NULL if none is named. */
+    uint32_t lanes;
+} payload;
+
+static payload payload_of(const instruction *in)
+{
+    payload found = {.lanes = 1};
+    for (uint32_t i = 0; i < in->modifiers.count; i++) {
+        const txs_token *modifier = &in->modifiers.tokens[i];
+        found.type = found.type ? found.type : txs_type_of(modifier);
+        found.lanes = txs_vector_length_of(modifier) ? txs_vector_length_of(modifier) : found.lanes;
+    }
+    return found;
+}
+
 static bool lower_transfer(const instruction *in)
 {
     bool is_store = txs_token_is(in->opcode, "st");
     phrase address = in->operands[is_store ? 0 : 1];
     phrase values = in->operands[is_store ? 1 : 0];
-    const txs_type *type = NULL;
-    uint32_t lanes = 1;
-    for (uint32_t i = 0; i < in->modifiers.count; i++) {
-        const txs_token *modifier = &in->modifiers.tokens[i];
-        type = type ? type : txs_type_of(modifier);
-        lanes = txs_vector_length_of(modifier) ? txs_vector_length_of(modifier) : lanes;
-    }
+    const txs_type *type = payload_of(in).type;
+    uint32_t lanes = payload_of(in).lanes;
     txs_op op = {.code = is_store ? TXS_OP_STORE : TXS_OP_LOAD, .conditional = in->predicated};
     if (!type || !opens_with(address, '[') || !to_source(in, inside(address), &op) ||
         op.offset > INT32_MAX / 2 || (lanes > 1 && !opens_with(values, '{')))
@@ -237,8 +249,7 @@ static bool lower_call(const instruction *in)
         return false;
 
     txs_code *code = in->parser->code;
-    txs_symbol callee = txs_symbols_find(&in->parser->symbols, in->operands[at].tokens);
-    txs_call call = {callee.kind == TXS_SYMBOL_FUNCTION ? callee.index : TXS_UNKNOWN_CALLEE,
+    txs_call call = {operand_at(in, in->operands[at].tokens),
                      .results = read_actuals(in, in->operands[0])};
     call.params = read_actuals(in, in->operands[at + 1]);
     txs_emit(in->parser, (txs_op){.code = TXS_OP_CALL,
@@ -275,6 +286,10 @@ static txs_use describe_use(const instruction *in, texsurf_access access)
             *(types++ ? &use.integer_coordinates : &use.integer_results) =
                 type->kind == TXS_TYPE_BITS;
     }
+
+    payload moved = payload_of(in);
+    if (moved.type && txs_token_is(in->modifiers.tokens, ".b"))
+        use.bytes = moved.type->bytes * moved.lanes;
     return use;
 }
 

@@ -313,9 +313,9 @@ static void read_function(txs_parser *parser, bool is_kernel)
     function->results = read_formals(parser);
     function->name = txs_lexer_expect(lexer, TXS_TOKEN_NAME, "the function's name");
     txs_symbol symbol = txs_symbols_find(&parser->symbols, &function->name);
-    bool is_new = symbol.kind != TXS_SYMBOL_FUNCTION;
+    bool is_new = symbol.operand != TXS_OPERAND_FUNCTION;
     if (is_new) {
-        symbol = (txs_symbol){.kind = TXS_SYMBOL_FUNCTION, .index = code->functions.size.count};
+        symbol = (txs_symbol){.operand = TXS_OPERAND_FUNCTION, .index = code->functions.size.count};
         (void)TXS_GROW(code->functions, 1, &parser->outcome);
         txs_symbols_declare(&parser->symbols, &function->name, symbol); /* For calls to itself. */
     }

@@ -26,7 +26,7 @@ texsurf_status txs_check_ptx_size(uint64_t size, texsurf_error *err)
 uint32_t txs_ptx_driver_version(const uint32_t version[2])
 {
     uint32_t skipped = version[0] == 8 && version[1] >= 6;
-    return (version[0] + 4) * 1000 + (version[1] + skipped) * 10;
+    return version[0] < 8 ? 12000 : (version[0] + 4) * 1000 + (version[1] + skipped) * 10;
 }
 
 static texsurf_status describe_kernel(const txs_code *code, const txs_function *kernel,

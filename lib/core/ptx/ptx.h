@@ -19,7 +19,8 @@ struct texsurf_ptx {
 
 texsurf_status txs_check_ptx_size(uint64_t size, texsurf_error *err);
 
-/* The oldest driver that reads this version of PTX, as cuDriverGetVersion counts. */
+/* The oldest driver that we serve and that reads this version of PTX, as cuDriverGetVersion counts.
+ */
 uint32_t txs_ptx_driver_version(const uint32_t version[2]);
 
 #endif

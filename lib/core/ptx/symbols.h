@@ -6,7 +6,6 @@
 
 typedef enum txs_symbol_kind {
     TXS_SYMBOL_OPERAND,
-    TXS_SYMBOL_FUNCTION,
     TXS_SYMBOL_REFERENCE,
 } txs_symbol_kind;
 

@@ -2,8 +2,15 @@
 
 static const txs_value unknown = {.other = true};
 
+static bool is_in_object(txs_origin origin)
+{
+    return origin.object != TXS_ARGUMENT && origin.object != TXS_FUNCTION;
+}
+
 static void escape_origin(txs_frame_memory *memory, txs_origin origin)
 {
+    if (origin.object == TXS_FUNCTION)
+        return;
     bool *escaped = origin.object == TXS_ARGUMENT ? &memory->words.items[origin.offset].escaped
                                                   : &memory->objects.items[origin.object].escaped;
     memory->changed |= !*escaped;
@@ -25,7 +32,7 @@ static bool add_origin(txs_frame_memory *memory, txs_value *value, txs_origin or
         if (known->offset == origin.offset || known->offset == TXS_ANY_OFFSET)
             return false;
         /* Two places in one object become any, or a pointer that walks would never settle. */
-        if (origin.object != TXS_ARGUMENT) {
+        if (is_in_object(origin)) {
             known->offset = TXS_ANY_OFFSET;
             return true;
         }
@@ -61,7 +68,7 @@ txs_value txs_value_add(txs_frame_memory *memory, const txs_value *value, int32_
     txs_value sum = {.other = value->other};
     for (uint32_t i = 0; i < value->count; i++) {
         txs_origin origin = value->origins[i];
-        if (origin.object == TXS_ARGUMENT && offset != 0) {
+        if (!is_in_object(origin) && offset != 0) {
             escape_origin(memory, origin);
             sum.other = true;
         } else {
@@ -77,12 +84,12 @@ txs_value txs_value_to_address(txs_frame_memory *memory, const txs_value *value)
     txs_value address = {.other = value->other};
     for (uint32_t i = 0; i < value->count; i++) {
         txs_origin origin = value->origins[i];
-        if (origin.object == TXS_ARGUMENT) {
+        if (origin.object == TXS_ARGUMENT)
             memory->words.items[origin.offset].dereferenced = true;
-            address.other = true;
-        } else {
+        if (is_in_object(origin))
             address.origins[address.count++] = origin;
-        }
+        else
+            address.other = true;
     }
     return address;
 }

@@ -10,9 +10,13 @@ enum {
 };
 
 #define TXS_ARGUMENT UINT32_MAX
+#define TXS_FUNCTION (UINT32_MAX - 1)
 #define TXS_ANY_OFFSET INT32_MIN
 
-/* An address in an object; or, if that is TXS_ARGUMENT, what word `offset` held at the launch. */
+/*
+ * An address in an object. For TXS_ARGUMENT, what word `offset` held at the launch; for
+ * TXS_FUNCTION, the address of the function with that number.
+ */
 typedef struct txs_origin {
     uint32_t object;
     int32_t offset;

@@ -46,7 +46,7 @@ typedef struct texsurf_ptx_info {
     uint32_t version_major;
     uint32_t version_minor;
     const char *target;      /**< Such as "sm_90". */
-    uint32_t driver_version; /**< The oldest driver that reads this version: 12040 is CUDA 12.4. */
+    uint32_t driver_version; /**< The oldest that will do, from 12000: 12040 is CUDA 12.4. */
     uint32_t reserved;
 } texsurf_ptx_info;
 
