@@ -40,8 +40,8 @@ include mk/checks.mk
 include mk/twin.mk
 include mk/blocks.mk
 include mk/files.mk
-include mk/kernels.mk
 include mk/command.mk
+include mk/kernels.mk
 include mk/build.mk
 include mk/faults.mk
 include mk/bench.mk

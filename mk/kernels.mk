@@ -64,3 +64,46 @@ ptx/device_headers.c: ptx/texsurf/device.cuh ptx/texsurf/texel.h $(RAW_INCLUDES)
 
 nodist_libtexsurf_internal_la_SOURCES += ptx/device_headers.c
 CLEANFILES += ptx/device_headers.c
+
+texsurf_SOURCES += \
+	tools/bench_launch.c \
+	tools/run.c \
+	tools/run/argument.c \
+	tools/run/argument.h \
+	tools/run/binding.c \
+	tools/run/code.c \
+	tools/run/code.h \
+	tools/run/dump.c \
+	tools/run/dump.h \
+	tools/run/numbers.c \
+	tools/run/numbers.h
+
+kernel_corpus = tests/kernels/corpus.c tests/kernels/corpus.h
+
+check_PROGRAMS += tests/kernels/test-compiled
+TESTS += tests/kernels/test-compiled tests/kernels/compilers.sh
+tests_kernels_test_compiled_LDADD = $(TEST_LIBS)
+tests_kernels_test_compiled_SOURCES = \
+	$(kernel_corpus) \
+	tests/kernels/compiler_main.c \
+	tests/kernels/verdicts.c
+
+check_PROGRAMS += tests/gpu/test-kernels
+TESTS += tests/gpu/test-kernels
+tests_gpu_test_kernels_LDADD = $(TEST_LIBS)
+tests_gpu_test_kernels_SOURCES = \
+	$(kernel_corpus) \
+	tests/gpu/kernels/corpus.c \
+	tests/gpu/kernels/shapes.c \
+	tests/gpu/kernels/subject.c \
+	tests/gpu/kernels/subject.h \
+	tests/support/gpu_main.c
+
+EXTRA_DIST += \
+	docs/examples/blur.cu \
+	tests/kernels/compilers.sh \
+	tests/kernels/corpus/by_hand.ptx \
+	tests/kernels/corpus/common.cuh \
+	tests/kernels/corpus/flows.cu \
+	tests/kernels/corpus/header.cu \
+	tests/kernels/corpus/intrinsics.cu

@@ -50,6 +50,9 @@ typedef cli_status bench_work(bench *bench, void *job, unsigned round);
 /* The median time of the work by device events, after a few rounds to warm up. */
 cli_status bench_time(bench *bench, bench_work *work, void *job, double *us);
 
+/* It sorts the values. */
+double bench_median(float *values, size_t count);
+
 /* The median time of a plain copy of so many bytes within the device. */
 cli_status bench_time_plain_copy(bench *bench, uint64_t bytes, double *us);
 

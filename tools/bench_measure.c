@@ -44,6 +44,12 @@ static int by_value(const void *a, const void *b)
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
+double bench_median(float *values, size_t count)
+{
+    qsort(values, count, sizeof *values, by_value);
+    return values[count / 2];
+}
+
 /* The rounds are queued with no wait between them, so the GPU does not idle for the host. */
 static cli_status time_rounds(bench *bench, bench_work *work, void *job, CUevent *marks, double *us)
 {
@@ -61,9 +67,7 @@ static cli_status time_rounds(bench *bench, bench_work *work, void *job, CUevent
     float ms[TIMED_ROUNDS];
     for (unsigned i = 0; i < TIMED_ROUNDS; i++)
         CLI_TRY(bench_check(bench_cu.event_elapsed(&ms[i], marks[i], marks[i + 1]), "read a time"));
-    qsort(ms, TIMED_ROUNDS, sizeof *ms, by_value);
-    size_t middle = TIMED_ROUNDS / 2;
-    *us = 1000.0 * ms[middle];
+    *us = 1000.0 * bench_median(ms, TIMED_ROUNDS);
     return CLI_OK;
 }
 

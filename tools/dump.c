@@ -1,8 +1,10 @@
+#include "run/dump.h"
 #include "cli/command.h"
 #include "cli/descriptor.h"
 #include "cli/device.h"
 #include "cli/files.h"
 #include "describe.h"
+#include "run/code.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -113,7 +115,8 @@ static cli_status dump_file(const dumper *dump, const char *path)
 {
     int fd;
     CLI_TRY(cli_open_input(path, &fd));
-    cli_status status = dump_image(dump, path, fd);
+    cli_status status = code_is_in_file(path, fd) ? dump_code(path, fd, dump->context, dump->json)
+                                                  : dump_image(dump, path, fd);
     close(fd);
     return status;
 }
@@ -153,7 +156,9 @@ const cli_command dump_command = {
     .details = "Shows our descriptor, the driver's fields and flags, each level's size and bytes, "
                "and a file's metadata. Only headers are read. The driver's fields are those for "
                "the built-in profile; with --device, the array is created, and they are read back "
-               "from the driver.",
+               "from the driver.\n\n"
+               "For PTX and CUDA source, shows each kernel's parameters and the instructions that "
+               "use them as textures or surfaces. A cubin or fatbin needs --device.",
     .examples =
         CLI_LINES("sky.ktx2 blur.ptx", "--shape cube --size 512 --format bc7 --levels all --json"),
     .groups = CLI_GROUPS(CLI_GROUP("Options", &cli_json_option), &cli_descriptor_group,
