@@ -7,25 +7,31 @@ enum {
     HUGE_PAGE = 2 << 20
 };
 
-/* Inlined with a constant unit, so that the copies become plain loads and stores. */
-static inline void swap_units(unsigned char *bytes, uint64_t size, uint32_t unit)
+/* Vectors, since compilers swap one number at a time, which takes longer than reading a file. */
+typedef uint16_t u16x8 __attribute__((vector_size(16)));
+typedef uint32_t u32x4 __attribute__((vector_size(16)));
+typedef uint64_t u64x2 __attribute__((vector_size(16)));
+
+static inline void swap_vector(unsigned char *bytes, size_t size, uint32_t unit)
 {
-    for (uint64_t i = 0; i < size; i += unit) {
-        uint64_t value = 0;
-        memcpy(&value, bytes + i, unit);
-        value = __builtin_bswap64(value) >> (64 - 8 * unit);
-        memcpy(bytes + i, &value, unit);
-    }
+    u16x8 lanes = {0};
+    memcpy(&lanes, bytes, size);
+    lanes = lanes << 8 | lanes >> 8;
+    if (unit >= 4)
+        lanes = (u16x8)((u32x4)lanes << 16 | (u32x4)lanes >> 16);
+    if (unit == 8)
+        lanes = (u16x8)((u64x2)lanes << 32 | (u64x2)lanes >> 32);
+    memcpy(bytes, &lanes, size);
 }
 
 void txs_swap_bytes(void *data, uint64_t size, uint32_t unit)
 {
-    if (unit == 2)
-        swap_units(data, size, 2);
-    else if (unit == 4)
-        swap_units(data, size, 4);
-    else if (unit == 8)
-        swap_units(data, size, 8);
+    if (unit == 1)
+        return;
+    unsigned char *bytes = data;
+    for (; size >= sizeof(u16x8); bytes += sizeof(u16x8), size -= sizeof(u16x8))
+        swap_vector(bytes, sizeof(u16x8), unit);
+    swap_vector(bytes, size, unit);
 }
 
 void txs_expect_filling(void *data, uint64_t size)
