@@ -20,20 +20,30 @@ typedef struct converter {
     txs_losses losses;
 } converter;
 
-static void converter_init(converter *self, const texsurf_image *target, texsurf_format source)
+/* KTX2 has a BC1 without alpha, whose spare colour is black. No CUDA array has one. */
+static bool ignores_alpha(const texsurf_image *image, texsurf_decoding decoding)
+{
+    texsurf_format format = image->desc.format;
+    return (format == TEXSURF_FORMAT_BC1 || format == TEXSURF_FORMAT_BC1_SRGB) &&
+           decoding == TEXSURF_DECODING_STANDARD && txs_image_is_marked_opaque(image);
+}
+
+static void converter_init(converter *self, const texsurf_image *target, texsurf_format source,
+                           bool without_alpha)
 {
     texsurf_format format = target->desc.format;
     const txs_format *to = txs_format_of(format);
     const txs_format *from = txs_format_of(source);
     bool integers = txs_format_is_integer(to) || txs_format_is_integer(from);
     txs_scale scale = integers ? TXS_AS_STORED : TXS_BY_VALUE;
+    uint32_t channels = without_alpha ? ALPHA : from->channels;
 
     *self = (converter){
         .target = target,
-        .same_texels = txs_block_plain_format(source) == format,
+        .same_texels = txs_block_plain_format(source) == format && !without_alpha,
         .texel_bytes = to->block_bytes,
-        .shared_channels = from->channels < to->channels ? from->channels : to->channels,
-        .adds_alpha = from->channels <= ALPHA && to->channels > ALPHA,
+        .shared_channels = channels < to->channels ? channels : to->channels,
+        .adds_alpha = channels <= ALPHA && to->channels > ALPHA,
     };
     for (uint32_t level = 0; level < target->desc.levels; level++)
         self->levels[level] = txs_desc_level(&target->desc, level);
@@ -95,7 +105,7 @@ static texsurf_status fill(texsurf_image *target, const texsurf_image *source,
 {
     TXS_TRY(txs_image_copy_metadata(target, source, err));
     converter self;
-    converter_init(&self, target, source->desc.format);
+    converter_init(&self, target, source->desc.format, ignores_alpha(source, decoding));
     txs_visit_runs(source, decoding, convert_run, &self);
     return note_losses(&self, report, err);
 }

@@ -32,4 +32,7 @@ texsurf_status txs_image_copy_metadata(texsurf_image *target, const texsurf_imag
 
 void txs_image_free_metadata(texsurf_image *image);
 
+/* Whether the image's file said that its alpha means nothing. */
+bool txs_image_is_marked_opaque(const texsurf_image *image);
+
 #endif
