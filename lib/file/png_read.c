@@ -124,7 +124,8 @@ static texsurf_status check_length(const reading *state, texsurf_error *err)
     const texsurf_array_desc *desc = &file->stored_desc;
     uint64_t texel_bits = (uint64_t)png_get_channels(state->call.png, state->call.info) *
                           png_get_bit_depth(state->call.png, state->call.info);
-    uint64_t unpacked = desc->width * texel_bits / 8 * desc->height;
+    /* A row is whole bytes, and one more for its filter. */
+    uint64_t unpacked = ((desc->width * texel_bits + 7) / 8 + 1) * desc->height;
     if (txs_compression_can_reach(TEXSURF_COMPRESSION_ZLIB, file->input.size - state->offset,
                                   unpacked))
         return TEXSURF_OK;

@@ -57,13 +57,15 @@ texsurf_status txs_writer_note_metadata(const txs_writer *writer, const char *co
     size_t lost = 0;
     const char *key;
     for (size_t i = 0; (key = texsurf_image_get_metadata_key(writer->image, i)); i++) {
-        const char *value = texsurf_image_get_metadata(writer->image, key, NULL);
+        size_t size;
+        const char *value = texsurf_image_get_metadata(writer->image, key, &size);
+        size -= size > 0 && value[size - 1] == '\0';
         if (is_among(key, held, count) || !is_worth_a_note(key, value) || ++lost > MOST_KEYS_NAMED)
             continue;
         TXS_TRY(txs_job_note(&writer->job, err,
                              "%s cannot hold the metadata %s = \"%s\", which is dropped; ktx2 can",
                              texsurf_file_type_get_name(writer->options.type),
-                             txs_quote_text(key).text, txs_quote_text(value).text));
+                             txs_quote_text(key).text, txs_quote_bytes(value, size).text));
     }
     if (lost <= MOST_KEYS_NAMED)
         return TEXSURF_OK;
