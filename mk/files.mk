@@ -70,9 +70,16 @@ tests_files_test_files_LDADD = $(FILE_TEST_LIBS)
 tests_files_test_files_SOURCES = \
 	$(file_test_support) \
 	tests/files/codes.h \
+	tests/files/damage.c \
 	tests/files/dds.c \
+	tests/files/input.c \
 	tests/files/ktx2.c \
+	tests/files/npy.c \
+	tests/files/output.c \
 	tests/files/round_trip.c \
+	tests/files/stack.c \
+	tests/fuzz/probe.c \
+	tests/fuzz/probe.h \
 	tests/support/main.c
 
 tests_files_test_public_LDADD = $(FILE_TEST_LIBS)
@@ -82,3 +89,41 @@ tests_files_test_public_SOURCES = $(file_test_support) $(file_manifest) tests/fi
 tests_gpu_test_files_LDADD = $(FILE_TEST_LIBS)
 tests_gpu_test_files_SOURCES = $(file_test_support) $(file_manifest) tests/gpu/files.c \
 	tests/support/gpu_main.c
+
+EXTRA_PROGRAMS += tests/files/measure
+tests_files_measure_LDADD = libtexsurf-file.la libtexsurf.la
+CLEANFILES += tests/files/measure$(EXEEXT)
+
+if BUILD_COMMAND
+TESTS += tests/files/peers.py
+endif
+EXTRA_DIST += docs/files.md tests/files/peers.py tests/fuzz/target.c
+
+# Fuzzers, which need clang whatever CC is, and so have objects of their own under fuzz/.
+FUZZ_CC = clang
+FUZZ_SECONDS = 60
+FUZZ_TYPES = png npy ktx2 dds raw
+FUZZ_COMPILE = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) \
+	-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+FUZZED_FILES = tests/fuzz/probe.c $(libtexsurf_file_la_SOURCES) $(libtexsurf_errors_la_SOURCES) \
+	$(filter lib/core/% lib/host/%,$(libtexsurf_internal_la_SOURCES))
+FUZZ_OBJECTS = $(patsubst %.c,fuzz/%.fuzz-o,$(filter %.c,$(FUZZED_FILES)))
+
+fuzz/%.fuzz-o: %.c $(filter-out %.c,$(FUZZED_FILES))
+	$(FUZZ_COMPILE) -c -o $@ $<
+
+fuzz/objects.a: $(FUZZ_OBJECTS)
+	$(AM_V_AR)rm -f $@ && $(AR) qc $@ $^
+
+$(FUZZ_TYPES:%=fuzz/%): fuzz/%: tests/fuzz/target.c fuzz/objects.a
+	$(FUZZ_COMPILE) -fsanitize=fuzzer -DFUZZ_TYPE='"$*"' -o $@ $^ $(FILE_DEPS_LIBS) -lm
+
+.PHONY: fuzz $(FUZZ_TYPES:%=fuzz-%)
+fuzz: $(FUZZ_TYPES:%=fuzz-%)
+$(FUZZ_TYPES:%=fuzz-%): fuzz-%: fuzz/%
+	$(MKDIR_P) $<-corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix=$<- $<-corpus $(wildcard $(TEXSURF_TEST_FILES:%=%/$*))
+
+mostlyclean-local:
+	rm -rf fuzz

@@ -2,6 +2,8 @@
 #include "files/codes.h"
 #include "files/common.h"
 
+#include <texsurf/convert.h>
+
 /* Offsets. */
 enum {
     VK_FORMAT = 12,
@@ -248,7 +250,29 @@ START_TEST(metadata_is_kept_and_fitted_to_the_shape)
     ck_assert_str_eq(text_of(copy, "KTXswizzle"), "");
     ck_assert_str_eq(text_of(copy, "texsurf.alpha"), "opaque");
     assert_copy(copy, image);
+
+    free(saved(image, TEXSURF_FILE_DDS).data);
+    ASSERT_NOTED("dds cannot hold the metadata bytes = \"\\x01\\x00\\x02\"");
     texsurf_image_release(image);
+}
+END_TEST
+
+START_TEST(bc1_without_alpha_decodes_as_opaque)
+{
+    static const uint64_t spare_black = 0xFFFFFFF300000000; /* But for texel 1. */
+    blob file = row_of(131, &spare_black, sizeof spare_black);
+    set32(file, WIDTH, 12);
+    texsurf_image *blocks = loaded(file, NULL), *texels;
+    ASSERT_OK(texsurf_image_convert(blocks,
+                                    TEXSURF_CONVERSION(TEXSURF_FORMAT_RGBA8, (texsurf_decoding)_i),
+                                    NULL, &texels, &err));
+    ck_assert_uint_eq(texel_at(texels, 0, 11, 0, 0)[3], _i == TEXSURF_DECODING_STANDARD ? 255 : 0);
+    texsurf_image_release(texels);
+
+    ASSERT_OK(texsurf_image_create_sheet(blocks, NULL, NULL, &texels, &err));
+    ck_assert_uint_eq(texel_at(texels, 0, 0, 0, 0)[3], 255);
+    texsurf_image_release(texels);
+    texsurf_image_release(blocks);
 }
 END_TEST
 
@@ -367,5 +391,6 @@ SUITE("ktx2")
     tcase_add_test(tests, no_levels_asks_for_mips);
     tcase_add_test(tests, layers_of_volumes_are_refused);
     tcase_add_test(tests, metadata_is_kept_and_fitted_to_the_shape);
+    tcase_add_loop_test(tests, bc1_without_alpha_decodes_as_opaque, 0, 2);
     tcase_add_loop_test(tests, our_files_follow_the_specification, 1, LAST_FORMAT + 1);
 }
