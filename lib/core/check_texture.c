@@ -35,9 +35,15 @@ static void check_buildable(txs_checker *checker, const texsurf_profile *profile
                             const texsurf_array_desc *array, const txs_texture_plan *plan)
 {
     const txs_format *stored = txs_format_of(array->format);
+    const txs_format *shown = txs_format_of(plan->view.format);
     if (txs_plan_needs_view(plan, array)) {
-        txs_check_view_formats(checker, txs_format_of(plan->view.format), stored);
+        txs_check_view_formats(checker, shown, stored);
         txs_check_view_limits(checker, profile, &plan->seen, array);
+    } else if (txs_format_is_block(stored) && stored->srgb && !shown->srgb) {
+        txs_refuse(checker, TEXSURF_RULE_VIEW_FORMAT,
+                   "view.format is %s; the driver reads an array of %s as sRGB only: create it as "
+                   "%s, which can be viewed as either",
+                   shown->name, stored->name, shown->name);
     }
     if (!plan->sampler.mip_filter && !txs_plan_needs_chain(plan, array))
         return;

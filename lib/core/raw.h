@@ -39,6 +39,9 @@ bool txs_raw_read(txs_checker *checker, void *ours, size_t our_size, const void 
 /* Refuse a field that has no meaning yet, if it is set. */
 void txs_raw_check_reserved(txs_checker *checker, const char *field, uint64_t value);
 
+/* A size as the driver takes it. Refuses one that loses bits. */
+uint32_t txs_raw_narrow(txs_checker *checker, const char *field, uint64_t size);
+
 typedef struct txs_raw_array {
     texsurf_array_desc desc; /* Resolved. */
     txs_raw_format format;

@@ -18,16 +18,6 @@ static bool read_desc(txs_checker *checker, txs_cu_array3d *ours, const void *th
     return true;
 }
 
-static uint32_t narrow(txs_checker *checker, const char *field, uint64_t size)
-{
-    if (size <= UINT32_MAX)
-        return (uint32_t)size;
-    txs_refuse(checker, TEXSURF_RULE_SIZE_TRUNCATED,
-               "%s is %" PRIu64 "; the driver would take it as %u: check where it comes from",
-               field, size, (uint32_t)size);
-    return (uint32_t)size;
-}
-
 static texsurf_shape infer_shape(uint32_t height, uint32_t depth, uint32_t flags)
 {
     bool layered = flags & TXS_CU_ARRAY_LAYERED;
@@ -82,9 +72,9 @@ static bool resolve(txs_checker *checker, const txs_cu_array3d *given, uint32_t 
                  (given->flags & TXS_CU_ARRAY_TEXTURE_GATHER ? TEXSURF_ARRAY_GATHER : 0U) |
                  (levels ? TEXSURF_ARRAY_MIPMAPPED : 0U),
     };
-    desc.width = narrow(checker, "Width", given->width);
-    desc.height = narrow(checker, "Height", given->height);
-    desc.depth = narrow(checker, "Depth", given->depth);
+    desc.width = txs_raw_narrow(checker, "Width", given->width);
+    desc.height = txs_raw_narrow(checker, "Height", given->height);
+    desc.depth = txs_raw_narrow(checker, "Depth", given->depth);
     desc.shape = infer_shape(desc.height, desc.depth, given->flags);
     take_layers(checker, &desc);
     txs_desc_resolve(checker, &desc, &out->desc);
@@ -109,7 +99,7 @@ static void check_flags(txs_checker *checker, uint32_t flags, const txs_raw_arra
     refuse_flag(checker, flags, TXS_CU_ARRAY_COLOR_ATTACHMENT, "which only imported arrays have");
     if (flags & TXS_CU_ARRAY_DEFERRED_MAPPING)
         refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which excludes deferred mapping");
-    if (flags & TXS_CU_ARRAY_SURFACE_LDST && !txs_raw_format_is_video(&array->format))
+    if (flags & TXS_CU_ARRAY_SURFACE_LDST)
         refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which excludes surfaces");
     if (shape->axes == 1 || shape->faces > 1)
         refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which 1d arrays and cubes cannot have");

@@ -52,8 +52,11 @@ static void check_axis(txs_checker *checker, const copy_side *side, const char *
                        uint64_t origin, const char *count_field, uint64_t count, uint64_t size,
                        const char *unit)
 {
+    /* The driver checks the sum after it has wrapped. */
     if (!fits(origin, count, size))
-        txs_refuse(checker, TEXSURF_RULE_REGION_BOUNDS,
+        txs_refuse(checker,
+                   fits(origin, count, UINT64_MAX) ? TEXSURF_RULE_REGION_BOUNDS
+                                                   : TEXSURF_RULE_SIZE_TRUNCATED,
                    "%s%s is %" PRIu64 " and %s is %" PRIu64 "; the array has %" PRIu64
                    " %s: keep their sum within that",
                    side->prefix, origin_field, origin, count_field, count, size, unit);
@@ -90,9 +93,12 @@ static uint32_t check_array_side(txs_checker *checker, const txs_cu_copy3d *copy
 /* From the address to the end of the last row. False on overflow. */
 static bool measure(const txs_cu_copy3d *copy, const txs_cu_side3d *at, uint64_t *bytes)
 {
-    uint64_t pitch = at->pitch ? at->pitch : copy->width_bytes;
-    uint64_t rows = at->height ? at->height : copy->height;
-    return !__builtin_add_overflow(at->z, copy->depth - 1, bytes) &&
+    /* Left at 0, a pitch or a height is the least that will do, origin included. */
+    uint64_t pitch = at->pitch;
+    uint64_t rows = at->height;
+    return (pitch || !__builtin_add_overflow(at->x_bytes, copy->width_bytes, &pitch)) &&
+           (rows || !__builtin_add_overflow(at->y, copy->height, &rows)) &&
+           !__builtin_add_overflow(at->z, copy->depth - 1, bytes) &&
            !__builtin_mul_overflow(*bytes, rows, bytes) &&
            !__builtin_add_overflow(*bytes, at->y, bytes) &&
            !__builtin_add_overflow(*bytes, copy->height - 1, bytes) &&

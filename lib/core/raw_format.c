@@ -32,7 +32,7 @@ bool txs_raw_format_resolve(txs_checker *checker, uint32_t format, uint32_t chan
         return out->like != TEXSURF_FORMAT_NONE;
     }
     if (channels != out->channels)
-        txs_refuse(checker, TEXSURF_RULE_CHANNEL_COUNT, "channels is %u; %s has %u: use that",
+        txs_refuse(checker, TEXSURF_RULE_FORMAT_CHANNELS, "channels is %u; %s has %u: use that",
                    channels, out->name, out->channels);
     return channels == out->channels;
 }

@@ -37,6 +37,15 @@ void txs_raw_check_reserved(txs_checker *checker, const char *field, uint64_t va
                    value);
 }
 
+uint32_t txs_raw_narrow(txs_checker *checker, const char *field, uint64_t size)
+{
+    if (size > UINT32_MAX)
+        txs_refuse(checker, TEXSURF_RULE_SIZE_TRUNCATED,
+                   "%s is %" PRIu64 "; the driver would take it as %u: check where it comes from",
+                   field, size, (uint32_t)size);
+    return (uint32_t)size;
+}
+
 /* Whether there is a handle, and something is known of it. */
 static bool read_storage(txs_checker *checker, const char *field, uint64_t handle,
                          const texsurf_storage *storage, texsurf_storage *out)

@@ -19,6 +19,18 @@ static bool read_resource(txs_checker *checker, txs_cu_resource *ours, const voi
     return true;
 }
 
+static void check_level_layers(txs_checker *checker, const txs_raw_storage *storage,
+                               const texsurf_array_desc *seen)
+{
+    uint32_t slices = seen->layers * txs_shape_of(seen->shape)->faces;
+    if (storage->given.kind == TEXSURF_STORAGE_LEVEL && storage->chain.levels > 1 && slices > 1)
+        txs_refuse(
+            checker, TEXSURF_RULE_LEVEL_LAYERS,
+            "hArray is level %u of a chain, with %u layers or faces; all but the first would "
+            "read other texels: make the texture on the mipmapped array",
+            storage->given.level, slices);
+}
+
 static void check_on_array(txs_checker *checker, const texture_call *call)
 {
     bool mipmapped = call->resource.type == TXS_CU_RESOURCE_MIPMAPPED_ARRAY;
@@ -35,6 +47,7 @@ static void check_on_array(txs_checker *checker, const texture_call *call)
 
     const texsurf_array_desc *array = &storage.array.desc;
     txs_raw_seen seen = txs_raw_view_resolve(checker, call->profile, call->view, &storage);
+    check_level_layers(checker, &storage, &seen.desc);
     float max_lod = txs_raw_check_sampler(checker, &call->sampler, call->resource.type, &seen);
     txs_check_chain_offsets(checker, array, txs_format_of(array->format), seen.first_level,
                             seen.first_level + txs_lod_last_level(max_lod));

@@ -25,7 +25,10 @@ static void check_extent(txs_checker *checker, const txs_cu_view *view,
     texsurf_driver_array stored = txs_driver_array(array);
     uint64_t width = (uint64_t)stored.width * shown->block_edge;
     uint64_t height = (uint64_t)stored.height * shown->block_edge;
-    if (view->width != width || view->height != height || view->depth != stored.depth)
+    bool same = txs_raw_narrow(checker, "view.width", view->width) == width;
+    same &= txs_raw_narrow(checker, "view.height", view->height) == height;
+    same &= txs_raw_narrow(checker, "view.depth", view->depth) == stored.depth;
+    if (!same)
         txs_refuse(checker, TEXSURF_RULE_VIEW_EXTENT,
                    "the view's size is %zux%zux%zu; whichever levels and layers it shows, it must "
                    "be that of the whole array as %s: use %" PRIu64 "x%" PRIu64 "x%u",
@@ -64,17 +67,6 @@ static void take_layers(txs_checker *checker, texsurf_view *ours, const txs_cu_v
     ours->layers = count < array->layers - ours->layer ? count : 0;
 }
 
-static void check_level_stride(txs_checker *checker, const txs_raw_storage *storage,
-                               const texsurf_array_desc *seen)
-{
-    uint32_t slices = seen->layers * txs_shape_of(seen->shape)->faces;
-    if (storage->given.kind == TEXSURF_STORAGE_LEVEL && storage->chain.levels > 1 && slices > 1)
-        txs_refuse(checker, TEXSURF_RULE_VIEW_LEVEL_LAYERS,
-                   "the view shows %u layers or faces of level %u's own array; all but the first "
-                   "would read other texels: make the view on the mipmapped array",
-                   slices, storage->given.level);
-}
-
 txs_raw_seen txs_raw_view_resolve(txs_checker *checker, const texsurf_profile *profile,
                                   const txs_cu_view *view, const txs_raw_storage *storage)
 {
@@ -102,6 +94,5 @@ txs_raw_seen txs_raw_view_resolve(txs_checker *checker, const texsurf_profile *p
 
     texsurf_array_desc seen = txs_view_resolve(checker, &ours, array, true);
     txs_check_view_limits(checker, profile, &seen, array);
-    check_level_stride(checker, storage, &seen);
     return (txs_raw_seen){seen, ours.level, true};
 }
