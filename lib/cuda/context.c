@@ -149,17 +149,15 @@ static void postpone(texsurf_context *context)
     while (!atomic_compare_exchange_weak(&postponed, &first, context));
 }
 
-static bool try_to_end(texsurf_context *context)
+/* After its last collect. */
+static void end(texsurf_context *context)
 {
-    if (!txs_collect_last(context))
-        return false;
     release_handle(context);
     pthread_mutex_destroy(&context->retired.collecting);
     texsurf_loan loan = context->loan;
     free(context);
     if (loan.done)
         loan.done(loan.user);
-    return true;
 }
 
 /*
@@ -172,7 +170,9 @@ static void end_postponed(CUcontext idle)
          context = next) {
         next = context->next_postponed;
         bool safe = context->handle == idle || context->kind == TXS_CONTEXT_PRIVATE;
-        if (!safe || !try_to_end(context))
+        if (safe && txs_collect_last(context))
+            end(context);
+        else
             postpone(context);
     }
 }
@@ -181,11 +181,12 @@ void texsurf_context_release(texsurf_context *context)
 {
     if (!context || atomic_fetch_sub(&context->references, 1) != 1)
         return;
-    CUcontext handle = context->handle;
-    if (try_to_end(context))
-        end_postponed(handle);
-    else
+    if (!txs_collect_last(context)) {
         postpone(context);
+        return;
+    }
+    end_postponed(context->handle);
+    end(context);
 }
 
 /* A loan's callback may drop the last reference to the context, so hold one more. */

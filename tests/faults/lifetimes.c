@@ -231,6 +231,19 @@ START_TEST(the_last_release_during_a_capture_is_put_off)
 }
 END_TEST
 
+START_TEST(a_guest_that_was_put_off_ends_before_its_host)
+{
+    texsurf_context *host = make_context(TEXSURF_CONTEXT_DESC(.flags = TEXSURF_CONTEXT_PRIVATE));
+    texsurf_context *guest;
+    ASSERT_OK(texsurf_context_wrap(texsurf_context_get_handle(host), NULL, NULL, &guest, &err));
+    texsurf_texture_release(counting_texture(guest, 0));
+    texsurf_stream *stream = begin_capture(host, false);
+    texsurf_context_release(guest);
+    ck_assert(capture_survived(stream));
+    texsurf_context_release(host);
+}
+END_TEST
+
 SUITE("lifetimes")
 {
     tcase_add_checked_fixture(tests, NULL, assert_books_closed);
@@ -242,4 +255,5 @@ SUITE("lifetimes")
     tcase_add_loop_test(tests, creates_and_releases_spare_a_capture, 0, 2);
     tcase_add_test(tests, a_collect_that_a_capture_forbids_loses_nothing);
     tcase_add_loop_test(tests, the_last_release_during_a_capture_is_put_off, 0, 2);
+    tcase_add_test(tests, a_guest_that_was_put_off_ends_before_its_host);
 }
