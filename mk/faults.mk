@@ -30,7 +30,8 @@ check_PROGRAMS += tests/faults/test-faults
 TESTS += tests/faults/test-faults
 tests_faults_test_faults_LDADD = $(TEST_LIBS) $(DOUBLE)
 tests_faults_test_faults_LDFLAGS = $(double_ldflags) \
-	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=dlopen
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
+	-Wl,--wrap=vasprintf,--wrap=__vasprintf_chk,--wrap=dlopen
 tests_faults_test_faults_SOURCES = \
 	tests/faults/audit.h \
 	tests/faults/causes.c \

@@ -18,7 +18,7 @@ static const char *impostor;
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
 void *__real_dlopen(const char *name, int flags);
 
-void *__wrap_dlopen(const char *name, int flags)
+__attribute__((visibility("default"))) void *__wrap_dlopen(const char *name, int flags)
 {
     return __real_dlopen(impostor ? impostor : name, flags);
 }

@@ -1,5 +1,6 @@
 #include "faults/heap.h"
 
+#include <stdarg.h>
 #include <stddef.h>
 
 static struct {
@@ -54,10 +55,12 @@ static void *counted(void *block)
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
+#pragma GCC visibility push(default)
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
+int __real_vasprintf(char **text, const char *format, va_list args);
 
 void *__wrap_malloc(size_t size)
 {
@@ -81,4 +84,19 @@ void __wrap_free(void *block)
     blocks -= block != NULL;
     __real_free(block);
 }
+
+int __wrap_vasprintf(char **text, const char *format, va_list args)
+{
+    int length = must_fail() ? -1 : __real_vasprintf(text, format, args);
+    blocks += length >= 0;
+    return length;
+}
+
+/* What _FORTIFY_SOURCE makes of it. */
+int __wrap___vasprintf_chk(char **text, int level, const char *format, va_list args)
+{
+    (void)level;
+    return __wrap_vasprintf(text, format, args);
+}
+#pragma GCC visibility pop
 /* NOLINTEND(bugprone-reserved-identifier) */

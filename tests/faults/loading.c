@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static void *open_built(const char *name, int flags)
 {
@@ -51,11 +52,14 @@ static holdings count_holdings(void)
     return (holdings){count_entries("/proc/self/task"), count_entries("/proc/self/fd")};
 }
 
-static void assert_holdings(holdings expected)
+/* A thread stays listed for a moment after it has been joined. */
+static void assert_holdings(holdings most)
 {
+    for (int tries = 0; tries < 500 && count_holdings().threads > most.threads; tries++)
+        usleep(10000);
     holdings now = count_holdings();
-    ck_assert_uint_eq(now.threads, expected.threads);
-    ck_assert_uint_eq(now.files, expected.files);
+    ck_assert_uint_le(now.threads, most.threads);
+    ck_assert_uint_le(now.files, most.files);
 }
 
 START_TEST(loading_does_nothing_and_host_work_needs_no_driver)

@@ -1,5 +1,10 @@
 #include "faults/paths.h"
 
+#include <texsurf/convert.h>
+
+#include <stdio.h>
+#include <sys/mman.h>
+
 #define STEP(call)                                                                                 \
     for (texsurf_status status_; (status_ = (call)) != TEXSURF_OK;)                                \
         if (!step_failed(#call, status_))                                                          \
@@ -18,6 +23,8 @@ enum {
 
 static uint32_t sent[PROBE_TEXELS];
 static uint32_t received[PROBE_TEXELS];
+
+static char probes_path[32];
 
 static bool came_back(void)
 {
@@ -38,9 +45,18 @@ static void end_loan(void *own)
     STEP(call);                                                                                    \
     (own)->loans++
 
-void make_lender(scene *lender)
+static void prepare_input(void)
 {
     random_fill(&(rng){1}, sent, sizeof sent);
+    int file = memfd_create("probes.ptx", 0);
+    ck_assert_int_gt(dprintf(file, "%s", probes_ptx), 0);
+    snprintf(probes_path, sizeof probes_path, "/proc/self/fd/%d", file);
+}
+
+void make_lender(scene *lender)
+{
+    if (!*probes_path)
+        prepare_input();
     texsurf_context *context = lender->contexts[0] = make_context(NULL);
     lender->buffers[0] = make_buffer(context, TEXSURF_BUFFER_DEVICE, PROBE_BYTES);
     lender->arrays[0] = counting_array(context, 0);
@@ -65,8 +81,9 @@ void release_scene(scene *scene)
         texsurf_texture_release(scene->textures[i]);
         texsurf_surface_release(scene->surfaces[i]);
         texsurf_kernel_release(scene->kernels[i]);
+        texsurf_image_release(scene->images[i]);
     }
-    texsurf_image_release(scene->image);
+    texsurf_program_release(scene->program);
     texsurf_profile_release(scene->profile);
     texsurf_report_release(scene->report);
 }
@@ -213,10 +230,11 @@ static void build_mips(scene *own, const scene *lender)
 {
     (void)lender;
     BEGIN(own);
-    STEP(texsurf_image_create(PROBE_ARRAY_DESC(.levels = TEXSURF_LEVELS_ALL), &own->image, &err));
-    STEP(texsurf_array_create_from_image(context, own->image, stream, &own->arrays[0], &err));
+    STEP(texsurf_image_create(PROBE_ARRAY_DESC(.levels = TEXSURF_LEVELS_ALL), &own->images[0],
+                              &err));
+    STEP(texsurf_array_create_from_image(context, own->images[0], stream, &own->arrays[0], &err));
     STEP(texsurf_array_generate_mips(own->arrays[0], NULL, stream, &err));
-    STEP(texsurf_array_read_image(own->arrays[0], own->image, stream, &err));
+    STEP(texsurf_array_read_image(own->arrays[0], own->images[0], stream, &err));
     STEP(texsurf_surface_create(own->arrays[0], 2, &own->surfaces[0], &err));
     STEP(texsurf_texture_create(
         own->arrays[0], TEXSURF_SAMPLER(.normalized = 1, .mip_filter = TEXSURF_MIP_FILTER_NEAREST),
@@ -244,7 +262,8 @@ static void launch(scene *own, const scene *lender)
         context,
         TEXSURF_MODULE_DESC(.data = probes_ptx, .size = strlen(probes_ptx), .report = own->report),
         &own->modules[0], &err));
-    STEP(texsurf_module_get_kernel(own->modules[0], "peek", &own->kernels[0], &err));
+    STEP(texsurf_module_load_file(context, probes_path, &own->modules[1], &err));
+    STEP(texsurf_module_get_kernel(own->modules[1], "peek", &own->kernels[0], &err));
     STEP(texsurf_module_get_global(own->modules[0], "scratch", &own->buffers[0], &err));
     STEP(texsurf_texture_create(lender->arrays[0], NULL, NULL, &own->textures[0], &err));
     texsurf_arg args[] = {texsurf_arg_texture(own->textures[0]),
@@ -300,7 +319,7 @@ static void collect(scene *own, const scene *lender)
     STEP(texsurf_context_collect(context, &err));
 }
 
-const path paths[] = {
+const path gpu_paths[] = {
     {"devices", ask_about_devices},
     {"streams", order_streams},
     {"buffers", fill_buffers},
@@ -314,5 +333,47 @@ const path paths[] = {
     {"borrowed storage", borrow_storage},
     {"borrowed code", borrow_code},
     {"collects", collect},
+    {0},
+};
+
+static void work_on_images(scene *own, const scene *lender)
+{
+    (void)lender;
+    texsurf_image **images = own->images;
+    STEP(texsurf_report_create(&own->report, &err));
+    STEP(texsurf_image_create(PROBE_ARRAY_DESC(.levels = 3), &images[0], &err));
+    STEP(texsurf_image_set_metadata(images[0], "key", "value", 5, &err));
+    STEP(texsurf_image_write(images[0], NULL, TEXSURF_SOURCE(ALL_OF(sent)), &err));
+    STEP(texsurf_image_generate_mips(images[0], NULL, &err));
+    STEP(texsurf_image_convert(images[0], TEXSURF_CONVERSION(.format = TEXSURF_FORMAT_RG32_UINT),
+                               own->report, &images[1], &err));
+    STEP(texsurf_image_with_levels(images[1], 2, &images[2], &err));
+    STEP(
+        texsurf_image_read(images[2], NULL, TEXSURF_TARGET(ALL_OF(received), .channels = 1), &err));
+    EXPECT(came_back());
+    STEP(texsurf_image_sample(images[2], NULL, NULL, TEXSURF_BATCH(.count = 100),
+                              TEXSURF_SOURCE(ALL_OF(sent)), TEXSURF_TARGET(ALL_OF(received)),
+                              &err));
+}
+
+#ifdef TEXSURF_BUILD_NVRTC
+static void compile(scene *own, const scene *lender)
+{
+    (void)lender;
+    STEP(texsurf_report_create(&own->report, &err));
+    STEP(texsurf_program_create(
+        TEXSURF_PROGRAM_DESC(.architecture = 90, .report = own->report,
+                             .source = "template <int n> __global__ void k(int *p) { *p = n; }",
+                             .defines = TEXSURF_LIST("UNUSED"), .instances = TEXSURF_LIST("k<1>")),
+        &own->program, &err));
+    EXPECT(texsurf_program_get_symbol(own->program, "k<1>"));
+}
+#endif
+
+const path host_paths[] = {
+    {"images", work_on_images},
+#ifdef TEXSURF_BUILD_NVRTC
+    {"compiling", compile},
+#endif
     {0},
 };

@@ -18,7 +18,8 @@ typedef struct scene {
     texsurf_surface *surfaces[SCENE_SLOTS];
     texsurf_module *modules[SCENE_SLOTS];
     texsurf_kernel *kernels[SCENE_SLOTS];
-    texsurf_image *image;
+    texsurf_image *images[SCENE_SLOTS];
+    texsurf_program *program;
     texsurf_profile *profile;
     texsurf_report *report;
     unsigned loans; /* That are not over. */
@@ -35,8 +36,9 @@ typedef struct path {
     void (*run)(scene *own, const scene *lender);
 } path;
 
-/* It ends with a row of zeros. */
-extern const path paths[];
+/* Each ends with a row of zeros. The second's paths need no driver. */
+extern const path gpu_paths[];
+extern const path host_paths[];
 
 /* The sweep judges a step's failure, and says whether to try the step again. */
 bool step_failed(const char *step, texsurf_status status);

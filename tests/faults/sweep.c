@@ -116,9 +116,8 @@ static bool run_once(const path *path, unsigned skip)
     return struck != NULL;
 }
 
-START_TEST(every_failure_is_named_and_leaves_nothing)
+static unsigned sweep(const path *paths)
 {
-    planned = &faults[_i];
     unsigned total = 0;
     for (const path *path = paths; path->name; path++) {
         unsigned skip = 0;
@@ -127,7 +126,14 @@ START_TEST(every_failure_is_named_and_leaves_nothing)
         ck_assert_msg(skip > 0, "nothing failed in %s", path->name);
         total += skip;
     }
-    printf("%s: %u places\n", planned->name, total);
+    return total;
+}
+
+START_TEST(every_failure_is_named_and_leaves_nothing)
+{
+    planned = &faults[_i];
+    unsigned places = sweep(gpu_paths) + (planned->result ? 0 : sweep(host_paths));
+    printf("%s: %u places\n", planned->name, places);
 }
 END_TEST
 

@@ -262,16 +262,15 @@ START_TEST(a_release_spares_the_current_contexts_texture_of_the_same_number)
     ck_assert_uint_eq(texsurf_texture_get_handle(of_b), number);
 
     ASSERT_DRIVER(cuCtxPushCurrent, texsurf_context_get_handle(b));
+    long before = ledger_balance();
     texsurf_texture_release(of_a);
     ASSERT_OK(texsurf_context_collect(a, &err));
+    ck_assert_int_eq(ledger_balance(), before - 2);
     ck_assert_ptr_eq(current_context(), texsurf_context_get_handle(b));
 
-    /* The number is free again in one context only. */
-    of_a = counting_texture(a, DECOY);
     texsurf_texture *decoy = counting_texture(b, DECOY);
     ck_assert_uint_ne(texsurf_texture_get_handle(decoy), number);
     assert_peeks(of_b, 2000);
-    texsurf_texture_release(of_a);
     texsurf_context_release(a);
     ck_assert_ptr_eq(current_context(), texsurf_context_get_handle(b));
 
