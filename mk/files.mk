@@ -122,7 +122,8 @@ $(FUZZ_TYPES:%=fuzz/%): fuzz/%: tests/fuzz/target.c fuzz/objects.a
 fuzz: $(FUZZ_TYPES:%=fuzz-%)
 $(FUZZ_TYPES:%=fuzz-%): fuzz-%: fuzz/%
 	$(MKDIR_P) $<-corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 -verbosity=0 -print_final_stats=1 \
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -malloc_limit_mb=256 -timeout=20 \
+		-verbosity=0 -print_funcs=0 -print_final_stats=1 \
 		-artifact_prefix=$<- $<-corpus $(wildcard $(TEXSURF_TEST_FILES:%=%/$*))
 
 mostlyclean-local:

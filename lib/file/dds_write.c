@@ -4,27 +4,27 @@
 /* The formats that every reader knows by a legacy header, and that some know in no other way. */
 static const struct legacy_form {
     texsurf_format format;
-    const char *swizzle; /* That the form implies, or NULL. */
     bool needs_swizzle;
+    const char *swizzle; /* That the form implies, or NULL. */
     txs_dds_pixel_format pixel_format;
 } legacy_forms[] = {
     {TEXSURF_FORMAT_RGBA8,
-     NULL,
      false,
+     NULL,
      {.flags = DDPF_RGB | DDPF_ALPHAPIXELS,
       .bit_count = 32,
       .masks = {0xFF, 0xFF00, 0xFF0000, 0xFF000000}}},
     {TEXSURF_FORMAT_R8,
-     TXS_SWIZZLE_GREY,
      false,
+     TXS_SWIZZLE_GREY,
      {.flags = DDPF_LUMINANCE, .bit_count = 8, .masks = {0xFF}}},
     {TEXSURF_FORMAT_RG8,
-     TXS_SWIZZLE_GREY_ALPHA,
      true,
+     TXS_SWIZZLE_GREY_ALPHA,
      {.flags = DDPF_LUMINANCE | DDPF_ALPHAPIXELS, .bit_count = 16, .masks = {0xFF, 0, 0, 0xFF00}}},
-    {TEXSURF_FORMAT_BC1, NULL, false, {.flags = DDPF_FOURCC, .four_cc = {'D', 'X', 'T', '1'}}},
-    {TEXSURF_FORMAT_BC2, NULL, false, {.flags = DDPF_FOURCC, .four_cc = {'D', 'X', 'T', '3'}}},
-    {TEXSURF_FORMAT_BC3, NULL, false, {.flags = DDPF_FOURCC, .four_cc = {'D', 'X', 'T', '5'}}},
+    {TEXSURF_FORMAT_BC1, false, NULL, {.flags = DDPF_FOURCC, .four_cc = {'D', 'X', 'T', '1'}}},
+    {TEXSURF_FORMAT_BC2, false, NULL, {.flags = DDPF_FOURCC, .four_cc = {'D', 'X', 'T', '3'}}},
+    {TEXSURF_FORMAT_BC3, false, NULL, {.flags = DDPF_FOURCC, .four_cc = {'D', 'X', 'T', '5'}}},
 };
 
 static uint32_t alpha_mode(const texsurf_image *image)

@@ -22,6 +22,11 @@ static void read_bytes(png_structp png, png_bytep data, size_t size)
     txs_png_check(&state->call, txs_input_read(&state->file->input, state->offset, data, size,
                                                "the rest of the PNG", state->call.err));
     state->offset += size;
+    /* libpng takes a chunk's length on trust, and fills that much memory before it reads. */
+    if (png_get_io_state(png) & PNG_IO_CHUNK_HDR)
+        txs_png_check(&state->call,
+                      txs_input_expect(&state->file->input, state->offset, png_get_uint_32(data),
+                                       "a chunk", state->call.err));
 }
 
 static void read_headers(void *opaque)

@@ -63,9 +63,24 @@ START_TEST(a_changed_file_is_refused_or_read)
 }
 END_TEST
 
+/* Found by fuzzing: 44 bytes had libpng fill 2 GiB. */
+START_TEST(a_png_chunk_longer_than_the_file_is_refused_at_once)
+{
+    enum {
+        AFTER_IHDR = 33
+    };
+    blob file = seed_of(TEXSURF_FILE_PNG, 0);
+    file.size = AFTER_IHDR;
+    append(&file, "\x7F\xFF\xFF\xF0tEXtabc", 11);
+    ASSERT_RULE(load_blob(file, NULL, NULL), FILE_TRUNCATED);
+    ASSERT_SAYS("short of a chunk (2147483632 bytes from byte 41)");
+}
+END_TEST
+
 SUITE("damage")
 {
     add_scratch_fixture(tests);
     tcase_add_loop_test(tests, a_file_cut_anywhere_is_refused, 1, TEXSURF_FILE_RAW);
+    tcase_add_test(tests, a_png_chunk_longer_than_the_file_is_refused_at_once);
     tcase_add_loop_test(tests, a_changed_file_is_refused_or_read, 1, TEXSURF_FILE_RAW + 1);
 }
