@@ -1,10 +1,11 @@
 #include "core/abi.h"
 #include "cuda/foreign.h"
-#include "cuda/resources.h"
+#include "cuda/kept_texture.h"
 
 static void destroy(txs_object *object)
 {
     texsurf_array *array = (texsurf_array *)object;
+    txs_array_destroy_textures(array);
     for (uint32_t level = 0; level < array->desc.levels; level++) {
         CUsurfObject surface = atomic_load(&array->surfaces[level]);
         if (surface)
@@ -20,7 +21,7 @@ static void destroy(txs_object *object)
     }
 }
 
-static const txs_object_class array_class = {.size = sizeof(texsurf_array), .destroy = destroy};
+static const txs_object_class array_class = {.size = sizeof(texsurf_array), .destroy = destroy, .dispose = txs_array_free_textures};
 
 static CUDA_ARRAY3D_DESCRIPTOR driver_descriptor(const texsurf_array_desc *desc)
 {

@@ -23,6 +23,7 @@ struct texsurf_array {
     CUarray levels[TXS_MAX_LEVELS];
     /* For the library's kernels, made on first use. They live here so that graphs can use them. */
     _Atomic CUsurfObject surfaces[TXS_MAX_LEVELS];
+    _Atomic(struct txs_kept_texture *) textures;
 };
 
 struct texsurf_texture {

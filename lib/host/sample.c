@@ -2,12 +2,9 @@
 #include "core/span.h"
 #include "host/fetch.h"
 #include "host/filter.h"
-#include "host/float_mode.h"
-
-#include <pthread.h>
+#include "host/threads.h"
 
 enum {
-    MAX_THREADS = 256,
     /* What a thread takes at a time, and the least that is worth starting one for. */
     SHARE_ROWS = 4096
 };
@@ -16,7 +13,6 @@ typedef struct job {
     txs_unit unit;
     txs_span coords;
     txs_span results;
-    atomic_uint_fast64_t next_row;
 } job;
 
 static void *value_at(const txs_span *span, uint64_t row, uint32_t column)
@@ -47,39 +43,12 @@ static void sample_run(const job *job, txs_block_cache *cache, uint64_t first, s
     }
 }
 
-static uint64_t lesser(uint64_t a, uint64_t b)
+static void sample_rows(const void *job, uint64_t first, uint64_t end)
 {
-    return a < b ? a : b;
-}
-
-static void *work(void *shared)
-{
-    job *job = shared;
-    uint64_t rows = job->unit.plan.batch.count;
     txs_block_cache cache;
     txs_block_cache_clear(&cache);
-
-    txs_float_mode callers = txs_float_mode_set_default();
-    for (uint64_t row; (row = atomic_fetch_add(&job->next_row, SHARE_ROWS)) < rows;) {
-        for (uint64_t end = lesser(row + SHARE_ROWS, rows); row < end; row += TXS_FETCH_RUN)
-            sample_run(job, &cache, row, (size_t)lesser(end - row, TXS_FETCH_RUN));
-    }
-    txs_float_mode_swap(callers);
-    return NULL;
-}
-
-/* A thread that cannot start leaves its share to the others. */
-static void work_on_threads(job *job)
-{
-    const texsurf_batch *batch = &job->unit.plan.batch;
-    uint64_t wanted = lesser(lesser(batch->threads, MAX_THREADS), batch->count / SHARE_ROWS);
-    pthread_t threads[MAX_THREADS];
-    size_t started = 0;
-    while (started + 1 < wanted && pthread_create(&threads[started], NULL, work, job) == 0)
-        started++;
-    work(job);
-    while (started > 0)
-        pthread_join(threads[--started], NULL);
+    for (uint64_t row = first; row < end; row += TXS_FETCH_RUN)
+        sample_run(job, &cache, row, end - row < TXS_FETCH_RUN ? end - row : TXS_FETCH_RUN);
 }
 
 texsurf_status texsurf_image_sample(const texsurf_image *image, const texsurf_sampler *sampler,
@@ -97,7 +66,6 @@ texsurf_status texsurf_image_sample(const texsurf_image *image, const texsurf_sa
     txs_texels samples = txs_texels_of_rows(plan->batch.count, plan->results);
     TXS_TRY(txs_span_resolve_host(coords, "coords", &rows, &job.coords, err));
     TXS_TRY(txs_span_resolve_host(results, "results", &samples, &job.results, err));
-    atomic_init(&job.next_row, 0);
-    work_on_threads(&job);
+    txs_share_work(sample_rows, &job, plan->batch.count, SHARE_ROWS, plan->batch.threads);
     return TEXSURF_OK;
 }

@@ -16,6 +16,10 @@ typedef uint32_t texsurf_filter;
 enum {
     TEXSURF_FILTER_NEAREST = 0,
     TEXSURF_FILTER_LINEAR = 1, /**< The texture unit's, whose weights have 8 fraction bits. */
+    /** Linear, with weights of full precision. For the calls of resample.h, not for textures. */
+    TEXSURF_FILTER_EXACT = 2,
+    /** The cubic B-spline, likewise. It interpolates what texsurf_array_prefilter() gave. */
+    TEXSURF_FILTER_CUBIC = 3,
 };
 
 /** Filtering between levels. */

@@ -22,6 +22,7 @@
 #include <texsurf/module.h>
 #include <texsurf/profile.h>
 #include <texsurf/report.h>
+#include <texsurf/resample.h>
 #include <texsurf/sampler.h>
 #include <texsurf/stream.h>
 #include <texsurf/surface.h>

@@ -1,0 +1,69 @@
+#include "cuda/kept_texture.h"
+
+#include "cuda/sampler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The list only grows, at its head, so readers need no lock. A race may add one texture twice. */
+struct txs_kept_texture {
+    struct txs_kept_texture *next;
+    uint32_t level;
+    CUDA_TEXTURE_DESC sampler;
+    CUtexObject handle;
+};
+
+static texsurf_status create(texsurf_array *array, struct txs_kept_texture *kept,
+                             texsurf_error *err)
+{
+    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY, .res.reserved = {{0}}};
+    resource.res.array.hArray = array->levels[kept->level];
+    CUstreamCaptureMode mode = txs_relax_capture();
+    CUresult result = txs_cu.tex_create(&kept->handle, &resource, &kept->sampler, NULL);
+    txs_restore_capture(mode);
+    return txs_driver_status(result, "create a texture", err);
+}
+
+texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_plan *plan,
+                                     CUtexObject *out, texsurf_error *err)
+{
+    CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
+    struct txs_kept_texture *kept = atomic_load(&array->textures);
+    for (; kept; kept = kept->next) {
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a border is its bits. */
+        if (kept->level == plan->view.level && !memcmp(&kept->sampler, &sampler, sizeof sampler)) {
+            *out = kept->handle;
+            return TEXSURF_OK;
+        }
+    }
+
+    kept = malloc(sizeof *kept);
+    if (!kept)
+        return txs_fail_nomem(err, sizeof *kept);
+    *kept = (struct txs_kept_texture){.level = plan->view.level, .sampler = sampler};
+    texsurf_status status = create(array, kept, err);
+    if (status != TEXSURF_OK) {
+        free(kept);
+        return status;
+    }
+    while (!atomic_compare_exchange_weak(&array->textures, &kept->next, kept))
+        continue;
+    *out = kept->handle;
+    return TEXSURF_OK;
+}
+
+void txs_array_destroy_textures(texsurf_array *array)
+{
+    for (struct txs_kept_texture *kept = atomic_load(&array->textures); kept; kept = kept->next)
+        txs_cu.tex_destroy(kept->handle);
+}
+
+void txs_array_free_textures(txs_object *array)
+{
+    struct txs_kept_texture *kept = atomic_load(&((texsurf_array *)array)->textures);
+    while (kept) {
+        struct txs_kept_texture *next = kept->next;
+        free(kept);
+        kept = next;
+    }
+}

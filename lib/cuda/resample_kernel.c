@@ -1,0 +1,166 @@
+#include "cuda/resample_kernel.h"
+
+#include "cuda/kept_texture.h"
+#include "resample_jobs.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* What texsurf::number adds to texsurf_number. */
+enum {
+    KIND_SRGB = TEXSURF_NUMBER_FLOAT + 1,
+    KIND_RGB10A2
+};
+
+/* A kernel, and the texels that each of its blocks makes. */
+typedef struct choice {
+    const char *family;
+    const char *kernel;
+    unsigned tile[3];
+    bool thread_each; /* Else a block is a row of TXS_RESAMPLE_THREADS. */
+} choice;
+
+txs_module_name txs_module_for_channels(const char *family, texsurf_format format)
+{
+    txs_module_name name;
+    snprintf(name.text, sizeof name.text, "%s-%u.ptx", family, txs_format_of(format)->channels);
+    return name;
+}
+
+texsurf_status txs_check_shared_context(const texsurf_array *target, const texsurf_array *source,
+                                        texsurf_error *err)
+{
+    CUcontext to = target->base.context->handle;
+    CUcontext from = source->base.context->handle;
+    if (to == from)
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_OBJECT_CONTEXT,
+                         "target belongs to context %p and source to %p; one kernel uses both: "
+                         "copy the source into the target's context",
+                         (void *)to, (void *)from);
+}
+
+static texsurf_status describe_side(const txs_side *side, txs_resample_side *out,
+                                    texsurf_error *err)
+{
+    *out = (txs_resample_side){.base = side->span.address + side->kernel_offset,
+                               .stride_channel = side->span.stride_channel,
+                               .access = TXS_ACCESS_MEMORY};
+    for (int axis = 0; axis < 3; axis++) {
+        out->stride[axis] = side->span.stride[axis];
+        out->origin[axis] = (int)side->origin[axis];
+    }
+    if (!side->array)
+        return TEXSURF_OK;
+    out->access = txs_surface_access(side->array->desc.shape);
+    return txs_array_get_surface(side->array, side->level, &out->base, err);
+}
+
+static void describe_formats(const txs_resample_plan *plan, txs_resample_job *job)
+{
+    const txs_format *format = txs_format_of(plan->target.format);
+    job->srgb = plan->srgb;
+    job->bits = 8 * format->block_bytes / format->channels;
+    job->kind = format->srgb ? KIND_SRGB : format->channel_bits ? format->number : KIND_RGB10A2;
+    for (int channel = 0; channel < 4; channel++) {
+        double border = plan->border[channel];
+        job->border[channel] = txs_format_is_integer(format)
+                                   ? texsurf_bits_to_float((uint32_t)(int64_t)border)
+                                   : (float)border;
+    }
+}
+
+static void describe_geometry(const txs_resample_plan *plan, txs_resample_job *job)
+{
+    job->shape = plan->texture.seen.shape - TEXSURF_SHAPE_1D;
+    job->first_layer = plan->request.layer;
+    job->last_layer = plan->texture.seen.layers - 1;
+    for (int axis = 0; axis < 3; axis++) {
+        job->size[axis] = (int)plan->size[axis];
+        job->count[axis] = (int)plan->target.count[axis];
+        job->address[axis] = plan->address[axis];
+        job->scale[axis] = plan->scale[axis];
+        job->float_scale[axis] = (float)plan->scale[axis];
+        for (int column = 0; column < 4; column++) {
+            job->matrix[axis][column] = plan->matrix[axis][column];
+            job->float_matrix[axis][column] = (float)plan->matrix[axis][column];
+        }
+    }
+}
+
+/* Whether the taps of every tile lie within the box that cubic_tiles keeps. */
+static bool tiles_fit_box(const txs_resample_plan *plan)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        double reach = 0.01; /* For rounding. */
+        for (int column = 0; column < 3; column++)
+            reach += __builtin_fabs(plan->matrix[axis][column]) * (TXS_CUBIC_TILE - 1);
+        if (reach > TXS_CUBIC_BOX - 4)
+            return false;
+    }
+    return true;
+}
+
+/* Tiles are compact, for the texture cache, as far as the target's shape allows. */
+static choice choose_general(const txs_resample_plan *plan)
+{
+    static const char *const kernels[] = {
+        [TEXSURF_FILTER_NEAREST] = "resample_nearest",
+        [TEXSURF_FILTER_LINEAR] = "resample_linear",
+        [TEXSURF_FILTER_EXACT] = "resample_exact",
+        [TEXSURF_FILTER_CUBIC] = "resample_cubic",
+    };
+    const uint32_t *count = plan->target.count;
+    bool integer = txs_format_is_integer(txs_format_of(plan->target.format));
+    unsigned depth = plan->axes == 3 && count[2] >= 4 ? 4 : 1;
+    unsigned height = count[1] < 4 ? 1 : depth > 1 ? 4 : 8;
+    return (choice){.family = plan->filter == TEXSURF_FILTER_CUBIC ? "cubic" : "resample",
+                    .kernel = integer ? "resample_integers" : kernels[plan->filter],
+                    .tile = {TXS_RESAMPLE_THREADS / height / depth, height, depth},
+                    .thread_each = true};
+}
+
+static choice choose(const txs_resample_plan *plan)
+{
+    const uint32_t *count = plan->target.count;
+    bool plain_volume = plan->axes == 3 && !plan->request.coords && count[1] >= 4 &&
+                        count[2] >= 4 && txs_format_of(plan->target.format)->channels == 1;
+    if (plain_volume && plan->filter == TEXSURF_FILTER_CUBIC && tiles_fit_box(plan))
+        return (choice){.family = "cubic",
+                        .kernel = "cubic_tiles",
+                        .tile = {TXS_CUBIC_TILE, TXS_CUBIC_TILE, TXS_CUBIC_TILE}};
+    return choose_general(plan);
+}
+
+texsurf_status txs_launch_resampling(const txs_resample_plan *plan, texsurf_array *source,
+                                     const txs_side *coords, const txs_side *target,
+                                     CUstream stream, texsurf_error *err)
+{
+    txs_resample_job job = {0};
+    describe_formats(plan, &job);
+    describe_geometry(plan, &job);
+    if (coords)
+        TXS_TRY(describe_side(coords, &job.coords, err));
+    TXS_TRY(describe_side(target, &job.target, err));
+    TXS_TRY(txs_array_get_texture(source, &plan->texture, &job.texture, err));
+
+    choice choice = choose(plan);
+    const uint32_t *count = plan->target.count;
+    job.tiles[0] = (unsigned)txs_groups(count[0], choice.tile[0]);
+    job.tiles[1] = (unsigned)txs_groups(count[1], choice.tile[1]);
+    uint64_t tiles = (uint64_t)job.tiles[0] * job.tiles[1] * txs_groups(count[2], choice.tile[2]);
+    if (tiles > INT32_MAX)
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
+                             "the target is %ux%ux%u, which takes %" PRIu64 " blocks of threads; a "
+                             "launch has %d: work in parts",
+                             count[0], count[1], count[2], tiles, INT32_MAX);
+
+    txs_module_name module = txs_module_for_channels(choice.family, plan->target.format);
+    txs_builtin_launch launch = {.module = module.text,
+                                 .kernel = choice.kernel,
+                                 .grid = {(unsigned)tiles, 1, 1},
+                                 .block = {TXS_RESAMPLE_THREADS, 1, 1}};
+    if (choice.thread_each)
+        memcpy(launch.block, choice.tile, sizeof launch.block);
+    return txs_builtin_run(source->base.context, &launch, &job, stream, err);
+}

@@ -1,0 +1,112 @@
+/**
+ * @file
+ * Resampling arrays and images, by an affine map or at given coordinates.
+ *
+ * A ::texsurf_sampler gives the filter, which may also be ::TEXSURF_FILTER_EXACT or
+ * ::TEXSURF_FILTER_CUBIC, and the address modes, none of which needs normalized coordinates here.
+ * It has no mip filter. The source may have any format, and any shape but a cube.
+ *
+ * The target has a plain format with the source's channels, or four for BC6H. Values are converted
+ * as texsurf_image_convert() does it. Integers go only into their own format, by the nearest texel.
+ */
+#ifndef TEXSURF_RESAMPLE_H
+#define TEXSURF_RESAMPLE_H
+
+#include <texsurf/array.h>
+
+TEXSURF_BEGIN_DECLS
+
+/**
+ * Where in the source each texel of the target lies. Set `matrix` or `coords`. With neither, or
+ * for NULL, the source is scaled to the target.
+ *
+ * Without `coords`, slice k of the target comes from layer `layer + k` of a layered source.
+ */
+typedef struct texsurf_resampling {
+    uint32_t struct_size;
+    uint32_t level; /**< Of the source. */
+    uint32_t layer; /**< The first of the source that is seen. */
+    /** The numbers in `matrix`: 2 for a 1D source, 6 for 2D, 12 for 3D. */
+    uint32_t matrix_count;
+    /**
+     * 1x2, 2x3 or 3x4, row by row, in the order x, y, z. It takes the centre of a target texel,
+     * i + 0.5 counted from the region's corner, to texel coordinates of the source.
+     */
+    const double *matrix;
+    /**
+     * A grid of the target's size, whose channels are floats: the coordinates, then the layer if
+     * the source is layered. They count texels, unless the sampler says `normalized`.
+     */
+    const texsurf_source *coords;
+    uint32_t threads; /**< For images: how many may work, the caller included; 0 is 1. */
+    uint32_t reserved;
+} texsurf_resampling;
+
+#define TEXSURF_RESAMPLING(...) TEXSURF_STRUCT(texsurf_resampling, __VA_ARGS__)
+
+/**
+ * Fill a region of @p target from @p source, in stream order. They share a context, and may be one
+ * array if the levels differ. The source keeps a texture for each level and sampler that it meets.
+ */
+TEXSURF_API texsurf_status texsurf_array_resample(texsurf_array *target,
+                                                  const texsurf_region *region,
+                                                  texsurf_array *source,
+                                                  const texsurf_sampler *sampler,
+                                                  const texsurf_resampling *resampling,
+                                                  struct CUstream_st *stream, texsurf_error *err);
+
+/**
+ * The same into memory, of which @p extent gives the format and size. A list of n points is a
+ * target of width n. Pageable memory, and texels that are split up or not aligned to their size,
+ * go through device memory as large as the target.
+ */
+TEXSURF_API texsurf_status texsurf_array_resample_to_memory(
+    const texsurf_target *target, const texsurf_extent *extent, texsurf_array *source,
+    const texsurf_sampler *sampler, const texsurf_resampling *resampling,
+    struct CUstream_st *stream, texsurf_error *err);
+
+/** NULL or all zeros goes from level 0 to level 0. */
+typedef struct texsurf_prefiltering {
+    uint32_t struct_size;
+    uint32_t source_level;
+    uint32_t target_level;
+    uint32_t threads; /**< For images, as in ::texsurf_resampling. */
+} texsurf_prefiltering;
+
+#define TEXSURF_PREFILTERING(...) TEXSURF_STRUCT(texsurf_prefiltering, __VA_ARGS__)
+
+/**
+ * Turn texels into the coefficients of the cubic B-spline that passes through them, in stream
+ * order, each layer by itself. It needs no other memory.
+ *
+ * @param target   of 32-bit floats, with the shape, size and channels of @p source, which it may be
+ * @param sampler  gives the address modes and the border; resample with the same
+ */
+TEXSURF_API texsurf_status texsurf_array_prefilter(texsurf_array *target, texsurf_array *source,
+                                                   const texsurf_sampler *sampler,
+                                                   const texsurf_prefiltering *prefiltering,
+                                                   struct CUstream_st *stream, texsurf_error *err);
+
+/** As texsurf_array_resample(). Exact and cubic sums may differ from the GPU's in the last bits. */
+TEXSURF_API texsurf_status texsurf_image_resample(texsurf_image *target,
+                                                  const texsurf_region *region,
+                                                  const texsurf_image *source,
+                                                  const texsurf_sampler *sampler,
+                                                  const texsurf_resampling *resampling,
+                                                  texsurf_error *err);
+
+/** As texsurf_array_resample_to_memory(). The memory must not be the source's. */
+TEXSURF_API texsurf_status texsurf_image_resample_to_memory(
+    const texsurf_target *target, const texsurf_extent *extent, const texsurf_image *source,
+    const texsurf_sampler *sampler, const texsurf_resampling *resampling, texsurf_error *err);
+
+/** As texsurf_array_prefilter(), but for the last bits. */
+TEXSURF_API texsurf_status texsurf_image_prefilter(texsurf_image *target,
+                                                   const texsurf_image *source,
+                                                   const texsurf_sampler *sampler,
+                                                   const texsurf_prefiltering *prefiltering,
+                                                   texsurf_error *err);
+
+TEXSURF_END_DECLS
+
+#endif
