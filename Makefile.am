@@ -44,5 +44,5 @@ include mk/command.mk
 include mk/kernels.mk
 include mk/build.mk
 include mk/faults.mk
-include mk/resample.mk
 include mk/bench.mk
+include mk/resample.mk

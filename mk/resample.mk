@@ -31,3 +31,54 @@ ptx/%-2.ptx: ptx/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/build/comp
 
 ptx/%-4.ptx: ptx/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/build/compile-ptx$(EXEEXT)
 	$(COMPILE_PTX) -DRESAMPLE_CHANNELS=4
+
+texsurf_SOURCES += \
+	tools/bench_resample.c \
+	tools/cli/resampler.c \
+	tools/cli/resampler.h \
+	tools/resample.c
+nodist_texsurf_SOURCES += tools/bench_resample_ptx.c
+CLEANFILES += tools/bench_resample_ptx.c
+MAINTAINERCLEANFILES += tools/bench_rotate.ptx
+EXTRA_DIST += tools/bench_rotate.cu tools/bench_rotate.ptx
+
+tools/bench_resample_ptx.c: tools/bench_rotate.ptx tools/build/embed.sh
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(SHELL) $(srcdir)/tools/build/embed.sh bench_resample_ptx tools/ $< >$@.tmp && mv $@.tmp $@
+
+TOMOGRAPHY = docs/examples/cone-beam docs/examples/parallel-beam
+TOMOGRAPHY_PTX = docs/examples/cone-beam.ptx docs/examples/parallel-beam.ptx
+docs_examples_cone_beam_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
+docs_examples_parallel_beam_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
+EXAMPLE_PTX += $(TOMOGRAPHY_PTX)
+EXTRA_DIST += docs/examples/tomography.cuh docs/examples/tomography.h
+CLEANFILES += cone-beam.png parallel-beam.png
+$(TOMOGRAPHY_PTX): docs/examples/tomography.cuh
+if BUILD_FILE
+check_PROGRAMS += $(TOMOGRAPHY)
+TESTS += $(TOMOGRAPHY)
+endif
+
+check_PROGRAMS += tests/resample/test-resample
+TESTS += tests/resample/test-resample
+THREAD_TESTS += tests/resample/test-resample
+tests_resample_test_resample_LDADD = $(TEST_LIBS)
+tests_resample_test_resample_SOURCES = \
+	tests/host/texels.c \
+	tests/resample/filters.c \
+	tests/resample/reference.c \
+	tests/resample/reference.h \
+	tests/resample/refusals.c \
+	tests/support/main.c
+tests_gpu_test_runtime_SOURCES += tests/gpu/runtime/resampling.c tests/resample/reference.c
+
+if BUILD_COMMAND
+TESTS += tests/command/scipy_cpu.py tests/command/scipy_gpu.py
+endif
+EXTRA_DIST += \
+	docs/resampling.md \
+	tests/command/resample_tests.py \
+	tests/command/scipy_cases.py \
+	tests/command/scipy_cpu.py \
+	tests/command/scipy_gpu.py \
+	tools/compare-peers.py

@@ -16,7 +16,8 @@ __device__ footprint find_footprint(const txs_resample_job &job, Position positi
     footprint found = {};
 #pragma unroll
     for (int axis = 0; axis < Axes; axis++) {
-        txs_cubic_taps taps = txs_find_cubic_taps(position(axis), job.size[axis], job.address[axis]);
+        txs_cubic_taps taps =
+            txs_find_cubic_taps(position(axis), job.size[axis], job.address[axis]);
         const float *weights = taps.weights;
         found.along[axis] = {taps.first, {weights[0], weights[1], weights[2], weights[3]}};
         found.border = txs_join_shares(found.border, taps.border);

@@ -17,7 +17,8 @@ enum {
     TXS_BEYOND = -1
 };
 
-/* The pole of the filter that undoes the B-spline's smoothing, and its gain: sqrt(3) - 2, sqrt(3). */
+/* The pole of the filter that undoes the B-spline's smoothing, and its gain: sqrt(3) - 2, sqrt(3).
+ */
 #define TXS_SPLINE_POLE (-0.26794919243112270F)
 #define TXS_SPLINE_GAIN 1.7320508075688772F
 

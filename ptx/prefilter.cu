@@ -122,7 +122,8 @@ template <class Line> __device__ void filter(const Line &line)
 }
 
 /* Threads count the lines along the lower of the other two axes first. */
-template <raw::geometry Geometry, bool AlongX> __device__ void prefilter(const txs_prefilter_job &job)
+template <raw::geometry Geometry, bool AlongX>
+__device__ void prefilter(const txs_prefilter_job &job)
 {
     unsigned long long index = (unsigned long long)blockIdx.x * blockDim.x + threadIdx.x;
     int lower = AlongX ? job.count[1] : job.count[0];

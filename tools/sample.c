@@ -3,6 +3,7 @@
 #include "cli/device.h"
 #include "cli/files.h"
 #include "cli/progress.h"
+#include "cli/resampler.h"
 #include "cli/sampler.h"
 
 #include <texsurf/texture.h>
@@ -10,12 +11,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     MAX_COLUMNS = 5,      /* A direction, a layer and a level of detail. */
     BATCH_ROWS = 1 << 22, /* Bounds what the GPU must hold, and lets progress be shown. */
-    ROWS_A_THREAD = 1 << 14,
 };
 
 static const cli_option coords_option = {
@@ -68,11 +67,17 @@ typedef struct sampling {
     uint32_t channels; /* In a row of results. */
     texsurf_format_info format;
     texsurf_texture *texture;
+    cli_resampler resampler; /* For the filters that no texture has. */
 } sampling;
 
 static bool gathers(const sampling *job)
 {
     return job->batch.fetch == TEXSURF_FETCH_GATHER;
+}
+
+static bool resamples(const texsurf_sampler *sampler)
+{
+    return sampler->filter == TEXSURF_FILTER_EXACT || sampler->filter == TEXSURF_FILTER_CUBIC;
 }
 
 static cli_status create_texture(texsurf_context *context, sampling *job)
@@ -90,19 +95,14 @@ static cli_status create_texture(texsurf_context *context, sampling *job)
 
 static cli_status choose_sampler(const cli_args *args, sampling *job)
 {
+    if (resamples(&job->sampler))
+        return cli_open_resampler(args, job->image, job->view.level, &job->sampler,
+                                  &job->resampler);
     texsurf_context *context;
     CLI_TRY(cli_choose_device(args, &context));
     cli_status status = context ? create_texture(context, job) : CLI_OK;
     texsurf_context_release(context);
     return status;
-}
-
-static uint32_t threads_for(uint64_t rows)
-{
-    long processors = sysconf(_SC_NPROCESSORS_ONLN);
-    uint64_t worthwhile = rows / ROWS_A_THREAD;
-    return (uint32_t)(processors > 0 && (uint64_t)processors < worthwhile ? (uint64_t)processors
-                                                                          : worthwhile);
 }
 
 static cli_status sample_batch(const sampling *job, const float *rows, uint64_t count,
@@ -111,10 +111,17 @@ static cli_status sample_batch(const sampling *job, const float *rows, uint64_t 
     const texsurf_source *source =
         TEXSURF_SOURCE(.host = rows, .size = count * job->columns * sizeof *rows);
     const texsurf_target *target =
-        TEXSURF_TARGET(.host = results, .size = count * job->channels * sizeof(uint32_t));
+        TEXSURF_TARGET(.host = results, .size = count * job->channels * sizeof(uint32_t),
+                       .channels = job->channels);
+    if (resamples(&job->sampler))
+        return cli_resample(
+            &job->resampler, target,
+            TEXSURF_EXTENT(.format = cli_float_format(job->desc.format), .width = (uint32_t)count),
+            TEXSURF_RESAMPLING(.coords = source));
+
     texsurf_batch batch = job->batch;
     batch.count = count;
-    batch.threads = job->texture ? 0 : threads_for(count);
+    batch.threads = job->texture ? 0 : cli_thread_count();
 
     texsurf_error err;
     texsurf_status status =
@@ -315,6 +322,9 @@ static cli_status check_options(const cli_args *args)
 {
     texsurf_sampler sampler;
     CLI_TRY(cli_read_sampler(args, TEXSURF_SHAPE_NONE, &sampler));
+    if (resamples(&sampler))
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&explain_option, &cli_gather_option),
+                           "to exact and cubic, which do without the texture unit's filter"));
     CLI_TRY(cli_check_device_options(args));
     if (!cli_has(args, &at_option))
         return check_batch_options(args);
@@ -342,6 +352,7 @@ static cli_status run_sample(const cli_args *args)
 
     CLI_TRY(cli_load_image(args, args->operands[0], &job.image));
     cli_status status = sample_image(args, &job);
+    cli_close_resampler(&job.resampler);
     texsurf_texture_release(job.texture);
     texsurf_image_release(job.image);
     return status;
@@ -355,6 +366,8 @@ const cli_command sample_command = {
     .details = "A row holds the coordinates in the order x, y, z (a direction for cubes), the "
                "layer if the shape is layered, and the level of detail if --mip-filter is given. "
                "The centre of texel i lies at i + 0.5.\n\n"
+               "The filters exact and cubic equal SciPy's orders 1 and 3, and need no --normalized "
+               "for any address mode. "
                "The result is samples x channels: float32, or 32-bit integers for integer formats. "
                "With --gather, a sample is one channel of each of the four texels that a linear "
                "filter would blend.",

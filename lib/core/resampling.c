@@ -109,10 +109,11 @@ static void choose_texture(txs_resample_plan *plan, bool normalized_coords)
     txs_texture_plan *texture = &plan->texture;
     if (plan->filter == TEXSURF_FILTER_LINEAR) {
         bool repeats = uses(plan, TEXSURF_ADDRESS_WRAP) || uses(plan, TEXSURF_ADDRESS_MIRROR);
-        texture->sampler = *TEXSURF_SAMPLER(
-            .filter = TEXSURF_FILTER_LINEAR, .normalized = repeats || normalized_coords,
-            .address_x = plan->address[0], .address_y = plan->address[1],
-            .address_z = plan->address[2]);
+        texture->sampler =
+            *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR,
+                             .normalized = repeats || normalized_coords,
+                             .address_x = plan->address[0], .address_y = plan->address[1],
+                             .address_z = plan->address[2]);
         memcpy(texture->sampler.border, plan->border, sizeof plan->border);
         return;
     }
@@ -280,10 +281,11 @@ static texsurf_status check_prefilter_target(const texsurf_array_desc *target,
 {
     texsurf_format floats = txs_float_format_for(source->format);
     if (target->format != floats)
-        return txs_fail_rule(err, TEXSURF_RULE_PREFILTER_TARGET,
-                             "the target is %s; the coefficients of %s need %s: prefilter into that",
-                             txs_format_of(target->format)->name,
-                             txs_format_of(source->format)->name, txs_format_of(floats)->name);
+        return txs_fail_rule(
+            err, TEXSURF_RULE_PREFILTER_TARGET,
+            "the target is %s; the coefficients of %s need %s: prefilter into that",
+            txs_format_of(target->format)->name, txs_format_of(source->format)->name,
+            txs_format_of(floats)->name);
     if (target->shape != source->shape || target->width != source->width ||
         target->height != source->height || target->depth != source->depth ||
         target->layers != source->layers)

@@ -21,7 +21,8 @@ static void destroy(txs_object *object)
     }
 }
 
-static const txs_object_class array_class = {.size = sizeof(texsurf_array), .destroy = destroy, .dispose = txs_array_free_textures};
+static const txs_object_class array_class = {
+    .size = sizeof(texsurf_array), .destroy = destroy, .dispose = txs_array_free_textures};
 
 static CUDA_ARRAY3D_DESCRIPTOR driver_descriptor(const texsurf_array_desc *desc)
 {

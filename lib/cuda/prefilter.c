@@ -25,8 +25,7 @@ static texsurf_status prefilter(const txs_prefilter_plan *plan, texsurf_array *t
 {
     texsurf_context *context = source->base.context;
     const txs_resample_plan *copy = &plan->copy;
-    txs_side to = {
-        .array = target, .level = plan->request.target_level, .owner = target->base.context};
+    txs_side to = {.array = target, .level = plan->request.target_level};
     txs_prefilter_job job = {.access = txs_surface_access(target->desc.shape)};
     for (int axis = 0; axis < 3; axis++)
         job.count[axis] = (int)copy->target.count[axis];
@@ -43,7 +42,7 @@ static texsurf_status prefilter(const txs_prefilter_plan *plan, texsurf_array *t
 
     for (; job.axis < copy->axes; job.axis++, job.source = job.target)
         TXS_TRY(filter_axis(context, copy, &job, stream, err));
-    return txs_side_guard(&to, context, stream, err);
+    return TEXSURF_OK;
 }
 
 texsurf_status texsurf_array_prefilter(texsurf_array *target, texsurf_array *source,
@@ -62,6 +61,8 @@ texsurf_status texsurf_array_prefilter(texsurf_array *target, texsurf_array *sou
     txs_scope scope;
     TXS_TRY(txs_enter_stream(context, stream, &scope, err));
     texsurf_status status = prefilter(&plan, target, source, stream, err);
+    status =
+        txs_side_guard(&(txs_side){.owner = target->base.context}, context, stream, status, err);
     txs_leave(&scope);
     return status;
 }

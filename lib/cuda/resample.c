@@ -73,7 +73,8 @@ static texsurf_status write_target(call *run, const txs_side *coords, texsurf_er
 {
     txs_texels texels = txs_texels_of_format(run->plan.target.format, run->plan.target.count);
     if (kernels_can_write(run, &texels))
-        return txs_launch_resampling(&run->plan, run->source, coords, &run->target, run->stream, err);
+        return txs_launch_resampling(&run->plan, run->source, coords, &run->target, run->stream,
+                                     err);
 
     TXS_TRY(txs_temporary_take(bytes_of(&texels), run->stream, &run->temporary_target, err));
     txs_transfer copy = {.context = run->context,
@@ -91,7 +92,7 @@ static texsurf_status write_target(call *run, const txs_side *coords, texsurf_er
 static texsurf_status locate(const call *run, const void *memory, const char *name,
                              txs_texels texels, txs_side *out, texsurf_error *err)
 {
-    TXS_TRY(txs_side_locate(run->context, memory, name, &texels, out, err));
+    TXS_TRY(txs_side_locate(run->context, run->stream, memory, name, &texels, out, err));
     return txs_check_capture(out, name, run->stream, err);
 }
 
@@ -104,21 +105,20 @@ static texsurf_status queue(call *run, const texsurf_target *memory, texsurf_err
                        err));
     txs_side coords;
     if (plan->request.coords) {
-        TXS_TRY(
-            locate(run, plan->request.coords, "coords", txs_resample_coords(plan), &run->coords, err));
+        TXS_TRY(locate(run, plan->request.coords, "coords", txs_resample_coords(plan), &run->coords,
+                       err));
         TXS_TRY(fetch_coords(run, &coords, err));
     }
-    TXS_TRY(write_target(run, plan->request.coords ? &coords : NULL, err));
-    TXS_TRY(txs_side_guard(&run->coords, run->context, run->stream, err));
-    return txs_side_guard(&run->target, run->context, run->stream, err);
+    return write_target(run, plan->request.coords ? &coords : NULL, err);
 }
 
-static texsurf_status run_in_context(call *run, const texsurf_target *memory,
-                                     texsurf_error *err)
+static texsurf_status run_in_context(call *run, const texsurf_target *memory, texsurf_error *err)
 {
     txs_scope scope;
     TXS_TRY(txs_enter_stream(run->context, run->stream, &scope, err));
     texsurf_status status = queue(run, memory, err);
+    status = txs_side_guard(&run->coords, run->context, run->stream, status, err);
+    status = txs_side_guard(&run->target, run->context, run->stream, status, err);
     status = txs_temporary_give_back(run->temporary_coords, run->stream, status, err);
     status = txs_temporary_give_back(run->temporary_target, run->stream, status, err);
     txs_leave(&scope);

@@ -59,9 +59,10 @@ static double sum_row(const txs_grid *grid, const unsigned char *row, const axis
     double sum = -0.0;
     for (int i = 0; i < x->count; i++) {
         bool beyond = !row || x->texel[i] == TXS_BEYOND;
-        sum += x->weight[i] * (beyond ? border
-                                      : read_channel(&grid->channel[channel],
-                                                     row + (size_t)x->texel[i] * grid->texel_bytes));
+        sum +=
+            x->weight[i] * (beyond ? border
+                                   : read_channel(&grid->channel[channel],
+                                                  row + (size_t)x->texel[i] * grid->texel_bytes));
     }
     return sum;
 }

@@ -124,7 +124,8 @@ texsurf_status texsurf_image_prefilter(texsurf_image *target, const texsurf_imag
     TXS_REQUIRE(target, err);
     TXS_REQUIRE(source, err);
     txs_prefilter_plan plan;
-    TXS_TRY(txs_plan_prefilter(NULL, &target->desc, &source->desc, sampler, prefiltering, &plan, err));
+    TXS_TRY(
+        txs_plan_prefilter(NULL, &target->desc, &source->desc, sampler, prefiltering, &plan, err));
 
     void *floats = texsurf_image_get_data(target, plan.request.target_level);
     const void *texels = texsurf_image_get_data(source, plan.request.source_level);

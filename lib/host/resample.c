@@ -32,7 +32,8 @@ static float given_coordinate(const job *job, const run *run, uint32_t i, uint32
     uint64_t row =
         txs_span_at(&job->coords, (uint64_t)run->x + i, (uint64_t)run->y, (uint64_t)run->z);
     float value;
-    memcpy(&value, (const char *)(uintptr_t)row + column * job->coords.stride_channel, sizeof value);
+    memcpy(&value, (const char *)(uintptr_t)row + column * job->coords.stride_channel,
+           sizeof value);
     return value;
 }
 
@@ -85,9 +86,11 @@ static void fetch_run(const job *job, run *run)
 
     /* The plan has passed every check that this makes. */
     texsurf_image_sample(
-        job->source, &plan->texture.sampler, &plan->texture.view, TEXSURF_BATCH(.count = run->count),
+        job->source, &plan->texture.sampler, &plan->texture.view,
+        TEXSURF_BATCH(.count = run->count),
         TEXSURF_SOURCE(.host = rows, .size = sizeof rows, .stride_x = sizeof rows[0]),
-        TEXSURF_TARGET(.host = samples, .size = sizeof samples, .stride_x = sizeof samples[0]), NULL);
+        TEXSURF_TARGET(.host = samples, .size = sizeof samples, .stride_x = sizeof samples[0]),
+        NULL);
     for (uint32_t channel = 0; channel < 4; channel++) {
         for (uint32_t i = 0; i < run->count; i++)
             run->values[channel][i] = samples[i][channel];
@@ -157,10 +160,10 @@ static texsurf_status resample_blocks(job *job, texsurf_error *err)
     desc.format = txs_float_format_for(desc.format);
     txs_resample_target whole = {desc.format, {desc.width, desc.height, desc.depth * desc.layers}};
     txs_resample_plan decoding;
-    TXS_TRY(txs_plan_resampling(NULL, &job->source->desc, NULL,
-                                TEXSURF_RESAMPLING(.level = job->plan.request.level,
-                                                   .threads = job->plan.request.threads),
-                                &whole, &decoding, err));
+    TXS_TRY(txs_plan_resampling(
+        NULL, &job->source->desc, NULL,
+        TEXSURF_RESAMPLING(.level = job->plan.request.level, .threads = job->plan.request.threads),
+        &whole, &decoding, err));
     texsurf_image *decoded;
     TXS_TRY(texsurf_image_create(&desc, &decoded, err));
     struct job first = tight_job(&decoding, job->source, decoded->data);
@@ -206,7 +209,8 @@ texsurf_status texsurf_image_resample(texsurf_image *target, const texsurf_regio
     TXS_TRY(txs_region_resolve(&target->desc, region, &job.box, err));
     const uint32_t *count = job.box.count;
     txs_resample_target written = {target->desc.format, {count[0], count[1], count[2]}};
-    TXS_TRY(txs_plan_resampling(NULL, &source->desc, sampler, resampling, &written, &job.plan, err));
+    TXS_TRY(
+        txs_plan_resampling(NULL, &source->desc, sampler, resampling, &written, &job.plan, err));
 
     void *data = texsurf_image_get_data(target, job.box.level);
     if (data == texsurf_image_get_data(source, job.plan.request.level))
@@ -219,18 +223,17 @@ texsurf_status texsurf_image_resample(texsurf_image *target, const texsurf_regio
     return run_job(&job, err);
 }
 
-texsurf_status texsurf_image_resample_to_memory(const texsurf_target *target,
-                                                const texsurf_extent *extent,
-                                                const texsurf_image *source,
-                                                const texsurf_sampler *sampler,
-                                                const texsurf_resampling *resampling,
-                                                texsurf_error *err)
+texsurf_status
+texsurf_image_resample_to_memory(const texsurf_target *target, const texsurf_extent *extent,
+                                 const texsurf_image *source, const texsurf_sampler *sampler,
+                                 const texsurf_resampling *resampling, texsurf_error *err)
 {
     TXS_REQUIRE(source, err);
     job job = {.source = source, .box.run = UINT32_MAX};
     txs_resample_target written;
     TXS_TRY(txs_resample_target_of_extent(extent, &written, err));
-    TXS_TRY(txs_plan_resampling(NULL, &source->desc, sampler, resampling, &written, &job.plan, err));
+    TXS_TRY(
+        txs_plan_resampling(NULL, &source->desc, sampler, resampling, &written, &job.plan, err));
     txs_texels texels = txs_texels_of_format(written.format, written.count);
     TXS_TRY(txs_span_resolve_host(target, "target", &texels, &job.target, err));
     return run_job(&job, err);

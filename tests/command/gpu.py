@@ -2,13 +2,10 @@
 
 import math
 import os
-import subprocess
-import sys
-import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import files
-from harness import TEXSURF, CommandTest
+from harness import CommandTest, main_on_gpu
 
 # The options, the texels of level 0, and the coordinates and layers in a row.
 SHAPES = {
@@ -153,13 +150,4 @@ class OnGpu(CommandTest):
             self.texsurf(f"{line} --cpu")
 
 
-def main():
-    probe = subprocess.run([TEXSURF, "devices"], capture_output=True, text=True)
-    if probe.returncode != 0:
-        print(probe.stderr, end="")
-        no_gpu = "no GPU can be used" in probe.stderr
-        sys.exit(77 if no_gpu and os.environ.get("REQUIRE_GPU", "0") in ("", "0") else 1)
-    unittest.main()
-
-
-main()
+main_on_gpu()

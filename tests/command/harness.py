@@ -5,6 +5,7 @@ import os
 import random
 import shlex
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -77,3 +78,13 @@ class CommandTest(unittest.TestCase):
         values = self.random_bytes(width * height * 3)
         self.write(name, files.png(width, height, 3, values))
         return [value for at in range(0, len(values), 3) for value in (*values[at : at + 3], 255)]
+
+
+def main_on_gpu():
+    """Runs the tests of the calling script, or skips them all without a GPU."""
+    probe = subprocess.run([TEXSURF, "devices"], capture_output=True, text=True)
+    if probe.returncode != 0:
+        print(probe.stderr, end="")
+        no_gpu = "no GPU can be used" in probe.stderr
+        sys.exit(77 if no_gpu and os.environ.get("REQUIRE_GPU", "0") in ("", "0") else 1)
+    unittest.main()

@@ -254,6 +254,26 @@ static void sample(scene *own, const scene *lender)
                                 TEXSURF_TARGET(ALL_OF(received)), stream, &err));
 }
 
+static void resample(scene *own, const scene *lender)
+{
+    BEGIN(own, .flags = TEXSURF_CONTEXT_PRIVATE);
+    texsurf_array_desc desc =
+        *TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_R8, .width = 9,
+                            .height = 5);
+    const texsurf_sampler *cubic = TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC);
+    STEP(texsurf_array_create(context, &desc, &own->arrays[0], &err));
+    desc.format = TEXSURF_FORMAT_R32F;
+    STEP(texsurf_array_create(context, &desc, &own->arrays[1], &err));
+    STEP(texsurf_array_prefilter(own->arrays[1], own->arrays[0], cubic, NULL, stream, &err));
+    STEP(texsurf_array_resample(
+        own->arrays[0], NULL, own->arrays[1], cubic,
+        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.buffer = lender->buffers[0])), stream, &err));
+    STEP(texsurf_array_resample_to_memory(
+        TEXSURF_TARGET(ALL_OF(received)), TEXSURF_EXTENT(.format = desc.format, .width = 100),
+        own->arrays[1], cubic, TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(ALL_OF(sent))), stream,
+        &err));
+}
+
 static void launch(scene *own, const scene *lender)
 {
     BEGIN(own);
@@ -329,6 +349,7 @@ const path gpu_paths[] = {
     {"copies from another context's buffer", copy_from_another_contexts_buffer},
     {"mips", build_mips},
     {"sampling", sample},
+    {"resampling", resample},
     {"launches", launch},
     {"borrowed storage", borrow_storage},
     {"borrowed code", borrow_code},

@@ -4,18 +4,16 @@
 
 #include <string.h>
 
-static texsurf_status copy_metadata(texsurf_image *target, const texsurf_image *source,
-                                    texsurf_error *err)
+cli_status cli_copy_metadata(texsurf_image *target, const texsurf_image *source)
 {
-    texsurf_status status = TEXSURF_OK;
     const char *key;
-    for (size_t i = 0; status == TEXSURF_OK && (key = texsurf_image_get_metadata_key(source, i));
-         i++) {
+    for (size_t i = 0; (key = texsurf_image_get_metadata_key(source, i)); i++) {
         size_t size;
         const void *value = texsurf_image_get_metadata(source, key, &size);
-        status = texsurf_image_set_metadata(target, key, value, size, err);
+        texsurf_error err;
+        CLI_TRY(cli_check(texsurf_image_set_metadata(target, key, value, size, &err), &err));
     }
-    return status;
+    return CLI_OK;
 }
 
 static void copy_piece(texsurf_image *part, const texsurf_image *whole, uint32_t index)
@@ -36,10 +34,10 @@ static cli_status keep_piece(texsurf_image **image, const texsurf_array_desc *de
     texsurf_error err;
     CLI_TRY(cli_check(texsurf_image_create(desc, &piece, &err), &err));
     copy_piece(piece, *image, index);
-    texsurf_status status = copy_metadata(piece, *image, &err);
+    cli_status status = cli_copy_metadata(piece, *image);
     texsurf_image_release(*image);
     *image = piece;
-    return cli_check(status, &err);
+    return status;
 }
 
 static cli_status check_index(const char *what, uint32_t index, uint32_t count, texsurf_rule rule)

@@ -9,6 +9,8 @@ static const char *filter_name(texsurf_filter filter)
     static const char *const names[] = {
         [TEXSURF_FILTER_NEAREST] = "nearest",
         [TEXSURF_FILTER_LINEAR] = "linear",
+        [TEXSURF_FILTER_EXACT] = "exact",
+        [TEXSURF_FILTER_CUBIC] = "cubic",
     };
     return filter < CLI_COUNT(names) ? names[filter] : NULL;
 }

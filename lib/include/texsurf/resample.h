@@ -88,12 +88,9 @@ TEXSURF_API texsurf_status texsurf_array_prefilter(texsurf_array *target, texsur
                                                    struct CUstream_st *stream, texsurf_error *err);
 
 /** As texsurf_array_resample(). Exact and cubic sums may differ from the GPU's in the last bits. */
-TEXSURF_API texsurf_status texsurf_image_resample(texsurf_image *target,
-                                                  const texsurf_region *region,
-                                                  const texsurf_image *source,
-                                                  const texsurf_sampler *sampler,
-                                                  const texsurf_resampling *resampling,
-                                                  texsurf_error *err);
+TEXSURF_API texsurf_status texsurf_image_resample(
+    texsurf_image *target, const texsurf_region *region, const texsurf_image *source,
+    const texsurf_sampler *sampler, const texsurf_resampling *resampling, texsurf_error *err);
 
 /** As texsurf_array_resample_to_memory(). The memory must not be the source's. */
 TEXSURF_API texsurf_status texsurf_image_resample_to_memory(

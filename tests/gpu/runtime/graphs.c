@@ -125,6 +125,45 @@ START_TEST(write_clear_mips_and_sample)
 }
 END_TEST
 
+/* The spline passes through the texels, so scaling it to the same size gives them back. */
+START_TEST(prefilter_and_resample)
+{
+    rng rng = {3};
+    texsurf_array_desc desc =
+        *TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_3D, .format = TEXSURF_FORMAT_R8, .width = 33,
+                            .height = 20, .depth = 9);
+    twins source = random_twins(&rng, context, &desc);
+    twins target = random_twins(&rng, context, &desc);
+    const texsurf_sampler *cubic = TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC);
+    texsurf_array *coefficients;
+    desc.format = TEXSURF_FORMAT_R32F;
+    ASSERT_OK(texsurf_array_create(context, &desc, &coefficients, &err));
+
+    float pageable;
+    begin_capture();
+    ASSERT_OK(texsurf_array_prefilter(coefficients, source.array, cubic, NULL, stream, &err));
+    ASSERT_RULE(
+        texsurf_array_resample_to_memory(TEXSURF_TARGET(.host = &pageable, .size = sizeof pageable),
+                                         TEXSURF_EXTENT(.format = desc.format, .width = 1),
+                                         coefficients, cubic, NULL, stream, &err),
+        CAPTURE_PAGEABLE);
+    ASSERT_OK(texsurf_array_resample(target.array, NULL, coefficients, cubic, NULL, stream, &err));
+    end_capture();
+    assert_alike(&target, "a capture, which runs nothing");
+
+    for (int round = 0; round < 2; round++) {
+        random_fill(&rng, texsurf_image_get_data(target.image, 0),
+                    texsurf_image_get_size(target.image));
+        ASSERT_OK(texsurf_array_write_image(source.array, target.image, stream, &err));
+        replay();
+        assert_alike(&target, "a replay");
+    }
+    texsurf_array_release(coefficients);
+    release_twins(&target);
+    release_twins(&source);
+}
+END_TEST
+
 /* Blocks have no surface, so scrambled ones go through temporary memory within the graph. */
 START_TEST(a_staged_copy_and_one_that_cannot_be_captured)
 {
@@ -158,5 +197,6 @@ SUITE("graphs")
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, write_clear_mips_and_sample);
+    tcase_add_test(tests, prefilter_and_resample);
     tcase_add_test(tests, a_staged_copy_and_one_that_cannot_be_captured);
 }

@@ -1,0 +1,67 @@
+import files
+from harness import CommandTest
+
+
+class Resample(CommandTest):
+    def resampled(self, options):
+        self.texsurf(f"resample in -o out.npy {options}")
+        return self.read_npy("out.npy")
+
+    def test_a_quarter_turn_moves_whole_texels(self):
+        values = self.random_bytes(5 * 7)
+        self.write("in", files.npy("u1", (5, 7), values))
+        turned = [values[(4 - x) * 7 + y] for y in range(7) for x in range(5)]
+        for name in ("nearest", "linear", "exact", "cubic"):
+            got = self.resampled(f"--to-size 5x7 --matrix 0,1,0,-1,0,5 --filter {name}")
+            self.assertEqual(got, ("u1", (7, 5), turned), name)
+
+    def test_scaling_aligns_the_edges(self):
+        self.write("in", files.npy("f4", (2,), [0, 8]))
+        self.assertEqual(self.resampled("--to-size 4"), ("f4", (4,), [0, 0, 8, 8]))
+        self.assertEqual(self.resampled("--to-size 4 --filter exact")[2], [0, 2, 6, 8])
+        for options in ("exact", "linear", "linear --normalized"):
+            got = self.resampled(f"--to-size 4 --address wrap --filter {options}")
+            self.assertEqual(got[2], [2, 2, 6, 6])
+
+    def test_layers_stay_apart(self):
+        self.write("in", files.npy("f4", (2, 2), [0, 8, 100, 100]))
+        got = self.resampled("--shape 1d-layered --to-size 1 --filter exact")
+        self.assertEqual(got, ("f4", (2, 1), [4, 100]))
+
+    def test_another_format_is_rounded_once(self):
+        self.write("in", files.npy("u1", (2,), [0, 1]))
+        self.assertEqual(self.resampled("--to-size 4 --filter exact")[2], [0, 0, 1, 1])
+        got = self.resampled("--to-size 4 --filter exact --to-format r16")
+        self.assertEqual(got, ("u2", (4,), [0, 64, 193, 257]))
+
+    def test_srgb_is_blended_as_light(self):
+        self.write("in", files.png(2, 1, 3, [0, 0, 0, 255, 255, 255]))
+        self.texsurf("resample in -o out.npy --format rgba8-srgb --to-size 1x1 --filter exact")
+        self.assertEqual(self.read_npy("out.npy")[2], [188, 188, 188, 255])
+
+    def test_blocks_are_decoded(self):
+        self.write("in", bytes([0, 0xF8, 0, 0xF8, 0, 0, 0, 0]))
+        options = "--shape 2d --size 4x4 --format bc1 --to-size 1x1 --filter exact"
+        self.assertEqual(self.resampled(options), ("f4", (1, 1, 4), [1, 0, 0, 1]))
+
+    def test_integers_keep_their_bits_and_are_not_blended(self):
+        self.write("in", files.npy("i4", (2,), [-(2**31), 2**31 - 1]))
+        got = self.resampled("--to-size 3 --matrix 1,0 --address border --border -7")
+        self.assertEqual(got, ("i4", (3,), [-(2**31), 2**31 - 1, -7]))
+        self.refused("resample in -o other.npy --filter cubic", "[filter-integer]")
+
+    def test_a_wrong_geometry(self):
+        self.write_photo()
+        line = "resample photo.png -o out.png"
+        self.misused(f"{line} --matrix 1,0,0,0,1,0,0,0,1", "6 numbers", "not 9")
+        self.misused(f"{line} --to-size 0x4", "at least one")
+        self.misused(f"{line} --to-size 4x0", "at least one")
+        self.refused(f"{line} --to-size 4x4x4", "3 axes", "2d")
+        self.refused(f"{line} --matrix 1,0", "2x3")
+        self.refused(f"{line} --matrix 1,0,0,0,1,1e300", "[resample-matrix]")
+        self.refused(f"{line} --mip-filter linear", "[resample-source]")
+
+    def test_exact_and_cubic_belong_to_no_texture(self):
+        self.write_photo()
+        self.assertIn("[filter-texture]", self.text("check photo.png --filter cubic", status=1))
+        self.misused("sample photo.png --at 1,1 --filter exact --explain", "--explain")

@@ -1,0 +1,288 @@
+/* The CPU's resampling against the definition. */
+#include "reference.h"
+
+#include <math.h>
+
+enum {
+    POINTS = 200
+};
+
+static texsurf_image *create(texsurf_array_desc desc, texsurf_format format)
+{
+    texsurf_image *image;
+    desc.format = format;
+    ASSERT_OK(texsurf_image_create(&desc, &image, &err));
+    return image;
+}
+
+/* What the sampler's filter is to be run on. */
+static texsurf_image *prepared(texsurf_image *image, const texsurf_sampler *sampler)
+{
+    if (sampler->filter != TEXSURF_FILTER_CUBIC)
+        return texsurf_image_retain(image);
+    texsurf_image *coefficients = create(desc_of(image), floats_for(desc_of(image).format));
+    ASSERT_OK(texsurf_image_prefilter(coefficients, image, sampler, NULL, &err));
+    return coefficients;
+}
+
+/* SciPy, which the library follows, is itself off on a mirrored axis of 2 to 4 texels. */
+static double tolerance_for(const texsurf_array_desc *desc, const texsurf_sampler *sampler)
+{
+    const uint32_t size[] = {desc->width, desc->height, desc->depth};
+    const texsurf_address modes[] = {sampler->address_x, sampler->address_y, sampler->address_z};
+    for (int axis = 0; axis < 3 && sampler->filter == TEXSURF_FILTER_CUBIC; axis++) {
+        if (modes[axis] == TEXSURF_ADDRESS_MIRROR && size[axis] >= 2 && size[axis] <= 4)
+            return 1e-2;
+    }
+    return sampler->filter == TEXSURF_FILTER_CUBIC ? 2e-5 : 1e-6;
+}
+
+static void check_points(rng *rng, texsurf_image *image, const texsurf_sampler *sampler)
+{
+    texsurf_array_desc desc = desc_of(image);
+    const double size[] = {desc.width, desc.height, desc.depth};
+    uint32_t axes = axis_count(desc.shape);
+    uint32_t layer = random_between(rng, 0, desc.layers - 1);
+    float coords[POINTS][4];
+    float samples[POINTS][4];
+    for (int i = 0; i < POINTS; i++) {
+        for (uint32_t axis = 0; axis < axes; axis++) {
+            double position = random_real(rng, -REFERENCE_REACH, size[axis] + REFERENCE_REACH);
+            position = i % 4 ? position : round(2 * position) / 2;
+            coords[i][axis] = (float)position;
+        }
+        coords[i][axes] = (float)layer;
+    }
+
+    texsurf_image *source = prepared(image, sampler);
+    ASSERT_OK(texsurf_image_resample_to_memory(
+        TEXSURF_TARGET(.host = samples, .size = sizeof samples, .stride_x = sizeof samples[0]),
+        TEXSURF_EXTENT(.format = floats_for(desc.format), .width = POINTS), source, sampler,
+        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.host = coords, .size = sizeof coords,
+                                                    .stride_x = sizeof coords[0])),
+        &err));
+    texsurf_image_release(source);
+
+    uint32_t channel = random_between(rng, 0, info_of(desc.format).channels - 1);
+    reference expected = make_reference(image, sampler, layer, channel);
+    for (int i = 0; i < POINTS; i++) {
+        double position[3] = {0};
+        for (uint32_t axis = 0; axis < axes; axis++)
+            position[axis] = coords[i][axis];
+        ck_assert_double_eq_tol(samples[i][channel], reference_at(&expected, position),
+                                tolerance_for(&desc, sampler));
+    }
+    free(expected.values);
+}
+
+START_TEST(points_in_every_shape_and_format)
+{
+    rng rng = {(uint64_t)_i};
+    const texsurf_filter filters[] = {TEXSURF_FILTER_NEAREST, TEXSURF_FILTER_EXACT,
+                                      TEXSURF_FILTER_CUBIC};
+    for (texsurf_format format = 1; format <= LAST_PLAIN_FORMAT; format++) {
+        if (holds_integers(format))
+            continue;
+        texsurf_array_desc desc = random_desc(&rng, (texsurf_shape)_i, format, format % 2 ? 3 : 12);
+        texsurf_image *image = random_image(&rng, &desc);
+        for (size_t i = 0; i < COUNT_OF(filters); i++) {
+            texsurf_sampler sampler = random_sampler(&rng, filters[i], format);
+            check_points(&rng, image, &sampler);
+        }
+        texsurf_image_release(image);
+    }
+}
+END_TEST
+
+/* A region of a smaller level, from the second layer on, with the rest left as it was. */
+START_TEST(a_matrix_into_a_region)
+{
+    rng rng = {7};
+    texsurf_array_desc from =
+        *TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D_LAYERED, .format = TEXSURF_FORMAT_R32F,
+                            .width = 20, .height = 14, .layers = 3);
+    texsurf_array_desc to = from;
+    to.levels = 2;
+    texsurf_image *source = random_image(&rng, &from);
+    texsurf_image *target = random_image(&rng, &to);
+    texsurf_image *before = copy_of(target);
+    const texsurf_sampler *sampler =
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT, .address_x = TEXSURF_ADDRESS_WRAP,
+                        .address_y = TEXSURF_ADDRESS_CLAMP);
+    const double m[] = {1.1, -0.7, 3.2, 0.4, 1.9, -2.5};
+    ASSERT_OK(texsurf_image_resample(
+        target, TEXSURF_REGION(.level = 1, .x = 2, .y = 1, .height = 5, .layers = 2), source,
+        sampler, TEXSURF_RESAMPLING(.layer = 1, .matrix = m, .matrix_count = 6), &err));
+
+    for (uint32_t layer = 0; layer < 2; layer++) {
+        reference expected = make_reference(source, sampler, 1 + layer, 0);
+        for (uint32_t i = 0; i < 8 * 5; i++) {
+            uint32_t column = i % 8;
+            uint32_t row = i / 8;
+            double x = column + 0.5;
+            double y = row + 0.5;
+            double position[3] = {m[0] * x + m[1] * y + m[2], m[3] * x + m[4] * y + m[5]};
+            unsigned char *texel = texel_at(target, 1, 2 + column, 1 + row, layer);
+            ck_assert_double_eq_tol(texel_value(to.format, texel, 0),
+                                    reference_at(&expected, position), 1e-6);
+            memcpy(texel, texel_at(before, 1, 2 + column, 1 + row, layer), sizeof(float));
+        }
+        free(expected.values);
+    }
+    ck_assert(same_texels(target, before));
+    texsurf_image_release(before);
+    texsurf_image_release(target);
+    texsurf_image_release(source);
+}
+END_TEST
+
+START_TEST(scaling_to_the_same_size_keeps_every_value)
+{
+    rng rng = {(uint64_t)_i};
+    texsurf_format format = (texsurf_format)_i;
+    texsurf_array_desc desc =
+        random_desc(&rng, (texsurf_shape)(_i % LAST_FLAT_SHAPE + 1), format, 9);
+    desc.levels = 1;
+    texsurf_image *image = random_image(&rng, &desc);
+    texsurf_image *result = create(desc, format);
+    texsurf_filter last = holds_integers(format) ? TEXSURF_FILTER_NEAREST : TEXSURF_FILTER_CUBIC;
+    for (texsurf_filter filter = 0; filter <= last; filter++) {
+        const texsurf_sampler *sampler = TEXSURF_SAMPLER(.filter = filter);
+        texsurf_image *source = prepared(image, sampler);
+        ASSERT_OK(texsurf_image_resample(result, NULL, source, sampler, NULL, &err));
+        bool rounds =
+            filter == TEXSURF_FILTER_CUBIC && info_of(format).number == TEXSURF_NUMBER_FLOAT;
+        for (uint64_t at = 0; at < texsurf_image_get_size(image);
+             at += info_of(format).block_bytes) {
+            for (uint32_t channel = 0; channel < info_of(format).channels; channel++)
+                ck_assert_double_eq_tol(
+                    texel_value(format, texel_at(result, 0, 0, 0, 0) + at, channel),
+                    texel_value(format, texel_at(image, 0, 0, 0, 0) + at, channel),
+                    rounds ? 2e-6 : 1e-30);
+        }
+        texsurf_image_release(source);
+    }
+    texsurf_image_release(result);
+    texsurf_image_release(image);
+}
+END_TEST
+
+static texsurf_image *line_of(texsurf_format format, uint32_t width, void *texels)
+{
+    texsurf_image *image;
+    ASSERT_OK(texsurf_image_wrap(
+        TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_1D, .format = format, .width = width), texels,
+        (uint64_t)width * info_of(format).block_bytes, NULL, &image, &err));
+    return image;
+}
+
+START_TEST(the_nearest_texel_of_a_scaling_is_that_of_integer_arithmetic)
+{
+    uint32_t indices[60];
+    uint32_t taken[60];
+    for (uint32_t from = 1; from <= 60; from++) {
+        indices[from - 1] = from - 1;
+        texsurf_image *source = line_of(TEXSURF_FORMAT_R32_UINT, from, indices);
+        for (uint32_t to = 1; to <= 60; to++) {
+            ASSERT_OK(texsurf_image_resample_to_memory(
+                TEXSURF_TARGET(.host = taken, .size = sizeof taken),
+                TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32_UINT, .width = to), source, NULL, NULL,
+                &err));
+            uint32_t i = 0;
+            while (i < to && taken[i] == (2 * i + 1) * from / (2 * to))
+                i++;
+            ck_assert_msg(i == to, "texel %u of %u, from %u", i, to, from);
+        }
+        texsurf_image_release(source);
+    }
+}
+END_TEST
+
+static float sample_line(texsurf_image *line, const texsurf_sampler *sampler, float x)
+{
+    float sample;
+    ASSERT_OK(texsurf_image_resample_to_memory(
+        TEXSURF_TARGET(.host = &sample, .size = sizeof sample),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 1), line, sampler,
+        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.host = &x, .size = sizeof x)), &err));
+    return sample;
+}
+
+START_TEST(linear_is_the_texture_units_and_exact_is_finer)
+{
+    texsurf_image *line = line_of(TEXSURF_FORMAT_R32F, 2, (float[]){1, 2});
+    texsurf_sampler sampler = *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .normalized = 1);
+    ck_assert_float_eq(sample_line(line, &sampler, 0.30F), 1.1015625F);
+    sampler.filter = TEXSURF_FILTER_EXACT;
+    ck_assert_float_eq_tol(sample_line(line, &sampler, 0.30F), 1.1F, 1e-6F);
+
+    sampler = *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .address = TEXSURF_ADDRESS_WRAP);
+    ck_assert_float_eq(sample_line(line, &sampler, 4.25F), 1.25F);
+    texsurf_image_release(line);
+}
+END_TEST
+
+START_TEST(positions_that_are_far_away_or_no_numbers)
+{
+    texsurf_image *line = line_of(TEXSURF_FORMAT_R32F, 5, (float[]){3, 1, 4, 1, 5});
+    for (texsurf_filter filter = 0; filter <= TEXSURF_FILTER_CUBIC; filter++) {
+        texsurf_sampler sampler = *TEXSURF_SAMPLER(.filter = filter, .border = {9});
+        texsurf_image *source = prepared(line, &sampler);
+        ck_assert_float_eq_tol(sample_line(source, &sampler, -1e30F), 3, 1e-5F);
+        ck_assert_float_eq_tol(sample_line(source, &sampler, INFINITY), 5, 1e-5F);
+        ck_assert_float_eq(sample_line(source, &sampler, NAN), sample_line(source, &sampler, 0));
+        sampler.address = TEXSURF_ADDRESS_BORDER;
+        ck_assert_float_eq_tol(sample_line(source, &sampler, 3e9F), 9, 1e-5F);
+        sampler.address = TEXSURF_ADDRESS_MIRROR;
+        ck_assert_float_finite(sample_line(source, &sampler, -INFINITY));
+        texsurf_image_release(source);
+    }
+
+    const texsurf_sampler *masked =
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT, .address = TEXSURF_ADDRESS_BORDER,
+                        .border = {NAN});
+    ck_assert_float_eq(sample_line(line, masked, 1), 2);
+    ck_assert_float_nan(sample_line(line, masked, 0.25F));
+    texsurf_image_release(line);
+}
+END_TEST
+
+START_TEST(threads_and_working_in_place_change_no_bit)
+{
+    rng rng = {9};
+    texsurf_array_desc desc =
+        *TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_3D, .format = TEXSURF_FORMAT_RG32F, .width = 70,
+                            .height = 50, .depth = 40);
+    texsurf_image *image = random_image(&rng, &desc);
+    texsurf_sampler sampler = random_sampler(&rng, TEXSURF_FILTER_CUBIC, desc.format);
+    texsurf_image *alone = prepared(image, &sampler);
+    ASSERT_OK(
+        texsurf_image_prefilter(image, image, &sampler, TEXSURF_PREFILTERING(.threads = 3), &err));
+    ck_assert(same_texels(image, alone));
+
+    desc.width = 9;
+    texsurf_image *results[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        results[i] = create(desc, desc.format);
+        ASSERT_OK(texsurf_image_resample(results[i], NULL, image, &sampler,
+                                         TEXSURF_RESAMPLING(.threads = 3 * i), &err));
+    }
+    ck_assert(same_texels(results[0], results[1]));
+    texsurf_image_release(results[0]);
+    texsurf_image_release(results[1]);
+    texsurf_image_release(alone);
+    texsurf_image_release(image);
+}
+END_TEST
+
+SUITE("resampling")
+{
+    tcase_add_loop_test(tests, points_in_every_shape_and_format, 1, LAST_FLAT_SHAPE + 1);
+    tcase_add_test(tests, a_matrix_into_a_region);
+    tcase_add_loop_test(tests, scaling_to_the_same_size_keeps_every_value, 1,
+                        LAST_PLAIN_FORMAT + 1);
+    tcase_add_test(tests, the_nearest_texel_of_a_scaling_is_that_of_integer_arithmetic);
+    tcase_add_test(tests, linear_is_the_texture_units_and_exact_is_finer);
+    tcase_add_test(tests, positions_that_are_far_away_or_no_numbers);
+    tcase_add_test(tests, threads_and_working_in_place_change_no_bit);
+}

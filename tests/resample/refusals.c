@@ -1,0 +1,158 @@
+/* What resampling and the prefilter refuse. Arrays go through the same checks as these images. */
+#include "reference.h"
+
+#include <math.h>
+
+static texsurf_image *images[4];
+static size_t image_count;
+
+/* 4x4, with 2 layers or a depth of 2 where the shape has them. */
+static texsurf_image *image_of(texsurf_shape shape, texsurf_format format)
+{
+    texsurf_image **image = &images[image_count++ % COUNT_OF(images)];
+    texsurf_image_release(*image);
+    ASSERT_OK(
+        texsurf_image_create(TEXSURF_ARRAY_DESC(.shape = shape, .format = format, .width = 4,
+                                                .height = axis_count(shape) > 1 ? 4 : 1,
+                                                .depth = shape == TEXSURF_SHAPE_3D ? 2 : 1,
+                                                .layers = has_layers(shape) ? 2 : 1, .levels = 2),
+                             image, &err));
+    return *image;
+}
+
+static texsurf_image *plane(texsurf_format format)
+{
+    return image_of(TEXSURF_SHAPE_2D, format);
+}
+
+static texsurf_status between(texsurf_image *target, texsurf_image *source)
+{
+    return texsurf_image_resample(target, NULL, source, NULL, NULL, &err);
+}
+
+static texsurf_status with(const texsurf_sampler *sampler, const texsurf_resampling *resampling)
+{
+    return texsurf_image_resample(plane(TEXSURF_FORMAT_R32F), NULL, plane(TEXSURF_FORMAT_R32F),
+                                  sampler, resampling, &err);
+}
+
+START_TEST(formats)
+{
+    ASSERT_OK(between(plane(TEXSURF_FORMAT_RGBA16F), plane(TEXSURF_FORMAT_BC6H)));
+    ASSERT_RULE(between(plane(TEXSURF_FORMAT_R8), plane(TEXSURF_FORMAT_RG8)), RESAMPLE_FORMAT);
+    ASSERT_SAYS("use rg32f");
+    ASSERT_RULE(between(plane(TEXSURF_FORMAT_BC1), plane(TEXSURF_FORMAT_BC1)), RESAMPLE_FORMAT);
+    ASSERT_RULE(between(plane(TEXSURF_FORMAT_R8_UINT), plane(TEXSURF_FORMAT_R8)), RESAMPLE_FORMAT);
+    ASSERT_RULE(between(plane(TEXSURF_FORMAT_R32F), plane(TEXSURF_FORMAT_R8_UINT)),
+                RESAMPLE_FORMAT);
+    ASSERT_RULE(texsurf_image_resample(plane(TEXSURF_FORMAT_R8_UINT), NULL,
+                                       plane(TEXSURF_FORMAT_R8_UINT),
+                                       TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT), NULL, &err),
+                FILTER_INTEGER);
+}
+END_TEST
+
+START_TEST(shapes_and_sizes)
+{
+    const texsurf_format r8 = TEXSURF_FORMAT_R8;
+    ASSERT_OK(between(plane(r8), image_of(TEXSURF_SHAPE_3D, r8)));
+    ASSERT_OK(between(image_of(TEXSURF_SHAPE_3D, r8), image_of(TEXSURF_SHAPE_2D_LAYERED, r8)));
+    ASSERT_RULE(between(image_of(TEXSURF_SHAPE_3D, r8), plane(r8)), RESAMPLE_EXTENT);
+    ASSERT_RULE(between(plane(r8), image_of(TEXSURF_SHAPE_1D, r8)), RESAMPLE_EXTENT);
+    ASSERT_RULE(between(plane(r8), image_of(TEXSURF_SHAPE_CUBE, r8)), RESAMPLE_SOURCE);
+    ASSERT_RULE(between(NULL, plane(r8)), NULL_ARG);
+
+    texsurf_image *chain = plane(r8);
+    ASSERT_RULE(between(chain, chain), COPY_OVERLAP);
+    ASSERT_OK(texsurf_image_resample(chain, TEXSURF_REGION(.level = 1), chain, NULL, NULL, &err));
+
+    unsigned char texels[4];
+    const texsurf_target *target = TEXSURF_TARGET(.host = texels, .size = sizeof texels);
+    ASSERT_RULE(texsurf_image_resample_to_memory(target, TEXSURF_EXTENT(.format = r8, .width = 5),
+                                                 chain, NULL, NULL, &err),
+                MEMORY_BOUNDS);
+    ASSERT_RULE(texsurf_image_resample_to_memory(target,
+                                                 TEXSURF_EXTENT(.format = r8, .width = UINT32_MAX),
+                                                 chain, NULL, NULL, &err),
+                RESAMPLE_EXTENT);
+    ASSERT_RULE(texsurf_image_resample_to_memory(target, TEXSURF_EXTENT(.format = r8), chain, NULL,
+                                                 NULL, &err),
+                SIZE_ZERO);
+}
+END_TEST
+
+START_TEST(samplers)
+{
+    ASSERT_RULE(with(TEXSURF_SAMPLER(.filter = 4), NULL), UNKNOWN_VALUE);
+    ASSERT_RULE(with(TEXSURF_SAMPLER(.mip_filter = TEXSURF_MIP_FILTER_LINEAR), NULL),
+                RESAMPLE_SOURCE);
+    ASSERT_RULE(with(TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC,
+                                     .address = TEXSURF_ADDRESS_BORDER, .border = {NAN}),
+                     NULL),
+                BORDER_RANGE);
+
+    float value = 0;
+    ASSERT_RULE(texsurf_image_sample(image_of(TEXSURF_SHAPE_1D, TEXSURF_FORMAT_R8),
+                                     TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC), NULL,
+                                     TEXSURF_BATCH(.count = 1),
+                                     TEXSURF_SOURCE(.host = &value, .size = sizeof value),
+                                     TEXSURF_TARGET(.host = &value, .size = sizeof value), &err),
+                FILTER_TEXTURE);
+}
+END_TEST
+
+START_TEST(maps)
+{
+    double matrix[12] = {0};
+    const float coords[4 * 4 * 2] = {0};
+    const texsurf_source *grid = TEXSURF_SOURCE(.host = coords, .size = sizeof coords);
+    ASSERT_OK(with(NULL, TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 6)));
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 9)),
+                RESAMPLE_MATRIX);
+    ASSERT_SAYS("2x3");
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.matrix = matrix)), RESAMPLE_MATRIX);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.matrix_count = 6)), NULL_ARG);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 6, .coords = grid)),
+                CONFLICTING_FIELDS);
+    matrix[5] = INFINITY;
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 6)),
+                RESAMPLE_MATRIX);
+
+    ASSERT_OK(with(NULL, TEXSURF_RESAMPLING(.coords = grid)));
+    grid = TEXSURF_SOURCE(.host = coords, .size = sizeof coords - 1);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.coords = grid)), MEMORY_BOUNDS);
+    grid = TEXSURF_SOURCE(.host = coords, .size = sizeof coords, .channels = 1);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.coords = grid)), MEMORY_CHANNELS);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.level = 2)), LEVEL_RANGE);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.layer = 1)), LAYER_RANGE);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.reserved = 1)), STRUCT_TAIL);
+}
+END_TEST
+
+START_TEST(prefilters)
+{
+    texsurf_image *bytes = plane(TEXSURF_FORMAT_R8);
+    texsurf_image *floats = plane(TEXSURF_FORMAT_R32F);
+    ASSERT_OK(texsurf_image_prefilter(
+        floats, bytes, NULL, TEXSURF_PREFILTERING(.source_level = 1, .target_level = 1), &err));
+    ASSERT_RULE(texsurf_image_prefilter(bytes, bytes, NULL, NULL, &err), PREFILTER_TARGET);
+    ASSERT_SAYS("r32f");
+    ASSERT_RULE(
+        texsurf_image_prefilter(floats, bytes, NULL, TEXSURF_PREFILTERING(.target_level = 1), &err),
+        PREFILTER_TARGET);
+    ASSERT_RULE(
+        texsurf_image_prefilter(floats, bytes, NULL, TEXSURF_PREFILTERING(.source_level = 2), &err),
+        LEVEL_RANGE);
+    ASSERT_RULE(texsurf_image_prefilter(floats, plane(TEXSURF_FORMAT_R8_UINT), NULL, NULL, &err),
+                FILTER_INTEGER);
+}
+END_TEST
+
+SUITE("resampling refusals")
+{
+    tcase_add_test(tests, formats);
+    tcase_add_test(tests, shapes_and_sizes);
+    tcase_add_test(tests, samplers);
+    tcase_add_test(tests, maps);
+    tcase_add_test(tests, prefilters);
+}

@@ -1,0 +1,30 @@
+/* An image made ready to be resampled, on the GPU or the CPU: for `resample`, and for `sample`. */
+#ifndef CLI_RESAMPLER_H
+#define CLI_RESAMPLER_H
+
+#include "values.h"
+
+#include <texsurf/resample.h>
+
+/* It holds the array on a GPU, else the image. For the cubic filter, they hold coefficients. */
+typedef struct cli_resampler {
+    texsurf_sampler sampler;
+    texsurf_image *image;
+    texsurf_array *array;
+} cli_resampler;
+
+/* Take one level of `image` to the device that `args` choose. Close it after a failure too. */
+cli_status cli_open_resampler(const cli_args *args, texsurf_image *image, uint32_t level,
+                              const texsurf_sampler *sampler, cli_resampler *resampler);
+void cli_close_resampler(cli_resampler *resampler);
+
+cli_status cli_resample(const cli_resampler *resampler, const texsurf_target *target,
+                        const texsurf_extent *extent, const texsurf_resampling *resampling);
+
+/* The format of 32-bit floats that holds the samples of a format. */
+texsurf_format cli_float_format(texsurf_format format);
+
+/* The threads that the CPU's calls may use. They start only those that are worth it. */
+uint32_t cli_thread_count(void);
+
+#endif
