@@ -111,7 +111,8 @@ void txs_check_view_formats(txs_checker *checker, const txs_format *shown, const
     if (txs_format_is_block(stored))
         txs_refuse(checker, TEXSURF_RULE_VIEW_FORMAT,
                    "the array's format is %s; the driver has no view of another format, or of some "
-                   "levels or layers, on block formats: create it as %s, and view that",
+                   "levels or layers, on block formats: skip levels with sampler.min_lod, or "
+                   "create the array as %s and view that",
                    stored->name, txs_block_carrier(stored));
     else if (txs_format_is_block(shown) && !blocks_from_integers)
         txs_refuse(checker, TEXSURF_RULE_VIEW_FORMAT,
