@@ -53,7 +53,7 @@ START_TEST(plain_formats_are_what_their_names_say)
             sizeof expected,  channels, kinds[_i].bits, channels * kinds[_i].bits / 8, 1,
             kinds[_i].number, 0};
         texsurf_format_info info = info_of(format);
-        ck_assert_mem_eq(&info, &expected, sizeof info);
+        ck_assert(memcmp(&info, &expected, sizeof info) == 0);
         ck_assert_uint_eq(txs_format_of(format)->driver_format, kinds[_i].array);
         ck_assert_uint_eq(txs_format_of(format)->driver_view_format, kinds[_i].view + i);
 

@@ -30,7 +30,7 @@ static void compare_chain(const texsurf_array_desc *desc)
             count_blocks(expected.height, format->block_edge) * expected.row_bytes;
         expected.bytes = expected.slice_bytes * expected.depth * desc->layers * faces;
         ASSERT_OK(texsurf_array_desc_get_level(desc, level, &info, sizeof info, &err));
-        ck_assert_mem_eq(&info, &expected, sizeof info);
+        ck_assert(memcmp(&info, &expected, sizeof info) == 0);
 
         more = expected.width * expected.height * expected.depth > 1;
         expected.offset += expected.bytes;
