@@ -31,6 +31,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/signature.c \
 	lib/core/signature.h \
 	lib/cuda/argument.c \
+	lib/cuda/copy_host.c \
 	lib/cuda/jit.c \
 	lib/cuda/jit.h \
 	lib/cuda/kernel.c \

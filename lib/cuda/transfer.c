@@ -34,12 +34,16 @@ static bool is_on_device(const txs_side *side)
     return side->array || side->residence == TXS_THIS_DEVICE;
 }
 
+static bool has_kernels(const txs_transfer *transfer)
+{
+    return txs_builtin_load(transfer->context, "copy.ptx", NULL) != TEXSURF_E_OLD_DRIVER;
+}
+
 static bool kernel_wins(const txs_transfer *transfer)
 {
     return (transfer->to.array || transfer->from.array) && is_on_device(&transfer->to) &&
            is_on_device(&transfer->from) && bytes_of(&transfer->texels) >= LEAST_KERNEL_BYTES &&
-           txs_copy_is_wide(transfer) &&
-           txs_builtin_load(transfer->context, "copy.ptx", NULL) != TEXSURF_E_OLD_DRIVER;
+           txs_copy_is_wide(transfer) && has_kernels(transfer);
 }
 
 static way direct_way(const txs_transfer *transfer)
@@ -60,7 +64,8 @@ static way direct_way(const txs_transfer *transfer)
 static texsurf_status go(const txs_transfer *transfer, way way, texsurf_error *err)
 {
     if (way == WAY_KERNEL)
-        return txs_copy_by_kernel(transfer, err);
+        return has_kernels(transfer) ? txs_copy_by_kernel(transfer, err)
+                                     : txs_copy_by_host(transfer, err);
     if (way == WAY_DRIVER)
         return txs_copy_by_driver(transfer, err);
     txs_copy_strided(&transfer->to.span, &transfer->from.span, &transfer->texels);

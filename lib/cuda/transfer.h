@@ -34,4 +34,7 @@ texsurf_status txs_copy_by_driver(const txs_transfer *transfer, texsurf_error *e
 bool txs_copy_is_wide(const txs_transfer *transfer);
 texsurf_status txs_copy_by_kernel(const txs_transfer *transfer, texsurf_error *err);
 
+/* The same sides, with no kernel. */
+texsurf_status txs_copy_by_host(const txs_transfer *transfer, texsurf_error *err);
+
 #endif

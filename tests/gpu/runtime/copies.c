@@ -1,6 +1,8 @@
 /* Regions written, read, copied and cleared, against a model that moves one channel at a time. */
 #include "layouts.h"
 
+#include "cuda/context.h"
+
 static void check_write(rng *rng, twins *twins, const texsurf_region *region,
                         texsurf_context *owner, memory_kind kind, layout_kind layout)
 {
@@ -261,8 +263,31 @@ START_TEST(between_memories)
 }
 END_TEST
 
+START_TEST(with_a_driver_too_old_for_the_kernels)
+{
+    texsurf_context *old;
+    ASSERT_OK(texsurf_context_create(NULL, &old, &err));
+    atomic_store(&old->builtins.too_new, true);
+
+    rng rng = {(uint64_t)_i};
+    texsurf_array_desc desc = random_desc(&rng, shape_of_pair(_i), format_of_pair(5 * _i), 27);
+    twins twins = random_twins(&rng, old, &desc);
+    check_every_memory(&rng, &twins, old);
+    texsurf_region region = random_region(&rng, &twins);
+    check_clear(&rng, &twins, &region);
+    if (twins.desc.levels > 1) {
+        ck_assert_uint_eq(texsurf_array_generate_mips(twins.array, NULL, NULL, &err),
+                          TEXSURF_E_OLD_DRIVER);
+        ASSERT_SAYS("upgrade the driver");
+    }
+    release_twins(&twins);
+    texsurf_context_release(old);
+}
+END_TEST
+
 SUITE("copies")
 {
+    tcase_add_loop_test(tests, with_a_driver_too_old_for_the_kernels, 0, PLAIN_PAIRS / 5);
     tcase_add_loop_test(tests, regions_of_every_shape_and_format, 0, ALL_PAIRS);
     tcase_add_loop_test(tests, large_copies_by_kernel, 0, COUNT_OF(large));
     tcase_add_loop_test(tests, arrays_too_large_for_surfaces, 0, 2);
