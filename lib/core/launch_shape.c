@@ -32,6 +32,13 @@ static void choose_block(const txs_launch_target *target, uint64_t max_threads,
     const uint64_t *limits = &target->profile->limits[TEXSURF_LIMIT_BLOCK_X];
     uint64_t room = max_threads < CHOSEN_THREADS ? max_threads : CHOSEN_THREADS;
     block[0] = block[1] = block[2] = 1;
+    /* The grid's second and third axes are short, so a long extent there is served first. */
+    for (int axis = 2; axis > 0; axis--) {
+        uint64_t blocks = target->profile->limits[TEXSURF_LIMIT_GRID_X + axis];
+        for (; extent[axis] > blocks * block[axis] && 2 * block[axis] <= limits[axis] && room > 1;
+             room /= 2)
+            block[axis] *= 2;
+    }
     for (uint64_t before = 0; room != before;) {
         before = room;
         for (int axis = 0; axis < 3 && room > 1; axis++) {

@@ -10,7 +10,7 @@
 
 typedef enum txs_operand_kind {
     TXS_OPERAND_OTHER,    /* A constant, a global, or a register that cannot hold a handle. */
-    TXS_OPERAND_REGISTER, /* Of 64 untyped or integer bits. */
+    TXS_OPERAND_REGISTER, /* Of 64 untyped or integer bits; or of 32 that were loaded. */
     TXS_OPERAND_VARIABLE, /* In parameter or local space. Its value is its address. */
     TXS_OPERAND_FUNCTION,
 } txs_operand_kind;

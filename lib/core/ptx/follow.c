@@ -219,12 +219,12 @@ static void run_call(follower *f, uint32_t caller, uint32_t call_index)
     f->memory.steps -= call->params.count + call->results.count;
 }
 
-static void run_use(follower *f, const txs_value *handle, uint32_t use)
+static void run_use(follower *f, const txs_value *value, uint32_t use)
 {
-    for (uint32_t i = 0; i < handle->count; i++) {
-        finding found = {(uint32_t)handle->origins[i].offset, use};
-        if (handle->origins[i].object == TXS_ARGUMENT)
-            (void)TXS_PUSH(f->findings, found, &f->outcome);
+    txs_value handle = txs_value_to_handle(&f->memory, value);
+    for (uint32_t i = 0; i < handle.count; i++) {
+        finding found = {(uint32_t)handle.origins[i].offset, use};
+        (void)TXS_PUSH(f->findings, found, &f->outcome);
     }
 }
 

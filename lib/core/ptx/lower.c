@@ -43,7 +43,8 @@ static phrase take_item(phrase *list)
         depth += nesting(&item.tokens[item.count]);
     }
     uint32_t taken = item.count + (item.count < list->count);
-    *list = (phrase){list->tokens + taken, list->count - taken};
+    if (taken > 0)
+        *list = (phrase){list->tokens + taken, list->count - taken};
     return item;
 }
 
@@ -61,7 +62,23 @@ static phrase inside(phrase text)
 static txs_operand operand_at(const instruction *in, const txs_token *token)
 {
     txs_symbol symbol = txs_symbols_find(&in->parser->symbols, token);
-    return (txs_operand){symbol.operand, symbol.index};
+    if (symbol.kind != TXS_SYMBOL_NARROW)
+        return (txs_operand){symbol.operand, symbol.index};
+    txs_narrow *narrow = &in->parser->narrows.items[symbol.index];
+    narrow->mentioned = true;
+    return narrow->operand;
+}
+
+/* Start to follow the narrow registers that a load is the first to mention. */
+static void adopt_narrows(const instruction *in, phrase targets)
+{
+    txs_parser *parser = in->parser;
+    for (uint32_t i = 0; i < targets.count; i++) {
+        txs_symbol symbol = txs_symbols_find(&parser->symbols, &targets.tokens[i]);
+        if (symbol.kind == TXS_SYMBOL_NARROW && !parser->narrows.items[symbol.index].mentioned)
+            parser->narrows.items[symbol.index] =
+                (txs_narrow){true, {TXS_OPERAND_REGISTER, (uint32_t)parser->function.registers++}};
+    }
 }
 
 /* "5" or "-5". */
@@ -184,13 +201,6 @@ static bool lower_add(const instruction *in)
     return true;
 }
 
-/* A comparison, as with the null handle, neither uses a handle nor passes it on. */
-static bool lower_comparison(const instruction *in)
-{
-    (void)in;
-    return true;
-}
-
 /* What a load or a store moves. */
 typedef struct payload {
     const txs_type *type; /* NULL if none is named. */
@@ -208,6 +218,16 @@ static payload payload_of(const instruction *in)
     return found;
 }
 
+/* Comparing a handle, as with null, does nothing with it. Whatever is compared by halves is none.
+ */
+static bool lower_comparison(const instruction *in)
+{
+    const txs_type *type = payload_of(in).type;
+    if (!type || type->bytes != 8)
+        escape_all(in, in->all_operands);
+    return true;
+}
+
 static bool lower_transfer(const instruction *in)
 {
     bool is_store = txs_token_is(in->opcode, "st");
@@ -220,6 +240,8 @@ static bool lower_transfer(const instruction *in)
         op.offset > INT32_MAX / 2 || (lanes > 1 && !opens_with(values, '{')))
         return false;
 
+    if (!is_store && op.source.kind != TXS_OPERAND_OTHER)
+        adopt_narrows(in, values);
     op.bytes = (uint8_t)type->bytes;
     op.is_float = type->kind == TXS_TYPE_FLOAT;
     values = opens_with(values, '{') ? inside(values) : values;

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 enum {
-    MAX_BLOCK_DEPTH = 4096
+    MAX_BLOCK_DEPTH = 4096,
+    FIRST_NARROWS = 4096,
+    TEXT_BYTES_PER_NARROW = 16
 };
 
 static const txs_type types[] = {
@@ -141,14 +143,22 @@ static txs_symbol new_symbol(txs_parser *parser, const specifiers *of, const txs
     txs_code *code = parser->code;
     txs_function *function = &parser->function;
     txs_symbol symbol = {.series = series};
+    uint32_t count = series ? series : 1;
+    bool holds_bits =
+        of->in_registers && of->type->kind == TXS_TYPE_BITS && of->type->bytes == formal->bytes;
     if (of->type->kind == TXS_TYPE_REFERENCE) {
         symbol = (txs_symbol){.kind = TXS_SYMBOL_REFERENCE, .index = code->references.size.count};
         (void)TXS_PUSH(code->references, formal->name, &parser->outcome);
-    } else if (of->in_registers && of->type->kind == TXS_TYPE_BITS && of->type->bytes == 8 &&
-               formal->bytes == 8) {
+    } else if (holds_bits && formal->bytes == 4 && parser->symbols.depth > 1 &&
+               count <= parser->narrows_left) {
+        symbol.kind = TXS_SYMBOL_NARROW;
+        symbol.index = parser->narrows.size.count;
+        parser->narrows_left -= count;
+        (void)TXS_GROW(parser->narrows, count, &parser->outcome);
+    } else if (holds_bits && formal->bytes == 8) {
         symbol.operand = TXS_OPERAND_REGISTER;
         symbol.index = (uint32_t)function->registers;
-        function->registers += series ? series : 1;
+        function->registers += count;
     } else if (of->in_frame && series == 0 && parser->symbols.depth > 0) {
         symbol.operand = TXS_OPERAND_VARIABLE;
         symbol.index = function->variables.count++;
@@ -309,6 +319,7 @@ static void read_function(txs_parser *parser, bool is_kernel)
     if (txs_lexer_accept_text(lexer, ".attribute"))
         skip_brackets(lexer);
 
+    parser->narrows.size.count = 0;
     txs_symbols_open_block(&parser->symbols);
     function->results = read_formals(parser);
     function->name = txs_lexer_expect(lexer, TXS_TOKEN_NAME, "the function's name");
@@ -399,7 +410,9 @@ bool txs_code_peek_version(const char *text, size_t size, uint32_t version[2])
 texsurf_status txs_code_parse(const char *text, size_t size, txs_code *code, texsurf_error *err)
 {
     *code = (txs_code){0};
-    txs_parser parser = {.outcome.err = err, .code = code};
+    txs_parser parser = {.outcome.err = err,
+                         .code = code,
+                         .narrows_left = FIRST_NARROWS + size / TEXT_BYTES_PER_NARROW};
     txs_lexer *lexer = &parser.lexer;
     txs_lexer_start(lexer, text, size, &parser.outcome);
     if (!txs_lexer_accept_text(lexer, ".version"))
@@ -414,6 +427,7 @@ texsurf_status txs_code_parse(const char *text, size_t size, txs_code *code, tex
         read_top_level(&parser);
     txs_symbols_dispose(&parser.symbols);
     free(parser.tokens.items);
+    free(parser.narrows.items);
     return parser.outcome.status;
 }
 

@@ -4,13 +4,24 @@
 
 #include "core/ptx/symbols.h"
 
+/*
+ * Under -G a struct is copied through 32-bit registers. Following them all would cost several times
+ * the ops, so only one whose first mention is a load becomes an operand.
+ */
+typedef struct txs_narrow {
+    bool mentioned;
+    txs_operand operand;
+} txs_narrow;
+
 typedef struct txs_parser {
     txs_outcome outcome;
     txs_lexer lexer;
     txs_symbols symbols;
     txs_code *code;
-    txs_function function;        /* The one being read. */
-    TXS_VECTOR(txs_token) tokens; /* The instruction being read. */
+    txs_function function;          /* The one being read. */
+    TXS_VECTOR(txs_token) tokens;   /* The instruction being read. */
+    TXS_VECTOR(txs_narrow) narrows; /* The function's. */
+    size_t narrows_left;            /* A bound, since a few bytes of text can declare billions. */
 } txs_parser;
 
 typedef enum txs_type_kind {

@@ -7,6 +7,7 @@
 typedef enum txs_symbol_kind {
     TXS_SYMBOL_OPERAND,
     TXS_SYMBOL_REFERENCE,
+    TXS_SYMBOL_NARROW, /* A register of 32 untyped or integer bits. */
 } txs_symbol_kind;
 
 typedef struct txs_symbol {

@@ -4,15 +4,15 @@ static const txs_value unknown = {.other = true};
 
 static bool is_in_object(txs_origin origin)
 {
-    return origin.object != TXS_ARGUMENT && origin.object != TXS_FUNCTION;
+    return origin.object < TXS_FUNCTION;
 }
 
 static void escape_origin(txs_frame_memory *memory, txs_origin origin)
 {
     if (origin.object == TXS_FUNCTION)
         return;
-    bool *escaped = origin.object == TXS_ARGUMENT ? &memory->words.items[origin.offset].escaped
-                                                  : &memory->objects.items[origin.object].escaped;
+    bool *escaped = is_in_object(origin) ? &memory->objects.items[origin.object].escaped
+                                         : &memory->words.items[origin.offset].escaped;
     memory->changed |= !*escaped;
     *escaped = true;
 }
@@ -86,6 +86,8 @@ txs_value txs_value_to_address(txs_frame_memory *memory, const txs_value *value)
         txs_origin origin = value->origins[i];
         if (origin.object == TXS_ARGUMENT)
             memory->words.items[origin.offset].dereferenced = true;
+        else if (!is_in_object(origin))
+            escape_origin(memory, origin);
         if (is_in_object(origin))
             address.origins[address.count++] = origin;
         else
@@ -94,9 +96,37 @@ txs_value txs_value_to_address(txs_frame_memory *memory, const txs_value *value)
     return address;
 }
 
+/* The origins of one kind as another. The rest escape. */
+static txs_value recast(txs_frame_memory *memory, const txs_value *value, uint32_t from,
+                        uint32_t to)
+{
+    txs_value kept = {.other = value->other};
+    for (uint32_t i = 0; i < value->count; i++) {
+        txs_origin origin = value->origins[i];
+        if (origin.object == from) {
+            kept.origins[kept.count++] = (txs_origin){to, origin.offset};
+        } else {
+            escape_origin(memory, origin);
+            kept.other = true;
+        }
+    }
+    return kept;
+}
+
+txs_value txs_value_to_handle(txs_frame_memory *memory, const txs_value *value)
+{
+    return recast(memory, value, TXS_ARGUMENT, TXS_ARGUMENT);
+}
+
+/* For an access to half a word. */
+static uint32_t half_at(txs_origin place, txs_transfer how)
+{
+    return add_offsets(place.offset, how.offset) % TXS_WORD_BYTES ? TXS_HIGH_HALF : TXS_LOW_HALF;
+}
+
 /*
- * The word that an access covers exactly. Any other access moves pieces that we do not follow, so
- * the words that it touches escape, and this gives NULL.
+ * The word of which an access covers all or half. Any other access moves pieces that we do not
+ * follow, so the words that it touches escape, and this gives NULL.
  */
 static txs_value *find_word(txs_frame_memory *memory, txs_origin place, txs_transfer how)
 {
@@ -111,7 +141,9 @@ static txs_value *find_word(txs_frame_memory *memory, txs_origin place, txs_tran
 
     uint32_t first = (uint32_t)offset / TXS_WORD_BYTES;
     uint32_t last = ((uint32_t)offset + how.bytes - 1) / TXS_WORD_BYTES;
-    if (how.bytes == TXS_WORD_BYTES && first == last && first < object->words && !object->escaped)
+    bool is_followed = (how.bytes == TXS_WORD_BYTES || how.bytes == TXS_WORD_BYTES / 2) &&
+                       (uint32_t)offset % how.bytes == 0;
+    if (is_followed && first < object->words && !object->escaped)
         return &memory->words.items[object->first_word + first].value;
     for (uint32_t i = first; i <= last && i < object->words; i++) {
         txs_value *touched = &memory->words.items[object->first_word + i].value;
@@ -127,7 +159,10 @@ txs_value txs_value_load(txs_frame_memory *memory, const txs_value *address, txs
     txs_value loaded = {.other = places.other};
     for (uint32_t i = 0; i < places.count; i++) {
         const txs_value *word = find_word(memory, places.origins[i], how);
-        txs_value_join(memory, &loaded, word ? word : &unknown);
+        txs_value part = word ? *word : unknown;
+        if (how.bytes < TXS_WORD_BYTES)
+            part = recast(memory, &part, TXS_ARGUMENT, half_at(places.origins[i], how));
+        txs_value_join(memory, &loaded, &part);
     }
     return loaded;
 }
@@ -136,14 +171,17 @@ void txs_value_store(txs_frame_memory *memory, const txs_value *address, txs_tra
                      const txs_value *value)
 {
     txs_value places = txs_value_to_address(memory, address);
-    if (places.other)
+    if (places.other || places.count == 0)
         txs_value_escape(memory, value);
     for (uint32_t i = 0; i < places.count; i++) {
         txs_value *word = find_word(memory, places.origins[i], how);
+        txs_value whole = *value;
+        if (how.bytes < TXS_WORD_BYTES)
+            whole = recast(memory, value, half_at(places.origins[i], how), TXS_ARGUMENT);
         if (word)
-            memory->changed |= txs_value_join(memory, word, value);
+            memory->changed |= txs_value_join(memory, word, &whole);
         else
-            txs_value_escape(memory, value);
+            txs_value_escape(memory, &whole);
     }
 }
 

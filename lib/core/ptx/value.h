@@ -10,12 +10,14 @@ enum {
 };
 
 #define TXS_ARGUMENT UINT32_MAX
-#define TXS_FUNCTION (UINT32_MAX - 1)
+#define TXS_HIGH_HALF (UINT32_MAX - 1)
+#define TXS_LOW_HALF (UINT32_MAX - 2)
+#define TXS_FUNCTION (UINT32_MAX - 3)
 #define TXS_ANY_OFFSET INT32_MIN
 
 /*
- * An address in an object. For TXS_ARGUMENT, what word `offset` held at the launch; for
- * TXS_FUNCTION, the address of the function with that number.
+ * An address in an object. For TXS_ARGUMENT, what word `offset` held at the launch; for the
+ * two halves, 32 bits of that; for TXS_FUNCTION, the address of the function with that number.
  */
 typedef struct txs_origin {
     uint32_t object;
@@ -56,6 +58,9 @@ bool txs_value_join(txs_frame_memory *memory, txs_value *value, const txs_value 
 
 /* The value is lost from sight, and so is all that can be reached through it. */
 void txs_value_escape(txs_frame_memory *memory, const txs_value *value);
+
+/* The value as a handle: it is left with just the arguments that it may be. */
+txs_value txs_value_to_handle(txs_frame_memory *memory, const txs_value *value);
 
 /* The value plus a number, which may be TXS_ANY_OFFSET. A handle does not survive that. */
 txs_value txs_value_add(txs_frame_memory *memory, const txs_value *value, int32_t offset);
