@@ -111,12 +111,19 @@ static cli_status dump_image(const dumper *dump, const char *path, int fd)
     return status;
 }
 
+static cli_status dump_kernels(const dumper *dump, const char *path, int fd)
+{
+    CLI_TRY(cli_forbid(dump->args, cli_descriptor_group.options, "to PTX or other code"));
+    CLI_TRY(cli_forbid(dump->args, cli_input_group.options, "to PTX or other code"));
+    return dump_code(path, fd, dump->context, dump->json);
+}
+
 static cli_status dump_file(const dumper *dump, const char *path)
 {
     int fd;
     CLI_TRY(cli_open_input(path, &fd));
-    cli_status status = code_is_in_file(path, fd) ? dump_code(path, fd, dump->context, dump->json)
-                                                  : dump_image(dump, path, fd);
+    cli_status status =
+        code_is_in_file(path, fd) ? dump_kernels(dump, path, fd) : dump_image(dump, path, fd);
     close(fd);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "argument.h"
 
 #include "../cli/descriptor.h"
+#include "../cli/output.h"
 #include "../cli/sampler.h"
 #include "numbers.h"
 
@@ -154,7 +155,7 @@ static cli_status make_image(argument *argument, const texsurf_image *model)
     const cli_args *keys = &argument->keys;
     texsurf_array_desc desc;
     CLI_TRY(cli_read_descriptor(keys, &desc));
-    if (!model)
+    if (!model || cli_format_info(cli_image_desc(model).format).block_edge > 1)
         CLI_TRY(cli_require(keys, &cli_format_option));
     else if (!desc.format)
         desc.format = cli_image_desc(model).format;
@@ -180,7 +181,7 @@ static cli_status make_image(argument *argument, const texsurf_image *model)
     return cli_check(texsurf_image_create(&desc, &argument->image, &err), &err);
 }
 
-static bool is_of_type(const char *path, texsurf_file_type wanted)
+bool is_of_type(const char *path, texsurf_file_type wanted)
 {
     texsurf_file_type type;
     return texsurf_file_type_from_path(path, &type, NULL) == TEXSURF_OK && type == wanted;
@@ -251,6 +252,18 @@ static cli_status load_numbers(argument *argument)
     return CLI_OK;
 }
 
+cli_status argument_keep_level(argument *argument)
+{
+    if (argument->level == 0 && cli_image_desc(argument->image).levels == 1)
+        return CLI_OK;
+    texsurf_image *level;
+    texsurf_error err;
+    texsurf_status status = texsurf_image_extract(
+        argument->image, TEXSURF_VIEW(.level = argument->level, .levels = 1), &level, &err);
+    argument->level = 0;
+    return cli_replace_image(&argument->image, level, status, &err);
+}
+
 cli_status argument_load(argument *argument, const texsurf_image *model)
 {
     if (argument->kind == ARGUMENT_VALUE)
@@ -261,8 +274,10 @@ cli_status argument_load(argument *argument, const texsurf_image *model)
         return load_numbers(argument);
     CLI_TRY(argument->input ? cli_load_image(&argument->keys, argument->input, &argument->image)
                             : make_image(argument, model));
-    return cli_read_sampler(&argument->keys, cli_image_desc(argument->image).shape,
-                            &argument->sampler);
+    CLI_TRY(cli_read_sampler(&argument->keys, cli_image_desc(argument->image).shape,
+                             &argument->sampler));
+    bool shows_one_level = argument->kind == ARGUMENT_TEXTURE && !argument->sampler.mip_filter;
+    return shows_one_level ? argument_keep_level(argument) : CLI_OK;
 }
 
 static uint32_t saturate(uint64_t count)

@@ -47,6 +47,12 @@ void argument_dispose(argument *argument);
 /* Read or make its content. What has neither file nor size is like `model`, which may be NULL. */
 cli_status argument_load(argument *argument, const texsurf_image *model);
 
+/* Drop all levels of its image but its own. */
+cli_status argument_keep_level(argument *argument);
+
+/* Whether a path's extension is of this type. */
+bool is_of_type(const char *path, texsurf_file_type wanted);
+
 /* The threads that would cover it, one for each texel or number. */
 void argument_get_extent(const argument *argument, uint32_t extent[3]);
 

@@ -9,14 +9,13 @@ typedef struct bytes {
     uint64_t size;
 } bytes;
 
-/* What a buffer holds: every level from the argument's on. */
+/* What a buffer holds: all levels of an image. */
 static bytes content_of(const argument *argument)
 {
     if (!argument->image)
         return (bytes){argument->tensor.data, argument->tensor.size};
-    char *first = texsurf_image_get_data(argument->image, 0);
-    char *start = texsurf_image_get_data(argument->image, argument->level);
-    return (bytes){start, texsurf_image_get_size(argument->image) - (uint64_t)(start - first)};
+    return (bytes){texsurf_image_get_data(argument->image, 0),
+                   texsurf_image_get_size(argument->image)};
 }
 
 /* A texture on plain memory, as either kind would describe it. */
@@ -175,31 +174,16 @@ static texsurf_status download(argument *argument, texsurf_error *err)
                : TEXSURF_OK;
 }
 
-/* NPY holds one level, which should be the one that the kernel wrote. */
-static cli_status save_image(const argument *argument)
-{
-    texsurf_file_type type = TEXSURF_FILE_NONE;
-    texsurf_file_type_from_path(argument->output, &type, NULL);
-    if (type != TEXSURF_FILE_NPY || argument->level == 0)
-        return cli_save_image(argument->output, argument->image);
-
-    texsurf_image *level;
-    texsurf_error err;
-    CLI_TRY(cli_check(texsurf_image_extract(argument->image,
-                                            TEXSURF_VIEW(.level = argument->level, .levels = 1),
-                                            &level, &err),
-                      &err));
-    cli_status status = cli_save_image(argument->output, level);
-    texsurf_image_release(level);
-    return status;
-}
-
 cli_status argument_save(argument *argument)
 {
     texsurf_error err;
     if (!argument->output)
         return CLI_OK;
     CLI_TRY(cli_check(download(argument, &err), &err));
-    return argument->image ? save_image(argument)
+    /* These hold one level, which should be the one that the kernel wrote. */
+    if (argument->image && (is_of_type(argument->output, TEXSURF_FILE_NPY) ||
+                            is_of_type(argument->output, TEXSURF_FILE_PNG)))
+        CLI_TRY(argument_keep_level(argument));
+    return argument->image ? cli_save_image(argument->output, argument->image)
                            : cli_save_tensor(argument->output, NULL, &argument->tensor);
 }

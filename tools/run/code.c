@@ -2,6 +2,7 @@
 
 #include "../cli/files.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -59,10 +60,25 @@ static bool is_named_as_compiled(const char *path)
            has_extension(path, "fatbin");
 }
 
+/* Read without taking the bytes from whoever reads next, even from a pipe. */
+static ssize_t peek(int fd, char *bytes, size_t size)
+{
+    ssize_t count = pread(fd, bytes, size, lseek(fd, 0, SEEK_CUR));
+    int ends[2];
+    if (count >= 0 || pipe2(ends, O_CLOEXEC) != 0)
+        return count;
+    count = tee(fd, ends[1], size, 0);
+    if (count > 0)
+        count = read(ends[0], bytes, size);
+    close(ends[0]);
+    close(ends[1]);
+    return count;
+}
+
 bool code_is_in_file(const char *path, int fd)
 {
     char start[PEEKED_BYTES];
-    ssize_t size = pread(fd, start, sizeof start, 0);
+    ssize_t size = peek(fd, start, sizeof start);
     return (size > 0 && texsurf_code_get_kind(start, (size_t)size) != TEXSURF_CODE_NONE) ||
            is_named_as_compiled(path) || has_extension(path, "cu");
 }
