@@ -87,7 +87,24 @@ tests_kernels_test_compiled_LDADD = $(TEST_LIBS)
 tests_kernels_test_compiled_SOURCES = \
 	$(kernel_corpus) \
 	tests/kernels/compiler_main.c \
+	tests/kernels/programs.c \
 	tests/kernels/verdicts.c
+
+check_PROGRAMS += tests/kernels/test-kernels
+TESTS += tests/kernels/test-kernels
+tests_kernels_test_kernels_LDADD = $(TEST_LIBS)
+tests_kernels_test_kernels_SOURCES = \
+	$(kernel_corpus) \
+	tests/kernels/checks.c \
+	tests/kernels/following.c \
+	tests/fuzz/ptx.c \
+	tests/fuzz/ptx.h \
+	tests/kernels/reader.c \
+	tests/support/main.c
+
+if BUILD_COMMAND
+TESTS += tests/command/run_gpu.py
+endif
 
 check_PROGRAMS += tests/gpu/test-kernels
 TESTS += tests/gpu/test-kernels
@@ -95,6 +112,10 @@ tests_gpu_test_kernels_LDADD = $(TEST_LIBS)
 tests_gpu_test_kernels_SOURCES = \
 	$(kernel_corpus) \
 	tests/gpu/kernels/corpus.c \
+	tests/gpu/kernels/filters.c \
+	tests/gpu/kernels/formats.c \
+	tests/gpu/kernels/launches.c \
+	tests/gpu/kernels/modules.c \
 	tests/gpu/kernels/shapes.c \
 	tests/gpu/kernels/subject.c \
 	tests/gpu/kernels/subject.h \
@@ -102,9 +123,26 @@ tests_gpu_test_kernels_SOURCES = \
 
 EXTRA_DIST += \
 	docs/examples/blur.cu \
+	docs/kernels.md \
+	tests/command/run_gpu.py \
+	tests/command/run_tests.py \
 	tests/kernels/compilers.sh \
 	tests/kernels/corpus/by_hand.ptx \
 	tests/kernels/corpus/common.cuh \
 	tests/kernels/corpus/flows.cu \
 	tests/kernels/corpus/header.cu \
 	tests/kernels/corpus/intrinsics.cu
+
+FUZZED_PTX = tests/fuzz/ptx.c $(libtexsurf_errors_la_SOURCES) \
+	$(filter lib/core/ptx/%,$(libtexsurf_internal_la_SOURCES)) \
+	$(patsubst %,lib/core/%.c,binding code_kind names report rules signature)
+
+fuzz/ptx: $(patsubst %.c,fuzz/%.fuzz-o,$(filter %.c,$(FUZZED_PTX)))
+	$(FUZZ_COMPILE) -fsanitize=fuzzer -o $@ $^ -lm
+
+.PHONY: fuzz-ptx
+fuzz: fuzz-ptx
+fuzz-ptx: fuzz/ptx
+	$(MKDIR_P) $<-corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix=$<- $<-corpus $(srcdir)/tests/kernels/corpus

@@ -42,7 +42,7 @@ const corpus_case corpus[] = {
     {"flows", "in_constant_struct", {FLOATS, PLANE}, IN_STRUCT, SEES_ALL},
     {"flows", "by_method", {FLOATS, PLANE}, IN_STRUCT, SEES_ALL},
     {"flows", "by_struct_value", {FLOATS, PLANE}, IN_STRUCT, SEES_ALL},
-    {"flows", "by_struct_copy", {FLOATS, PLANE}, IN_STRUCT, SEES_NOTHING},
+    {"flows", "by_struct_copy", {FLOATS, PLANE}, IN_STRUCT, SEES_ALL},
     {"flows", "by_returned_struct", {FLOATS, PLANE}, PLAIN, SEES_ALL},
     {"flows", "by_calls", {FLOATS, PLANE}, PLAIN, SEES_ALL},
     {"flows", "by_shared_function", {FLOATS, PLANE}, PLAIN, SEES_ALL},

@@ -11,6 +11,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* A launch's arguments, and their count. */
+#define ARGS(...) (texsurf_arg[]){__VA_ARGS__}, COUNT_OF(((texsurf_arg[]){__VA_ARGS__}))
+
 /* Automake's status for a test that could not run. */
 enum {
     EXIT_SKIP = 77

@@ -2,6 +2,9 @@
 #include "kernels/corpus.h"
 #include "subject.h"
 
+#include "cuda/context.h"
+
+#include <dlfcn.h>
 #include <stdio.h>
 
 static float texels[CELLS];
@@ -91,11 +94,27 @@ static unsigned count_surprises(const build *made, texsurf_context *elsewhere, u
     return surprises;
 }
 
+/* For recursion and calls through pointers the driver allows 1 KiB, which clang -O0 outgrows. */
+static void enlarge_the_stack(void)
+{
+    CUresult (*set_limit)(CUlimit, size_t);
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+    void *address = dlsym(driver, "cuCtxSetLimit");
+    memcpy(&set_limit, &address, sizeof address);
+    txs_scope scope;
+    ASSERT_OK(txs_enter(gpu, &scope, &err));
+    ck_assert_int_eq(set_limit(CU_LIMIT_STACK_SIZE, 4096), CUDA_SUCCESS);
+    txs_leave(&scope);
+    dlclose(driver);
+}
+
 START_TEST(right_bindings_copy_and_wrong_ones_are_refused)
 {
     rng random = {1};
     for (uint32_t i = 0; i < CELLS; i++)
         texels[i] = (float)random_real(&random, 1, 1000);
+    if (getenv("TEXSURF_TEST_PTX"))
+        enlarge_the_stack();
     texsurf_context *elsewhere;
     ASSERT_OK(texsurf_context_create(TEXSURF_CONTEXT_DESC(.flags = TEXSURF_CONTEXT_PRIVATE),
                                      &elsewhere, &err));

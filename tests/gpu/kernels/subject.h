@@ -40,6 +40,4 @@ texsurf_buffer *make_buffer(const void *data, size_t size);
 
 uint32_t gpu_architecture(void);
 
-#define ARGS(...) (texsurf_arg[]){__VA_ARGS__}, COUNT_OF(((texsurf_arg[]){__VA_ARGS__}))
-
 #endif

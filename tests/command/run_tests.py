@@ -1,0 +1,141 @@
+"""texsurf run as far as it needs no GPU, and dump of kernels."""
+
+import files
+from harness import CommandTest
+
+PTX = b""".version 8.6
+.target sm_50
+.address_size 64
+.visible .entry _ZN2fx4copyEyyPff(.param .u64 from, .param .u64 to, .param .u64 sum, .param .f32 k)
+{
+    .reg .b64 h<3>;
+    .reg .f32 f<4>;
+    ld.param.u64 h0, [from];
+    ld.param.u64 h1, [to];
+    ld.param.u64 h2, [sum];
+    tex.2d.v4.f32.f32 {f0, f1, f2, f3}, [h0, {0.5, 0.5}];
+    sust.b.2d.b32.zero [h1, {0, 0}], f0;
+    st.global.f32 [h2], f0;
+}
+"""
+
+RIGHT = ["tex:photo.png", "surf:out=out.png", "buf:size=1,format=r32f", "f32:0.5"]
+
+
+class Run(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("k.ptx", PTX)
+        self.write_photo()
+
+    def line(self, index=0, argument=RIGHT[0]):
+        arguments = RIGHT[:index] + [argument] + RIGHT[index + 1 :]
+        return f"run k.ptx copy {' '.join(arguments)} --dry-run"
+
+    def test_a_dry_run_writes_nothing(self):
+        before = self.listing()
+        self.assertEqual(self.text(self.line()), "copy passes the checks\n")
+        self.assertEqual(self.listing(), before)
+
+    def test_without_a_gpu_it_points_to_the_dry_run(self):
+        self.refused(self.line().removesuffix("--dry-run"), "--dry-run")
+
+    def test_arguments_that_pass(self):
+        self.write("numbers.npy", files.npy("f8", (2, 3), range(6)))
+        self.write("bytes.bin", b"abc")
+        for index, argument in [
+            (0, "tex:photo.png,filter=linear,address=wrap,mirror,normalized"),
+            (0, "tex:photo.png,address=border,border=1,0,0,1,format=rgba8-srgb"),
+            (0, "tex:photo.png,memory=pitched"),
+            (0, "tex:size=8x8,format=r8,levels=all,level=1"),
+            (1, "null"),
+            (1, "surf:photo.png,out=out.ktx2"),
+            (1, "surf:size=4x4,format=r32f,levels=2,level=1,out=out.npy"),
+            (2, "buf:numbers.npy,out=out.npy"),
+            (2, "buf:bytes.bin"),
+            (2, "buf:photo.png,out=copy.png"),
+            (2, "buf:size=3x4,element=i64,out=out.npy"),
+            (3, "u8:0,0,0x80,63"),
+            (3, "i16:-32768,32767"),
+            (3, "f32:-inf"),
+        ]:
+            self.assertIn("passes", self.text(self.line(index, argument)))
+
+    def test_wrong_bindings_name_the_argument_and_the_line(self):
+        for index, argument, words in [
+            (0, "surf:photo.png", ["line 11", "[arg-kind]"]),
+            (0, "buf:photo.png", ["line 11", "[arg-kind]"]),
+            (0, "tex:photo.png,format=rgba8-uint", ["line 11", "[arg-result-type]"]),
+            (0, "tex:size=2x2x2,format=r8", ["line 11", "[arg-shape]"]),
+            (0, "tex:photo.png,memory=linear", ["line 11", "[arg-coordinates]"]),
+            (1, "tex:photo.png", ["line 12", "[arg-kind]"]),
+            (2, "tex:photo.png", ["only as a pointer", "[arg-kind]"]),
+            (3, "f64:1", ["8 bytes", "[arg-size]"]),
+            (0, "tex:photo.png,address=wrap", ["[address-normalized]"]),
+            (0, "tex:absent.png", ["absent.png"]),
+            (1, "surf:size=8x8,format=bc1", ["bc1"]),
+            (1, "surf:size=200000x200000,format=r8", ["200000"]),
+            (1, "surf:photo.png,level=1", ["level"]),
+        ]:
+            self.refused(self.line(index, argument), f"argument {index}", *words)
+        self.refused(self.line(3, ""), "takes 4 arguments, but was given 3")
+        self.assertIn("passes", self.text(self.line(0, "surf:photo.png") + " --unchecked"))
+
+    def test_what_is_seldom_meant_gets_a_note(self):
+        self.assertIn("passed unconverted", self.notes(self.line(3, "i32:1")))
+        self.assertIn("moves 4", self.notes(self.line(1, "surf:format=r8")))
+        self.assertIn("only its first", self.notes(self.line(0, "tex:size=2x2,layers=2,format=r8")))
+
+    def test_wrong_command_lines(self):
+        for index, argument, word in [
+            (0, "photo.png", "tex:FILE"),
+            (0, "tex:", "names nothing"),
+            (0, "tex:photo.png,filtre=linear", "filter"),
+            (0, "tex:photo.png,out=out.npy", "out"),
+            (0, "tex:photo.png,memory=linear,filter=linear", "linear memory"),
+            (0, "tex:size=4x0,format=r8", "at least 1"),
+            (1, "surf:out=out.jpg", "out.jpg"),
+            (2, "buf:size=1,out=out.png", "both write"),
+            (2, "buf:size=1,element=f64,out=sum.png", ".npy"),
+            (3, "f32:", "no number"),
+            (3, "f32:1e39", "no number"),
+            (3, "f32:1,", "no number"),
+            (3, "u32:-1", "0 to 4294967295"),
+            (3, "i8:128", "-128 to 127"),
+            (3, "i32:1.5", "whole"),
+        ]:
+            self.misused(self.line(index, argument), word)
+        self.misused(self.line() + " --extent 4x0", "--extent")
+        self.misused(self.line() + " --grid 4", "--block")
+        self.misused(self.line() + " -DN=1", "already compiled")
+        self.misused(self.line(0, "tex:size=8x8,format=bc1"), "format=FORMAT is missing")
+        self.misused("run k.ptx copy surf:size=4 --dry-run", "format")
+
+    def test_the_launch_shape_is_checked(self):
+        self.refused(self.line() + " --block 64x64", "[launch-block]")
+        self.refused(self.line() + " --grid 1x70000 --block 1", "[launch-grid]")
+        self.refused(self.line() + " --shared 1M", "[launch-shared]")
+
+    def test_code_that_is_damaged(self):
+        self.refused("run k.ptx absent --dry-run", "_ZN2fx4copyEyyPff", "[kernel-name]")
+        self.refused("run photo.png copy --dry-run", "photo.png", "[module-content]")
+        self.write("cut.ptx", PTX[:-30])
+        for line in ("run cut.ptx copy --dry-run", "dump cut.ptx"):
+            self.refused(line, "cut.ptx: PTX line 13", "[ptx-syntax]")
+        self.write("empty.ptx", b"")
+        self.refused("dump empty.ptx", "[module-content]")
+
+    def test_dump_shows_parameters_and_uses(self):
+        text = self.text("dump k.ptx")
+        for words in ("CUDA 12.7", "fx::copy", "tex.2d.v4.f32.f32 at line 11", "f32, 4 bytes, k"):
+            self.assertIn(words, text)
+        (kernel,) = self.objects("dump k.ptx")[0]["kernels"]
+        self.assertEqual([param["size"] for param in kernel["params"]], [8, 8, 8, 4])
+        (use,) = kernel["params"][1]["uses"]
+        self.assertEqual((use["access"], use["line"], use["checked"]), ("surface write", 12, True))
+
+    def test_ptx_is_known_by_its_content(self):
+        self.write("kernels.png", PTX)
+        self.assertIn("fx::copy", self.text("dump kernels.png"))
+        self.assertIn("fx::copy", self.text("dump -", stdin=PTX))
+        self.misused("dump kernels.png --format r8", "--format", "PTX")
