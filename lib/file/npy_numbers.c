@@ -1,5 +1,4 @@
-/* The numbers of an NPY file, brought into our byte order, type and axis order a piece at a time.
- */
+/* An NPY file's numbers, brought into our byte order, type and axis order a piece at a time. */
 #include "file/npy.h"
 
 #include <texsurf/texel.h>
@@ -174,7 +173,9 @@ static texsurf_status read_fortran_order(transfer *transfer, unsigned char *cast
     walk walk = {.array = array};
     for (uint64_t axis = array->axes, stride = 1; axis-- > 0; stride *= array->sizes[axis])
         walk.strides[axis] = stride;
-    uint64_t slab = transfer->count / array->sizes[array->axes - 1];
+    uint64_t slab = 1;
+    for (uint32_t axis = 0; axis + 1 < array->axes; axis++)
+        slab *= array->sizes[axis];
 
     for (uint64_t first = 0; first < transfer->count;) {
         uint64_t run = txs_min(transfer->capacity, slab - first % slab);

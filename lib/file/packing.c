@@ -104,7 +104,7 @@ static uint64_t opaque_code(texsurf_number number, uint32_t bits)
     if (number == TEXSURF_NUMBER_FLOAT)
         return bits == 16 ? texsurf_float_to_half(1) : texsurf_float_to_bits(1);
     bool is_signed = number == TEXSURF_NUMBER_SNORM || number == TEXSURF_NUMBER_SINT;
-    return largest_code(bits - is_signed);
+    return largest_code(bits) >> is_signed;
 }
 
 /* The code of `to` bits whose value is that of a code of `from` bits, or the nearest to it. */
@@ -157,8 +157,7 @@ static void widen_fields(const txs_packing *from, const txs_packing *to, texsurf
     }
 }
 
-/* The common case, such as RGB or BGRA. Inlined with a constant size, for plain loads and stores.
- */
+/* The common case, such as BGRA. Inlined with a constant size, for plain loads and stores. */
 static inline void move_channels(const txs_packing *from, const unsigned char *blank, size_t size,
                                  unsigned char *data, uint64_t count)
 {

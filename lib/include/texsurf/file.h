@@ -184,8 +184,7 @@ TEXSURF_API texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image *
 enum {
     /** Wait until the disk has the file, so that it survives a power cut as well as a crash. */
     TEXSURF_SAVE_SYNC = 1 << 0,
-    /** Give a DDS file the DX10 header even where the legacy one, which more tools read, will do.
-     */
+    /** Give a DDS file the DX10 header even where the more widely read legacy one will do. */
     TEXSURF_SAVE_DX10 = 1 << 1,
 };
 
