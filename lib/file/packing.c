@@ -121,9 +121,9 @@ static uint64_t widen_code(uint64_t code, uint32_t from, uint32_t to, texsurf_nu
     bool negative = code >> (from - 1);
     uint64_t magnitude = negative ? largest_code(from) + 1 - code : code;
     if (number == TEXSURF_NUMBER_SNORM) {
-        uint64_t one = largest_code(from - 1);
-        magnitude = magnitude >= one ? largest_code(to - 1)
-                                     : (magnitude * largest_code(to - 1) + one / 2) / one;
+        uint64_t one = largest_code(from) >> 1;
+        magnitude = magnitude >= one ? (largest_code(to) >> 1)
+                                     : (magnitude * (largest_code(to) >> 1) + one / 2) / one;
     }
     return negative ? 0 - magnitude : magnitude;
 }
