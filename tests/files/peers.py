@@ -11,12 +11,16 @@ import zlib
 
 try:
     import numpy as np
+    import PIL
     from PIL import Image
 except ImportError as missing:
     print(f"skipped: {missing}")
     sys.exit(77)
 
 TEXSURF = os.path.abspath(os.environ.get("TEXSURF", "texsurf"))
+
+# Debian 12's cannot open BC4, and gives grey DDS files a wrong bit count.
+OLD_PILLOW = tuple(map(int, PIL.__version__.split(".")[:2])) < (10, 2)
 
 SUFFIXES = {
     "8": "u1",
@@ -199,6 +203,8 @@ class Peers(unittest.TestCase):
 
     def test_pillow_decodes_our_blocks_as_we_do(self):
         for name in ("bc1", "bc2", "bc3", "bc4", "bc5", "bc7"):
+            if OLD_PILLOW and name == "bc4":
+                continue
             blocks = self.noise((32, 8 if name in ("bc1", "bc4") else 16), "u1").copy()
             # A BC7 block without a mode bit is reserved, and decoders differ on it.
             blocks[:, 0] |= 0x80
@@ -212,6 +218,8 @@ class Peers(unittest.TestCase):
 
     def test_we_read_what_pillow_writes(self):
         for channels, path in itertools.product((1, 2, 3, 4), ("a.png", "a.dds")):
+            if OLD_PILLOW and path == "a.dds" and channels < 3:
+                continue
             values = self.noise((5, 7, channels), "u1").squeeze()
             Image.fromarray(values).save(path)
             with self.subTest(channels=channels, path=path):
