@@ -14,6 +14,8 @@ EXTRA_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES = tests/libsupport.la
 TESTS =
+# Test programs that CI also runs under ThreadSanitizer.
+THREAD_TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 MAINTAINERCLEANFILES =
@@ -37,11 +39,11 @@ TEST_LIBS = tests/libsupport.la libtexsurf-internal.la $(CHECK_LIBS) -lm
 
 include mk/base.mk
 include mk/checks.mk
-include mk/twin.mk
 include mk/blocks.mk
 include mk/files.mk
 include mk/command.mk
 include mk/kernels.mk
+include mk/twin.mk
 include mk/build.mk
 include mk/faults.mk
 include mk/bench.mk

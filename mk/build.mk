@@ -118,9 +118,6 @@ AM_TESTS_ENVIRONMENT = \
 		$(foreach name,REQUIRE_GPU TEXSURF_TEST_FILES TEXSURF_RECORDED, \
 			$(if $($(name)),$(name)='$($(name))'));
 
-# Test programs that CI also runs under ThreadSanitizer.
-THREAD_TESTS =
-
 TEST_EXTENSIONS = .py .sh
 SH_LOG_COMPILER = $(SHELL)
 if HAVE_PYTHON

@@ -30,6 +30,21 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/unit.c \
 	lib/host/unit.h
 
+texsurf_SOURCES += \
+	tools/verify.c \
+	tools/verify/answers.c \
+	tools/verify/answers.h \
+	tools/verify/case.c \
+	tools/verify/case.h \
+	tools/verify/classes.c \
+	tools/verify/classes.h \
+	tools/verify/random.h \
+	tools/verify/recording.c \
+	tools/verify/recording.h \
+	tools/verify/rows.c \
+	tools/verify/texels.c
+EXTRA_DIST += tools/twin-speed.py
+
 check_PROGRAMS += tests/host/test-host
 TESTS += tests/host/test-host
 tests_host_test_host_LDADD = $(TEST_LIBS)
@@ -40,3 +55,20 @@ tests_host_test_host_SOURCES = \
 	tests/host/texels.c \
 	tests/host/texels.h \
 	tests/support/main.c
+
+known_samples = tests/sampling/known.c tests/sampling/known.h
+
+check_PROGRAMS += tests/sampling/test-twin tests/gpu/test-sampling
+TESTS += tests/sampling/test-twin tests/gpu/test-sampling tests/command/recorded.py
+THREAD_TESTS += tests/sampling/test-twin
+tests_sampling_test_twin_LDADD = $(TEST_LIBS)
+tests_sampling_test_twin_SOURCES = \
+	$(known_samples) \
+	tests/host/texels.c \
+	tests/host/texels.h \
+	tests/sampling/on_cpu.c \
+	tests/sampling/twin.c \
+	tests/support/main.c
+tests_gpu_test_sampling_LDADD = $(TEST_LIBS)
+tests_gpu_test_sampling_SOURCES = $(known_samples) tests/sampling/on_gpu.c tests/support/gpu_main.c
+EXTRA_DIST += tests/command/recorded.py

@@ -1,0 +1,16 @@
+/* What the twin and a GPU answer to a case, and how a difference between them is shown. */
+#ifndef VERIFY_ANSWERS_H
+#define VERIFY_ANSWERS_H
+
+#include "../cli/message.h"
+#include "case.h"
+
+/* Each writes `results` values for each row: floats as their bits, or integers. */
+texsurf_status verify_ask_twin(const verify_case *test, uint32_t *values, texsurf_error *err);
+texsurf_status verify_ask_gpu(texsurf_context *context, const verify_case *test, uint32_t *values,
+                              texsurf_error *err);
+
+/* Describe the case on standard output, then how the twin comes by the value at `index`. */
+cli_status verify_explain(const verify_case *test, size_t index, uint32_t gpu, uint32_t twin);
+
+#endif
