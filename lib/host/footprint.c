@@ -117,7 +117,7 @@ static void share_corner(txs_quad *quad, uint32_t corner)
     quad->weight[corner ^ 3] += quad->weight[corner] - 2 * third;
     quad->weight[corner] = 0;
     quad->index[corner] = TXS_NO_TEXEL;
-    quad->shares &= ~(1U << corner);
+    quad->shares = 0xFU & ~(1U << corner);
 }
 
 static void cross_seams(const txs_place *place, const uint32_t size[3], const int64_t position[3],

@@ -3,10 +3,6 @@
 #include "host/border.h"
 #include "host/float_mode.h"
 
-enum {
-    MAX_LOD_BIAS = 15 * TXS_ONE
-};
-
 static texsurf_status check_modelled(const texsurf_sampler *sampler, const texsurf_batch *batch,
                                      texsurf_error *err)
 {
@@ -22,16 +18,29 @@ static texsurf_status check_modelled(const texsurf_sampler *sampler, const texsu
     return TEXSURF_OK;
 }
 
+/* Any image can gather, and then stands for an array with the flag. */
+static texsurf_status check_batch(txs_checker *checker, txs_texture_plan *texture,
+                                  const texsurf_batch *batch, txs_batch_plan *plan)
+{
+    txs_texture_plan flagged = *texture;
+    flagged.seen.flags |= TEXSURF_ARRAY_GATHER;
+    TXS_TRY(txs_check_batch(checker, &flagged, batch, plan));
+    if (plan->batch.fetch == TEXSURF_FETCH_GATHER)
+        *texture = flagged;
+    return TEXSURF_OK;
+}
+
 /*
  * A normalized coordinate keeps 21 fraction bits, and one more for each of two sizes that the level
  * exceeds. A long z counts for all axes, a long x or y for those two.
  */
 static void set_coordinate_bits(txs_unit_level *level, const texsurf_array_desc *seen)
 {
-    bool plain = seen->shape <= TEXSURF_SHAPE_2D && !(seen->flags & TEXSURF_ARRAY_MIPMAPPED);
+    bool plain = seen->shape <= TEXSURF_SHAPE_2D &&
+                 !(seen->flags & (TEXSURF_ARRAY_MIPMAPPED | TEXSURF_ARRAY_GATHER));
     uint32_t longest = level->size[0] > level->size[1] ? level->size[0] : level->size[1];
     uint32_t across = 21U + (longest > 8192) + (longest > (plain ? 65536 : 16384));
-    uint32_t along = 21U + (level->size[2] > 2560) + (level->size[2] > 16384);
+    uint32_t along = 21U + (level->size[2] > 2304) + (level->size[2] > 16384);
     level->coordinate_bits[0] = level->coordinate_bits[1] = across > along ? across : along;
     level->coordinate_bits[2] = along;
 }
@@ -50,17 +59,17 @@ static void set_levels(txs_unit *unit, const texsurf_image *image, const txs_tex
     }
 }
 
-static int32_t lod_steps(float lod, int32_t most)
+static int32_t lod_steps(float lod)
 {
-    return (int32_t)txs_clamp(txs_float_truncate(texsurf_float_to_bits(lod), TXS_STEP_BITS), -most,
-                              most);
+    return (int32_t)txs_float_truncate(texsurf_float_to_bits(lod), TXS_STEP_BITS);
 }
 
 static void set_sampler(txs_unit *unit, const texsurf_sampler *sampler)
 {
     unit->gathers = unit->plan.batch.fetch == TEXSURF_FETCH_GATHER;
     unit->linear = sampler->filter == TEXSURF_FILTER_LINEAR || unit->gathers;
-    unit->filters = unit->linear || sampler->mip_filter == TEXSURF_MIP_FILTER_LINEAR;
+    bool chain = unit->texture.seen.flags & TEXSURF_ARRAY_MIPMAPPED;
+    unit->filters = unit->linear || (chain && sampler->mip_filter == TEXSURF_MIP_FILTER_LINEAR);
     unit->seamless = sampler->seamless && unit->linear;
     unit->normalized = sampler->normalized;
     unit->address[0] = sampler->seamless ? TEXSURF_ADDRESS_CLAMP : sampler->address_x;
@@ -68,9 +77,9 @@ static void set_sampler(txs_unit *unit, const texsurf_sampler *sampler)
     unit->address[2] = sampler->address_z;
 
     unit->mip_filter = unit->gathers ? TEXSURF_MIP_FILTER_NONE : sampler->mip_filter;
-    unit->lod_bias = lod_steps(sampler->lod_bias, MAX_LOD_BIAS);
-    unit->min_lod = lod_steps(sampler->min_lod, INT32_MAX);
-    unit->max_lod = lod_steps(sampler->max_lod, INT32_MAX);
+    unit->lod_bias = lod_steps(sampler->lod_bias);
+    unit->min_lod = lod_steps(sampler->min_lod);
+    unit->max_lod = lod_steps(sampler->max_lod);
 }
 
 static void set_format(txs_unit *unit, texsurf_format format, const double border[4])
@@ -97,8 +106,7 @@ texsurf_status txs_unit_set_up(txs_unit *unit, const texsurf_image *image,
     txs_checker checker = {.err = err};
     txs_texture_plan *texture = &unit->texture;
     TXS_TRY(txs_check_texture(&checker, NULL, &image->desc, sampler, view, texture));
-    texture->seen.flags |= TEXSURF_ARRAY_GATHER;
-    TXS_TRY(txs_check_batch(&checker, texture, batch, &unit->plan));
+    TXS_TRY(check_batch(&checker, texture, batch, &unit->plan));
     TXS_TRY(check_modelled(&texture->sampler, &unit->plan.batch, err));
 
     unit->shape = *txs_shape_of(texture->seen.shape);

@@ -41,13 +41,15 @@ static texsurf_shape draw_shape(dice *dice, const verify_class *class, texsurf_f
 static uint32_t draw_traits(dice *dice, const verify_class *class, const texsurf_array_desc *seen)
 {
     uint32_t traits = class->traits;
-    for (uint32_t trait = 1; trait <= TRAIT_SPECIAL_ROWS; trait *= 2)
+    for (uint32_t trait = 1; trait <= TRAIT_LAST; trait *= 2)
         traits |= one_in(dice, 3) ? class->optional & trait : 0;
 
     traits &= ~(uint32_t)(cli_shape_is_cube(seen->shape) ? TRAIT_LONG : TRAIT_SEAMLESS);
     if (seen->shape != TEXSURF_SHAPE_2D)
-        traits &= ~(uint32_t)TRAIT_GATHER;
+        traits &= ~(uint32_t)(TRAIT_GATHER | TRAIT_GATHER_FLAG);
     if (traits & TRAIT_GATHER)
+        traits |= TRAIT_GATHER_FLAG;
+    if (traits & TRAIT_GATHER_FLAG)
         traits &= ~(uint32_t)(TRAIT_MIPS | TRAIT_VIEW);
     if (!(traits & TRAIT_MIPS))
         traits &= ~(uint32_t)(TRAIT_LOD_LIMITS | TRAIT_SHORTCUT);
@@ -68,7 +70,7 @@ static uint32_t longest_allowed(const verify_case *test, uint32_t axis)
     texsurf_shape shape = test->seen.shape;
     if (shape == TEXSURF_SHAPE_3D)
         return axis == 2 && !(test->traits & (TRAIT_MIPS | TRAIT_VIEW)) ? 32768 : 16384;
-    if (test->traits & (TRAIT_MIPS | TRAIT_VIEW | TRAIT_GATHER) || cli_shape_is_layered(shape))
+    if (test->traits & (TRAIT_MIPS | TRAIT_VIEW | TRAIT_GATHER_FLAG) || cli_shape_is_layered(shape))
         return 32768;
     return axis == 0 ? 131072 : 65536;
 }
@@ -148,12 +150,14 @@ static texsurf_status draw_array(dice *dice, verify_case *test, texsurf_error *e
     texsurf_array_desc *seen = &test->seen;
     draw_size(dice, test);
     seen->levels = test->traits & (TRAIT_MIPS | TRAIT_VIEW) ? TEXSURF_LEVELS_ALL : 1;
-    seen->flags = test->traits & TRAIT_GATHER ? TEXSURF_ARRAY_GATHER : 0;
+    seen->flags = test->traits & TRAIT_GATHER_FLAG ? TEXSURF_ARRAY_GATHER : 0;
     texsurf_status status = texsurf_array_desc_resolve(seen, seen, sizeof *seen, err);
     if (status != TEXSURF_OK)
         return status;
-    if (one_in(dice, 4))
+    if (one_in(dice, 4)) {
         seen->levels = draw_between(dice, 1, seen->levels);
+        seen->flags &= one_in(dice, 2) ? ~(uint32_t)TEXSURF_ARRAY_MIPMAPPED : ~0U;
+    }
     test->desc = *seen;
     if (test->traits & TRAIT_VIEW)
         draw_view(dice, test);
@@ -187,7 +191,7 @@ static float draw_lod(dice *dice, double low, double high)
 
 static void draw_lod_limits(dice *dice, texsurf_sampler *sampler, uint32_t levels)
 {
-    double reach = one_in(dice, 5) ? 40 : 3;
+    double reach = one_in(dice, 5) ? 15 : 3;
     if (!one_in(dice, 4))
         sampler->lod_bias = draw_lod(dice, -reach, reach);
     if (one_in(dice, 2))

@@ -63,8 +63,9 @@ static const verify_class classes[] = {
     {"views", ANY_SHAPE, ANY_FORMAT, TRAIT_VIEW, USUAL},
     {"wide-floats", ANY_SHAPE, FLOAT | HALF, TRAIT_WIDE, USUAL},
     {"special-texels", ANY_SHAPE, FILTERED, TRAIT_SPECIAL_TEXELS, USUAL | TRAIT_WIDE},
+    {"special-seams", CUBES, FLOAT | HALF, TRAIT_SPECIAL_TEXELS | TRAIT_SEAMLESS, USUAL | TRAIT_WIDE},
     {"special-coords", ANY_SHAPE, FILTERED, TRAIT_SPECIAL_ROWS, USUAL},
-    {"long-axes", NO_CUBES, FILTERED, TRAIT_LONG, TRAIT_MIPS},
+    {"long-axes", NO_CUBES, FILTERED, TRAIT_LONG, TRAIT_MIPS | TRAIT_GATHER_FLAG},
     {"mixed", ANY_SHAPE, ANY_FORMAT, 0, ~(uint32_t)TRAIT_HUGE},
     {"huge", PLANE | VOLUME | 1 << TEXSURF_SHAPE_CUBE, R8, TRAIT_HUGE, USUAL},
 };

@@ -20,6 +20,8 @@ enum {
     TRAIT_WIDE = 1 << 9,  /* Floats of any exponent. */
     TRAIT_SPECIAL_TEXELS = 1 << 10,
     TRAIT_SPECIAL_ROWS = 1 << 11,
+    TRAIT_GATHER_FLAG = 1 << 12, /* The array could gather. */
+    TRAIT_LAST = TRAIT_GATHER_FLAG,
 };
 
 typedef struct verify_class {
