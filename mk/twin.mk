@@ -1,4 +1,5 @@
 libtexsurf_internal_la_SOURCES += \
+	lib/host/axis.h \
 	lib/host/border.c \
 	lib/host/border.h \
 	lib/host/cube.c \
@@ -20,6 +21,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/mips.c \
 	lib/host/pack.c \
 	lib/host/pack.h \
+	lib/host/quick.c \
+	lib/host/quick.h \
 	lib/host/reciprocal.c \
 	lib/host/reciprocal.h \
 	lib/host/regions.c \
@@ -59,7 +62,7 @@ tests_host_test_host_SOURCES = \
 known_samples = tests/sampling/known.c tests/sampling/known.h
 
 check_PROGRAMS += tests/sampling/test-twin tests/gpu/test-sampling
-TESTS += tests/sampling/test-twin tests/gpu/test-sampling tests/command/recorded.py
+TESTS += tests/sampling/test-twin tests/gpu/test-sampling
 THREAD_TESTS += tests/sampling/test-twin
 tests_sampling_test_twin_LDADD = $(TEST_LIBS)
 tests_sampling_test_twin_SOURCES = \
@@ -71,4 +74,26 @@ tests_sampling_test_twin_SOURCES = \
 	tests/support/main.c
 tests_gpu_test_sampling_LDADD = $(TEST_LIBS)
 tests_gpu_test_sampling_SOURCES = $(known_samples) tests/sampling/on_gpu.c tests/support/gpu_main.c
-EXTRA_DIST += tests/command/recorded.py
+
+# The command again, with a twin that is compiled in ways that a user might choose.
+TWIN_FLAGS_slow = -O0 -funsigned-char
+TWIN_FLAGS_fast = -O3 -ffast-math -ffp-contract=fast $(if $(filter x86_64,$(host_cpu)),-march=native)
+twin_builds = tests/sampling/texsurf-slow tests/sampling/texsurf-fast
+twin_parts = bc6h bc7 border bptc cube fetch filter footprint mips quick reciprocal s3tc sample unit
+
+$(twin_builds): tests/sampling/texsurf-%: $(twin_parts:%=lib/host/%.c) texsurf$(EXEEXT)
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(COMPILE) $(TWIN_FLAGS_$*) -r -o $@.o $(filter %.c,$^)
+	$(AM_V_CCLD)$(LINK) $(texsurf_OBJECTS) $@.o libtexsurf-internal.la $(texsurf_LDADD) $(LIBS)
+
+if BUILD_COMMAND
+check_DATA = $(twin_builds)
+TESTS += tests/command/flags.py tests/command/recorded.py
+endif
+CLEANFILES += $(twin_builds)
+EXTRA_DIST += \
+	docs/sampling.md \
+	tests/command/flags.py \
+	tests/command/recorded.py \
+	tests/command/verify_tests.py \
+	tests/sampling/h100.json \
+	tests/sampling/one-bit-off.json

@@ -193,7 +193,9 @@ static cli_status open_answers(const cli_args *args, verification *run)
     CLI_TRY(cli_read_u32(args, &cases_option, 1, &run->cases));
     if (cli_has(args, &record_option))
         CLI_TRY(cli_check_destination(cli_get(args, &record_option)));
-    CLI_TRY(cli_open_gpu(args, &run->context));
+    CLI_TRY(cli_check_device_options(args));
+    if (cli_open_gpu(args, &run->context) != CLI_OK)
+        return cli_fail("without a GPU, --replay compares with a recording");
     return verify_recording_start(
         &run->recording, texsurf_profile_get_name(texsurf_context_get_profile(run->context)), seed);
 }

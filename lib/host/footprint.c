@@ -1,5 +1,6 @@
 #include "host/footprint.h"
 
+#include "host/axis.h"
 #include "host/cube.h"
 
 static uint32_t level_of_detail(const txs_unit *unit, uint32_t bits)
@@ -27,63 +28,14 @@ txs_place txs_find_place(const txs_unit *unit, const uint32_t *row)
     return place;
 }
 
-/* In half steps from the level's edge. */
-TXS_INLINE int64_t distance_from_edge(const txs_unit *unit, const txs_unit_level *level,
-                                      uint32_t axis, uint32_t coordinate)
-{
-    if (!unit->normalized)
-        return txs_float_to_fixed(coordinate, TXS_STEP_BITS + 1);
-
-    uint32_t bits = level->coordinate_bits[axis];
-    int64_t one = INT64_C(1) << bits;
-    int64_t fixed = unit->shape.faces > 1
-                        ? txs_clamp(txs_float_to_fixed(coordinate, bits - 1) + one / 2, 0, one)
-                        : txs_float_to_fixed(coordinate, bits);
-    if (unit->address[axis] == TEXSURF_ADDRESS_WRAP)
-        fixed &= one - 1;
-    else if (unit->address[axis] == TEXSURF_ADDRESS_MIRROR)
-        fixed &= 2 * one - 1;
-    else
-        fixed = txs_clamp(fixed, -one, 2 * one);
-    return fixed * level->size[axis] >> (bits - TXS_STEP_BITS - 1);
-}
-
-TXS_INLINE int64_t position_on_axis(const txs_unit *unit, const txs_unit_level *level,
-                                    uint32_t axis, uint32_t coordinate)
-{
-    int64_t half_steps = distance_from_edge(unit, level, axis, coordinate);
-    int64_t position = unit->linear ? ((half_steps + 1) >> 1) - TXS_HALF
-                                    : (half_steps >> (TXS_STEP_BITS + 1)) * TXS_ONE;
-    if (unit->address[axis] == TEXSURF_ADDRESS_CLAMP && !unit->seamless && !unit->gathers)
-        return txs_clamp(position, 0, ((int64_t)level->size[axis] - 1) * TXS_ONE);
-    return position;
-}
-
 void txs_find_position(const txs_unit *unit, const txs_place *place, uint32_t level,
                        int64_t position[3])
 {
     const txs_unit_level *sizes = &unit->levels[level];
     const uint32_t *coordinates = place->coordinates;
-    position[0] = position_on_axis(unit, sizes, 0, coordinates[0]);
-    position[1] = unit->shape.axes > 1 ? position_on_axis(unit, sizes, 1, coordinates[1]) : 0;
-    position[2] = unit->shape.axes > 2 ? position_on_axis(unit, sizes, 2, coordinates[2]) : 0;
-}
-
-/* With wrap and mirror, a position lies within half a texel of the first period. */
-TXS_INLINE int64_t apply_address(texsurf_address mode, int64_t i, int64_t size)
-{
-    if ((uint64_t)i < (uint64_t)size)
-        return i;
-    switch (mode) {
-    case TEXSURF_ADDRESS_BORDER:
-        return TXS_NO_TEXEL;
-    case TEXSURF_ADDRESS_WRAP:
-        return i < 0 ? size - 1 : 0;
-    case TEXSURF_ADDRESS_MIRROR:
-        return i < 0 || i >= 2 * size ? 0 : 2 * size - 1 - i;
-    default:
-        return i < 0 ? 0 : size - 1;
-    }
+    position[0] = txs_position_on_axis(unit, sizes, 0, coordinates[0]);
+    position[1] = unit->shape.axes > 1 ? txs_position_on_axis(unit, sizes, 1, coordinates[1]) : 0;
+    position[2] = unit->shape.axes > 2 ? txs_position_on_axis(unit, sizes, 2, coordinates[2]) : 0;
 }
 
 TXS_INLINE int64_t texel_index(const uint32_t size[3], int64_t x, int64_t y, int64_t slice)
@@ -91,24 +43,10 @@ TXS_INLINE int64_t texel_index(const uint32_t size[3], int64_t x, int64_t y, int
     return (x | y | slice) < 0 ? TXS_NO_TEXEL : (slice * size[1] + y) * size[0] + x;
 }
 
-/* A fraction of a weight, to the nearest step, halves up. The other side gets what is left. */
-TXS_INLINE int32_t part_of(int32_t weight, int32_t fraction)
-{
-    return (weight * fraction + TXS_HALF) >> TXS_STEP_BITS;
-}
-
-TXS_INLINE void share_weight(txs_quad *quad, int32_t weight, int32_t across, int32_t down)
-{
-    int32_t right = part_of(weight, across);
-    int32_t left = weight - right;
-    quad->weight[0] = part_of(left, TXS_ONE - down);
-    quad->weight[2] = left - quad->weight[0];
-    quad->weight[3] = part_of(right, down);
-    quad->weight[1] = right - quad->weight[3];
-    quad->shares = (across ? 0xFU : 0x5U) & (down ? 0xFU : 0x3U);
-}
-
-/* Three texels meet at a corner. Each gets a third of the fourth's weight, the face's own last. */
+/*
+ * Three texels meet at a corner. Each gets a third of the fourth's weight, the face's own last, and
+ * has a share even where that is nothing.
+ */
 static void share_corner(txs_quad *quad, uint32_t corner)
 {
     int32_t third = (quad->weight[corner] + 1) / 3;
@@ -145,12 +83,12 @@ void txs_find_patch(const txs_unit *unit, const txs_place *place, const int64_t 
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         int64_t first = position[axis] >> TXS_STEP_BITS;
-        texels[axis][0] = apply_address(unit->address[axis], first, size[axis]);
-        texels[axis][1] = apply_address(unit->address[axis], first + 1, size[axis]);
+        texels[axis][0] = txs_apply_address(unit->address[axis], first, size[axis]);
+        texels[axis][1] = txs_apply_address(unit->address[axis], first + 1, size[axis]);
         fractions[axis] = (int32_t)(position[axis] & (TXS_ONE - 1));
     }
 
-    int32_t near = part_of(weight, TXS_ONE - fractions[2]);
+    int32_t near = txs_part_of(weight, TXS_ONE - fractions[2]);
     const int32_t weights[2] = {near, weight - near};
     int64_t first_slice = (int64_t)place->layer * unit->shape.faces + place->face;
     txs_quad *quad = patch->quads;
@@ -161,7 +99,9 @@ void txs_find_patch(const txs_unit *unit, const txs_place *place, const int64_t 
         for (int tap = 0; tap < 4; tap++)
             quad->index[tap] = texel_index(size, texels[0][tap & 1], texels[1][tap >> 1],
                                            first_slice + texels[2][z]);
-        share_weight(quad++, weights[z], fractions[0], fractions[1]);
+        txs_share_weight(weights[z], fractions[0], fractions[1], quad->weight);
+        quad->shares = (fractions[0] ? 0xFU : 0x5U) & (fractions[1] ? 0xFU : 0x3U);
+        quad++;
     }
     patch->count = (uint32_t)(quad - patch->quads);
     if (unit->seamless)

@@ -2,6 +2,7 @@
 #include "core/span.h"
 #include "host/fetch.h"
 #include "host/filter.h"
+#include "host/quick.h"
 #include "host/threads.h"
 
 enum {
@@ -11,6 +12,8 @@ enum {
 
 typedef struct job {
     txs_unit unit;
+    txs_filter *filter;
+    txs_quick_path *quick;
     txs_span coords;
     txs_span results;
 } job;
@@ -20,23 +23,36 @@ static void *value_at(const txs_span *span, uint64_t row, uint32_t column)
     return (unsigned char *)(uintptr_t)txs_span_at(span, row, 0, 0) + column * span->stride_channel;
 }
 
+static void sample_in_stages(const job *job, txs_block_cache *cache,
+                             uint32_t (*rows)[TXS_MAX_COLUMNS], size_t count, uint32_t (*results)[4])
+{
+    txs_footprint footprints[TXS_FETCH_RUN];
+    for (size_t i = 0; i < count; i++)
+        txs_find_footprint(&job->unit, rows[i], &footprints[i]);
+    txs_fetch_texels(&job->unit, cache, footprints, count);
+    job->filter(&job->unit, footprints, count, results);
+}
+
 static void sample_run(const job *job, txs_block_cache *cache, uint64_t first, size_t count)
 {
     const txs_unit *unit = &job->unit;
     const txs_span coords = job->coords;
     const txs_span target = job->results;
     uint32_t rows[TXS_FETCH_RUN][TXS_MAX_COLUMNS];
-    txs_footprint footprints[TXS_FETCH_RUN];
     uint32_t results[TXS_FETCH_RUN][4];
 
     for (uint32_t column = 0; column < unit->plan.columns; column++) {
         for (size_t i = 0; i < count; i++)
             memcpy(&rows[i][column], value_at(&coords, first + i, column), sizeof(uint32_t));
     }
-    for (size_t i = 0; i < count; i++)
-        txs_find_footprint(unit, rows[i], &footprints[i]);
-    txs_fetch_texels(unit, cache, footprints, count);
-    txs_filter_of(unit)(unit, footprints, count, results);
+    if (job->quick) {
+        for (uint32_t left = job->quick(unit, rows, count, results); left; left &= left - 1) {
+            int i = __builtin_ctz(left);
+            sample_in_stages(job, cache, &rows[i], 1, &results[i]);
+        }
+    } else {
+        sample_in_stages(job, cache, rows, count, results);
+    }
     for (uint32_t column = 0; column < unit->plan.results; column++) {
         for (size_t i = 0; i < count; i++)
             memcpy(value_at(&target, first + i, column), &results[i][column], sizeof(uint32_t));
@@ -66,6 +82,8 @@ texsurf_status texsurf_image_sample(const texsurf_image *image, const texsurf_sa
     txs_texels samples = txs_texels_of_rows(plan->batch.count, plan->results);
     TXS_TRY(txs_span_resolve_host(coords, "coords", &rows, &job.coords, err));
     TXS_TRY(txs_span_resolve_host(results, "results", &samples, &job.results, err));
+    job.filter = txs_filter_of(&job.unit);
+    job.quick = txs_quick_path_of(&job.unit);
     txs_share_work(sample_rows, &job, plan->batch.count, SHARE_ROWS, plan->batch.threads);
     return TEXSURF_OK;
 }

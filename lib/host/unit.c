@@ -40,7 +40,7 @@ static void set_coordinate_bits(txs_unit_level *level, const texsurf_array_desc 
                  !(seen->flags & (TEXSURF_ARRAY_MIPMAPPED | TEXSURF_ARRAY_GATHER));
     uint32_t longest = level->size[0] > level->size[1] ? level->size[0] : level->size[1];
     uint32_t across = 21U + (longest > 8192) + (longest > (plain ? 65536 : 16384));
-    uint32_t along = 21U + (level->size[2] > 2304) + (level->size[2] > 16384);
+    uint32_t along = 21U + (level->size[2] > 2300) + (level->size[2] > 16384);
     level->coordinate_bits[0] = level->coordinate_bits[1] = across > along ? across : along;
     level->coordinate_bits[2] = along;
 }

@@ -3,8 +3,7 @@
 import sys
 import unittest
 
-MODULES = [
-    f"{topic}_tests" for topic in "usage dump check mips sample resample convert run".split()
-]
+TOPICS = "usage dump check mips sample resample convert run verify"
+MODULES = [f"{topic}_tests" for topic in TOPICS.split()]
 
 unittest.main(module=None, argv=[sys.argv[0], *(sys.argv[1:] or MODULES)])

@@ -1,5 +1,6 @@
 """The command on a GPU, whose every output must equal the CPU's to the bit."""
 
+import json
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -132,6 +133,13 @@ class OnGpu(CommandTest):
         out, notes = self.texsurf("sample in.npy --at 0.3 --normalized --filter linear --explain")
         self.assertEqual(out.splitlines()[-1], b"1.1015625")
         self.assertNotIn("differs", notes)
+
+    def test_the_twin_agrees_on_new_cases_and_the_recording_replays(self):
+        out, notes = self.texsurf("verify --cases 12 --json --record gpu.json")
+        self.assertIn("using GPU 0, ", notes)
+        self.assertEqual(self.texsurf("verify --json --replay gpu.json")[0], out)
+        for row in map(json.loads, out.splitlines()):
+            self.assertEqual((row["cases"], row["equal"]), (12, row["values"]), row)
 
     def test_texels_survive_an_array(self):
         def check(shape):

@@ -185,6 +185,66 @@ START_TEST(special_coordinates_stay_in_the_image)
 }
 END_TEST
 
+/* The last size of an axis before normalized coordinates gain a bit, and the bits up to there. */
+static const struct {
+    texsurf_shape shape;
+    uint32_t flags, axis, size;
+    int bits;
+} thresholds[] = {
+    {TEXSURF_SHAPE_1D, 0, 0, 8192, 21},
+    {TEXSURF_SHAPE_1D, 0, 0, 65536, 22},
+    {TEXSURF_SHAPE_2D, TEXSURF_ARRAY_GATHER, 1, 16384, 22},
+    {TEXSURF_SHAPE_2D_LAYERED, 0, 0, 16384, 22},
+    {TEXSURF_SHAPE_3D, 0, 2, 2300, 21},
+    {TEXSURF_SHAPE_3D, 0, 2, 16384, 22},
+};
+
+START_TEST(long_axes_keep_more_bits_of_a_coordinate)
+{
+    static uint32_t indices[65537];
+    for (uint32_t i = 0; i < COUNT_OF(indices); i++)
+        indices[i] = i;
+    uint32_t axis = thresholds[_i / 2].axis;
+    uint32_t size[3] = {1, 1, 1};
+    size[axis] = thresholds[_i / 2].size + _i % 2;
+    int bits = thresholds[_i / 2].bits + _i % 2;
+    subject *line = SUBJECT(TEXSURF_ARRAY_DESC(.shape = thresholds[_i / 2].shape,
+                                               .format = TEXSURF_FORMAT_R32_UINT, .width = size[0],
+                                               .height = size[1], .depth = size[2],
+                                               .flags = thresholds[_i / 2].flags),
+                            indices, .sampler = TEXSURF_SAMPLER(.normalized = 1));
+
+    /* Just past a texel's edge, the bits that are cut off decide the texel. */
+    rng rng = {(uint64_t)_i};
+    for (int round = 0; round < 20; round++) {
+        float row[5] = {0};
+        row[axis] = (float)((random_between(&rng, 1, size[axis] / 8) + 1e-3) / size[axis]);
+        double kept = ldexp(floor(ldexp(row[axis], bits)), -bits);
+        ck_assert_uint_eq(sample_of(line, row).words[0], (uint32_t)(kept * size[axis]));
+    }
+}
+END_TEST
+
+START_TEST(all_three_texels_of_a_corner_have_a_share)
+{
+    float faces[] = {0, INFINITY, 1, 0, 0, 2};
+    subject *cube = SUBJECT(DESC(CUBE, R32F, .width = 1), faces, .sampler = LINEAR(.seamless = 1));
+    ck_assert_float_eq(red_of(cube, AT(0, 0.5F, -1)), INFINITY);
+}
+END_TEST
+
+START_TEST(a_mip_filter_needs_a_chain_to_blend)
+{
+    float texel[] = {FLT_TRUE_MIN};
+    subject *point = SUBJECT(DESC(1D, R32F, .width = 1), texel,
+                             .sampler = TEXSURF_SAMPLER(.normalized = 1,
+                                                        .mip_filter = TEXSURF_MIP_FILTER_LINEAR));
+    ck_assert_float_eq(red_of(point, AT(0)), FLT_TRUE_MIN);
+    point->desc = DESC(1D, R32F, .width = 1, .flags = TEXSURF_ARRAY_MIPMAPPED);
+    ck_assert_float_eq(red_of(point, AT(0)), 0);
+}
+END_TEST
+
 SUITE("known")
 {
     tcase_add_test(tests, b10_the_format_decides_between_integer_and_normalized);
@@ -198,4 +258,8 @@ SUITE("known")
     tcase_add_test(tests, a_seamless_cube_blends_its_faces);
     tcase_add_test(tests, special_texels_count_only_where_they_have_a_share);
     tcase_add_test(tests, special_coordinates_stay_in_the_image);
+    tcase_add_loop_test(tests, long_axes_keep_more_bits_of_a_coordinate, 0,
+                        2 * COUNT_OF(thresholds));
+    tcase_add_test(tests, all_three_texels_of_a_corner_have_a_share);
+    tcase_add_test(tests, a_mip_filter_needs_a_chain_to_blend);
 }

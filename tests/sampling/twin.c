@@ -172,6 +172,25 @@ START_TEST(threads_give_the_same_samples)
 }
 END_TEST
 
+/* Floats without a mip filter take a quicker way. With one, level 0 must give the same. */
+START_TEST(the_quick_path_gives_the_same_samples)
+{
+    rng rng = {(uint64_t)_i};
+    static const uint32_t masks[] = {UINT32_MAX, 0x8FFFFFFF, 0x80800001};
+    scene scene = create_scene(&rng, TEXSURF_SHAPE_1D + _i % 3, TEXSURF_FORMAT_RG32F, ROWS);
+    uint32_t *words = texsurf_image_get_data(scene.image, 0);
+    for (size_t i = 0; i < texsurf_image_get_size(scene.image) / sizeof *words; i++)
+        words[i] = (uint32_t)random_u64(&rng) & masks[_i / 3 % 3];
+    scene.sampler.address = random_between(&rng, TEXSURF_ADDRESS_CLAMP, TEXSURF_ADDRESS_BORDER);
+    scene.sampler.lod_bias = -15;
+    result *in_stages = sample_scene(&scene, 0);
+    scene.sampler.lod_bias = 0;
+    scene.sampler.mip_filter = TEXSURF_MIP_FILTER_NONE;
+    assert_same_and_free(in_stages, sample_scene(&scene, 0), ROWS);
+    release_scene(&scene);
+}
+END_TEST
+
 START_TEST(rows_may_lie_in_columns_and_results_run_backwards)
 {
     scene scene = create_scene(&(rng){1}, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, ROWS);
@@ -259,6 +278,7 @@ SUITE("twin")
     }
     tcase_add_loop_test(tests, the_callers_float_mode_does_not_matter, 1, LAST_FORMAT + 1);
     tcase_add_loop_test(tests, threads_give_the_same_samples, 0, 2);
+    tcase_add_loop_test(tests, the_quick_path_gives_the_same_samples, 0, 90);
     tcase_add_test(tests, rows_may_lie_in_columns_and_results_run_backwards);
     tcase_add_loop_test(tests, an_explanation_ends_in_the_sample, 1, LAST_PLAIN_FORMAT + 1);
     tcase_add_test(tests, what_is_not_modelled_is_refused_by_name);

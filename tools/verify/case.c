@@ -75,18 +75,27 @@ static uint32_t longest_allowed(const verify_case *test, uint32_t axis)
     return axis == 0 ? 131072 : 65536;
 }
 
+static void draw_huge_size(dice *dice, uint32_t axes, uint32_t size[3])
+{
+    /* The most on each axis, and the least is a quarter. A plane, then three kinds of volume. */
+    static const uint32_t boxes[][3] = {
+        {17408, 17408, 1}, {1088, 1088, 1088}, {16384, 4, 4096}, {400, 400, 6000}};
+    const uint32_t *most = boxes[axes == 3 ? draw_between(dice, 1, 3) : 0];
+    for (uint32_t axis = 0; axis < axes; axis++)
+        size[axis] = draw_length(dice, most[axis] / 4, most[axis]);
+}
+
 static void draw_size(dice *dice, verify_case *test)
 {
-    static const uint32_t least_huge[] = {0, 0, 4096, 256};
     texsurf_array_desc *seen = &test->seen;
     uint32_t axes = cli_shape_axes(seen->shape);
     uint32_t size[3] = {1, 1, 1};
     for (uint32_t axis = 0; axis < axes; axis++) {
         uint32_t most = test->traits & TRAIT_LONG || one_in(dice, 4) ? 4 : axes == 3 ? 24 : 80;
-        size[axis] = test->traits & TRAIT_HUGE
-                         ? draw_length(dice, least_huge[axes], least_huge[axes] * 17 / 4)
-                         : draw_length(dice, 1, most);
+        size[axis] = draw_length(dice, 1, most);
     }
+    if (test->traits & TRAIT_HUGE)
+        draw_huge_size(dice, axes, size);
     if (test->traits & TRAIT_LONG) {
         uint32_t axis = draw_between(dice, 0, axes - 1);
         uint32_t most = longest_allowed(test, axis) >> draw_between(dice, 0, 3);
