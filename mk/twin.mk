@@ -81,9 +81,11 @@ TWIN_FLAGS_fast = -O3 -ffast-math -ffp-contract=fast $(if $(filter x86_64,$(host
 twin_builds = tests/sampling/texsurf-slow tests/sampling/texsurf-fast
 twin_parts = bc6h bc7 border bptc cube fetch filter footprint mips quick reciprocal s3tc sample unit
 
-$(twin_builds): tests/sampling/texsurf-%: $(twin_parts:%=lib/host/%.c) texsurf$(EXEEXT)
-	$(AM_V_CC)$(MKDIR_P) $(@D) && $(COMPILE) $(TWIN_FLAGS_$*) -r -o $@.o $(filter %.c,$^)
-	$(AM_V_CCLD)$(LINK) $(texsurf_OBJECTS) $@.o libtexsurf-internal.la $(texsurf_LDADD) $(LIBS)
+$(twin_builds): tests/sampling/texsurf-%: libtexsurf-internal.la texsurf$(EXEEXT)
+	$(AM_V_CC)$(MKDIR_P) $(@D) && for part in $(twin_parts); do \
+		$(COMPILE) $(TWIN_FLAGS_$*) -c -o $@-$$part.o $(srcdir)/lib/host/$$part.c || exit; done
+	$(AM_V_CCLD)$(LINK) $(texsurf_OBJECTS) $(twin_parts:%=$@-%.o) libtexsurf-internal.la \
+		$(texsurf_LDADD) $(LIBS)
 
 if BUILD_COMMAND
 check_DATA = $(twin_builds)

@@ -7,21 +7,21 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 from PIL import Image
-from scipy import ndimage
+from scipy import ndimage  # type: ignore[import-untyped, unused-ignore]
 
 u32, u64, pointer = ctypes.c_uint32, ctypes.c_uint64, ctypes.c_void_p
 
 SHAPE_2D, SHAPE_3D = 2, 3
 FORMAT_RGBA8, FORMAT_R32F = 3, 34
 FILTER_LINEAR = 1
-SAMPLES = 1 << 21
-ROUNDS = 7
+SAMPLES = 1 << 20
+ROUNDS = 5
 
 
 def fields(kind: Any, names: str) -> list[tuple[str, Any]]:
@@ -65,8 +65,9 @@ class Twin:
         self.texels = texels
         self.image = pointer()
         address = pointer(texels.ctypes.data)
-        self.call("wrap", ctypes.byref(desc), address, u64(texels.nbytes), None,
-                  ctypes.byref(self.image))
+        self.call(
+            "wrap", ctypes.byref(desc), address, u64(texels.nbytes), None, ctypes.byref(self.image)
+        )
 
     def call(self, name: str, *arguments: object) -> None:
         error = Error()
@@ -79,8 +80,14 @@ class Twin:
     def sample(self, rows: NDArray[np.float32], results: NDArray[np.float32], threads: int) -> None:
         batch = Batch(count=len(rows), threads=threads)
         memories = [Memory(host=array.ctypes.data, size=array.nbytes) for array in (rows, results)]
-        self.call("sample", self.image, ctypes.byref(Sampler(filter=FILTER_LINEAR)), None,
-                  ctypes.byref(batch), *map(ctypes.byref, memories))
+        self.call(
+            "sample",
+            self.image,
+            ctypes.byref(Sampler(filter=FILTER_LINEAR)),
+            None,
+            ctypes.byref(batch),
+            *map(ctypes.byref, memories),
+        )
 
 
 def race(name: str, ours: Callable[[], object], theirs: Callable[[], object]) -> bool:
@@ -142,7 +149,7 @@ def main() -> int:
     parser.add_argument("library", help="the path of libtexsurf.so")
     library = ctypes.CDLL(parser.parse_args().library)
 
-    print(f"SciPy {scipy.__version__}, Pillow {Image.__version__}; {SAMPLES} samples of r32f")
+    print(f"SciPy {version('scipy')}, Pillow {version('pillow')}; {SAMPLES} samples of r32f")
     print(f"{'':42} {'ours, ms':>9} {'theirs, ms':>11} {'speed-up':>9}")
     results = [
         race_sampling(library, 32, ordered=False),

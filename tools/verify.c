@@ -119,11 +119,11 @@ static cli_status compare_case(verification *run, uint32_t number, tally *tally)
 static cli_status print_tally(const verification *run, const tally *tally)
 {
     if (cli_has(run->args, &cli_json_option))
-        return cli_print_json(json_pack(
-            "{so sI ss sI sI sI sI}", "device", cli_json_text(run->recording.device), "seed",
-            (json_int_t)run->recording.seed, "class", tally->class->name, "cases",
-            (json_int_t)tally->cases, "refused", (json_int_t)tally->refused, "values",
-            (json_int_t)tally->values, "equal", (json_int_t)tally->equal));
+        return cli_print_json(
+            json_pack("{so sI ss sI sI sI sI}", "device", cli_json_text(run->recording.device),
+                      "seed", (json_int_t)run->recording.seed, "class", tally->class->name, "cases",
+                      (json_int_t)tally->cases, "refused", (json_int_t)tally->refused, "values",
+                      (json_int_t)tally->values, "equal", (json_int_t)tally->equal));
 
     /* Rounded down, so that 100% means all. */
     char share[32] = "-";
@@ -131,8 +131,9 @@ static cli_status print_tally(const verification *run, const tally *tally)
         uint64_t parts = tally->equal * 1000000 / tally->values;
         snprintf(share, sizeof share, "%" PRIu64 ".%04" PRIu64 "%%", parts / 10000, parts % 10000);
     }
-    cli_print_line("%-15s %7u %7u %11" PRIu64 " %9" PRIu64 " %10s", tally->class->name, tally->cases,
-                   tally->refused, tally->values, tally->values - tally->equal, share);
+    cli_print_line("%-15s %7u %7u %11" PRIu64 " %9" PRIu64 " %10s", tally->class->name,
+                   tally->cases, tally->refused, tally->values, tally->values - tally->equal,
+                   share);
     return CLI_OK;
 }
 
@@ -144,8 +145,8 @@ static cli_status run_class(verification *run, const verify_class *class)
     for (uint32_t number = 0; number < cases; number++) {
         cli_show_progress(class->name, number, cases);
         texsurf_error err;
-        CLI_TRY(
-            cli_check(verify_draw_case(class, run->recording.seed, number, &run->test, &err), &err));
+        CLI_TRY(cli_check(verify_draw_case(class, run->recording.seed, number, &run->test, &err),
+                          &err));
         cli_status status = compare_case(run, number, &tally);
         texsurf_image_release(run->test.image);
         CLI_TRY(status);
@@ -247,16 +248,17 @@ static cli_status run_verify(const cli_args *args)
 const cli_command verify_command = {
     .name = "verify",
     .summary = "Compare this GPU's texture unit with the CPU twin",
-    .usage = CLI_LINES("[CLASS...] [--cases N] [--seed N] [--record FILE]",
-                       "[CLASS...] --replay FILE"),
-    .details = "Samples random textures on both, and prints for each class of cases how many values "
-               "have the same bits. The exit status is 1 if any differ.\n\n"
-               "Every class runs unless some are named, but for \"huge\", whose textures take up to "
-               "2 GB each.",
+    .usage =
+        CLI_LINES("[CLASS...] [--cases N] [--seed N] [--record FILE]", "[CLASS...] --replay FILE"),
+    .details =
+        "Samples random textures on both, and prints for each class of cases how many values "
+        "have the same bits. The exit status is 1 if any differ.\n\n"
+        "Every class runs unless some are named, but for \"huge\", whose textures take up to "
+        "2 GB each.",
     .examples = CLI_LINES("--record my-gpu.json", "cube-seamless --replay my-gpu.json --explain"),
-    .groups = CLI_GROUPS(CLI_GROUP("Options", &cases_option, &seed_option, &record_option,
-                                   &replay_option, &explain_option, &cli_json_option,
-                                   &cli_device_option)),
+    .groups =
+        CLI_GROUPS(CLI_GROUP("Options", &cases_option, &seed_option, &record_option, &replay_option,
+                             &explain_option, &cli_json_option, &cli_device_option)),
     .most_operands = SIZE_MAX,
     .run = run_verify,
 };

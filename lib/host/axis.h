@@ -6,7 +6,7 @@
 
 /* In half steps from the level's edge. */
 TXS_INLINE int64_t txs_distance_from_edge(const txs_unit *unit, const txs_unit_level *level,
-                                      uint32_t axis, uint32_t coordinate)
+                                          uint32_t axis, uint32_t coordinate)
 {
     if (!unit->normalized)
         return txs_float_to_fixed(coordinate, TXS_STEP_BITS + 1);
@@ -27,7 +27,7 @@ TXS_INLINE int64_t txs_distance_from_edge(const txs_unit *unit, const txs_unit_l
 
 /* In steps from the centre of the level's first texel. */
 TXS_INLINE int64_t txs_position_on_axis(const txs_unit *unit, const txs_unit_level *level,
-                                    uint32_t axis, uint32_t coordinate)
+                                        uint32_t axis, uint32_t coordinate)
 {
     int64_t half_steps = txs_distance_from_edge(unit, level, axis, coordinate);
     int64_t position = unit->linear ? ((half_steps + 1) >> 1) - TXS_HALF

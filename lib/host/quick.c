@@ -22,7 +22,8 @@ TXS_INLINE bool find_cell(const txs_unit *unit, uint32_t axes, const uint32_t *r
         int64_t position = txs_position_on_axis(unit, level, axis, row[axis]);
         int64_t size = level->size[axis];
         int64_t first = txs_apply_address(unit->address[axis], position >> TXS_STEP_BITS, size);
-        int64_t next = txs_apply_address(unit->address[axis], (position >> TXS_STEP_BITS) + 1, size);
+        int64_t next =
+            txs_apply_address(unit->address[axis], (position >> TXS_STEP_BITS) + 1, size);
         if (first == TXS_NO_TEXEL || next == TXS_NO_TEXEL)
             return false;
         offsets[axis][0] = first * stride;
@@ -129,7 +130,7 @@ txs_quick_path *txs_quick_path_of(const txs_unit *unit)
 {
     static txs_quick_path *const paths[] = {sample_1d, sample_2d, sample_3d};
     bool one_level = unit->mip_filter == TEXSURF_MIP_FILTER_NONE;
-    bool suits = unit->storage == TXS_STORAGE_FLOAT && unit->linear && !unit->gathers && one_level &&
-                 !unit->shape.layered && unit->shape.faces == 1;
+    bool suits = unit->storage == TXS_STORAGE_FLOAT && unit->linear && !unit->gathers &&
+                 one_level && !unit->shape.layered && unit->shape.faces == 1;
     return suits ? paths[unit->shape.axes - 1] : NULL;
 }

@@ -24,7 +24,8 @@ static void *value_at(const txs_span *span, uint64_t row, uint32_t column)
 }
 
 static void sample_in_stages(const job *job, txs_block_cache *cache,
-                             uint32_t (*rows)[TXS_MAX_COLUMNS], size_t count, uint32_t (*results)[4])
+                             uint32_t (*rows)[TXS_MAX_COLUMNS], size_t count,
+                             uint32_t (*results)[4])
 {
     txs_footprint footprints[TXS_FETCH_RUN];
     for (size_t i = 0; i < count; i++)

@@ -31,7 +31,8 @@ typedef struct subject {
 static texsurf_status try_sample(const subject *subject, const float row[5], sample *out)
 {
     texsurf_image *image;
-    ASSERT_OK(texsurf_image_wrap(subject->desc, subject->texels, subject->size, NULL, &image, &err));
+    ASSERT_OK(
+        texsurf_image_wrap(subject->desc, subject->texels, subject->size, NULL, &image, &err));
     texsurf_status status = sample_image(image, subject->sampler, subject->view,
                                          TEXSURF_BATCH(.count = 1, .fetch = subject->fetch),
                                          TEXSURF_SOURCE(.host = row, .size = 5 * sizeof *row),
@@ -101,7 +102,8 @@ START_TEST(b13_unorm_is_filtered_in_16_bits)
     float between_bytes = red_of(SUBJECT(PAIR(R8), bytes, .sampler = LINEAR()), AT(1));
     ck_assert_float_eq(between_bytes, 2956.0F / 65535);
     ck_assert_float_eq_tol(between_bytes, 11.5F / 255, 1e-5F);
-    ck_assert_float_eq(red_of(SUBJECT(PAIR(R16), shorts, .sampler = LINEAR()), AT(1)), 12.0F / 65535);
+    ck_assert_float_eq(red_of(SUBJECT(PAIR(R16), shorts, .sampler = LINEAR()), AT(1)),
+                       12.0F / 65535);
 }
 END_TEST
 
@@ -138,10 +140,10 @@ END_TEST
 START_TEST(bias_comes_before_the_clamps)
 {
     float texels[] = {0, 0, 0, 0, 1, 1, 2};
-    subject *chain = SUBJECT(DESC(1D, R32F, .width = 4, .levels = 3), texels,
-                             .sampler = LINEAR(.normalized = 1, .lod_bias = 0.5F, .min_lod = 0.25F,
-                                               .mip_filter = TEXSURF_MIP_FILTER_LINEAR,
-                                               .max_lod = 1.75F));
+    subject *chain =
+        SUBJECT(DESC(1D, R32F, .width = 4, .levels = 3), texels,
+                .sampler = LINEAR(.normalized = 1, .lod_bias = 0.5F, .min_lod = 0.25F,
+                                  .mip_filter = TEXSURF_MIP_FILTER_LINEAR, .max_lod = 1.75F));
     ck_assert_float_eq(red_of(chain, AT(0.5F, -1)), 0.25F);
     ck_assert_float_eq(red_of(chain, AT(0.5F, 0.125F)), 0.625F);
     ck_assert_float_eq(red_of(chain, AT(0.5F, 1.5F)), 1.75F);
@@ -206,7 +208,7 @@ START_TEST(long_axes_keep_more_bits_of_a_coordinate)
         indices[i] = i;
     uint32_t axis = thresholds[_i / 2].axis;
     uint32_t size[3] = {1, 1, 1};
-    size[axis] = thresholds[_i / 2].size + _i % 2;
+    size[axis] = thresholds[_i / 2].size + (uint32_t)_i % 2;
     int bits = thresholds[_i / 2].bits + _i % 2;
     subject *line = SUBJECT(TEXSURF_ARRAY_DESC(.shape = thresholds[_i / 2].shape,
                                                .format = TEXSURF_FORMAT_R32_UINT, .width = size[0],
@@ -236,9 +238,9 @@ END_TEST
 START_TEST(a_mip_filter_needs_a_chain_to_blend)
 {
     float texel[] = {FLT_TRUE_MIN};
-    subject *point = SUBJECT(DESC(1D, R32F, .width = 1), texel,
-                             .sampler = TEXSURF_SAMPLER(.normalized = 1,
-                                                        .mip_filter = TEXSURF_MIP_FILTER_LINEAR));
+    subject *point = SUBJECT(
+        DESC(1D, R32F, .width = 1), texel,
+        .sampler = TEXSURF_SAMPLER(.normalized = 1, .mip_filter = TEXSURF_MIP_FILTER_LINEAR));
     ck_assert_float_eq(red_of(point, AT(0)), FLT_TRUE_MIN);
     point->desc = DESC(1D, R32F, .width = 1, .flags = TEXSURF_ARRAY_MIPMAPPED);
     ck_assert_float_eq(red_of(point, AT(0)), 0);

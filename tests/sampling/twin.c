@@ -60,13 +60,14 @@ static void release_scene(scene *scene)
 static result *sample_scene(const scene *scene, uint32_t threads)
 {
     result *results = calloc(scene->count, sizeof *results);
-    ASSERT_OK(texsurf_image_sample(
-        scene->image, &scene->sampler, NULL, TEXSURF_BATCH(.count = scene->count, .threads = threads),
-        TEXSURF_SOURCE(.host = scene->rows, .size = scene->count * sizeof(row),
-                       .stride_x = sizeof(row)),
-        TEXSURF_TARGET(.host = results, .size = scene->count * sizeof *results,
-                       .stride_x = sizeof *results),
-        &err));
+    ASSERT_OK(
+        texsurf_image_sample(scene->image, &scene->sampler, NULL,
+                             TEXSURF_BATCH(.count = scene->count, .threads = threads),
+                             TEXSURF_SOURCE(.host = scene->rows, .size = scene->count * sizeof(row),
+                                            .stride_x = sizeof(row)),
+                             TEXSURF_TARGET(.host = results, .size = scene->count * sizeof *results,
+                                            .stride_x = sizeof *results),
+                             &err));
     return results;
 }
 
@@ -113,7 +114,8 @@ START_TEST(a_volume_samples_near_the_textbook_value)
         uint32_t level = (uint32_t)lod;
         for (uint32_t channel = 0; channel < info_of(format).channels; channel++) {
             double finer = blend_exactly(scene.image, level, scene.rows[i], channel);
-            double coarser = blend_exactly(scene.image, (uint32_t)ceil(lod), scene.rows[i], channel);
+            double coarser =
+                blend_exactly(scene.image, (uint32_t)ceil(lod), scene.rows[i], channel);
             double exact = finer + (coarser - finer) * (lod - level);
             worst = fmax(worst, fabs(results[i][channel] - exact));
         }
@@ -151,7 +153,8 @@ START_TEST(the_callers_float_mode_does_not_matter)
     texsurf_format format = (texsurf_format)_i;
     rng rng = {format};
     for (size_t i = 0; i < 2 * COUNT_OF(modes); i++) {
-        scene scene = create_scene(&rng, i % 2 ? TEXSURF_SHAPE_CUBE : TEXSURF_SHAPE_3D, format, ROWS);
+        scene scene =
+            create_scene(&rng, i % 2 ? TEXSURF_SHAPE_CUBE : TEXSURF_SHAPE_3D, format, ROWS);
         scene.sampler.address_x = TEXSURF_ADDRESS_BORDER;
         scene.sampler.lod_bias = (float)random_real(&rng, -1, 1);
         for (int channel = 0; channel < CHANNELS && !is_integer(format); channel++)
@@ -177,7 +180,8 @@ START_TEST(the_quick_path_gives_the_same_samples)
 {
     rng rng = {(uint64_t)_i};
     static const uint32_t masks[] = {UINT32_MAX, 0x8FFFFFFF, 0x80800001};
-    scene scene = create_scene(&rng, TEXSURF_SHAPE_1D + _i % 3, TEXSURF_FORMAT_RG32F, ROWS);
+    scene scene =
+        create_scene(&rng, TEXSURF_SHAPE_1D + (uint32_t)_i % 3, TEXSURF_FORMAT_RG32F, ROWS);
     uint32_t *words = texsurf_image_get_data(scene.image, 0);
     for (size_t i = 0; i < texsurf_image_get_size(scene.image) / sizeof *words; i++)
         words[i] = (uint32_t)random_u64(&rng) & masks[_i / 3 % 3];
@@ -198,13 +202,14 @@ START_TEST(rows_may_lie_in_columns_and_results_run_backwards)
     for (size_t i = 0; i < (size_t)ROWS * COLUMNS; i++)
         columns[i % COLUMNS][ROWS - 1 - i / COLUMNS] = scene.rows[i / COLUMNS][i % COLUMNS];
     result *results = calloc(ROWS, sizeof *results);
-    ASSERT_OK(texsurf_image_sample(
-        scene.image, &scene.sampler, NULL, TEXSURF_BATCH(.count = ROWS),
-        TEXSURF_SOURCE(.host = columns, .size = sizeof columns, .stride_x = sizeof(float),
-                       .stride_channel = sizeof columns[0]),
-        TEXSURF_TARGET(.host = results, .size = ROWS * sizeof *results,
-                       .offset = (ROWS - 1) * sizeof *results, .stride_x = -(int64_t)sizeof *results),
-        &err));
+    ASSERT_OK(texsurf_image_sample(scene.image, &scene.sampler, NULL, TEXSURF_BATCH(.count = ROWS),
+                                   TEXSURF_SOURCE(.host = columns, .size = sizeof columns,
+                                                  .stride_x = sizeof(float),
+                                                  .stride_channel = sizeof columns[0]),
+                                   TEXSURF_TARGET(.host = results, .size = ROWS * sizeof *results,
+                                                  .offset = (ROWS - 1) * sizeof *results,
+                                                  .stride_x = -(int64_t)sizeof *results),
+                                   &err));
     assert_same_and_free(sample_scene(&scene, 0), results, ROWS);
     release_scene(&scene);
 }
@@ -274,7 +279,8 @@ SUITE("twin")
 {
     for (int format = 1; format <= LAST_PLAIN_FORMAT; format++) {
         if (!is_integer((texsurf_format)format))
-            tcase_add_loop_test(tests, a_volume_samples_near_the_textbook_value, format, format + 1);
+            tcase_add_loop_test(tests, a_volume_samples_near_the_textbook_value, format,
+                                format + 1);
     }
     tcase_add_loop_test(tests, the_callers_float_mode_does_not_matter, 1, LAST_FORMAT + 1);
     tcase_add_loop_test(tests, threads_give_the_same_samples, 0, 2);

@@ -143,7 +143,8 @@ static void draw_view(dice *dice, verify_case *test)
     bool ranges = seen->format != TEXSURF_FORMAT_RGB10A2;
     if (ranges || !(test->traits & TRAIT_MIPS))
         view->level = draw_between(dice, 0, lesser(seen->levels - 1, 2));
-    seen->levels = test->traits & TRAIT_MIPS ? draw_between(dice, 1, seen->levels - view->level) : 1;
+    seen->levels =
+        test->traits & TRAIT_MIPS ? draw_between(dice, 1, seen->levels - view->level) : 1;
     view->levels = seen->levels;
     if (ranges) {
         view->layer = draw_between(dice, 0, seen->layers - 1);
@@ -235,7 +236,8 @@ static void draw_sampler(dice *dice, verify_case *test)
         sampler->mip_filter =
             blends && !one_in(dice, 4) ? TEXSURF_MIP_FILTER_LINEAR : TEXSURF_MIP_FILTER_NEAREST;
 
-    bool through_chain = sampler->mip_filter || (test->traits & TRAIT_VIEW && test->seen.layers > 1);
+    bool through_chain =
+        sampler->mip_filter || (test->traits & TRAIT_VIEW && test->seen.layers > 1);
     sampler->normalized = through_chain || cli_shape_is_cube(test->seen.shape) || one_in(dice, 2);
     sampler->seamless = (test->traits & TRAIT_SEAMLESS) != 0;
     sampler->trilinear_shortcut = (test->traits & TRAIT_SHORTCUT) != 0;

@@ -15,9 +15,9 @@ enum {
     TRAIT_SEAMLESS = 1 << 4,
     TRAIT_BORDER = 1 << 5, /* A border colour other than 0. */
     TRAIT_VIEW = 1 << 6,
-    TRAIT_LONG = 1 << 7,  /* One axis as long as devices allow. */
-    TRAIT_HUGE = 1 << 8,  /* All axes long: up to 2 GB. */
-    TRAIT_WIDE = 1 << 9,  /* Floats of any exponent. */
+    TRAIT_LONG = 1 << 7, /* One axis as long as devices allow. */
+    TRAIT_HUGE = 1 << 8, /* All axes long: up to 2 GB. */
+    TRAIT_WIDE = 1 << 9, /* Floats of any exponent. */
     TRAIT_SPECIAL_TEXELS = 1 << 10,
     TRAIT_SPECIAL_ROWS = 1 << 11,
     TRAIT_GATHER_FLAG = 1 << 12, /* The array could gather. */

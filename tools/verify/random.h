@@ -41,6 +41,6 @@ static inline double draw_real(dice *dice, double low, double high)
     return low + (high - low) * ((double)(draw_bits(dice) >> 11) * 0x1p-53);
 }
 
-#define DRAW_FROM(dice, array) (array)[draw_between(dice, 0, sizeof(array) / sizeof *(array) - 1)]
+#define DRAW_FROM(dice, array) (array)[draw_between(dice, 0, sizeof(array) / sizeof *(array)-1)]
 
 #endif

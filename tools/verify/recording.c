@@ -49,8 +49,8 @@ cli_status verify_recording_load(verify_recording *recording, const char *path)
     json_int_t version;
     json_int_t seed;
     if (!recording->root ||
-        json_unpack_ex(recording->root, &problem, 0, "{sI ss sI s{}}", "version", &version, "device",
-                       &recording->device, "seed", &seed, "classes") != 0)
+        json_unpack_ex(recording->root, &problem, 0, "{sI ss sI s{}}", "version", &version,
+                       "device", &recording->device, "seed", &seed, "classes") != 0)
         return cli_fail("%s: %s; give a file that --record wrote", path, problem.text);
     if (version != VERIFY_VERSION)
         return cli_fail("%s: its cases are of version %" JSON_INTEGER_FORMAT ", and ours of "
@@ -132,7 +132,8 @@ verify_outcome verify_recording_get(const verify_recording *recording, const cha
             return VERIFY_LOST;
         gpu[index] = (uint32_t)json_integer_value(json_array_get(entry, i + 1));
     }
-    const char *recorded = json_string_value(json_is_array(entry) ? json_array_get(entry, 0) : entry);
+    const char *recorded =
+        json_string_value(json_is_array(entry) ? json_array_get(entry, 0) : entry);
     return recorded && strcmp(recorded, digest_of(gpu, count).text) == 0 ? VERIFY_ANSWERED
                                                                          : VERIFY_LOST;
 }

@@ -18,7 +18,8 @@ static float nudge(dice *dice, double value)
     float rounded = (float)value;
     uint32_t bits;
     memcpy(&bits, &rounded, sizeof bits);
-    return rounded == 0 || one_in(dice, 2) ? rounded : float_of(bits + draw_between(dice, 0, 4) - 2);
+    return rounded == 0 || one_in(dice, 2) ? rounded
+                                           : float_of(bits + draw_between(dice, 0, 4) - 2);
 }
 
 static double either_sign(dice *dice, double value)

@@ -21,8 +21,17 @@ static uint32_t special_float(dice *dice, uint32_t bits, uint32_t fraction_bits)
     uint32_t infinity = sign - least_normal;
     uint32_t fraction = draw_between(dice, 1, least_normal - 1);
     const uint32_t sizes[] = {
-        0, 0, 1, fraction, least_normal - 1, least_normal, least_normal + fraction,
-        infinity - fraction, infinity - 1, infinity, infinity + fraction,
+        0,
+        0,
+        1,
+        fraction,
+        least_normal - 1,
+        least_normal,
+        least_normal + fraction,
+        infinity - fraction,
+        infinity - 1,
+        infinity,
+        infinity + fraction,
     };
     uint32_t size = DRAW_FROM(dice, sizes);
     return one_in(dice, 2) ? sign | size : size;
