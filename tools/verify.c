@@ -220,8 +220,8 @@ static cli_status run_classes(const cli_args *args, verification *run)
         return cli_fail("there was no case to compare");
     if (run->differing_cases == 0)
         return CLI_OK;
-    return cli_fail("the GPU and the CPU differ in %" PRIu64 " of %" PRIu64 " cases%s",
-                    run->differing_cases, run->compared_cases,
+    return cli_fail("the GPU and the CPU differ in %" PRIu64 " of %" PRIu64 " cases of seed %u%s",
+                    run->differing_cases, run->compared_cases, run->recording.seed,
                     cli_has(args, &explain_option) ? "" : "; --explain shows how");
 }
 
