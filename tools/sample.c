@@ -2,6 +2,7 @@
 #include "cli/descriptor.h"
 #include "cli/device.h"
 #include "cli/files.h"
+#include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/resampler.h"
 #include "cli/sampler.h"
@@ -80,8 +81,23 @@ static bool resamples(const texsurf_sampler *sampler)
     return sampler->filter == TEXSURF_FILTER_EXACT || sampler->filter == TEXSURF_FILTER_CUBIC;
 }
 
+/* The one level that is shown goes alone: layers of a chain would need normalized coordinates. */
+static cli_status drop_other_levels(sampling *job)
+{
+    if (job->sampler.mip_filter || job->desc.levels == 1)
+        return CLI_OK;
+    texsurf_image *level;
+    texsurf_error err;
+    texsurf_status status = texsurf_image_extract(
+        job->image, TEXSURF_VIEW(.level = job->view.level, .levels = 1), &level, &err);
+    job->view.level = 0;
+    return cli_replace_image(&job->image, level, status, &err);
+}
+
 static cli_status create_texture(texsurf_context *context, sampling *job)
 {
+    if (job->desc.layers > 1)
+        CLI_TRY(drop_other_levels(job));
     cli_show_stage("copying to the GPU", texsurf_image_get_size(job->image));
     texsurf_array *array;
     texsurf_error err;

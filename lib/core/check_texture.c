@@ -28,7 +28,8 @@ void txs_check_view_limits(txs_checker *checker, const texsurf_profile *profile,
 bool txs_plan_needs_chain(const txs_texture_plan *plan, const texsurf_array_desc *array)
 {
     uint32_t slices = plan->view.layers * txs_shape_of(array->shape)->faces;
-    return txs_plan_needs_view(plan, array) && array->levels > 1 && slices > 1;
+    uint32_t chained = txs_chain_reachable_levels(array, txs_format_of(array->format));
+    return slices > 1 && chained > 1 && plan->view.level < chained;
 }
 
 static void check_buildable(txs_checker *checker, const texsurf_profile *profile,
@@ -49,9 +50,10 @@ static void check_buildable(txs_checker *checker, const texsurf_profile *profile
         return;
     if (!plan->sampler.mip_filter && !plan->sampler.normalized)
         txs_refuse(checker, TEXSURF_RULE_MIP_NORMALIZED,
-                   "sampler.normalized is 0; a view of several layers of a mipmapped array goes "
-                   "through its chain, which needs normalized coordinates: set it, or show one "
-                   "layer, or all in the array's format");
+                   "sampler.normalized is 0; several layers of an array with %u levels can be read "
+                   "only through its chain, which needs normalized coordinates: set it, or show "
+                   "one layer, or use an array of one level",
+                   array->levels);
     txs_check_chain_offsets(checker, array, stored, plan->view.level,
                             plan->view.level + txs_lod_last_level(plan->sampler.max_lod));
 }

@@ -46,7 +46,7 @@ typedef struct txs_texture_plan {
 /* Whether the driver needs a resource view to show that part of the array in that format. */
 bool txs_plan_needs_view(const txs_texture_plan *plan, const texsurf_array_desc *array);
 
-/* A view on one level's array loses the stride between layers, so the chain must stand in. */
+/* A texture on one level's array loses the stride between layers, so the chain must stand in. */
 bool txs_plan_needs_chain(const txs_texture_plan *plan, const texsurf_array_desc *array);
 
 /* With a NULL profile it checks for a host image, by the rules that hold on any device. */

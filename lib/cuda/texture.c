@@ -17,6 +17,10 @@ texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan
                                 const CUDA_RESOURCE_VIEW_DESC *view, texsurf_error *err)
 {
     CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
+    /* One level of a chain, without the view that some formats cannot have. */
+    if (resource->resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY && !view && !plan->sampler.mip_filter)
+        sampler.minMipmapLevelClamp = sampler.maxMipmapLevelClamp = (float)plan->view.level;
+
     CUtexObject handle;
     TXS_TRY(txs_driver_status(txs_cu.tex_create(&handle, resource, &sampler, view),
                               "create a texture", err));

@@ -1,6 +1,7 @@
 /* Each field of a sampler and of a batch reaches the hardware, on answers that can be worked out.
  */
 #include "fixtures.h"
+#include "support/driver.h"
 
 static texsurf_array *array_of(const texsurf_array_desc *desc, const void *texels, size_t size)
 {
@@ -109,8 +110,19 @@ START_TEST(levels_of_detail)
     ck_assert_float_eq(RED_AT(array, TRILINEAR(.lod_bias = 1.5F), 0.5F, 0.5F, 2), 3.5F);
     ck_assert_float_eq(RED_AT(array, TRILINEAR(.min_lod = 1.25F), 0.5F, 0.5F, 0), 1.25F);
     ck_assert_float_eq(RED_AT(array, TRILINEAR(.max_lod = 3.5F), 0.5F, 0.5F, 5), 3.5F);
-    ck_assert_float_lt(RED_AT(array, TRILINEAR(.trilinear_shortcut = 1), 0.5F, 0.5F, 2.125F),
-                       2.125F);
+
+    /* Whether to take the shortcut is the hardware's choice, so ask the driver what it was told. */
+    for (uint32_t shortcut = 0; shortcut < 2; shortcut++) {
+        texsurf_texture *texture;
+        CUDA_TEXTURE_DESC told;
+        ASSERT_OK(texsurf_texture_create(array, TRILINEAR(.trilinear_shortcut = shortcut), NULL,
+                                         &texture, &err));
+        ASSERT_DRIVER(cuCtxPushCurrent_v2, texsurf_context_get_handle(gpu));
+        ASSERT_DRIVER(cuTexObjectGetTextureDesc, &told, texsurf_texture_get_handle(texture));
+        ASSERT_DRIVER(cuCtxPopCurrent_v2, &(CUcontext){NULL});
+        ck_assert_uint_eq(!(told.flags & CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION), shortcut);
+        texsurf_texture_release(texture);
+    }
     texsurf_array_release(array);
 }
 END_TEST

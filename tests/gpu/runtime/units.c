@@ -95,8 +95,8 @@ START_TEST(b18_copies_follow_the_stream)
         &err));
 
     struct CUstream_st *stream = texsurf_stream_get_handle(owner);
-    for (uint8_t round = 0; round < ROUNDS; round++) {
-        ASSERT_OK(texsurf_buffer_clear(from, 0, round, DELAY_BYTES, stream, &err));
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        ASSERT_OK(texsurf_buffer_clear(from, 0, (uint8_t)round, DELAY_BYTES, stream, &err));
         ASSERT_OK(texsurf_array_write(array, NULL,
                                       TEXSURF_SOURCE(.buffer = from, .offset = DELAY_BYTES - bytes),
                                       stream, &err));
