@@ -52,6 +52,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/copy_driver.c \
 	lib/cuda/copy_kernel.c \
 	lib/cuda/copy_memory.c \
+	lib/cuda/copy_threads.c \
 	lib/cuda/device.c \
 	lib/cuda/device.h \
 	lib/cuda/driver.c \
@@ -62,6 +63,10 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/mips.c \
 	lib/cuda/object.c \
 	lib/cuda/object.h \
+	lib/cuda/pieces.c \
+	lib/cuda/pieces.h \
+	lib/cuda/pool.c \
+	lib/cuda/pool.h \
 	lib/cuda/pointer.c \
 	lib/cuda/pointer.h \
 	lib/cuda/resources.h \
@@ -91,9 +96,11 @@ deviceincludedir = $(pkgincludedir)/device
 deviceinclude_HEADERS = $(RAW_INCLUDES)
 RAW_INCLUDES = ptx/texsurf/device/raw_fetch.cuh ptx/texsurf/device/raw_surface.cuh \
 	ptx/texsurf/device/raw_types.cuh
-KERNEL_INCLUDES = ptx/jobs.h ptx/mip_texel.cuh ptx/texsurf/texel.h $(RAW_INCLUDES)
+KERNEL_INCLUDES = ptx/jobs.h ptx/texsurf/texel.h $(RAW_INCLUDES)
 
 # Mips have a module for each kind of texel, so that a program loads only those that it needs.
+MIP_INCLUDES = ptx/mips/general.cuh ptx/mips/even.cuh ptx/mips/run.cuh ptx/mips/srgb.cuh \
+	ptx/mips/odd.cuh ptx/mips/rim.cuh ptx/mips/texel.cuh
 MIP_CHANNELS = uint-8 uint-16 uint-32 sint-8 sint-16 sint-32 real-16 real-32
 MIP_TEXELS = $(MIP_CHANNELS:=-1) $(MIP_CHANNELS:=-2) $(MIP_CHANNELS:=-4) srgb-8-4 packed-8-4
 BUILTIN_PTX = ptx/copy.ptx ptx/sample.ptx $(MIP_TEXELS:%=ptx/mips-%.ptx)
@@ -106,7 +113,7 @@ COMPILE_PTX = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 %.ptx: %.cu $(KERNEL_INCLUDES) | tools/build/compile-ptx$(EXEEXT)
 	$(COMPILE_PTX)
 
-ptx/mips-%.ptx: ptx/mips.cu $(KERNEL_INCLUDES) | tools/build/compile-ptx$(EXEEXT)
+ptx/mips-%.ptx: ptx/mips.cu $(MIP_INCLUDES) $(KERNEL_INCLUDES) | tools/build/compile-ptx$(EXEEXT)
 	$(COMPILE_PTX) -DMIP_TEXEL=`echo $* | tr - ,`
 
 ptx/embedded.c: $(BUILTIN_PTX) tools/build/embed.sh
@@ -117,7 +124,7 @@ ptx/embedded.c: $(BUILTIN_PTX) tools/build/embed.sh
 nodist_libtexsurf_internal_la_SOURCES += ptx/embedded.c
 CLEANFILES += ptx/embedded.c
 MAINTAINERCLEANFILES += $(BUILTIN_PTX)
-EXTRA_DIST += ptx/copy.cu ptx/mips.cu ptx/sample.cu ptx/jobs.h ptx/mip_texel.cuh $(BUILTIN_PTX) \
+EXTRA_DIST += ptx/copy.cu ptx/mips.cu ptx/sample.cu ptx/jobs.h $(MIP_INCLUDES) $(BUILTIN_PTX) \
 	tools/build/embed.sh
 
 check_PROGRAMS += tests/gpu/test-runtime

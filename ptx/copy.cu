@@ -157,6 +157,11 @@ __device__ void copy_texel(const txs_copy_job &job, u64 x, u64 y, u64 z)
 
 using rows = uint4[TXS_COPY_WIDE_ROWS];
 
+__device__ u64 row_bytes_of(const txs_copy_job &job)
+{
+    return job.count[0] * job.channels * job.channel_bytes;
+}
+
 template <class Use> __device__ void for_rows(unsigned count, Use use)
 {
 #pragma unroll
@@ -200,6 +205,89 @@ __device__ void store_rows(const txs_copy_job &job, place at, unsigned count, co
     });
 }
 
+/* The thread's first row in a wide copy, and how many it has. */
+__device__ unsigned find_rows(const txs_copy_job &job, place &at)
+{
+    at = {(u64(blockIdx.x) * blockDim.x + threadIdx.x) * TXS_COPY_WIDE_BYTES,
+          blockIdx.y * blockDim.y * TXS_COPY_WIDE_ROWS + threadIdx.y, blockIdx.z};
+    unsigned count = 0;
+#pragma unroll
+    for (unsigned row = 0; row < TXS_COPY_WIDE_ROWS; row++)
+        count += at.y + row * blockDim.y < job.count[1];
+    return at.x_bytes < row_bytes_of(job) ? count : 0;
+}
+
+/* Memory at any alignment: two neighbouring loads hold the bytes of one aligned store. */
+
+/* The 16 bytes from `offset` on, of the 32 given. */
+__device__ uint4 window(uint4 first, uint4 second, unsigned offset)
+{
+    unsigned word[] = {first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w};
+#pragma unroll
+    for (unsigned i = 0; i < 6; i++)
+        word[i] = offset & 8 ? word[i + 2] : word[i];
+#pragma unroll
+    for (unsigned i = 0; i < 5; i++)
+        word[i] = offset & 4 ? word[i + 1] : word[i];
+    auto shifted = [&](unsigned i) { return __funnelshift_r(word[i], word[i + 1], 8 * offset); };
+    return {shifted(0), shifted(1), shifted(2), shifted(3)};
+}
+
+__device__ void load_unaligned(const txs_copy_job &job, place at, unsigned count, rows &bits)
+{
+    const txs_copy_side &side = job.from;
+    auto address = [&](unsigned down) {
+        return u64(address_of(side, at.x_bytes, at.y + down, at.z));
+    };
+    bool inside = true;
+    for_rows(count, [&](unsigned, unsigned down) {
+        inside &= address(down) >= side.low + 16 && address(down) + 32 <= side.high;
+    });
+    if (!inside)
+        return for_rows(count, [&](unsigned row, unsigned down) {
+            auto word = [&](unsigned i) {
+                return load_channel(reinterpret_cast<char *>(address(down)) + 4 * i, 4, false);
+            };
+            bits[row] = {word(0), word(1), word(2), word(3)};
+        });
+
+    rows next;
+    for_rows(count, [&](unsigned row, unsigned down) {
+        const uint4 *pair = reinterpret_cast<uint4 *>(address(down) & ~15ULL);
+        bits[row] = __ldg(pair);
+        next[row] = __ldg(pair + 1);
+    });
+    for_rows(count, [&](unsigned row, unsigned down) {
+        bits[row] = window(bits[row], next[row], address(down) % 16);
+    });
+}
+
+/* A thread stores the aligned bytes that end among its own, and at a row's ends what is left. */
+__device__ void store_unaligned(const txs_copy_job &job, place at, unsigned count)
+{
+    bool first = at.x_bytes == 0;
+    bool last = at.x_bytes + 16 == row_bytes_of(job);
+    rows before;
+    rows bits;
+    load_rows(job, {first ? 0 : at.x_bytes - 16, at.y, at.z}, count, before);
+    load_rows(job, at, count, bits);
+    for_rows(count, [&](unsigned row, unsigned down) {
+        char *address = address_of(job.to, at.x_bytes, at.y + down, at.z);
+        unsigned shift = u64(address) % 16;
+        if (shift == 0 || !first)
+            *reinterpret_cast<uint4 *>(address - shift) =
+                shift ? window(before[row], bits[row], 16 - shift) : bits[row];
+        if (shift == 0 || !(first || last))
+            return;
+        const unsigned words[] = {bits[row].x, bits[row].y, bits[row].z, bits[row].w};
+#pragma unroll
+        for (unsigned i = 0; i < 16; i++) {
+            if (i + shift < 16 ? first : last)
+                address[i] = char(words[i / 4] >> i % 4 * 8);
+        }
+    });
+}
+
 } // namespace
 
 /* Any strides, alignment and channel counts. */
@@ -218,17 +306,28 @@ extern "C" __global__ void __launch_bounds__(TXS_COPY_THREADS) copy_texels(const
 /* Packed rows that start and end at multiples of 16 bytes. The grid covers the whole box. */
 extern "C" __global__ void __launch_bounds__(TXS_COPY_THREADS) copy_wide(const txs_copy_job job)
 {
-    place at = {(u64(blockIdx.x) * blockDim.x + threadIdx.x) * TXS_COPY_WIDE_BYTES,
-                blockIdx.y * blockDim.y * TXS_COPY_WIDE_ROWS + threadIdx.y, blockIdx.z};
-    if (at.x_bytes >= job.count[0] * job.channels * job.channel_bytes)
-        return;
-
-    unsigned count = 0;
-#pragma unroll
-    for (unsigned row = 0; row < TXS_COPY_WIDE_ROWS; row++)
-        count += at.y + row * blockDim.y < job.count[1];
-
+    place at;
+    unsigned count = find_rows(job, at);
     rows bits;
     load_rows(job, at, count, bits);
     store_rows(job, at, count, bits);
+}
+
+/* The same between a surface and packed rows of memory that start anywhere. */
+extern "C" __global__ void __launch_bounds__(TXS_COPY_THREADS)
+    copy_from_unaligned(const txs_copy_job job)
+{
+    place at;
+    unsigned count = find_rows(job, at);
+    rows bits;
+    load_unaligned(job, at, count, bits);
+    store_rows(job, at, count, bits);
+}
+
+extern "C" __global__ void __launch_bounds__(TXS_COPY_THREADS)
+    copy_to_unaligned(const txs_copy_job job)
+{
+    place at;
+    unsigned count = find_rows(job, at);
+    store_unaligned(job, at, count);
 }

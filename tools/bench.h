@@ -44,6 +44,17 @@ typedef struct bench_result {
 #include "bench_rows.def"
 #undef ROW
 
+/* A square or a cube of texels, between an array and tight memory. */
+typedef struct bench_copy_case {
+    texsurf_shape shape;
+    texsurf_format format;
+    uint32_t side;
+    bool inward;
+    bool pageable;
+} bench_copy_case;
+
+cli_status bench_copy(bench *bench, bench_copy_case which, bench_result *result);
+
 /* Queues the work once on bench->stream. `round` counts the calls, to take turns among inputs. */
 typedef cli_status bench_work(bench *bench, void *job, unsigned round);
 

@@ -112,6 +112,7 @@ cli_status bench_verify(const texsurf_image *got, const texsurf_image *expected,
 typedef struct plain_copy {
     texsurf_buffer *buffer; /* The source, then the target. */
     uint64_t bytes;
+    uint64_t room; /* For each of the two, so that both are aligned. */
 } plain_copy;
 
 static cli_status copy_plainly(bench *bench, void *job, unsigned round)
@@ -120,7 +121,7 @@ static cli_status copy_plainly(bench *bench, void *job, unsigned round)
     const plain_copy *copy = job;
     CUdeviceptr source = texsurf_buffer_get_address(copy->buffer);
     return bench_check(
-        bench_cu.memcpy_async(source + copy->bytes, source, copy->bytes, bench->stream), "copy");
+        bench_cu.memcpy_async(source + copy->room, source, copy->bytes, bench->stream), "copy");
 }
 
 /* One random megabyte, repeated: the memory system does not notice, as it would with zeros. */
@@ -139,9 +140,10 @@ static cli_status randomize(bench *bench, const plain_copy *copy)
 
 cli_status bench_time_plain_copy(bench *bench, uint64_t bytes, double *us)
 {
-    plain_copy copy = {.bytes = bytes};
-    BENCH_TRY(bench, texsurf_buffer_create(bench->context, TEXSURF_BUFFER_DESC(.size = 2 * bytes),
-                                           &copy.buffer, &bench->err));
+    plain_copy copy = {.bytes = bytes, .room = (bytes + 511) / 512 * 512};
+    BENCH_TRY(bench,
+              texsurf_buffer_create(bench->context, TEXSURF_BUFFER_DESC(.size = 2 * copy.room),
+                                    &copy.buffer, &bench->err));
     cli_status status = randomize(bench, &copy);
     if (status == CLI_OK)
         status = bench_time(bench, copy_plainly, &copy, us);

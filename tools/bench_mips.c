@@ -32,6 +32,12 @@ static cli_status chain_by_library(bench *bench, void *job, unsigned round)
     return CLI_OK;
 }
 
+/* The plain kernel halves even squares of rgba8. Elsewhere the library builds the one level. */
+static bool has_plain_kernel(const texsurf_array_desc *desc)
+{
+    return desc->format == TEXSURF_FORMAT_RGBA8 && desc->width % 2 == 0;
+}
+
 static CUresult halve_level(bench *bench, const mips_job *mips, texsurf_array *array,
                             uint32_t level)
 {
@@ -56,9 +62,16 @@ static CUresult halve_level(bench *bench, const mips_job *mips, texsurf_array *a
 static cli_status chain_by_level(bench *bench, void *job, unsigned round)
 {
     const mips_job *mips = job;
-    for (uint32_t level = 1; level < mips->desc.levels; level++)
-        CLI_TRY(bench_check(halve_level(bench, mips, mips->arrays[round % mips->count], level),
-                            "build a level"));
+    texsurf_array *array = mips->arrays[round % mips->count];
+    for (uint32_t level = 1; level < mips->desc.levels; level++) {
+        if (has_plain_kernel(&mips->desc)) {
+            CLI_TRY(bench_check(halve_level(bench, mips, array, level), "build a level"));
+            continue;
+        }
+        const texsurf_mips *one = TEXSURF_MIPS(.from_level = level - 1, .levels = 1);
+        BENCH_TRY(bench, texsurf_array_generate_mips(array, one, bench->stream, &bench->err));
+        CLI_TRY(bench_check(bench_cu.stream_synchronize(bench->stream), "build a level"));
+    }
     return CLI_OK;
 }
 
@@ -105,11 +118,13 @@ static cli_status measure(bench *bench, mips_job *mips, bench_result *result)
     return time_and_verify(bench, mips, chain_by_level, "the baseline", &result->baseline_us);
 }
 
-static cli_status run_mips(bench *bench, uint32_t side, bench_result *result)
+static cli_status run_mips(bench *bench, texsurf_shape shape, texsurf_format format, uint32_t side,
+                           bench_result *result)
 {
     mips_job mips = {
-        .desc = *TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_RGBA8,
-                                    .width = side, .height = side, .levels = TEXSURF_LEVELS_ALL),
+        .desc = *TEXSURF_ARRAY_DESC(.shape = shape, .format = format, .width = side, .height = side,
+                                    .depth = shape == TEXSURF_SHAPE_3D ? side : 1,
+                                    .levels = TEXSURF_LEVELS_ALL),
     };
     cli_status status = measure(bench, &mips, result);
     if (mips.module)
@@ -123,10 +138,30 @@ static cli_status run_mips(bench *bench, uint32_t side, bench_result *result)
 
 cli_status bench_mips_16384(bench *bench, bench_result *result)
 {
-    return run_mips(bench, 16384, result);
+    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 16384, result);
 }
 
 cli_status bench_mips_4096(bench *bench, bench_result *result)
 {
-    return run_mips(bench, 4096, result);
+    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 4096, result);
+}
+
+cli_status bench_mips_512(bench *bench, bench_result *result)
+{
+    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 512, result);
+}
+
+cli_status bench_mips_4095(bench *bench, bench_result *result)
+{
+    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 4095, result);
+}
+
+cli_status bench_mips_srgb_4096(bench *bench, bench_result *result)
+{
+    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8_SRGB, 4096, result);
+}
+
+cli_status bench_mips_3d(bench *bench, bench_result *result)
+{
+    return run_mips(bench, TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 512, result);
 }

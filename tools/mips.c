@@ -12,17 +12,32 @@ static const cli_option to_levels_option = {
     .help = "the levels of the chain, level 0 included (default all)",
 };
 
-static cli_status build_in_array(texsurf_array *array, texsurf_image *chain)
+static const char *reduction_name(uint32_t reduction)
+{
+    static const char *const names[] = {"mean", "min", "max"};
+    return reduction < CLI_COUNT(names) ? names[reduction] : NULL;
+}
+
+static const cli_option reduce_option = {
+    .name = "reduce",
+    .value = "WAY",
+    .help = "what a texel keeps of its footprint (default mean)",
+    .choices = reduction_name,
+};
+
+static cli_status build_in_array(texsurf_array *array, const texsurf_mips *mips,
+                                 texsurf_image *chain)
 {
     const texsurf_source *top = TEXSURF_SOURCE(.host = texsurf_image_get_data(chain, 0),
                                                .size = texsurf_image_get_size(chain));
     texsurf_error err;
     CLI_TRY(cli_check(texsurf_array_write(array, NULL, top, NULL, &err), &err));
-    CLI_TRY(cli_check(texsurf_array_generate_mips(array, NULL, NULL, &err), &err));
+    CLI_TRY(cli_check(texsurf_array_generate_mips(array, mips, NULL, &err), &err));
     return cli_check(texsurf_array_read_image(array, chain, NULL, &err), &err);
 }
 
-static cli_status build_on_gpu(texsurf_context *context, texsurf_image *chain)
+static cli_status build_on_gpu(texsurf_context *context, const texsurf_mips *mips,
+                               texsurf_image *chain)
 {
     /* Kernels write the levels, so the limits of surfaces apply. */
     texsurf_array_desc desc = cli_image_desc(chain);
@@ -31,20 +46,20 @@ static cli_status build_on_gpu(texsurf_context *context, texsurf_image *chain)
     texsurf_array *array;
     texsurf_error err;
     CLI_TRY(cli_check_fit(texsurf_array_create(context, &desc, &array, &err), &err));
-    cli_status status = build_in_array(array, chain);
+    cli_status status = build_in_array(array, mips, chain);
     texsurf_array_release(array);
     return status;
 }
 
-static cli_status build_levels(const cli_args *args, texsurf_image *chain)
+static cli_status build_levels(const cli_args *args, const texsurf_mips *mips, texsurf_image *chain)
 {
     texsurf_context *context;
     CLI_TRY(cli_choose_device(args, &context));
     cli_show_stage("building the chain", texsurf_image_get_size(chain));
 
     texsurf_error err;
-    cli_status status = context ? build_on_gpu(context, chain)
-                                : cli_check(texsurf_image_generate_mips(chain, NULL, &err), &err);
+    cli_status status = context ? build_on_gpu(context, mips, chain)
+                                : cli_check(texsurf_image_generate_mips(chain, mips, &err), &err);
     texsurf_context_release(context);
     return status;
 }
@@ -67,12 +82,12 @@ static cli_status make_room(texsurf_image **image, uint32_t levels)
 }
 
 static cli_status write_chain(const cli_args *args, const cli_output *output, uint32_t levels,
-                              texsurf_image **image)
+                              const texsurf_mips *mips, texsurf_image **image)
 {
     /* Converted first, since each level comes from the one above as the output stores it. */
     CLI_TRY(cli_convert_format(output, image));
     CLI_TRY(make_room(image, levels));
-    CLI_TRY(build_levels(args, *image));
+    CLI_TRY(build_levels(args, mips, *image));
     CLI_TRY(cli_select_part(output, image));
     CLI_TRY(cli_write_output(output, *image));
     if (output->save.type == TEXSURF_FILE_NPY && cli_image_desc(*image).levels > 1)
@@ -83,14 +98,16 @@ static cli_status write_chain(const cli_args *args, const cli_output *output, ui
 static cli_status run_mips(const cli_args *args)
 {
     uint32_t levels = TEXSURF_LEVELS_ALL;
+    texsurf_mips mips = {.struct_size = sizeof mips};
     cli_output output;
     CLI_TRY(cli_read_levels(args, &to_levels_option, &levels));
+    CLI_TRY(cli_read_choice(args, &reduce_option, &mips.reduction));
     CLI_TRY(cli_check_device_options(args));
     CLI_TRY(cli_read_output(args, &output));
 
     texsurf_image *image;
     CLI_TRY(cli_load_image(args, args->operands[0], &image));
-    cli_status status = write_chain(args, &output, levels, &image);
+    cli_status status = write_chain(args, &output, levels, &mips, &image);
     texsurf_image_release(image);
     return status;
 }
@@ -101,12 +118,12 @@ const cli_command mips_command = {
     .usage = CLI_LINES("FILE -o OUT [--to-levels N]"),
     .details = "Each texel is the area-weighted mean of its footprint in the level above. GPU and "
                "CPU give the same bits. For a photo, add --format rgba8-srgb, which averages in "
-               "linear light.\n\n"
+               "linear light. Chains of minima and maxima let a ray skip empty space.\n\n"
                "KTX2, DDS and raw files take the whole chain. A PNG is a sheet of all levels, and "
                "NPY holds the one that --level names.",
     .examples = CLI_LINES("photo.png --format rgba8-srgb -o sheet.png",
                           "volume.npy --level 2 -o quarter.npy"),
-    .groups = CLI_GROUPS(CLI_GROUP("Options", &to_levels_option), &cli_output_group,
+    .groups = CLI_GROUPS(CLI_GROUP("Options", &to_levels_option, &reduce_option), &cli_output_group,
                          &cli_descriptor_group, &cli_input_group, &cli_device_group),
     .least_operands = 1,
     .most_operands = 1,

@@ -5,6 +5,7 @@
 #include "core/profile.h"
 #include "cuda/builtin.h"
 #include "cuda/driver.h"
+#include "cuda/pool.h"
 #include "cuda/retired.h"
 
 #include <texsurf/context.h>
@@ -29,6 +30,7 @@ struct texsurf_context {
     texsurf_profile profile;
     txs_retired retired;
     txs_builtins builtins;
+    txs_pool pool;
     texsurf_context *next_postponed;
 };
 

@@ -61,6 +61,19 @@ bool txs_driver_takes(const texsurf_context *context, const txs_side *side,
             (texels->count[2] == 1 || side->span.stride[2] % memory.pitch == 0));
 }
 
+/*
+ * Measured with driver 580: in a mipmapped array with layers, an x of 64 KiB or more is taken as 0.
+ * A borrowed CUarray may be a level of one, so all arrays with layers or faces get the doubt.
+ */
+bool txs_driver_loses_origin(const txs_side *side, const txs_texels *texels)
+{
+    const uint64_t least_lost = 65536;
+    if (!side->array || (uint64_t)side->origin[0] * txs_texel_bytes(texels) < least_lost)
+        return false;
+    const txs_shape *shape = txs_shape_of(side->array->desc.shape);
+    return shape->layered || shape->faces > 1;
+}
+
 /* CUDA_MEMCPY3D and CUDA_MEMCPY3D_PEER have these fields in common. */
 #define SIDE_FIELDS(prefix, side)                                                                  \
     .prefix##MemoryType = (side).type, .prefix##Array = (side).array,                              \

@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum {
+    /* With less for each launch, the driver's copy is about as fast: see `bench --sweep`. */
+    LEAST_LAUNCH_BYTES = 4 << 20,
     MAX_GRID_YZ = 65535,
     /* A block of copy_wide is this many threads across, if the rows are long and many enough. */
     WIDE_BLOCK_WIDTH = 16,
@@ -25,21 +27,75 @@ static uint64_t alignment_of(const txs_side *side, const txs_texels *texels, int
     return bits;
 }
 
-static bool side_is_wide(const txs_side *side, const txs_texels *texels)
+static bool side_is_aligned(const txs_side *side, const txs_texels *texels)
 {
     if (!txs_side_is_memory(side))
         return side->fill || side->origin[0] * txs_texel_bytes(texels) % TXS_COPY_WIDE_BYTES == 0;
-    return txs_span_has_packed_rows(&side->span, texels) &&
-           alignment_of(side, texels, 1) % TXS_COPY_WIDE_BYTES == 0;
+    return alignment_of(side, texels, 1) % TXS_COPY_WIDE_BYTES == 0;
 }
 
-bool txs_copy_is_wide(const txs_transfer *transfer)
+static bool has_packed_rows(const txs_side *side, const txs_texels *texels)
+{
+    return !txs_side_is_memory(side) || txs_span_has_packed_rows(&side->span, texels);
+}
+
+/* The columns from x on, as a copy of their own. */
+static txs_transfer columns_of(const txs_transfer *transfer, uint64_t x, uint64_t count)
+{
+    txs_transfer part = *transfer;
+    part.to = txs_side_advance(&transfer->to, x, 0, 0);
+    part.from = txs_side_advance(&transfer->from, x, 0, 0);
+    part.texels.count[0] = count;
+    return part;
+}
+
+/* A wide access to a surface is aligned, and within the row, so the columns at the ends go singly.
+ */
+typedef struct split {
+    const char *wide_kernel; /* NULL if all columns go singly. */
+    uint64_t head;
+    uint64_t body;
+    uint64_t tail;
+} split;
+
+static split split_of(const txs_transfer *transfer)
 {
     const txs_texels *texels = &transfer->texels;
-    return side_is_wide(&transfer->to, texels) && side_is_wide(&transfer->from, texels) &&
-           texels->count[0] * txs_texel_bytes(texels) >= TXS_COPY_WIDE_BYTES &&
-           texels->count[1] <= (uint64_t)MAX_GRID_YZ * TXS_COPY_WIDE_ROWS &&
-           texels->count[2] <= MAX_GRID_YZ;
+    const txs_side *to = &transfer->to;
+    const txs_side *from = &transfer->from;
+    uint64_t run = TXS_COPY_WIDE_BYTES / txs_texel_bytes(texels);
+    uint64_t head =
+        to->array || from->array ? -(uint64_t)(to->array ? to : from)->origin[0] % run : 0;
+    split singly = {.head = texels->count[0]};
+    if (!has_packed_rows(to, texels) || !has_packed_rows(from, texels) ||
+        texels->count[0] < head + run ||
+        texels->count[1] > (uint64_t)MAX_GRID_YZ * TXS_COPY_WIDE_ROWS ||
+        texels->count[2] > MAX_GRID_YZ)
+        return singly;
+
+    uint64_t tail = (texels->count[0] - head) % run;
+    split split = {.head = head, .body = texels->count[0] - head - tail, .tail = tail};
+    txs_transfer body = columns_of(transfer, head, split.body);
+    if (side_is_aligned(&body.to, texels) && side_is_aligned(&body.from, texels))
+        split.wide_kernel = "copy_wide";
+    else if (to->array && txs_side_is_memory(from))
+        split.wide_kernel = "copy_from_unaligned";
+    else if (from->array && txs_side_is_memory(to))
+        split.wide_kernel = "copy_to_unaligned";
+    return split.wide_kernel ? split : singly;
+}
+
+bool txs_kernels_beat_driver(const txs_transfer *transfer)
+{
+    const txs_side *to = &transfer->to;
+    const txs_side *from = &transfer->from;
+    uint64_t bytes = txs_texels_bytes(&transfer->texels);
+    if (bytes < LEAST_LAUNCH_BYTES || !(to->array || from->array) || !txs_side_is_on_device(to) ||
+        !txs_side_is_on_device(from))
+        return false;
+    split split = split_of(transfer);
+    uint64_t launches = 1U + (split.head > 0) + (split.tail > 0);
+    return split.wide_kernel && bytes >= launches * LEAST_LAUNCH_BYTES;
 }
 
 static texsurf_status describe(const txs_side *side, const txs_texels *texels,
@@ -57,6 +113,8 @@ static texsurf_status describe(const txs_side *side, const txs_texels *texels,
     bool in_words = texels->channel_bytes != job->channel_bytes;
     out->access = TXS_ACCESS_MEMORY;
     out->base = side->span.address + side->kernel_offset;
+    out->low = side->span.low + side->kernel_offset;
+    out->high = side->span.high + side->kernel_offset;
     out->channels = in_words ? job->channels : side->span.channels;
     out->stride_channel = in_words ? job->channel_bytes : side->span.stride_channel;
     for (int axis = 0; axis < 3; axis++)
@@ -102,34 +160,25 @@ static txs_builtin_launch cover(const char *kernel, uint64_t columns, uint64_t r
     };
 }
 
-static texsurf_status launch(const txs_transfer *transfer, bool wide, texsurf_error *err)
+static texsurf_status launch(txs_transfer part, const char *wide_kernel, texsurf_error *err)
 {
+    if (part.texels.count[0] == 0)
+        return TEXSURF_OK;
     txs_copy_job job;
-    TXS_TRY(describe_job(transfer, &job, err));
-    uint64_t row_bytes = job.count[0] * txs_texel_bytes(&transfer->texels);
+    TXS_TRY(describe_job(&part, &job, err));
+    uint64_t row_bytes = job.count[0] * txs_texel_bytes(&part.texels);
     txs_builtin_launch shape =
-        wide ? cover("copy_wide", row_bytes / TXS_COPY_WIDE_BYTES,
-                     txs_groups(job.count[1], TXS_COPY_WIDE_ROWS), job.count[2], WIDE_BLOCK_WIDTH)
-             : cover("copy_texels", job.count[0], job.count[1], job.count[2], TEXEL_BLOCK_WIDTH);
-    return txs_builtin_run(transfer->context, &shape, &job, transfer->stream, err);
+        wide_kernel
+            ? cover(wide_kernel, row_bytes / TXS_COPY_WIDE_BYTES,
+                    txs_groups(job.count[1], TXS_COPY_WIDE_ROWS), job.count[2], WIDE_BLOCK_WIDTH)
+            : cover("copy_texels", job.count[0], job.count[1], job.count[2], TEXEL_BLOCK_WIDTH);
+    return txs_builtin_run(part.context, &shape, &job, part.stream, err);
 }
 
 texsurf_status txs_copy_by_kernel(const txs_transfer *transfer, texsurf_error *err)
 {
-    if (!txs_copy_is_wide(transfer))
-        return launch(transfer, false, err);
-
-    /* A wide access that crosses the row's end is dropped whole, so the last texels go singly. */
-    uint64_t width = transfer->texels.count[0];
-    uint64_t tail = width % (TXS_COPY_WIDE_BYTES / txs_texel_bytes(&transfer->texels));
-    txs_transfer part = *transfer;
-    part.texels.count[0] = width - tail;
-    TXS_TRY(launch(&part, true, err));
-    if (tail == 0)
-        return TEXSURF_OK;
-
-    part.to = txs_side_advance(&transfer->to, width - tail, 0, 0);
-    part.from = txs_side_advance(&transfer->from, width - tail, 0, 0);
-    part.texels.count[0] = tail;
-    return launch(&part, false, err);
+    split split = split_of(transfer);
+    TXS_TRY(launch(columns_of(transfer, 0, split.head), NULL, err));
+    TXS_TRY(launch(columns_of(transfer, split.head, split.body), split.wide_kernel, err));
+    return launch(columns_of(transfer, split.head + split.body, split.tail), NULL, err);
 }

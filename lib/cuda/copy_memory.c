@@ -36,6 +36,9 @@ static texsurf_status locate_and_copy(txs_transfer *transfer, const texsurf_targ
     TXS_TRY(txs_side_locate(context, transfer->stream, source, "source", &transfer->texels,
                             &transfer->from, err));
     TXS_TRY(check_apart(transfer, err));
+    /* Channels that the format lacks are not passed on, even if the target has room for them. */
+    if (transfer->from.span.channels > transfer->texels.channels)
+        transfer->from.span.channels = transfer->texels.channels;
     return txs_transfer_run(transfer, err);
 }
 

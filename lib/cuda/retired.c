@@ -75,6 +75,7 @@ static void destroy_handles(texsurf_context *context, bool last)
     if (!last)
         return;
     txs_builtins_unload(&context->builtins);
+    txs_pool_destroy(&context->pool);
     CUstream guard = atomic_load(&context->retired.guard);
     if (guard)
         txs_cu.stream_destroy(guard);

@@ -59,9 +59,19 @@ static inline bool txs_side_is_pageable(const txs_side *side)
     return txs_side_is_memory(side) && side->residence == TXS_PAGEABLE;
 }
 
+static inline bool txs_side_is_on_device(const txs_side *side)
+{
+    return side->array || side->residence == TXS_THIS_DEVICE;
+}
+
 static inline uint32_t txs_texel_bytes(const txs_texels *texels)
 {
     return texels->channels * texels->channel_bytes;
+}
+
+static inline uint64_t txs_texels_bytes(const txs_texels *texels)
+{
+    return txs_texel_bytes(texels) * texels->count[0] * texels->count[1] * texels->count[2];
 }
 
 #endif

@@ -30,11 +30,18 @@ bool txs_driver_takes(const texsurf_context *context, const txs_side *side,
                       const txs_texels *texels);
 texsurf_status txs_copy_by_driver(const txs_transfer *transfer, texsurf_error *err);
 
-/* Our kernels, for any two sides that suit kernels. They go faster if the copy is wide. */
-bool txs_copy_is_wide(const txs_transfer *transfer);
+/* Whether the driver would copy this side at the wrong x, unless the other is device memory. */
+bool txs_driver_loses_origin(const txs_side *side, const txs_texels *texels);
+
+/* Our kernels, for any two sides that suit kernels. */
+bool txs_kernels_beat_driver(const txs_transfer *transfer);
 texsurf_status txs_copy_by_kernel(const txs_transfer *transfer, texsurf_error *err);
 
 /* The same sides, with no kernel. */
 texsurf_status txs_copy_by_host(const txs_transfer *transfer, texsurf_error *err);
+
+/* The context's copy threads. After a yes from the first, the second must follow. */
+bool txs_threads_take(const txs_transfer *transfer);
+texsurf_status txs_copy_by_threads(const txs_transfer *transfer, texsurf_error *err);
 
 #endif

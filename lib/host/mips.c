@@ -15,6 +15,7 @@ typedef struct mip_row {
     uint32_t width_above;
     uint32_t width;
     uint32_t channels;
+    texsurf_reduction reduction;
     texsurf_mip_taps y;
     texsurf_mip_taps z;
 } mip_row;
@@ -96,6 +97,37 @@ TXS_INLINE void reduce_texel(txs_storage storage, const mip_row *row, const foot
     }
 }
 
+TXS_INLINE uint32_t extreme_of(txs_storage storage, const mip_row *row, const footprint *area,
+                               uint32_t channel)
+{
+    bool least = row->reduction == TEXSURF_REDUCTION_MINIMUM;
+    /* Codes come with their signs extended, so all signed ones have theirs on top. */
+    uint32_t sign = storage == TXS_STORAGE_UINT32 ? 0 : 1U << 31;
+    uint32_t kept = (uint32_t)code_above(storage, row, area, channel, 0, 0, 0);
+    for (unsigned z = 0; z < area->z.count; z++) {
+        for (unsigned y = 0; y < area->y.count; y++) {
+            for (unsigned x = 0; x < area->x.count; x++) {
+                uint32_t code = (uint32_t)code_above(storage, row, area, channel, x, y, z);
+                kept = txs_storage_is_float(storage)
+                           ? texsurf_mip_extreme_float(kept, code, txs_storage_bits(storage), least)
+                           : texsurf_mip_extreme(kept, code, sign, least);
+            }
+        }
+    }
+    return kept;
+}
+
+TXS_INLINE void bound_row_of(txs_storage storage, const mip_row *row)
+{
+    for (uint32_t x = 0; x < row->width; x++) {
+        footprint area = {2 * (size_t)x, texsurf_mip_footprint(row->width_above, x), row->y,
+                          row->z};
+        for (uint32_t channel = 0; channel < row->channels; channel++)
+            txs_store_code(storage, row->out, x, row->channels, channel,
+                           extreme_of(storage, row, &area, channel));
+    }
+}
+
 static bool is_two_by_two(const mip_row *row)
 {
     return row->width_above % 2 == 0 && row->y.count == 2 && row->z.count == 1;
@@ -106,6 +138,10 @@ TXS_INLINE void reduce_row_of(txs_storage storage, mip_row row)
 {
     const texsurf_mip_taps two = texsurf_mip_footprint(2, 0);
     const texsurf_mip_taps one = texsurf_mip_footprint(1, 0);
+    if (row.reduction != TEXSURF_REDUCTION_MEAN) {
+        bound_row_of(storage, &row);
+        return;
+    }
     if (is_two_by_two(&row)) {
         for (size_t x = 0; x < row.width; x++)
             reduce_texel(storage, &row, &(footprint){2 * x, two, two, one});
@@ -142,7 +178,8 @@ static void halve_rgba8(const mip_row *row)
 static void reduce_row(txs_storage storage, const mip_row *row)
 {
     bool bytes = storage == TXS_STORAGE_UNORM8 || storage == TXS_STORAGE_UINT8;
-    if (bytes && row->channels == 4 && is_two_by_two(row)) {
+    if (bytes && row->channels == 4 && row->reduction == TEXSURF_REDUCTION_MEAN &&
+        is_two_by_two(row)) {
         halve_rgba8(row);
         return;
     }
@@ -168,6 +205,7 @@ static void build_level(texsurf_image *image, uint32_t level, const texsurf_mips
         .width_above = above.width,
         .width = below.width,
         .channels = format->channels,
+        .reduction = range->reduction,
     };
 
     /* A volume has no layers, so a slice is either a z or a face of a layer. */

@@ -323,6 +323,26 @@ TEXSURF_TEXEL_FN unsigned texsurf_mip_mean_float(double sum, unsigned long long 
     return (bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FFFFFFFU : bits;
 }
 
+/** The least or greatest of two integer codes. @p sign is their sign bit, or 0 if unsigned. */
+TEXSURF_TEXEL_FN unsigned texsurf_mip_extreme(unsigned a, unsigned b, unsigned sign, int least)
+{
+    return ((a ^ sign) < (b ^ sign)) == (least != 0) ? a : b;
+}
+
+/** The same for floats of 16 or 32 @p bits. -0 is below +0, and a NaN loses to any number. */
+TEXSURF_TEXEL_FN unsigned texsurf_mip_extreme_float(unsigned a, unsigned b, unsigned bits,
+                                                    int least)
+{
+    unsigned sign = 1U << (bits - 1);
+    unsigned infinity = bits == 16 ? 0x7C00U : 0x7F800000U;
+    if ((a & ~sign) > infinity)
+        return (b & ~sign) > infinity ? sign - 1 : b;
+    if ((b & ~sign) > infinity)
+        return a;
+    /* As signed integers, two negative floats are in reverse order. */
+    return texsurf_mip_extreme(a, b, sign, (least != 0) != ((a & b & sign) != 0));
+}
+
 /** @}
  * @name Cubic B-splines
  * For a position @p t, from 0 to 1, past the centre of texel i: four values, for texels i - 1 to

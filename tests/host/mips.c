@@ -105,6 +105,66 @@ START_TEST(every_texel_is_the_rounded_mean)
 }
 END_TEST
 
+/* Over every texel that the area touches. fmin and fmax let a number win over a NaN. */
+static double area_bound(const texsurf_image *image, uint32_t level, const uint32_t at[3],
+                         uint32_t channel, double (*bound)(double, double))
+{
+    texsurf_level_info above = level_of(image, level - 1);
+    texsurf_level_info below = level_of(image, level);
+    double kept = NAN;
+    for (uint32_t i = 0; i < above.width * above.height * above.depth; i++) {
+        uint32_t x = i % above.width;
+        uint32_t y = i / above.width % above.height;
+        uint32_t z = i / above.width / above.height;
+        if (overlap(at[0], below.width, x, above.width) &&
+            overlap(at[1], below.height, y, above.height) &&
+            overlap(at[2], below.depth, z, above.depth))
+            kept = bound(kept, stored_number(desc_of(image).format,
+                                             texel_at(image, level - 1, x, y, z), channel));
+    }
+    return kept;
+}
+
+START_TEST(minima_and_maxima_bound_their_footprints)
+{
+    texsurf_format format = (texsurf_format)_i / 2;
+    bool least = _i % 2;
+    rng rng = {(uint64_t)_i};
+    texsurf_image *image =
+        random_image(&rng, TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_3D, .format = format,
+                                              .width = 12, .height = 7, .depth = 4, .levels = 4));
+    texsurf_reduction way = least ? TEXSURF_REDUCTION_MINIMUM : TEXSURF_REDUCTION_MAXIMUM;
+    ASSERT_OK(texsurf_image_generate_mips(image, TEXSURF_MIPS(.reduction = way), &err));
+    for (int round = 0; round < 100; round++) {
+        uint32_t level = random_between(&rng, 1, 3);
+        texsurf_level_info size = level_of(image, level);
+        const uint32_t at[] = {random_between(&rng, 0, size.width - 1),
+                               random_between(&rng, 0, size.height - 1),
+                               random_between(&rng, 0, size.depth - 1)};
+        uint32_t channel = random_between(&rng, 0, info_of(format).channels - 1);
+        ck_assert_double_eq(
+            stored_number(format, texel_at(image, level, at[0], at[1], at[2]), channel),
+            area_bound(image, level, at, channel, least ? fmin : fmax));
+    }
+    ASSERT_RULE(texsurf_image_generate_mips(image, TEXSURF_MIPS(.reduction = 3), &err),
+                UNKNOWN_VALUE);
+    texsurf_image_release(image);
+}
+END_TEST
+
+START_TEST(a_number_wins_over_a_nan)
+{
+    float texels[] = {NAN, -2, -NAN, NAN, 0, 0, 0};
+    texsurf_image *image;
+    ASSERT_OK(texsurf_image_wrap(TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_1D, .width = 4,
+                                                    .format = TEXSURF_FORMAT_R32F, .levels = 3),
+                                 texels, sizeof texels, NULL, &image, &err));
+    ASSERT_OK(texsurf_image_generate_mips(image, TEXSURF_MIPS(.reduction = (uint32_t)_i), &err));
+    ck_assert(texels[4] == -2 && isnan(texels[5]) && texels[6] == -2);
+    texsurf_image_release(image);
+}
+END_TEST
+
 START_TEST(a_range_leaves_the_rest_alone)
 {
     rng rng = {1};
@@ -176,6 +236,10 @@ END_TEST
 SUITE("mips")
 {
     tcase_add_loop_test(tests, every_texel_is_the_rounded_mean, 1, LAST_PLAIN_FORMAT + 1);
+    tcase_add_loop_test(tests, minima_and_maxima_bound_their_footprints, 2,
+                        2 * (LAST_PLAIN_FORMAT + 1));
+    tcase_add_loop_test(tests, a_number_wins_over_a_nan, TEXSURF_REDUCTION_MINIMUM,
+                        TEXSURF_REDUCTION_MAXIMUM + 1);
     tcase_add_test(tests, a_range_leaves_the_rest_alone);
     tcase_add_test(tests, extremes_survive);
     tcase_add_loop_test(tests, the_rounding_mode_does_not_matter, 0, 3);

@@ -1,5 +1,7 @@
 #include "device.h"
 
+#include <unistd.h>
+
 const cli_option cli_device_option = {
     .name = "device",
     .value = "N",
@@ -32,8 +34,11 @@ cli_status cli_check_device_options(const cli_args *args)
 static texsurf_status open_and_announce(uint32_t index, texsurf_context **context,
                                         texsurf_error *err)
 {
-    texsurf_status status =
-        texsurf_context_create(TEXSURF_CONTEXT_DESC(.device = index), context, err);
+    const long most_threads = 8;
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    uint32_t threads = cores < 1 ? 1 : (uint32_t)(cores < most_threads ? cores : most_threads);
+    texsurf_status status = texsurf_context_create(
+        TEXSURF_CONTEXT_DESC(.device = index, .copy_threads = threads), context, err);
     if (status == TEXSURF_OK)
         cli_note("using GPU %u, %s", index,
                  texsurf_profile_get_name(texsurf_context_get_profile(*context)));

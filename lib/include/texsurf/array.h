@@ -106,8 +106,8 @@ TEXSURF_API texsurf_status texsurf_array_clear(texsurf_array *array, const texsu
                                                texsurf_error *err);
 
 /**
- * Build smaller levels from a larger one, in stream order. A texel is the area-weighted mean of
- * its footprint in the level above, in linear light for sRGB. The bits are those that
+ * Build smaller levels from a larger one, in stream order. A texel is the mean, the minimum or
+ * the maximum of its footprint in the level above. The bits are those that
  * texsurf_image_generate_mips() gives. Block formats are refused.
  */
 TEXSURF_API texsurf_status texsurf_array_generate_mips(texsurf_array *array,

@@ -33,6 +33,13 @@ typedef struct texsurf_context_desc {
     uint32_t flags;               /**< `TEXSURF_CONTEXT_` bits. */
     uint32_t max_retired_objects; /**< The list's bound; 0 is 4096. */
     uint64_t max_retired_bytes;   /**< Its other bound; 0 is 256 MiB. */
+    /**
+     * How many threads, the caller's included, may share a large copy of pageable memory; 0 and 1
+     * start none, and more than 16 count as 16. They last for the call. From the first such copy
+     * on, the context keeps 4 MiB of pinned memory for each.
+     */
+    uint32_t copy_threads;
+    uint32_t reserved;
 } texsurf_context_desc;
 
 #define TEXSURF_CONTEXT_DESC(...) TEXSURF_STRUCT(texsurf_context_desc, __VA_ARGS__)

@@ -105,6 +105,15 @@ typedef struct texsurf_region {
 
 #define TEXSURF_REGION(...) TEXSURF_STRUCT(texsurf_region, __VA_ARGS__)
 
+/** What a texel of a smaller level keeps of its footprint, channel by channel. */
+typedef uint32_t texsurf_reduction;
+enum {
+    TEXSURF_REDUCTION_MEAN, /**< Weighted by area, and in linear light for sRGB. */
+    /** Of every texel that the footprint touches, so a true bound. NaN loses to any number. */
+    TEXSURF_REDUCTION_MINIMUM,
+    TEXSURF_REDUCTION_MAXIMUM, /**< Likewise. */
+};
+
 /** Which levels to rebuild, each from the one above. NULL is all of them, from level 0. */
 typedef struct texsurf_mips {
     uint32_t struct_size;
@@ -112,6 +121,7 @@ typedef struct texsurf_mips {
     uint32_t levels;     /**< How many below it to write; 0 is all. */
     uint32_t layer;
     uint32_t layers; /**< 0 runs to the last. */
+    texsurf_reduction reduction;
 } texsurf_mips;
 
 #define TEXSURF_MIPS(...) TEXSURF_STRUCT(texsurf_mips, __VA_ARGS__)

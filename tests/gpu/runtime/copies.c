@@ -95,35 +95,29 @@ START_TEST(regions_of_every_shape_and_format)
 }
 END_TEST
 
-/* Large enough for the 16-byte kernels, with rows that end in a narrow tail. */
-static const texsurf_array_desc large[] = {
-    {.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_R8, .width = 1531, .height = 1027},
-    {.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_RGBA8, .width = 1203, .height = 911},
-    {.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_RGBA32F, .width = 23, .height = 9001},
-    {.shape = TEXSURF_SHAPE_3D,
-     .format = TEXSURF_FORMAT_R16,
-     .width = 131,
-     .height = 71,
-     .depth = 93},
-    {.shape = TEXSURF_SHAPE_1D_LAYERED,
-     .format = TEXSURF_FORMAT_RG32F,
-     .width = 2051,
-     .layers = 99},
-    {.shape = TEXSURF_SHAPE_2D_LAYERED,
-     .format = TEXSURF_FORMAT_RGB10A2,
-     .width = 259,
-     .height = 3,
-     .layers = 701},
-    {.shape = TEXSURF_SHAPE_CUBE, .format = TEXSURF_FORMAT_RGBA16F, .width = 211},
-    {.shape = TEXSURF_SHAPE_CUBE_LAYERED, .format = TEXSURF_FORMAT_R32F, .width = 161, .layers = 4},
+/* Above 8 MiB, for the 16-byte kernels, with rows that end in a narrow tail. */
+static const struct {
+    texsurf_shape shape;
+    texsurf_format format;
+    uint32_t width, height, depth, layers;
+} large[] = {
+    {TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 2203, 1011, 1, 1},
+    {TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA32F, 43, 19001, 1, 1},
+    {TEXSURF_SHAPE_3D, TEXSURF_FORMAT_RG16, 331, 71, 103, 1},
+    {TEXSURF_SHAPE_1D_LAYERED, TEXSURF_FORMAT_RG32F, 2051, 1, 1, 599},
+    {TEXSURF_SHAPE_2D_LAYERED, TEXSURF_FORMAT_RGB10A2, 1059, 3, 1, 701},
+    {TEXSURF_SHAPE_CUBE, TEXSURF_FORMAT_RGBA16F, 451, 451, 1, 1},
+    {TEXSURF_SHAPE_CUBE_LAYERED, TEXSURF_FORMAT_RG32_SINT, 231, 231, 1, 4},
 };
 
 START_TEST(large_copies_by_kernel)
 {
     rng rng = {(uint64_t)_i};
-    texsurf_array_desc desc = large[_i];
-    desc.struct_size = sizeof desc;
-    desc.levels = 1 + (uint32_t)_i % 2;
+    texsurf_array_desc desc =
+        *TEXSURF_ARRAY_DESC(.shape = large[_i].shape, .format = large[_i].format,
+                            .width = large[_i].width, .height = large[_i].height,
+                            .depth = large[_i].depth, .layers = large[_i].layers,
+                            .levels = 1 + (uint32_t)_i % 2);
     twins first = random_twins(&rng, gpu, &desc);
     twins second = random_twins(&rng, gpu, &desc);
 
@@ -139,11 +133,55 @@ START_TEST(large_copies_by_kernel)
     check_read(&rng, &first, &all, gpu, DEVICE, TIGHT);
     check_copy(&second, &left, &first, &right);
     check_clear(&rng, &second, &right);
+    /* Rows at every alignment, on both sides. */
+    right.x = 3;
+    check_write(&rng, &first, &all, gpu, DEVICE, TIGHT);
+    check_clear(&rng, &second, &right);
     /* More than one piece of the staging memory, for the larger ones. */
     check_write(&rng, &first, &all, gpu, PAGEABLE, SCRAMBLED);
     check_read(&rng, &first, &all, gpu, PAGEABLE, SCRAMBLED);
     release_twins(&first);
     release_twins(&second);
+}
+END_TEST
+
+/* So large that kernels are chosen though a row has a narrow head and tail. */
+START_TEST(rows_at_every_alignment)
+{
+    static const texsurf_format formats[] = {TEXSURF_FORMAT_R8, TEXSURF_FORMAT_RG8,
+                                             TEXSURF_FORMAT_R32F, TEXSURF_FORMAT_RGBA16};
+    rng rng = {(uint64_t)_i};
+    uint32_t width = 4096 / info_of(formats[_i]).block_bytes + 1;
+    twins twins = random_twins(&rng, gpu,
+                               TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_3D, .format = formats[_i],
+                                                  .width = width + 3, .height = 77, .depth = 41));
+    texsurf_region region = whole_level(&twins, 0);
+    region.x = 1;
+    region.width = width;
+    check_write(&rng, &twins, &region, gpu, DEVICE, TIGHT);
+    check_read(&rng, &twins, &region, gpu, DEVICE, TIGHT);
+    release_twins(&twins);
+}
+END_TEST
+
+START_TEST(pageable_memory_on_threads)
+{
+    rng rng = {(uint64_t)_i};
+    texsurf_context *context;
+    ASSERT_OK(texsurf_context_create(TEXSURF_CONTEXT_DESC(.copy_threads = 99), &context, &err));
+    bool volume = _i % 2;
+    twins twins = random_twins(
+        &rng, context,
+        TEXSURF_ARRAY_DESC(.shape = volume ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D_LAYERED,
+                           .format = TEXSURF_FORMAT_RGBA32F, .width = volume ? 101 : 601,
+                           .height = 301, .depth = volume ? 61 : 1, .layers = volume ? 1 : 7));
+    texsurf_region region = whole_level(&twins, 0);
+    region.x = 2;
+    region.width -= 3;
+    check_write(&rng, &twins, &region, context, PAGEABLE, _i / 2);
+    check_read(&rng, &twins, &region, context, PAGEABLE, _i / 2);
+    release_twins(&twins);
+    texsurf_context_release(context);
 }
 END_TEST
 
@@ -164,7 +202,7 @@ START_TEST(arrays_too_large_for_surfaces)
 }
 END_TEST
 
-/* Rows beyond 64 KiB, in a later layer of a chain. */
+/* The driver's own copies lose an x of 64 KiB or more in the layers of a chain. */
 START_TEST(very_wide_layers)
 {
     rng rng = {1};
@@ -174,12 +212,19 @@ START_TEST(very_wide_layers)
                                         .format = TEXSURF_FORMAT_RGBA32F, .width = 9001,
                                         .height = 3, .layers = 3, .levels = 1 + 2 * (uint32_t)_i));
     assert_alike(&twins, "its creation");
-    for (int way = 0; way < MEMORY_KINDS * LAYOUT_KINDS; way++) {
-        texsurf_region far =
-            *TEXSURF_REGION(.x = 4000 + 500 * (uint32_t)way, .width = 999, .y = 1, .height = 2,
-                            .depth = 1, .layer = 1, .layers = 2, .faces = 1);
-        check_write(&rng, &twins, &far, gpu, way % MEMORY_KINDS, way / MEMORY_KINDS);
-        check_read(&rng, &twins, &far, gpu, way % MEMORY_KINDS, way / MEMORY_KINDS);
+    for (int way = 0; way < 2 * MEMORY_KINDS * LAYOUT_KINDS; way++) {
+        memory_kind kind = way % MEMORY_KINDS;
+        layout_kind layout = way / MEMORY_KINDS % LAYOUT_KINDS;
+        /* The last x that is kept, the first that is lost, and others. */
+        uint32_t x = way < 3 ? 4095 : way < 6 ? 4096 : random_between(&rng, 4097, 8000);
+        texsurf_region far = *TEXSURF_REGION(.x = x, .width = 999, .y = 1, .height = 2, .depth = 1,
+                                             .layer = 1, .layers = 2, .faces = 1);
+        check_write(&rng, &twins, &far, gpu, kind, layout);
+        check_read(&rng, &twins, &far, gpu, kind, layout);
+        texsurf_region above = far;
+        above.y = 0;
+        above.height = far.height = 1;
+        check_copy(&twins, &above, &twins, &far);
     }
     release_twins(&twins);
 }
@@ -290,6 +335,8 @@ SUITE("copies")
     tcase_add_loop_test(tests, with_a_driver_too_old_for_the_kernels, 0, PLAIN_PAIRS / 5);
     tcase_add_loop_test(tests, regions_of_every_shape_and_format, 0, ALL_PAIRS);
     tcase_add_loop_test(tests, large_copies_by_kernel, 0, COUNT_OF(large));
+    tcase_add_loop_test(tests, rows_at_every_alignment, 0, 4);
+    tcase_add_loop_test(tests, pageable_memory_on_threads, 0, 2 * LAYOUT_KINDS);
     tcase_add_loop_test(tests, arrays_too_large_for_surfaces, 0, 2);
     tcase_add_loop_test(tests, very_wide_layers, 0, 2);
     tcase_add_test(tests, slices_layers_and_faces_stand_for_one_another);

@@ -36,8 +36,58 @@ START_TEST(every_shape_and_plain_format)
         twins twins = sized_twins(&rng, shape, format_of_pair(_i),
                                   i < 3 ? sizes[axes_of(shape) - 1][i] : small);
         check_chain(&twins, NULL);
+        check_chain(&twins,
+                    TEXSURF_MIPS(.reduction = random_between(&rng, TEXSURF_REDUCTION_MINIMUM,
+                                                             TEXSURF_REDUCTION_MAXIMUM)));
         release_twins(&twins);
     }
+}
+END_TEST
+
+/* Many tiles, for each way to be odd; and for the last block to end the chain. */
+START_TEST(large_planes_of_every_format)
+{
+    static const uint32_t sizes[][3] = {{1025, 515}, {1022, 519}, {777, 690}, {1024, 256}};
+    rng rng = {(uint64_t)_i};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        twins twins = sized_twins(&rng, i == 2 ? TEXSURF_SHAPE_2D_LAYERED : TEXSURF_SHAPE_2D,
+                                  (texsurf_format)_i, sizes[i]);
+        check_chain(&twins, NULL);
+        release_twins(&twins);
+    }
+}
+END_TEST
+
+/* The last block reads what the others wrote in the same launch, never an earlier launch's. */
+START_TEST(a_chain_follows_its_changing_top)
+{
+    rng rng = {1};
+    twins twins =
+        sized_twins(&rng, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, (uint32_t[]){2048, 2048, 1});
+    for (int round = 0; round < 20; round++) {
+        const double colour[] = {random_real(&rng, 0, 1), random_real(&rng, 0, 1), 0, 1};
+        const texsurf_region *part =
+            TEXSURF_REGION(.x = random_between(&rng, 0, 999), .y = random_between(&rng, 0, 999));
+        ASSERT_OK(texsurf_array_clear(twins.array, part, colour, NULL, &err));
+        ASSERT_OK(texsurf_image_clear(twins.image, part, colour, &err));
+        check_chain(&twins, NULL);
+    }
+    release_twins(&twins);
+}
+END_TEST
+
+/* The largest sums: the greatest codes, under the greatest weights. */
+START_TEST(white_stays_white)
+{
+    static const texsurf_format formats[] = {TEXSURF_FORMAT_R16, TEXSURF_FORMAT_R16_SNORM,
+                                             TEXSURF_FORMAT_RGBA8_SRGB, TEXSURF_FORMAT_R32_UINT};
+    rng rng = {1};
+    twins twins = sized_twins(&rng, TEXSURF_SHAPE_2D, formats[_i], (uint32_t[]){32767, 67, 1});
+    const double white[] = {UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    ASSERT_OK(texsurf_array_clear(twins.array, NULL, white, NULL, &err));
+    ASSERT_OK(texsurf_image_clear(twins.image, NULL, white, &err));
+    check_chain(&twins, NULL);
+    release_twins(&twins);
 }
 END_TEST
 
@@ -74,7 +124,8 @@ START_TEST(floats_of_any_bits)
         words[i] = i < 4 * side ? 0x80000000 : (uint32_t)random_u64(&rng) & mask;
     }
     ASSERT_OK(texsurf_array_write_image(twins.array, twins.image, NULL, &err));
-    check_chain(&twins, NULL);
+    for (texsurf_reduction way = 0; way <= TEXSURF_REDUCTION_MAXIMUM; way++)
+        check_chain(&twins, TEXSURF_MIPS(.reduction = way));
     release_twins(&twins);
 }
 END_TEST
@@ -127,11 +178,11 @@ START_TEST(b03_levels_beyond_4_gib)
         free(corner);
         texsurf_texture_release(texture);
     }
-    ck_assert_uint_eq(texsurf_texture_create(
-                          array,
-                          TEXSURF_SAMPLER(.normalized = 1, .mip_filter = TEXSURF_MIP_FILTER_LINEAR),
-                          NULL, &texture, &err),
-                      TEXSURF_E_INVALID);
+    ASSERT_RULE(texsurf_texture_create(
+                    array,
+                    TEXSURF_SAMPLER(.normalized = 1, .mip_filter = TEXSURF_MIP_FILTER_LINEAR), NULL,
+                    &texture, &err),
+                CHAIN_OFFSET);
     ASSERT_SAYS("level 1");
     texsurf_array_release(array);
 }
@@ -140,6 +191,9 @@ END_TEST
 SUITE("mips")
 {
     tcase_add_loop_test(tests, every_shape_and_plain_format, 0, PLAIN_PAIRS);
+    tcase_add_loop_test(tests, large_planes_of_every_format, 1, LAST_PLAIN_FORMAT + 1);
+    tcase_add_test(tests, a_chain_follows_its_changing_top);
+    tcase_add_loop_test(tests, white_stays_white, 0, 4);
     tcase_add_loop_test(tests, awkward_sizes, 0, 4);
     tcase_add_loop_test(tests, floats_of_any_bits, 0, 4);
     tcase_add_loop_test(tests, a_range_leaves_the_rest_alone, 0, 6);
