@@ -113,6 +113,23 @@ texsurf_status texsurf_array_create_from_image(texsurf_context *context, const t
     return status;
 }
 
+texsurf_status texsurf_image_create_from_array(texsurf_array *array, struct CUstream_st *stream,
+                                               texsurf_image **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(array, err);
+
+    texsurf_image *image;
+    TXS_TRY(texsurf_image_create(&array->desc, &image, err));
+    texsurf_status status = texsurf_array_read_image(array, image, stream, err);
+    if (status == TEXSURF_OK)
+        *out = image;
+    else
+        texsurf_image_release(image);
+    return status;
+}
+
 typedef struct foreign_array {
     CUarray plain;
     CUmipmappedArray mipmapped;

@@ -27,7 +27,9 @@ static driver_side describe(const txs_side *side, const txs_texels *texels)
         };
 
     driver_side memory = {
-        .type = side->residence == TXS_PAGEABLE ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_UNIFIED,
+        .type = side->residence == TXS_PAGEABLE      ? CU_MEMORYTYPE_HOST
+                : side->residence == TXS_THIS_DEVICE ? CU_MEMORYTYPE_DEVICE
+                                                     : CU_MEMORYTYPE_UNIFIED,
         .address = side->span.address,
         .pitch = row_bytes(texels),
         .height = (int64_t)texels->count[1],

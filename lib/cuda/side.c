@@ -32,6 +32,13 @@ static texsurf_status find_host(const texsurf_context *context, const char *name
     return TEXSURF_OK;
 }
 
+/* Such a buffer spares a small copy the question to the driver, a tenth of its time. */
+static bool is_own_device_buffer(const texsurf_context *context, const texsurf_buffer *buffer)
+{
+    return buffer && buffer->base.context == context && !buffer->base.borrowed &&
+           buffer->desc.kind != TEXSURF_BUFFER_PINNED;
+}
+
 texsurf_status txs_side_locate(const texsurf_context *context, CUstream stream, const void *memory,
                                const char *name, const txs_texels *texels, txs_side *out,
                                texsurf_error *err)
@@ -44,6 +51,10 @@ texsurf_status txs_side_locate(const texsurf_context *context, CUstream stream, 
         out->owner = given.buffer->base.context;
     }
     TXS_TRY(txs_span_resolve(&given, name, texels, &out->span, err));
+    if (is_own_device_buffer(context, given.buffer)) {
+        out->residence = TXS_THIS_DEVICE;
+        return TEXSURF_OK;
+    }
 
     txs_pointer found;
     const txs_span *span = &out->span;

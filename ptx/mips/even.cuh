@@ -107,22 +107,30 @@ __device__ inline void reduce_plane_tile(const txs_mips_job &job, uint3 tile, un
 /* Each launch leaves its counter at zero again. */
 __device__ unsigned finished_blocks[TXS_MIPS_COUNTERS];
 
+/* Count up to `last` and round to 0, between this warp's stores and its loads. */
+__device__ inline unsigned count_in_order(unsigned *counter, unsigned last)
+{
+    unsigned before;
+#if __CUDA_ARCH__ >= 700
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "l"(counter), "r"(last)
+                 : "memory");
+#else
+    __threadfence();
+    before = atomicInc(counter, last);
+    __threadfence();
+#endif
+    return before;
+}
+
 /* Whether every other block has stored its share. Only the first warp has any at that level. */
 __device__ inline bool is_last_block(const txs_mips_job &job)
 {
-    bool last = false;
-    if (thread_index() < warpSize) {
-        __threadfence();
-        __syncwarp();
-    }
-    if (thread_index() == 0) {
-        unsigned others = gridDim.x * gridDim.y - 1;
-        last = atomicInc(&finished_blocks[job.counter], others) == others;
-    }
-    if (!__syncthreads_or(last))
-        return false;
-    __threadfence();
-    return true;
+    unsigned others = gridDim.x * gridDim.y - 1;
+    __syncwarp();
+    return __syncthreads_or(thread_index() == 0 &&
+                            count_in_order(&finished_blocks[job.counter], others) == others);
 }
 
 /* If the job has more levels than a tile gives, what is left is one tile, for the last block. */

@@ -23,6 +23,11 @@ TEXSURF_API texsurf_status texsurf_array_create_from_image(texsurf_context *cont
                                                            struct CUstream_st *stream,
                                                            texsurf_array **out, texsurf_error *err);
 
+/** Create an image like @p array, and read all its levels after the work queued on @p stream. */
+TEXSURF_API texsurf_status texsurf_image_create_from_array(texsurf_array *array,
+                                                           struct CUstream_st *stream,
+                                                           texsurf_image **out, texsurf_error *err);
+
 /**
  * Borrow a `CUarray` of @p context. Its descriptor is read from the driver.
  *

@@ -39,8 +39,7 @@ void assert_alike(const twins *twins, const char *after)
 {
     const texsurf_array_desc *desc = &twins->desc;
     texsurf_image *got;
-    ASSERT_OK(texsurf_image_create(desc, &got, &err));
-    ASSERT_OK(texsurf_array_read_image(twins->array, got, NULL, &err));
+    ASSERT_OK(texsurf_image_create_from_array(twins->array, NULL, &got, &err));
 
     for (uint32_t level = 0; level < desc->levels; level++) {
         const unsigned char *a = texsurf_image_get_data(got, level);
