@@ -141,11 +141,12 @@ call begin_control(void);
  * passes its NULL on.
  */
 #define EXPORT_IF(condition, symbol, function)                                                     \
-    __attribute__((used)) static __typeof__(function) *resolve_##symbol(void)                      \
+    typedef __typeof__(function) type_of_##symbol;                                                 \
+    __attribute__((used)) static type_of_##symbol *resolve_##symbol(void)                          \
     {                                                                                              \
         return (condition) ? (function) : NULL;                                                    \
     }                                                                                              \
-    __attribute__((visibility("default"), ifunc("resolve_" #symbol))) __typeof__(function)(symbol)
+    __attribute__((visibility("default"), ifunc("resolve_" #symbol))) type_of_##symbol(symbol)
 
 /* device.c */
 bool poses_as(const char *pose);

@@ -46,7 +46,7 @@ static CUresult use_memory(CUstream stream, CUdeviceptr start, CUdeviceptr end)
 static CUresult use_array(CUstream stream, side *side, const size_t extent[3])
 {
     CUarray array = side->array;
-    if (!array->base.alive)
+    if (!array || !array->base.alive)
         return mistake("no live array");
     const size_t size[3] = {array->row_bytes, array->rows, array->slices};
     for (int axis = 0; axis < 3; axis++) {

@@ -7,6 +7,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#ifndef CUDA_ROOT
+#define CUDA_ROOT "/usr/local/cuda"
+#endif
+
 static const char stub[] = CUDA_ROOT "/lib64/stubs/libcuda.so";
 
 static void assert_works(texsurf_context *context)
