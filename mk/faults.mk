@@ -45,6 +45,7 @@ tests_faults_test_faults_SOURCES = \
 	tests/support/main.c
 
 workload = tests/faults/workload.c tests/faults/workload.h
+ledger = tests/gpu/faults/ledger.c tests/gpu/faults/ledger.h
 
 check_PROGRAMS += tests/faults/test-threads
 TESTS += tests/faults/test-threads
@@ -57,13 +58,16 @@ check_PROGRAMS += tests/gpu/test-lifetimes
 TESTS += tests/gpu/test-lifetimes
 tests_gpu_test_lifetimes_LDADD = $(TEST_LIBS)
 tests_gpu_test_lifetimes_SOURCES = \
-	$(workload) \
-	tests/gpu/faults/ledger.c \
-	tests/gpu/faults/ledger.h \
+	$(ledger) \
 	tests/gpu/faults/lifetimes.c \
 	tests/gpu/faults/pointers.c \
-	tests/gpu/faults/stress.c \
 	tests/support/gpu_main.c
+
+check_PROGRAMS += tests/gpu/test-stress
+TESTS += tests/gpu/test-stress
+tests_gpu_test_stress_LDADD = $(TEST_LIBS)
+tests_gpu_test_stress_SOURCES = $(workload) $(ledger) tests/gpu/faults/stress.c \
+	tests/gpu/faults/forking_main.c
 
 check_PROGRAMS += tests/gpu/test-faults
 TESTS += tests/gpu/test-faults

@@ -4,13 +4,14 @@
  */
 #include "faults/workload.h"
 #include "gpu/faults/ledger.h"
-#include "support/gpu.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 enum {
-    USUAL_SECONDS = 2
+    USUAL_SECONDS = 2,
+    /* While a context lives, the driver keeps some of what was freed in it. */
+    DRIVER_RESERVE_BYTES = 64 << 20,
 };
 
 static const char *asked_seconds(void)
@@ -19,55 +20,55 @@ static const char *asked_seconds(void)
     return seconds && *seconds ? seconds : NULL;
 }
 
-static uint64_t free_bytes(void)
+static double seconds_to_run(void)
 {
-    texsurf_memory_usage usage;
-    ASSERT_OK(texsurf_context_get_usage(gpu, &usage, sizeof usage, &err));
-    return usage.free_bytes;
+    return asked_seconds() ? strtod(asked_seconds(), NULL) : USUAL_SECONDS;
 }
 
-static uint64_t run_in_new_contexts(double seconds)
+static int64_t free_bytes(texsurf_context *context)
 {
+    texsurf_memory_usage usage;
+    ASSERT_OK(texsurf_context_get_usage(context, &usage, sizeof usage, &err));
+    return (int64_t)usage.free_bytes;
+}
+
+/* A third context measures, so that the two can end. */
+START_TEST(every_result_is_right_and_all_memory_comes_back)
+{
+    texsurf_context *observer =
+        make_context(TEXSURF_CONTEXT_DESC(.flags = TEXSURF_CONTEXT_PRIVATE));
+    ledger_open();
+    int64_t at_first = free_bytes(observer);
     workload load = {
         .contexts = {make_context(TEXSURF_CONTEXT_DESC(.max_retired_objects = 64)),
                      make_context(TEXSURF_CONTEXT_DESC(.flags = TEXSURF_CONTEXT_PRIVATE))},
         .kernels_run = true,
         .steps = 20,
-        .seconds = seconds,
+        .seconds = seconds_to_run(),
     };
-    uint64_t before = free_bytes();
+    int64_t with_contexts = free_bytes(observer);
     uint64_t steps = run_workload(&load);
-    printf("free bytes with both contexts: %" PRIu64 " before, %" PRIu64 " after\n", before,
-           free_bytes());
+    int64_t kept = with_contexts - free_bytes(observer);
     texsurf_context_release(load.contexts[0]);
     texsurf_context_release(load.contexts[1]);
-    return steps;
-}
+    int64_t lost = at_first - free_bytes(observer);
+    texsurf_context_release(observer);
 
-START_TEST(every_result_is_right_and_all_memory_comes_back)
-{
-    ledger_open();
-    double seconds = asked_seconds() ? strtod(asked_seconds(), NULL) : USUAL_SECONDS;
-    /* The driver keeps what it sets up on first use. */
-    if (asked_seconds())
-        run_in_new_contexts(1);
-
-    long handles = ledger_balance();
-    uint64_t before = free_bytes();
-    uint64_t steps = run_in_new_contexts(seconds);
-    uint64_t after = free_bytes();
-    printf("%" PRIu64 " steps in %g s; free bytes: %" PRIu64 " before, %" PRIu64 " after\n", steps,
-           seconds, before, after);
-    ck_assert_int_eq(ledger_balance(), handles);
-    if (asked_seconds())
-        ck_assert_uint_eq(after, before);
+    printf("%" PRIu64 " steps in %g s\n", steps, load.seconds);
+    ck_assert_int_eq(ledger_balance(), 0);
+    if (!asked_seconds())
+        return;
+    printf("bytes not back: %" PRId64 " after a collect, %" PRId64 " after the contexts' end\n",
+           kept, lost);
+    ck_assert_int_le(kept, DRIVER_RESERVE_BYTES);
+    ck_assert_int_eq(lost, 0);
 }
 END_TEST
 
 START_TEST(a_create_collects_when_memory_is_short)
 {
     texsurf_context *context = make_context(TEXSURF_CONTEXT_DESC(.max_retired_bytes = UINT64_MAX));
-    uint64_t most = free_bytes() / 3 * 2;
+    uint64_t most = (uint64_t)free_bytes(context) / 3 * 2;
     for (int i = 0; i < 3; i++) {
         texsurf_buffer_release(make_buffer(context, TEXSURF_BUFFER_DEVICE, most));
         ck_assert_uint_eq(retired_objects(context), 1);
@@ -78,6 +79,7 @@ END_TEST
 
 SUITE("stress")
 {
+    tcase_set_timeout(tests, seconds_to_run() + 300);
     tcase_add_test(tests, every_result_is_right_and_all_memory_comes_back);
     if (asked_seconds())
         tcase_add_test(tests, a_create_collects_when_memory_is_short);
