@@ -63,7 +63,10 @@ tests_gpu_checks_checks_SOURCES = tests/support/gpu_main.c $(verdict_sources) \
 	tests/gpu/checks/ask.h \
 	tests/gpu/checks/ask_driver.c \
 	tests/gpu/checks/ask_library.c \
-	tests/gpu/checks/compare.c
+	tests/gpu/checks/chains.c \
+	tests/gpu/checks/compare.c \
+	tests/gpu/checks/layers.c \
+	tests/gpu/checks/origins.c
 
 check_PROGRAMS += tools/build/rules-page
 tools_build_rules_page_LDADD = libtexsurf-internal.la

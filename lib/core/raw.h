@@ -67,8 +67,8 @@ bool txs_raw_find_array(txs_checker *checker, const char *field, uint64_t handle
 bool txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t address, bool on_device,
                          const texsurf_storage *storage, uint64_t *available);
 
-/* Refuse to write to a level that the driver has laid over another. */
-void txs_raw_check_writable(txs_checker *checker, const txs_raw_storage *storage);
+/* Refuse a level so far into its chain that copies and surfaces disagree on where it lies. */
+void txs_raw_check_level_offset(txs_checker *checker, const txs_raw_storage *storage);
 
 /* What a texture shows of its resource. */
 typedef struct txs_raw_seen {

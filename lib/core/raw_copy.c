@@ -10,6 +10,7 @@ typedef struct copy_side {
     const txs_cu_side3d *fields;
     const texsurf_storage *storage;
     bool written;
+    uint32_t other_type; /* The memory type of the other side. */
 } copy_side;
 
 static txs_cu_side3d widen_side(const txs_cu_side2d *side)
@@ -62,6 +63,21 @@ static void check_axis(txs_checker *checker, const copy_side *side, const char *
                    side->prefix, origin_field, origin, count_field, count, size, unit);
 }
 
+static void check_origin(txs_checker *checker, const copy_side *side,
+                         const txs_raw_storage *storage)
+{
+    const size_t least_lost = 65536;
+    const txs_shape *shape = txs_shape_of(storage->chain.shape);
+    bool host = side->other_type == TXS_CU_MEMORY_HOST || side->other_type == TXS_CU_MEMORY_UNIFIED;
+    if (host && storage->given.kind == TEXSURF_STORAGE_LEVEL &&
+        (shape->layered || shape->faces > 1) && side->fields->x_bytes >= least_lost)
+        txs_refuse(
+            checker, TEXSURF_RULE_COPY_ORIGIN,
+            "%sXInBytes is %zu; between host memory and a mipmapped %s array the driver takes %zu "
+            "or more as 0: start the rows before that, or copy through CU_MEMORYTYPE_DEVICE",
+            side->prefix, side->fields->x_bytes, shape->name, least_lost);
+}
+
 /* Gives the bytes of the array's texels or blocks, or 0 if the array is unknown. */
 static uint32_t check_array_side(txs_checker *checker, const txs_cu_copy3d *copy,
                                  const copy_side *side, const char *field)
@@ -70,8 +86,8 @@ static uint32_t check_array_side(txs_checker *checker, const txs_cu_copy3d *copy
     txs_raw_storage storage;
     if (!txs_raw_find_array(checker, field, at->array, false, side->storage, &storage))
         return 0;
-    if (side->written)
-        txs_raw_check_writable(checker, &storage);
+    txs_raw_check_level_offset(checker, &storage);
+    check_origin(checker, side, &storage);
 
     const txs_format *format = txs_format_of(storage.array.desc.format);
     texsurf_level_info level = txs_desc_level(&storage.array.desc, 0);
@@ -213,10 +229,11 @@ texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile, const void
                                             : "Depth");
 
     profile = txs_profile_or_builtin(profile);
-    uint32_t read =
-        check_side(&checker, profile, &ours, &(copy_side){"src", &ours.source, source, false});
+    uint32_t read = check_side(&checker, profile, &ours,
+                               &(copy_side){"src", &ours.source, source, false, ours.target.type});
     uint32_t written =
-        check_side(&checker, profile, &ours, &(copy_side){"dst", &ours.target, target, true});
+        check_side(&checker, profile, &ours,
+                   &(copy_side){"dst", &ours.target, target, true, ours.source.type});
     if (read && written && read != written)
         txs_refuse(&checker, TEXSURF_RULE_COPY_FORMAT,
                    "srcArray has texels or blocks of %u bytes, and dstArray of %u; a copy moves "

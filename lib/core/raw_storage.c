@@ -121,13 +121,14 @@ bool txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t addre
     return true;
 }
 
-void txs_raw_check_writable(txs_checker *checker, const txs_raw_storage *storage)
+void txs_raw_check_level_offset(txs_checker *checker, const txs_raw_storage *storage)
 {
     uint32_t sound =
         txs_chain_reachable_levels(&storage->chain, txs_format_of(storage->chain.format));
     if (storage->given.kind == TEXSURF_STORAGE_LEVEL && storage->given.level >= sound)
         txs_refuse(checker, TEXSURF_RULE_LEVEL_ALIAS,
-                   "level %u starts 4 GiB or more into its chain; writing it would overwrite an "
-                   "earlier level: end the chain at %u levels, and give this one its own array",
+                   "level %u starts 4 GiB or more into its chain; copies would reach an earlier "
+                   "level instead, and miss what surfaces write: end the chain at %u levels, and "
+                   "give this one its own array",
                    storage->given.level, sound);
 }

@@ -152,7 +152,7 @@ texsurf_status texsurf_check_raw_surface(const texsurf_profile *profile, const v
     txs_raw_storage found;
     if (txs_raw_find_array(&checker, "hArray", ours.handle, false, storage, &found)) {
         txs_check_surface(&checker, &found.array.desc, 0);
-        txs_raw_check_writable(&checker, &found);
+        txs_raw_check_level_offset(&checker, &found);
     }
     return checker.status;
 }

@@ -107,8 +107,35 @@ START_TEST(a_copy_onto_itself_is_refused)
 }
 END_TEST
 
+START_TEST(an_x_of_64_kib_in_a_layered_chain_needs_device_memory)
+{
+    const CUDA_ARRAY3D_DESCRIPTOR layers = {
+        20000, 0, 2, CU_AD_FORMAT_FLOAT, 1, CUDA_ARRAY3D_LAYERED};
+    const texsurf_storage *level =
+        TEXSURF_STORAGE(.kind = TEXSURF_STORAGE_LEVEL, .desc = &layers, .desc_size = sizeof layers);
+    float texel;
+    CUDA_MEMCPY2D copy = {
+        .srcMemoryType = CU_MEMORYTYPE_ARRAY,
+        .srcArray = on_array.res.array.hArray,
+        .srcXInBytes = 65532,
+        .dstMemoryType = CU_MEMORYTYPE_HOST,
+        .dstHost = &texel,
+        .dstDevice = 512,
+        .WidthInBytes = 4,
+        .Height = 1,
+    };
+    ASSERT_OK(texsurf_check_raw_copy(NULL, &copy, sizeof copy, NULL, level, NULL, &err));
+    copy.srcXInBytes += 4;
+    ASSERT_RULE(texsurf_check_raw_copy(NULL, &copy, sizeof copy, NULL, level, NULL, &err),
+                COPY_ORIGIN);
+    copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+    ASSERT_OK(texsurf_check_raw_copy(NULL, &copy, sizeof copy, NULL, level, NULL, &err));
+}
+END_TEST
+
 SUITE("raw")
 {
+    tcase_add_test(tests, an_x_of_64_kib_in_a_layered_chain_needs_device_memory);
     tcase_add_loop_test(tests, what_the_library_asks_for_passes, 1, LAST_SHAPE + 1);
     tcase_add_test(tests, any_profile_serves);
     tcase_add_test(tests, a_struct_comes_with_its_size);

@@ -208,6 +208,8 @@ const known known_trials[] = {
      COPY(DEVICE, ARRAY, DEVICE(0), PLAIN(8, 4, 0, F32(1), 0), 32, 4, 1, .copy.dstY = 1)},
     {"rows of blocks counted in texels", REFUSED(REGION_BOUNDS, "2 rows of blocks"),
      COPY(DEVICE, ARRAY, DEVICE(0), PLAIN(8, 8, 0, BLOCKS(BC1_UNORM), 0), 16, 8, 1)},
+    {"a copy from a level beyond 4 GiB", LET_THROUGH(LEVEL_ALIAS, "level 2"),
+     COPY(ARRAY, DEVICE, LEVEL(2, 3, 15000, 15000, 0, F32(4), 0), DEVICE(0), 16, 1, 1)},
     {"a copy of -1 rows", LET_THROUGH(SIZE_TRUNCATED, "srcY is 1"),
      COPY(ARRAY, ARRAY, PLAIN(8, 4, 0, U8(1), 0), PLAIN(8, 4, 0, U8(1), 0), 8, SIZE_MAX, 1,
           .copy.srcY = 1, .copy.dstY = 1)},
