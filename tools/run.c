@@ -174,6 +174,8 @@ static cli_status check_launch(const job *job)
     for (size_t i = 0; i < count; i++)
         cli_note("%s", texsurf_report_get_entry(report, i)->message);
     texsurf_report_release(report);
+    if (status != TEXSURF_OK && err.rule == TEXSURF_RULE_ARG_COORDINATES)
+        cli_note("memory=linear puts a texture on linear memory");
     if (count == 0)
         return cli_check(status, &err);
     return status == TEXSURF_OK ? CLI_OK : CLI_FAILED;

@@ -59,7 +59,8 @@ static const char *remedy_for(const char *log)
 {
     if (strstr(log, "open source file"))
         return ": add the header's folder to include_dirs (-I for texsurf run), or for the "
-               "toolkit's set CUDA_HOME; the host's C and C++ headers are of no use to NVRTC";
+               "toolkit's set CUDA_HOME; in place of the host's headers, NVRTC has maths and "
+               "printf built in, and <cuda/std/cstdint> and the like";
     if (strstr(log, "texture is not a template") || strstr(log, "surface is not a template"))
         return ": CUDA 12 removed texture and surface references; make each a cudaTextureObject_t "
                "or cudaSurfaceObject_t parameter, and write tex2D<float>(object, x, y) and the "

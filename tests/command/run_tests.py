@@ -67,7 +67,7 @@ class Run(CommandTest):
             (0, "buf:photo.png", ["line 11", "[arg-kind]"]),
             (0, "tex:photo.png,format=rgba8-uint", ["line 11", "[arg-result-type]"]),
             (0, "tex:size=2x2x2,format=r8", ["line 11", "[arg-shape]"]),
-            (0, "tex:photo.png,memory=linear", ["line 11", "[arg-coordinates]"]),
+            (0, "tex:photo.png,memory=linear", ["line 11", "[arg-coordinates]", "memory=linear"]),
             (1, "tex:photo.png", ["line 12", "[arg-kind]"]),
             (2, "tex:photo.png", ["only as a pointer", "[arg-kind]"]),
             (3, "f64:1", ["8 bytes", "[arg-size]"]),
@@ -83,6 +83,8 @@ class Run(CommandTest):
 
     def test_what_is_seldom_meant_gets_a_note(self):
         self.assertIn("passed unconverted", self.notes(self.line(3, "i32:1")))
+        self.write("wide.npy", files.npy("f8", (1,), [0]))
+        self.assertIn("64 bits", self.notes(self.line(2, "buf:wide.npy")))
         self.assertIn("moves 4", self.notes(self.line(1, "surf:format=r8")))
         self.assertIn("only its first", self.notes(self.line(0, "tex:size=2x2,layers=2,format=r8")))
 

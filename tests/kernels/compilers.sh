@@ -2,7 +2,7 @@
 # Builds the corpus with nvcc and clang, as far as they are installed, and has the checks judge it.
 # With a GPU, the kernels are also run.
 set -eu
-corpus=$srcdir/tests/kernels/corpus
+corpus=${srcdir:?}/tests/kernels/corpus
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -34,5 +34,5 @@ if ! test -f "$1"; then
     exit 77
 fi
 export TEXSURF_TEST_PTX="$*"
-CK_RUN_SUITE=verdicts "$builddir/tests/kernels/test-compiled"
+CK_RUN_SUITE=verdicts "${builddir:?}/tests/kernels/test-compiled"
 CK_RUN_SUITE=corpus "$builddir/tests/gpu/test-kernels" || test $? = 77

@@ -249,6 +249,9 @@ static cli_status load_numbers(argument *argument)
         return load_bytes(argument);
     CLI_TRY(cli_load_tensor(&argument->keys, argument->input, 0, &argument->tensor));
     argument->free_tensor = texsurf_file_free;
+    /* NumPy's default types are wider than most kernels expect. */
+    if (argument->tensor.bits == 64)
+        cli_note("%s: its numbers have 64 bits, and are passed as they are", argument->input);
     return CLI_OK;
 }
 

@@ -48,7 +48,7 @@ static void assert_writes_seven(texsurf_kernel *kernel)
 START_TEST(ptx_needs_no_closing_nul)
 {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    const size_t size = strlen(seven);
+    const size_t size = sizeof seven - 1;
     char *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ck_assert_int_eq(mprotect(pages + page, page, PROT_NONE), 0);
     memset(pages, 0xFF, page);
@@ -99,7 +99,8 @@ START_TEST(source_runs_as_a_cubin_whatever_its_ptx)
 {
     texsurf_program *program = make_program();
     char *version = strstr(texsurf_program_get_ptx(program, NULL), ".version ");
-    memcpy(version, ".version 99.0\n", strlen(".version 99.0\n"));
+    const char newer[] = ".version 99.0\n";
+    memcpy(version, newer, sizeof newer - 1);
     texsurf_module *module;
     ASSERT_OK(texsurf_module_create(gpu, TEXSURF_MODULE_DESC(.program = program), &module, &err));
     texsurf_program_release(program);
