@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    MAX_LISTED_LEVELS = 256
+};
+
 typedef struct inspection {
     txs_checker *checker;
     const txs_launch_target *target;
@@ -15,7 +19,8 @@ typedef struct words {
     char text[256];
 } words;
 
-static words name_argument(const inspection *in, size_t index, uint32_t offset)
+__attribute__((cold)) static words name_argument(const inspection *in, size_t index,
+                                                 uint32_t offset)
 {
     const texsurf_signature *signature = in->target->signature;
     char place[32] = "";
@@ -204,15 +209,6 @@ static void check_slot(const inspection *in, const txs_slot *slot, const txs_bin
         note_access_width(in, slot, binding);
 }
 
-static bool shows_level(const txs_binding *texture, uint64_t level)
-{
-    for (uint32_t i = 0; i < texture->level_count; i++) {
-        if (texture->levels[i] == level)
-            return true;
-    }
-    return false;
-}
-
 static void refuse_alias(const inspection *in, const txs_slot *fetched, const txs_slot *written)
 {
     const txs_use *store = uses_of(in, written);
@@ -226,32 +222,50 @@ static void refuse_alias(const inspection *in, const txs_slot *fetched, const tx
                store->line, fetched->param);
 }
 
-static void check_aliases(const inspection *in, const txs_slot *written, uint64_t level)
+/* The levels that a launch fetches, or those that it writes. Any beyond its room go unchecked. */
+typedef struct level_list {
+    uint32_t count;
+    struct {
+        uint64_t level;
+        const txs_slot *slot;
+    } items[MAX_LISTED_LEVELS];
+} level_list;
+
+static void list_levels(level_list *list, const txs_slot *slot, const txs_binding *binding)
 {
-    const texsurf_signature *signature = in->target->signature;
-    for (uint32_t i = 0; i < signature->slots.size.count; i++) {
-        const txs_slot *slot = &signature->slots.items[i];
-        txs_binding texture;
-        if (!slot->fetched)
-            continue;
-        describe(in, slot, &texture);
-        if (txs_class_is_texture(texture.kind) && shows_level(&texture, level))
-            refuse_alias(in, slot, written);
+    for (uint32_t i = 0; i < binding->level_count && list->count < MAX_LISTED_LEVELS; i++) {
+        list->items[list->count].level = binding->levels[i];
+        list->items[list->count++].slot = slot;
+    }
+}
+
+static void check_aliases(const inspection *in, const level_list *fetched,
+                          const level_list *written)
+{
+    for (uint32_t w = 0; w < written->count; w++) {
+        for (uint32_t f = 0; f < fetched->count; f++) {
+            if (fetched->items[f].level == written->items[w].level)
+                refuse_alias(in, fetched->items[f].slot, written->items[w].slot);
+        }
     }
 }
 
 static void check_handles(const inspection *in, uint32_t flags)
 {
     const texsurf_signature *signature = in->target->signature;
+    level_list fetched;
+    level_list written;
+    fetched.count = written.count = 0;
     for (uint32_t i = 0; i < signature->slots.size.count; i++) {
         const txs_slot *slot = &signature->slots.items[i];
         txs_binding binding;
         describe(in, slot, &binding);
         check_slot(in, slot, &binding);
-        if (slot->written && binding.kind == TXS_CLASS_SURFACE && binding.level_count > 0 &&
-            !(flags & TEXSURF_LAUNCH_ALLOW_ALIASING))
-            check_aliases(in, slot, binding.levels[0]);
+        if (binding.kind == TXS_CLASS_SURFACE ? slot->written : slot->fetched)
+            list_levels(binding.kind == TXS_CLASS_SURFACE ? &written : &fetched, slot, &binding);
     }
+    if (!(flags & TEXSURF_LAUNCH_ALLOW_ALIASING))
+        check_aliases(in, &fetched, &written);
 }
 
 /* Whether the argument is sound in itself, and of its parameter's size. */

@@ -25,6 +25,15 @@ static texsurf_status complete(txs_checker *checker, const char *field, uint32_t
     return TEXSURF_OK;
 }
 
+/* Double a side, if the extent calls for it and the block has room. */
+static uint32_t widen(uint32_t side, uint32_t extent, uint64_t limit, uint64_t *room)
+{
+    if (side >= extent || 2 * (uint64_t)side > limit || *room < 2)
+        return side;
+    *room /= 2;
+    return 2 * side;
+}
+
 /* As near to a square or a cube as the extent allows, which suits the way that arrays are tiled. */
 static void choose_block(const txs_launch_target *target, uint64_t max_threads,
                          const uint32_t extent[3], uint32_t block[3])
@@ -39,15 +48,16 @@ static void choose_block(const txs_launch_target *target, uint64_t max_threads,
              room /= 2)
             block[axis] *= 2;
     }
+    uint32_t x = 1;
+    uint32_t y = block[1];
+    uint32_t z = block[2];
     for (uint64_t before = 0; room != before;) {
         before = room;
-        for (int axis = 0; axis < 3 && room > 1; axis++) {
-            if (block[axis] < extent[axis] && 2 * block[axis] <= limits[axis]) {
-                block[axis] *= 2;
-                room /= 2;
-            }
-        }
+        x = widen(x, extent[0], limits[0], &room);
+        y = widen(y, extent[1], limits[1], &room);
+        z = widen(z, extent[2], limits[2], &room);
     }
+    memcpy(block, (uint32_t[]){x, y, z}, 3 * sizeof *block);
 }
 
 static void check_axes(txs_checker *checker, texsurf_rule rule, const char *field,

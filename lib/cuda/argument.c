@@ -12,9 +12,9 @@ static texsurf_arg make(txs_arg_kind kind, const void *object, uint64_t value, u
 /* The driver reads a parameter from the first bytes of the value. */
 static texsurf_arg make_number(txs_arg_kind kind, const void *number, size_t size)
 {
-    texsurf_arg arg = make(kind, NULL, 0, size);
-    memcpy(&arg.value, number, size);
-    return arg;
+    uint64_t value = 0;
+    memcpy(&value, number, size);
+    return make(kind, NULL, value, size);
 }
 
 texsurf_arg texsurf_arg_handle(uint64_t handle)
