@@ -18,9 +18,10 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/threads.c \
 	lib/host/threads.h
 
-# These kernels have a module for each count of channels.
+# These kernels have a module for each count of channels, and for sRGB.
 RESAMPLE_INCLUDES = ptx/interpolation.h ptx/resample_jobs.h ptx/resample_texel.cuh
 BUILTIN_PTX += $(foreach name,cubic prefilter resample,$(foreach count,1 2 4,ptx/$(name)-$(count).ptx))
+BUILTIN_PTX += ptx/cubic-srgb.ptx ptx/resample-srgb.ptx
 EXTRA_DIST += ptx/cubic.cu ptx/prefilter.cu ptx/resample.cu $(RESAMPLE_INCLUDES)
 
 ptx/%-1.ptx: ptx/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/build/compile-ptx$(EXEEXT)
@@ -31,6 +32,9 @@ ptx/%-2.ptx: ptx/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/build/comp
 
 ptx/%-4.ptx: ptx/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/build/compile-ptx$(EXEEXT)
 	$(COMPILE_PTX) -DRESAMPLE_CHANNELS=4
+
+ptx/%-srgb.ptx: ptx/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/build/compile-ptx$(EXEEXT)
+	$(COMPILE_PTX) -DRESAMPLE_CHANNELS=4 -DRESAMPLE_SRGB
 
 texsurf_SOURCES += \
 	tools/bench_resample.c \

@@ -39,7 +39,6 @@ typedef struct txs_resample_job {
     unsigned shape; /* texsurf::raw::shape */
     unsigned first_layer;
     unsigned last_layer;
-    unsigned srgb; /* Fetches give codes, to be decoded. */
     unsigned kind; /* The target's texsurf::number. */
     unsigned bits; /* Of one of its channels. */
 } txs_resample_job;

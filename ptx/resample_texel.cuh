@@ -12,7 +12,7 @@ namespace
 using namespace texsurf;
 using raw::shape;
 
-/* A module is built for one count of channels: RESAMPLE_CHANNELS. */
+/* A module is built for one count of channels, RESAMPLE_CHANNELS, and maybe for RESAMPLE_SRGB. */
 template <int Channels> struct floats;
 template <> struct floats<1> {
     using type = float;
@@ -39,6 +39,17 @@ __device__ value value_of(uint4 bits)
 __device__ uint4 bits_of(value texel)
 {
     return pack({number::real, 32, 4}, lanes::widen(texel));
+}
+
+/* The texture shows the codes of sRGB, since the unit's own table is coarse. */
+__device__ float4 decode(float4 texel)
+{
+#ifdef RESAMPLE_SRGB
+    auto light = [](float code) { return texsurf_srgb_to_float(unsigned(code * 255 + 0.5F)); };
+    return {light(texel.x), light(texel.y), light(texel.z), texel.w};
+#else
+    return texel;
+#endif
 }
 
 /* The first texel of this block's tile, which has that size. */
@@ -108,17 +119,6 @@ template <shape Shape, int Axes, bool Layered = false> struct place {
 
     /* The weighted sum of a block of texels, with the border for those that are beyond the edge. */
     template <int Count> __device__ value blend(const taps<Count> (&along)[3]) const
-    {
-        if (RESAMPLE_CHANNELS == 4 && job.srgb)
-            return blend(along, [](float4 codes) {
-                auto light = [](float code) { return texsurf_srgb_to_float(code * 255 + 0.5F); };
-                return float4{light(codes.x), light(codes.y), light(codes.z), codes.w};
-            });
-        return blend(along, [](float4 texel) { return texel; });
-    }
-
-    template <int Count, class Decode>
-    __device__ value blend(const taps<Count> (&along)[3], Decode decode) const
     {
         float centres[3][Count] = {};
         taps<Count> weights[3];

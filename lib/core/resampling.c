@@ -118,8 +118,8 @@ static void choose_texture(txs_resample_plan *plan, bool normalized_coords)
         return;
     }
     texture->sampler = *TEXSURF_SAMPLER();
-    plan->srgb = texture->seen.format == TEXSURF_FORMAT_RGBA8_SRGB;
-    if (plan->srgb)
+    /* The unit's own decoding is coarse, so the texture shows the codes. */
+    if (texture->seen.format == TEXSURF_FORMAT_RGBA8_SRGB)
         texture->seen.format = texture->view.format = TEXSURF_FORMAT_RGBA8;
 }
 

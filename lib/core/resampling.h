@@ -25,7 +25,6 @@ typedef struct txs_resample_plan {
     uint32_t size[3]; /* Of one layer. */
     uint32_t axes;
     bool layered;
-    bool srgb; /* The texture shows codes, since the unit's own decoding is coarse. */
 
     /* A position is in the texture's coordinates for the linear filter, and else in texels. */
     double matrix[3][4]; /* From a target texel's centre to its position. */

@@ -10,7 +10,7 @@ static texsurf_status filter_axis(texsurf_context *context, const txs_resample_p
     uint64_t lines = (uint64_t)count[0] * count[1] * count[2] / count[job->axis];
     job->ends = txs_find_line_ends(count[job->axis], plan->address[job->axis]);
 
-    txs_module_name module = txs_module_for_channels("prefilter", plan->target.format);
+    txs_module_name module = txs_resampling_module("prefilter", plan->target.format);
     txs_builtin_launch launch = {
         .module = module.text,
         .kernel = job->axis == 0 ? "prefilter_rows" : "prefilter_columns",

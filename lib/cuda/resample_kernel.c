@@ -20,10 +20,13 @@ typedef struct choice {
     bool thread_each; /* Else a block is a row of TXS_RESAMPLE_THREADS. */
 } choice;
 
-txs_module_name txs_module_for_channels(const char *family, texsurf_format format)
+txs_module_name txs_resampling_module(const char *family, texsurf_format texels)
 {
     txs_module_name name;
-    snprintf(name.text, sizeof name.text, "%s-%u.ptx", family, txs_format_of(format)->channels);
+    if (texels == TEXSURF_FORMAT_RGBA8_SRGB)
+        snprintf(name.text, sizeof name.text, "%s-srgb.ptx", family);
+    else
+        snprintf(name.text, sizeof name.text, "%s-%u.ptx", family, txs_format_of(txs_float_format_for(texels))->channels);
     return name;
 }
 
@@ -59,7 +62,6 @@ static texsurf_status describe_side(const txs_side *side, txs_resample_side *out
 static void describe_formats(const txs_resample_plan *plan, txs_resample_job *job)
 {
     const txs_format *format = txs_format_of(plan->target.format);
-    job->srgb = plan->srgb;
     job->bits = 8 * format->block_bytes / format->channels;
     job->kind = format->srgb ? KIND_SRGB : format->channel_bits ? format->number : KIND_RGB10A2;
     for (int channel = 0; channel < 4; channel++) {
@@ -155,7 +157,7 @@ texsurf_status txs_launch_resampling(const txs_resample_plan *plan, texsurf_arra
                              "launch has %d: work in parts",
                              count[0], count[1], count[2], tiles, INT32_MAX);
 
-    txs_module_name module = txs_module_for_channels(choice.family, plan->target.format);
+    txs_module_name module = txs_resampling_module(choice.family, source->desc.format);
     txs_builtin_launch launch = {.module = module.text,
                                  .kernel = choice.kernel,
                                  .grid = {(unsigned)tiles, 1, 1},

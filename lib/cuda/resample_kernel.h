@@ -5,12 +5,12 @@
 #include "core/resampling.h"
 #include "cuda/side.h"
 
-/* The module of a family, such as "cubic", for the channels of a format. */
+/* The module of a family, such as "cubic", that reads texels of a format. */
 typedef struct txs_module_name {
     char text[32];
 } txs_module_name;
 
-txs_module_name txs_module_for_channels(const char *family, texsurf_format format);
+txs_module_name txs_resampling_module(const char *family, texsurf_format texels);
 
 /* Refuse two arrays that no one kernel can use. */
 texsurf_status txs_check_shared_context(const texsurf_array *target, const texsurf_array *source,
