@@ -42,8 +42,12 @@ namespace
 
 constexpr int tile = TXS_CUBIC_TILE;
 
-/* With 18 a side, the taps of 4x4x2 neighbours spread well over the banks under any rotation. */
-__shared__ float box[TXS_CUBIC_BOX][TXS_CUBIC_BOX][TXS_CUBIC_BOX];
+/* Rows start at a multiple of four texels. The padding spreads a warp's taps over the banks. */
+constexpr int side = TXS_CUBIC_BOX;
+constexpr int row_groups = (side + 3) / 4;
+constexpr int row_floats = 4 * row_groups;
+constexpr int slice_floats = side * row_floats + 16;
+__shared__ __align__(16) float box[side * slice_floats];
 __shared__ int box_first[3];
 __shared__ int box_last[3];
 
@@ -51,34 +55,50 @@ __shared__ int box_last[3];
 __device__ int first_tap_of_tile(const txs_resample_job &job, int3 corner, int axis, bool highest)
 {
     const double *row = job.matrix[axis];
-    auto side = [&](int along) { return (row[along] > 0) == highest ? tile - 1 : 0; };
-    double position = txs_map(row, corner.x + side(0), corner.y + side(1), corner.z + side(2));
+    auto end = [&](int along) { return (row[along] > 0) == highest ? tile - 1 : 0; };
+    double position = txs_map(row, corner.x + end(0), corner.y + end(1), corner.z + end(2));
     return txs_cubic_first(txs_split_position(position, 0.5).texel, job.size[axis],
                            job.address[axis]);
 }
 
-/* A thread takes a column along z, and has all its fetches under way before it needs the first. */
+/* Four texels of a row. One surface load costs a fraction of four fetches. */
+__device__ uint4 load_group(const txs_resample_job &job, int x, int y, int z)
+{
+    if (job.surface && x >= 0 && x + 4 <= job.size[0])
+        return raw::surface<raw::geometry::volume, 16>::load(job.surface, 4 * x, y, z);
+    const place<shape::volume, 3> source(job, {});
+    auto fetch = [&](int i) {
+        return texsurf_float_to_bits(source.fetch(source.centre(0, x + i), y + 0.5F, z + 0.5F).x);
+    };
+    return {fetch(0), fetch(1), fetch(2), fetch(3)};
+}
+
+/* A thread takes a group in every third slice, and starts all its loads before it needs one. */
 __device__ void fill_box(const txs_resample_job &job)
 {
-    const place<shape::volume, 3> source(job, {});
-    int width = box_last[0] - box_first[0] + 1;
-    int height = box_last[1] - box_first[1] + 1;
-    int depth = box_last[2] - box_first[2] + 1;
-    __shared__ float slices[TXS_CUBIC_BOX];
-    if (threadIdx.x < TXS_CUBIC_BOX)
-        slices[threadIdx.x] = source.centre(2, box_first[2] + threadIdx.x);
-    __syncthreads();
+    constexpr int step = TXS_RESAMPLE_THREADS / (row_groups * side);
+    constexpr int loads = (side + step - 1) / step;
+    int j = threadIdx.x % side;
+    int i = threadIdx.x / side % row_groups * 4;
+    int k = threadIdx.x / side / row_groups;
+    if (k >= step || box_first[0] + i > box_last[0] || box_first[1] + j > box_last[1])
+        return;
 
-    for (int column = threadIdx.x; column < width * height; column += TXS_RESAMPLE_THREADS) {
-        int i = column % width, j = column / width;
-        float x = source.centre(0, box_first[0] + i), y = source.centre(1, box_first[1] + j);
-        float fetched[TXS_CUBIC_BOX];
+    int y = txs_address(box_first[1] + j, job.size[1], job.address[1]);
+    int depth = box_last[2] - box_first[2] + 1;
+    uint4 groups[loads];
 #pragma unroll
-        for (int k = 0; k < TXS_CUBIC_BOX; k++)
-            fetched[k] = k < depth ? source.fetch(x, y, slices[k]).x : 0;
+    for (int n = 0; n < loads; n++) {
+        if (k + n * step < depth)
+            groups[n] =
+                load_group(job, box_first[0] + i, y,
+                           txs_address(box_first[2] + k + n * step, job.size[2], job.address[2]));
+    }
 #pragma unroll
-        for (int k = 0; k < TXS_CUBIC_BOX; k++)
-            box[k][j][i] = fetched[k];
+    for (int n = 0; n < loads; n++) {
+        if (k + n * step < depth)
+            *reinterpret_cast<uint4 *>(box + (k + n * step) * slice_floats + j * row_floats + i) =
+                groups[n];
     }
 }
 
@@ -86,15 +106,15 @@ __device__ void fill_box(const txs_resample_job &job)
 
 /*
  * A volume of one channel under a matrix that does not shrink it much. Fetching 64 taps for each
- * texel is bound by the texture unit; this fetches about 8, and takes the taps from shared memory.
+ * texel is bound by the texture unit; this loads about 10, and takes the taps from shared memory.
  */
 extern "C" __global__ void __launch_bounds__(TXS_RESAMPLE_THREADS)
     cubic_tiles(const txs_resample_job job)
 {
-    int3 corner = tile_corner(job, tile, tile, tile);
+    int3 corner = tile_corner(job, blockIdx.x, tile, tile, tile);
     int thread = threadIdx.x;
     if (thread < 3) {
-        box_first[thread] = first_tap_of_tile(job, corner, thread, false);
+        box_first[thread] = first_tap_of_tile(job, corner, thread, false) & (thread == 0 ? ~3 : ~0);
         box_last[thread] = first_tap_of_tile(job, corner, thread, true) + 3;
     }
     __syncthreads();
@@ -109,8 +129,9 @@ extern "C" __global__ void __launch_bounds__(TXS_RESAMPLE_THREADS)
             job, [&](int axis) { return txs_map(job.matrix[axis], at.x, at.y, at.z); });
         for (int axis = 0; axis < 3; axis++)
             taps.along[axis].first -= box_first[axis];
-        float sum = convolve([](int i, int j, int k) { return box[k][j][i]; }, taps.along[0],
-                             taps.along[1], taps.along[2]);
+        float sum =
+            convolve([](int i, int j, int k) { return box[k * slice_floats + j * row_floats + i]; },
+                     taps.along[0], taps.along[1], taps.along[2]);
         store(job, at, encode(job, sum + taps.border * job.border[0]));
     }
 }

@@ -61,3 +61,65 @@ extern "C" __global__ void resample_exact(const txs_resample_job job)
         return encode(job, source.blend(along));
     });
 }
+
+#if RESAMPLE_CHANNELS == 1
+namespace
+{
+
+__device__ void store_four(const txs_resample_job &job, int3 at, const float (&texels)[4])
+{
+    const txs_resample_side &to = job.target;
+    if (!job.wide || at.x + 4 > job.count[0]) {
+        for (int i = 0; i < 4; i++) {
+            if (at.x + i < job.count[0])
+                store_bytes<4>(to, {at.x + i, at.y, at.z}, bits_of(texels[i]));
+        }
+    } else if (to.access == TXS_ACCESS_VOLUME) {
+        uint4 bits =
+            pack({number::real, 32, 4}, float4{texels[0], texels[1], texels[2], texels[3]});
+        raw::surface<raw::geometry::volume, 16>::store(
+            to.base, 4 * (to.origin[0] + at.x), to.origin[1] + at.y, to.origin[2] + at.z, bits);
+    } else {
+        asm volatile("st.cs.v4.f32 [%0], {%1, %2, %3, %4};" ::"l"(address_in(to, at)),
+                     "f"(texels[0]), "f"(texels[1]), "f"(texels[2]), "f"(texels[3]));
+    }
+}
+
+} // namespace
+
+/*
+ * A volume of one channel under a matrix, into floats. Device memory bounds this, and does best
+ * with many fetches under way and wide stores. A thread makes 4x1x4 texels and a block 32x16x8;
+ * the four threads that the texture unit serves at once are neighbours in y.
+ */
+extern "C" __global__ void __launch_bounds__(TXS_RESAMPLE_THREADS)
+    linear_tiles(const txs_resample_job job)
+{
+    constexpr int tile = TXS_LINEAR_TILE;
+    int block = blockIdx.x % TXS_LINEAR_BLOCKS, thread = threadIdx.x;
+    int3 at = tile_corner(job, blockIdx.x / TXS_LINEAR_BLOCKS, tile, tile, tile);
+    at.x += (block & 1) * 32 + (thread & 28);
+    at.y += (block >> 1 & 3) * 16 + (thread & 3) + (thread >> 3 & 12);
+    at.z += (block >> 3) * 8 + (thread >> 5 & 4);
+    if (!is_inside(job, at))
+        return;
+
+    float texels[4][4];
+#pragma unroll
+    for (int k = 0; k < 4; k++) {
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            auto along = [&](int axis) {
+                return txs_float_map(job.float_matrix[axis], at.x + i, at.y, at.z + k);
+            };
+            texels[k][i] =
+                raw::texture<shape::volume>::sample(job.texture, {along(0), along(1), along(2)}).x;
+        }
+    }
+#pragma unroll
+    for (int k = 0; k < 4; k++) {
+        if (at.z + k < job.count[2])
+            store_four(job, {at.x, at.y, at.z + k}, texels[k]);
+    }
+}
+#endif

@@ -52,12 +52,11 @@ __device__ float4 decode(float4 texel)
 #endif
 }
 
-/* The first texel of this block's tile, which has that size. */
-__device__ int3 tile_corner(const txs_resample_job &job, int x, int y, int z)
+/* The first texel of a tile, where tiles have that size. */
+__device__ int3 tile_corner(const txs_resample_job &job, unsigned tile, int x, int y, int z)
 {
-    unsigned row = blockIdx.x / job.tiles[0];
-    return {int(blockIdx.x % job.tiles[0]) * x, int(row % job.tiles[1]) * y,
-            int(row / job.tiles[1]) * z};
+    unsigned row = tile / job.tiles[0];
+    return {int(tile % job.tiles[0]) * x, int(row % job.tiles[1]) * y, int(row / job.tiles[1]) * z};
 }
 
 __device__ bool is_inside(const txs_resample_job &job, int3 at)
@@ -109,7 +108,8 @@ template <shape Shape, int Axes, bool Layered = false> struct place {
     /* The texel that an index stands for, as the coordinate of its centre; negative if none. */
     __device__ float centre(int axis, int index) const
     {
-        return float(txs_address(index, job.size[axis], job.address[axis])) + 0.5F;
+        float texel = float(txs_address(index, job.size[axis], job.address[axis])) + 0.5F;
+        return Layered ? texel * job.texel_size[axis] : texel;
     }
 
     template <class Result = float4> __device__ Result fetch(float x, float y, float z) const
@@ -213,7 +213,7 @@ __device__ void store(const txs_resample_job &job, int3 at, uint4 bits)
 /* A thread for each texel, whose bits sample(place) gives. */
 template <class Sample> __device__ void resample(const txs_resample_job &job, Sample sample)
 {
-    int3 corner = tile_corner(job, blockDim.x, blockDim.y, blockDim.z);
+    int3 corner = tile_corner(job, blockIdx.x, blockDim.x, blockDim.y, blockDim.z);
     int3 at = {corner.x + int(threadIdx.x), corner.y + int(threadIdx.y),
                corner.z + int(threadIdx.z)};
     if (is_inside(job, at))

@@ -111,8 +111,8 @@ int main(int argc, char **argv)
     run_timed(context, "filter", filter);
     run_timed(context, "backprojection", backproject);
     must(texsurf_array_read_image(scan.volume, volume, NULL, &err));
-    /* The method is exact only in the plane of the source, and loses density away from it. */
-    check_and_show(volume, &phantom, 0.012, chosen.picture);
+    /* The full size has one view for each voxel across, which is few enough to leave streaks. */
+    check_and_show(volume, &phantom, chosen.full ? 0.025 : 0.008, chosen.picture);
 
     texsurf_image_release(volume);
     texsurf_kernel_release(scan.backproject);

@@ -103,21 +103,26 @@ static texsurf_status resolve_border(txs_resample_plan *plan, texsurf_error *err
     return TEXSURF_OK;
 }
 
-/* Only what changes a fetch goes into the texture's sampler, so that calls can share textures. */
-static void choose_texture(txs_resample_plan *plan, bool normalized_coords)
+/*
+ * Only what changes a fetch goes into the texture's sampler, so that calls can share textures. The
+ * CPU's linear filter takes the GPU's kind of coordinates, to give its bits.
+ */
+static void choose_texture(txs_resample_plan *plan, const texsurf_array_desc *source, bool on_gpu,
+                           bool normalized_coords)
 {
     txs_texture_plan *texture = &plan->texture;
+    bool chained = txs_plan_needs_chain(texture, source);
     if (plan->filter == TEXSURF_FILTER_LINEAR) {
         bool repeats = uses(plan, TEXSURF_ADDRESS_WRAP) || uses(plan, TEXSURF_ADDRESS_MIRROR);
         texture->sampler =
             *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR,
-                             .normalized = repeats || normalized_coords,
+                             .normalized = repeats || chained || normalized_coords,
                              .address_x = plan->address[0], .address_y = plan->address[1],
                              .address_z = plan->address[2]);
         memcpy(texture->sampler.border, plan->border, sizeof plan->border);
         return;
     }
-    texture->sampler = *TEXSURF_SAMPLER();
+    texture->sampler = *TEXSURF_SAMPLER(.normalized = on_gpu && chained);
     /* The unit's own decoding is coarse, so the texture shows the codes. */
     if (texture->seen.format == TEXSURF_FORMAT_RGBA8_SRGB)
         texture->seen.format = texture->view.format = TEXSURF_FORMAT_RGBA8;
@@ -209,7 +214,8 @@ static void set_positions(txs_resample_plan *plan, bool normalized_coords)
                 row[axis] *= 1 + 4 * DBL_EPSILON;
         }
 
-        double unit = plan->texture.sampler.normalized ? size : 1;
+        bool linear = plan->filter == TEXSURF_FILTER_LINEAR;
+        double unit = linear && plan->texture.sampler.normalized ? size : 1;
         for (int column = 0; column < 4; column++)
             row[column] /= unit;
         plan->scale[axis] = (normalized_coords ? size : 1) / unit;
@@ -238,7 +244,7 @@ texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf
         TXS_TRY(check_matrix(&out->request, out->axes, err));
 
     bool normalized_coords = given.normalized && out->request.coords;
-    choose_texture(out, normalized_coords);
+    choose_texture(out, source, profile != NULL, normalized_coords);
     set_positions(out, normalized_coords);
     return TEXSURF_OK;
 }

@@ -13,17 +13,6 @@ struct txs_kept_texture {
     CUtexObject handle;
 };
 
-static texsurf_status create(texsurf_array *array, struct txs_kept_texture *kept,
-                             texsurf_error *err)
-{
-    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY, .res.reserved = {{0}}};
-    resource.res.array.hArray = array->levels[kept->level];
-    CUstreamCaptureMode mode = txs_relax_capture();
-    CUresult result = txs_cu.tex_create(&kept->handle, &resource, &kept->sampler, NULL);
-    txs_restore_capture(mode);
-    return txs_driver_status(result, "create a texture", err);
-}
-
 texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_plan *plan,
                                      CUtexObject *out, texsurf_error *err)
 {
@@ -41,7 +30,9 @@ texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_pla
     if (!kept)
         return txs_fail_nomem(err, sizeof *kept);
     *kept = (struct txs_kept_texture){.level = plan->view.level, .sampler = sampler};
-    texsurf_status status = create(array, kept, err);
+    CUstreamCaptureMode mode = txs_relax_capture();
+    texsurf_status status = txs_array_create_texture(array, plan, &kept->handle, err);
+    txs_restore_capture(mode);
     if (status != TEXSURF_OK) {
         free(kept);
         return status;

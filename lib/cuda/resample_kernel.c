@@ -4,7 +4,6 @@
 #include "resample_jobs.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* What texsurf::number adds to texsurf_number. */
 enum {
@@ -12,12 +11,13 @@ enum {
     KIND_RGB10A2
 };
 
-/* A kernel, and the texels that each of its blocks makes. */
+/* A kernel, and the tiles of the target that it makes. */
 typedef struct choice {
     const char *family;
     const char *kernel;
     unsigned tile[3];
-    bool thread_each; /* Else a block is a row of TXS_RESAMPLE_THREADS. */
+    unsigned blocks; /* Rows of TXS_RESAMPLE_THREADS for each tile; 0 is a thread for each texel. */
+    bool loads;      /* It is faster with a surface on the source. */
 } choice;
 
 txs_module_name txs_resampling_module(const char *family, texsurf_format texels)
@@ -26,7 +26,8 @@ txs_module_name txs_resampling_module(const char *family, texsurf_format texels)
     if (texels == TEXSURF_FORMAT_RGBA8_SRGB)
         snprintf(name.text, sizeof name.text, "%s-srgb.ptx", family);
     else
-        snprintf(name.text, sizeof name.text, "%s-%u.ptx", family, txs_format_of(txs_float_format_for(texels))->channels);
+        snprintf(name.text, sizeof name.text, "%s-%u.ptx", family,
+                 txs_format_of(txs_float_format_for(texels))->channels);
     return name;
 }
 
@@ -59,6 +60,14 @@ static texsurf_status describe_side(const txs_side *side, txs_resample_side *out
     return txs_array_get_surface(side->array, side->level, &out->base, err);
 }
 
+static bool takes_wide_stores(const txs_resample_side *side)
+{
+    if (side->access != TXS_ACCESS_MEMORY)
+        return side->access == TXS_ACCESS_VOLUME && side->origin[0] % 4 == 0;
+    return side->stride[0] == sizeof(float) &&
+           (side->base | (uint64_t)(side->stride[1] | side->stride[2])) % 16 == 0;
+}
+
 static void describe_formats(const txs_resample_plan *plan, txs_resample_job *job)
 {
     const txs_format *format = txs_format_of(plan->target.format);
@@ -81,6 +90,7 @@ static void describe_geometry(const txs_resample_plan *plan, txs_resample_job *j
         job->size[axis] = (int)plan->size[axis];
         job->count[axis] = (int)plan->target.count[axis];
         job->address[axis] = plan->address[axis];
+        job->texel_size[axis] = plan->texture.sampler.normalized ? 1 / (float)plan->size[axis] : 1;
         job->scale[axis] = plan->scale[axis];
         job->float_scale[axis] = (float)plan->scale[axis];
         for (int column = 0; column < 4; column++) {
@@ -118,8 +128,7 @@ static choice choose_general(const txs_resample_plan *plan)
     unsigned height = count[1] < 4 ? 1 : depth > 1 ? 4 : 8;
     return (choice){.family = plan->filter == TEXSURF_FILTER_CUBIC ? "cubic" : "resample",
                     .kernel = integer ? "resample_integers" : kernels[plan->filter],
-                    .tile = {TXS_RESAMPLE_THREADS / height / depth, height, depth},
-                    .thread_each = true};
+                    .tile = {TXS_RESAMPLE_THREADS / height / depth, height, depth}};
 }
 
 static choice choose(const txs_resample_plan *plan)
@@ -130,8 +139,37 @@ static choice choose(const txs_resample_plan *plan)
     if (plain_volume && plan->filter == TEXSURF_FILTER_CUBIC && tiles_fit_box(plan))
         return (choice){.family = "cubic",
                         .kernel = "cubic_tiles",
-                        .tile = {TXS_CUBIC_TILE, TXS_CUBIC_TILE, TXS_CUBIC_TILE}};
+                        .tile = {TXS_CUBIC_TILE, TXS_CUBIC_TILE, TXS_CUBIC_TILE},
+                        .blocks = 1,
+                        .loads = true};
+    if (plain_volume && plan->filter == TEXSURF_FILTER_LINEAR &&
+        plan->target.format == TEXSURF_FORMAT_R32F)
+        return (choice){.family = "resample",
+                        .kernel = "linear_tiles",
+                        .tile = {TXS_LINEAR_TILE, TXS_LINEAR_TILE, TXS_LINEAR_TILE},
+                        .blocks = TXS_LINEAR_BLOCKS};
     return choose_general(plan);
+}
+
+static texsurf_status shape_launch(const choice *choice, txs_resample_job *job,
+                                   txs_builtin_launch *launch, texsurf_error *err)
+{
+    uint64_t blocks = choice->blocks ? choice->blocks : 1;
+    for (int axis = 0; axis < 3; axis++) {
+        job->tiles[axis] = (unsigned)txs_groups((uint64_t)job->count[axis], choice->tile[axis]);
+        blocks *= job->tiles[axis];
+        launch->grid[axis] = 1;
+        launch->block[axis] = choice->blocks ? 1 : choice->tile[axis];
+    }
+    if (blocks > INT32_MAX)
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
+                             "the target is %dx%dx%d, which takes %" PRIu64 " blocks of threads; a "
+                             "launch has %d: work in parts",
+                             job->count[0], job->count[1], job->count[2], blocks, INT32_MAX);
+    launch->grid[0] = (unsigned)blocks;
+    if (choice->blocks)
+        launch->block[0] = TXS_RESAMPLE_THREADS;
+    return TEXSURF_OK;
 }
 
 texsurf_status txs_launch_resampling(const txs_resample_plan *plan, texsurf_array *source,
@@ -144,25 +182,16 @@ texsurf_status txs_launch_resampling(const txs_resample_plan *plan, texsurf_arra
     if (coords)
         TXS_TRY(describe_side(coords, &job.coords, err));
     TXS_TRY(describe_side(target, &job.target, err));
-    TXS_TRY(txs_array_get_texture(source, &plan->texture, &job.texture, err));
+    job.wide = takes_wide_stores(&job.target);
 
     choice choice = choose(plan);
-    const uint32_t *count = plan->target.count;
-    job.tiles[0] = (unsigned)txs_groups(count[0], choice.tile[0]);
-    job.tiles[1] = (unsigned)txs_groups(count[1], choice.tile[1]);
-    uint64_t tiles = (uint64_t)job.tiles[0] * job.tiles[1] * txs_groups(count[2], choice.tile[2]);
-    if (tiles > INT32_MAX)
-        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
-                             "the target is %ux%ux%u, which takes %" PRIu64 " blocks of threads; a "
-                             "launch has %d: work in parts",
-                             count[0], count[1], count[2], tiles, INT32_MAX);
+    TXS_TRY(txs_array_get_texture(source, &plan->texture, &job.texture, err));
+    if (choice.loads && source->desc.format == TEXSURF_FORMAT_R32F &&
+        source->desc.flags & TEXSURF_ARRAY_SURFACE)
+        TXS_TRY(txs_array_get_surface(source, plan->request.level, &job.surface, err));
 
     txs_module_name module = txs_resampling_module(choice.family, source->desc.format);
-    txs_builtin_launch launch = {.module = module.text,
-                                 .kernel = choice.kernel,
-                                 .grid = {(unsigned)tiles, 1, 1},
-                                 .block = {TXS_RESAMPLE_THREADS, 1, 1}};
-    if (choice.thread_each)
-        memcpy(launch.block, choice.tile, sizeof launch.block);
+    txs_builtin_launch launch = {.module = module.text, .kernel = choice.kernel};
+    TXS_TRY(shape_launch(&choice, &job, &launch, err));
     return txs_builtin_run(source->base.context, &launch, &job, stream, err);
 }

@@ -52,6 +52,10 @@ texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan
 texsurf_status txs_texture_read(texsurf_texture *texture, uint64_t handle, texsurf_error *err);
 texsurf_status txs_surface_read(texsurf_surface *surface, uint64_t handle, texsurf_error *err);
 
+/* The driver's object for a plan on an array. The context must be current. */
+texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_texture_plan *plan,
+                                        CUtexObject *out, texsurf_error *err);
+
 /* The array's own surface on a level. The context must be current. */
 texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsurfObject *out,
                                      texsurf_error *err);

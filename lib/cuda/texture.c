@@ -17,10 +17,6 @@ texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan
                                 const CUDA_RESOURCE_VIEW_DESC *view, texsurf_error *err)
 {
     CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
-    /* One level of a chain, without the view that some formats cannot have. */
-    if (resource->resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY && !view && !plan->sampler.mip_filter)
-        sampler.minMipmapLevelClamp = sampler.maxMipmapLevelClamp = (float)plan->view.level;
-
     CUtexObject handle;
     TXS_TRY(txs_driver_status(txs_cu.tex_create(&handle, resource, &sampler, view),
                               "create a texture", err));
@@ -49,14 +45,10 @@ static CUDA_RESOURCE_VIEW_DESC driver_view(const texsurf_array_desc *base, uint3
     };
 }
 
-static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_texture_plan *plan,
+                                        CUtexObject *out, texsurf_error *err)
 {
-    texsurf_texture *texture = (texsurf_texture *)object;
-    const texsurf_array *array = (const texsurf_array *)object->parent;
-    const txs_texture_plan *plan = input;
     uint32_t level = plan->view.level;
-    texture->levels = &array->levels[level];
-
     bool viewed = txs_plan_needs_view(plan, &array->desc);
     bool whole_chain =
         plan->seen.flags & TEXSURF_ARRAY_MIPMAPPED || txs_plan_needs_chain(plan, &array->desc);
@@ -75,7 +67,26 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
         texsurf_array_desc one_level = txs_desc_of_level(&array->desc, level);
         view = driver_view(&one_level, 0, plan);
     }
-    return txs_texture_bind(texture, plan, &resource, viewed ? &view : NULL, err);
+
+    CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
+    /* One level of a chain, without the view that some formats cannot have. */
+    if (whole_chain && !viewed && !plan->sampler.mip_filter)
+        sampler.minMipmapLevelClamp = sampler.maxMipmapLevelClamp = (float)level;
+    CUtexObject handle;
+    TXS_TRY(
+        txs_driver_status(txs_cu.tex_create(&handle, &resource, &sampler, viewed ? &view : NULL),
+                          "create a texture", err));
+    *out = handle;
+    return TEXSURF_OK;
+}
+
+static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+{
+    texsurf_texture *texture = (texsurf_texture *)object;
+    const texsurf_array *array = (const texsurf_array *)object->parent;
+    texture->plan = *(const txs_texture_plan *)input;
+    texture->levels = &array->levels[texture->plan.view.level];
+    return txs_array_create_texture(array, &texture->plan, &texture->handle, err);
 }
 
 texsurf_status texsurf_texture_create(texsurf_array *array, const texsurf_sampler *sampler,

@@ -102,9 +102,10 @@ static void resample_at_coords(rng *rng, const twins *target, const twins *sourc
     resample_both(
         target, &region, source, &sampler,
         TEXSURF_RESAMPLING(.layer = random_between(rng, 0, source->desc.layers - 1),
-                           .coords =
-                               TEXSURF_SOURCE(.host = coords, .size = 16 * texels, .stride_x = 4,
-                                              .stride_channel = (int64_t)(4 * texels))));
+                           .coords = TEXSURF_SOURCE(.host = coords, .size = 16 * texels,
+                                                    .stride_x = 4, .stride_y = 4L * count[0],
+                                                    .stride_z = 4L * count[0] * count[1],
+                                                    .stride_channel = (int64_t)(4 * texels))));
     free(coords);
 }
 
@@ -208,7 +209,8 @@ START_TEST(layouts_of_memory)
         *TEXSURF_TARGET(.stride_x = 8 * HEIGHT * DEPTH, .stride_y = 8 * DEPTH, .stride_z = 8),
         *TEXSURF_TARGET(.offset = 1),
         *TEXSURF_TARGET(.channels = 3),
-        *TEXSURF_TARGET(.stride_channel = BYTES / 2, .stride_x = 4),
+        *TEXSURF_TARGET(.stride_channel = BYTES / 2, .stride_x = 4, .stride_y = 4 * WIDTH,
+                        .stride_z = 4 * WIDTH * HEIGHT),
     };
     rng rng = {(uint64_t)_i};
     texsurf_format format = _i % 2 ? TEXSURF_FORMAT_RG32F : TEXSURF_FORMAT_R32F;
