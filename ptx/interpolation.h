@@ -168,11 +168,11 @@ enum {
 
 /*
  * The prefilter's coefficient k is gain * (P[k] + z Q[k + 1]), where P[k] = f[k] + z P[k - 1] and
- * Q[k] = f[k] + z Q[k + 1]. This has P[-1], then Q[size], as weighted sums of a line's texels.
+ * Q[k] = f[k] + z Q[k + 1]. P[-1] and Q[size] come from these texels: those that
+ * stand before the line, and after it, from the nearest on.
  */
 typedef struct txs_line_ends {
     int texel[2][TXS_SPLINE_HORIZON];
-    float weight[2][TXS_SPLINE_HORIZON];
 } txs_line_ends;
 
 #endif

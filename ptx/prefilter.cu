@@ -78,8 +78,8 @@ template <class Narrow, class Wide, bool AlongX> struct line {
         for (int i = TXS_SPLINE_HORIZON - 1; i >= 0; i--) {
             int texel = job.ends.texel[end][i];
             value loaded = load(texel);
-            sum = add_scaled(sum, job.ends.weight[end][i],
-                             texel == TXS_BEYOND ? value_of(job.border) : loaded);
+            sum = add_scaled(texel == TXS_BEYOND ? value_of(job.border) : loaded, TXS_SPLINE_POLE,
+                             sum);
         }
         return sum;
     }

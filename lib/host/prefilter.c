@@ -19,31 +19,13 @@ typedef struct pass {
     float border[LANES];
 } pass;
 
-/*
- * SciPy's "reflect" starts its sweep from a sum that holds part of itself. That is worth up to
- * z^(2 size + 1), which shows on axes of 2 to 4 texels. These weights add the same.
- */
-static void follow_scipy_on_short_mirrors(txs_line_ends *ends, int size)
-{
-    float scale = txs_pole_power(2 * size - 1) / (1 - txs_pole_power(2 * size));
-    for (int k = 1; k < size; k++) {
-        float direct = k < size - 1 ? txs_pole_power(k) : 0;
-        float excess = scale * (direct + txs_pole_power(2 * size - 1 - k));
-        ends->weight[0][k] += excess;
-        ends->weight[1][size - 1 - k] += excess * txs_pole_power(size);
-    }
-}
-
 txs_line_ends txs_find_line_ends(uint32_t size, texsurf_address mode)
 {
     txs_line_ends ends;
     for (int step = 0; step < TXS_SPLINE_HORIZON; step++) {
         ends.texel[0][step] = txs_address(-1 - step, (int)size, mode);
         ends.texel[1][step] = txs_address((int)size + step, (int)size, mode);
-        ends.weight[0][step] = ends.weight[1][step] = txs_pole_power(step);
     }
-    if (mode == TEXSURF_ADDRESS_MIRROR && size <= 4)
-        follow_scipy_on_short_mirrors(&ends, (int)size);
     return ends;
 }
 
@@ -55,7 +37,7 @@ static void sum_end(const pass *pass, int end, const float *lines, size_t lanes,
         int texel = pass->ends.texel[end][step];
         const float *row = texel == TXS_BEYOND ? pass->border : lines + (size_t)texel * pass->inner;
         for (size_t lane = 0; lane < lanes; lane++)
-            sums[lane] += pass->ends.weight[end][step] * row[lane];
+            sums[lane] = row[lane] + TXS_SPLINE_POLE * sums[lane];
     }
 }
 

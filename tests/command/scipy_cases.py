@@ -28,6 +28,12 @@ def our_options(name, address, axes):
     return f"--shape {axes}d --filter {name} --address {address} {border}"
 
 
+def lengthened(data):
+    """The same when mirrored. SciPy 1.17 and older are up to 1e-3 off on axes of 2 or 3 texels."""
+    margins = [(0, 7 * length if length < 6 else 0) for length in data.shape]
+    return numpy.pad(data, margins, "symmetric")
+
+
 class Cases:
     """For a CommandTest that names its `device`, and the shapes to try, as NumPy has them."""
 
@@ -37,7 +43,10 @@ class Cases:
             data = random.random(shape, dtype=numpy.float32)
             numpy.save(self.folder / f"{index}.npy", data)
             options = f"{our_options(name, address, len(shape))} {self.device} -o {index}-out.npy"
-            expected = check(random, data, index, options, scipy_options(name, address))
+            size = numpy.array(shape[::-1])
+            if address == "mirror":
+                data = lengthened(data)
+            expected = check(random, data, size, index, options, scipy_options(name, address))
             got = numpy.load(self.folder / f"{index}-out.npy").reshape(expected.shape)
             return numpy.abs(got - expected).max()
 
@@ -49,8 +58,7 @@ class Cases:
                 self.assertLess(result.result(), TOLERANCE)
 
     def test_sample(self):
-        def check(random, data, index, options, scipy):
-            size = numpy.array(data.shape[::-1])
+        def check(random, data, size, index, options, scipy):
             near = random.uniform(-3, size + 3, (2000, data.ndim))
             far = random.uniform(-40, size + 40, (500, data.ndim))
             coords = numpy.concatenate([near, far, numpy.round(2 * near) / 2]).astype(numpy.float32)
@@ -61,10 +69,9 @@ class Cases:
         self.for_each_sampler(self.sampled_shapes, check)
 
     def test_resample(self):
-        def check(random, data, index, options, scipy):
+        def check(random, data, size, index, options, scipy):
             axes = data.ndim
             turn = numpy.linalg.qr(random.normal(size=(axes, axes)))[0] * random.uniform(0.7, 1.1)
-            size = numpy.array(data.shape[::-1])
             to_size = size + random.integers(3, 9, axes)
             shift = size / 2 - turn @ to_size / 2
             matrix = ",".join(str(number) for number in numpy.column_stack([turn, shift]).flat)

@@ -25,18 +25,6 @@ static texsurf_image *prepared(texsurf_image *image, const texsurf_sampler *samp
     return coefficients;
 }
 
-/* SciPy, which the library follows, is itself off on a mirrored axis of 2 to 4 texels. */
-static double tolerance_for(const texsurf_array_desc *desc, const texsurf_sampler *sampler)
-{
-    const uint32_t size[] = {desc->width, desc->height, desc->depth};
-    const texsurf_address modes[] = {sampler->address_x, sampler->address_y, sampler->address_z};
-    for (int axis = 0; axis < 3 && sampler->filter == TEXSURF_FILTER_CUBIC; axis++) {
-        if (modes[axis] == TEXSURF_ADDRESS_MIRROR && size[axis] >= 2 && size[axis] <= 4)
-            return 1e-2;
-    }
-    return sampler->filter == TEXSURF_FILTER_CUBIC ? 2e-5 : 1e-6;
-}
-
 static void check_points(rng *rng, texsurf_image *image, const texsurf_sampler *sampler)
 {
     texsurf_array_desc desc = desc_of(image);
@@ -70,7 +58,7 @@ static void check_points(rng *rng, texsurf_image *image, const texsurf_sampler *
         for (uint32_t axis = 0; axis < axes; axis++)
             position[axis] = coords[i][axis];
         ck_assert_double_eq_tol(samples[i][channel], reference_at(&expected, position),
-                                tolerance_for(&desc, sampler));
+                                sampler->filter == TEXSURF_FILTER_CUBIC ? 2e-5 : 1e-6);
     }
     free(expected.values);
 }
