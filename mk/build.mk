@@ -74,13 +74,16 @@ EXTRA_DIST += $(EXAMPLE_PTX:.ptx=.cu) $(CTYPES_CALLERS) \
 
 # The interface: its headers, its baseline and its reference
 
-TESTS += tests/interface/headers.sh
+TESTS += tests/interface/headers.sh tests/interface/symbols.sh
 EXTRA_DIST += \
 	docs/Doxyfile \
 	docs/reference.dox \
 	tests/interface/baseline \
+	tests/interface/constants.txt \
 	tests/interface/headers.sh \
 	tests/interface/installed.sh \
+	tests/interface/libtexsurf-file.abi \
+	tests/interface/libtexsurf.abi \
 	tests/interface/symbols.sh
 
 installcheck-local:
