@@ -1,0 +1,36 @@
+#!/bin/sh
+# Compiles every C and CUDA block of the README and the manual. A C block without a main is taken
+# as the body of a function, among the variables of context.h.
+set -eu
+: "${srcdir:?}" "${builddir:?}" "${CC:?}"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+awk -v work="$work" '
+    /^```(c|cuda)$/ {
+        file = work "/" ++count ($0 == "```c" ? ".c" : ".cu")
+        printf "#line %d \"%s\"\n", FNR + 1, FILENAME >file
+        next
+    }
+    /^```/ { close(file); file = "" }
+    file { print >file }
+' "$srcdir/README.md" "$srcdir"/docs/*.md
+
+for block in "$work"/*.c; do
+    if ! grep -q '^int main' "$block"; then
+        { echo '#include "context.h"' && grep '^#include' "$block" || true
+          echo 'void block(void) {' && grep -v '^#include' "$block" && echo '}'; } >"$work/whole"
+        mv "$work/whole" "$block"
+    fi
+    # shellcheck disable=SC2086
+    $CC -std=c11 -Wall -Werror -Wno-unused -fsyntax-only -I"$srcdir/tests/docs" \
+        -I"$srcdir/lib/include" -I"$srcdir/ptx" ${CUDA_CPPFLAGS-} "$block"
+done
+
+if [ -z "${NVRTC-}" ]; then
+    echo "skipped: the C compiles, but the CUDA needs NVRTC"
+    exit 77
+fi
+for block in "$work"/*.cu; do
+    "$builddir/tools/build/compile-ptx" "$NVRTC" "$block" "$work/out.ptx" -I"$srcdir/ptx"
+done
