@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draw the manual's chart: texsurf bench --json | tools/bench_chart.py > docs/performance.svg"""
+"""Draw the manual's chart: texsurf bench --json | tools/bench-chart.py > docs/performance.svg"""
 
 import json
 import sys
