@@ -144,3 +144,7 @@ tests_gpu_test_runtime_SOURCES = \
 	tests/gpu/runtime/wrapping.c \
 	tests/host/texels.c \
 	tests/support/gpu_main.c
+
+TESTS += tests/docs/compile.sh
+EXTRA_DIST += tests/docs/compile.sh tests/docs/context.h tools/bench-chart.py docs/architecture.md \
+	docs/guide.md docs/troubleshooting.md

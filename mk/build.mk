@@ -115,7 +115,7 @@ TEXSURF_RECORDED ?= $(realpath ../extra/recorded)
 
 TOOLS_ENVIRONMENT = srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' CC='$(CC)' CXX='$(CXX)'
 AM_TESTS_ENVIRONMENT = \
-	export $(TOOLS_ENVIRONMENT) PYTHON='$(PYTHON)' \
+	export $(TOOLS_ENVIRONMENT) PYTHON='$(PYTHON)' NVRTC='$(NVRTC)' CUDA_CPPFLAGS='$(CUDA_CPPFLAGS)' \
 		TEXSURF='$(abs_builddir)/$(filter %texsurf$(EXEEXT),$(bin_PROGRAMS))' \
 		PYTHONDONTWRITEBYTECODE=1 \
 		$(foreach name,REQUIRE_GPU TEXSURF_TEST_FILES TEXSURF_RECORDED, \

@@ -59,7 +59,7 @@ TEXSURF_API struct CUarray_st *texsurf_array_get_handle(const texsurf_array *arr
 
 /**
  * The `CUmipmappedArray`, or NULL for a plain array. It lacks any level that would start 4 GiB or
- * more into the chain: the driver lays those over level 0, so they are arrays of their own.
+ * more into the chain: the driver's copies would hit level 0, so they are arrays of their own.
  */
 TEXSURF_API struct CUmipmappedArray_st *
 texsurf_array_get_mipmapped_handle(const texsurf_array *array);
