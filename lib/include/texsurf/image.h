@@ -106,12 +106,9 @@ TEXSURF_API texsurf_status texsurf_image_sample(const texsurf_image *image,
  * @param batch  says what is fetched; its count is not read, and NULL is a plain sample
  * @param row    one row of coordinates, as ::texsurf_batch describes
  */
-TEXSURF_API texsurf_status texsurf_image_explain_sample(const texsurf_image *image,
-                                                        const texsurf_sampler *sampler,
-                                                        const texsurf_view *view,
-                                                        const texsurf_batch *batch,
-                                                        const float *row, texsurf_report *report,
-                                                        texsurf_error *err);
+TEXSURF_API texsurf_status texsurf_image_explain_sample(
+    const texsurf_image *image, const texsurf_sampler *sampler, const texsurf_view *view,
+    const texsurf_batch *batch, const float *row, texsurf_report *report, texsurf_error *err);
 
 TEXSURF_END_DECLS
 
