@@ -35,6 +35,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/jit.c \
 	lib/cuda/jit.h \
 	lib/cuda/kernel.c \
+	lib/cuda/last_launch.c \
+	lib/cuda/last_launch.h \
 	lib/cuda/launch.c \
 	lib/cuda/module.c \
 	lib/cuda/module.h \

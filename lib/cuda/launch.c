@@ -60,6 +60,17 @@ static texsurf_status allow_shared(texsurf_kernel *kernel, uint32_t bytes, texsu
     return TEXSURF_OK;
 }
 
+static texsurf_status prepare(texsurf_kernel *kernel, const texsurf_launch *launch,
+                              const texsurf_arg *args, size_t count, texsurf_launch *resolved,
+                              texsurf_error *err)
+{
+    TXS_TRY(check(&(txs_checker){.err = err}, &kernel->target, launch, args, count, resolved));
+    TXS_TRY(allow_shared(kernel, resolved->shared_bytes, err));
+    txs_last_launch_keep(&kernel->last_launch, kernel->target.signature, launch, args, count,
+                         resolved);
+    return TEXSURF_OK;
+}
+
 static texsurf_status point_at(const texsurf_arg *args, size_t count, void **pointers,
                                texsurf_error *err)
 {
@@ -107,10 +118,9 @@ texsurf_status texsurf_kernel_launch(texsurf_kernel *kernel, const texsurf_launc
     TXS_TRY(txs_enter_stream(kernel->base.context, stream, &scope, err));
 
     texsurf_launch resolved;
-    texsurf_status status =
-        check(&(txs_checker){.err = err}, &kernel->target, launch, args, count, &resolved);
-    if (status == TEXSURF_OK)
-        status = allow_shared(kernel, resolved.shared_bytes, err);
+    texsurf_status status = TEXSURF_OK;
+    if (!txs_last_launch_recall(&kernel->last_launch, launch, args, count, &resolved))
+        status = prepare(kernel, launch, args, count, &resolved, err);
     if (status == TEXSURF_OK)
         status = queue(kernel, &resolved, args, count, stream, err);
     txs_leave(&scope);

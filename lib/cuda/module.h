@@ -4,6 +4,7 @@
 
 #include "core/launch.h"
 #include "core/ptx/ptx.h"
+#include "cuda/last_launch.h"
 #include "cuda/object.h"
 
 #include <texsurf/kernel.h>
@@ -23,6 +24,7 @@ struct texsurf_kernel {
     txs_launch_target target;
     texsurf_signature own_signature; /* From the driver, for want of PTX. */
     atomic_bool has_all_shared;      /* The driver's cap on dynamic shared memory is lifted. */
+    txs_last_launch last_launch;
 };
 
 /* A target that can look into arguments. With a context, that must be current during checks. */

@@ -66,6 +66,8 @@ void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texs
 
     /* Taken last, so that no failure above has anything to give back. */
     atomic_init(&object->references, 1);
+    static atomic_uint_fast64_t made;
+    object->serial = atomic_fetch_add(&made, 1);
     object->loan = loan;
     txs_object_retain(object->parent);
     texsurf_context_retain(context);

@@ -21,6 +21,7 @@ typedef struct txs_object_class {
 struct txs_object {
     const txs_object_class *class;
     atomic_uint references;
+    uint64_t serial; /* No other object of the process ever has it. */
     texsurf_context *context;
     txs_object *parent; /* Kept alive until this object is released. May be NULL. */
     bool borrowed;      /* The main handle is the caller's: destroy must spare it. */

@@ -218,12 +218,39 @@ START_TEST(only_a_level_that_is_shown_is_an_alias)
 }
 END_TEST
 
+/* After a collect, the new texture is likely to get the old one's address and handle. */
+START_TEST(a_launch_like_the_last_is_still_checked)
+{
+    static const float texels[CELLS];
+    texsurf_kernel *shrink = find("shrink");
+    const texsurf_launch *one = TEXSURF_LAUNCH(.extent = {1});
+    subject out = make_subject(gpu, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_R32F, texels);
+    for (int round = 0; round < 6; round++) {
+        bool right = round % 2 == 0;
+        subject in = make_subject(gpu, TEXSURF_SHAPE_2D,
+                                  right ? TEXSURF_FORMAT_R32F : TEXSURF_FORMAT_R32_UINT, texels);
+        texsurf_arg args[] = {texsurf_arg_texture(in.texture), texsurf_arg_surface(out.surface)};
+        for (int repeat = 0; repeat < 2; repeat++)
+            ck_assert_int_eq(texsurf_kernel_launch(shrink, one, args, 2, NULL, &err) == TEXSURF_OK,
+                             right);
+        ASSERT_RULE(texsurf_kernel_launch(shrink, one, args, 1, NULL, &err), ARG_COUNT);
+        args[0] = texsurf_arg_texture(out.texture);
+        ASSERT_RULE(texsurf_kernel_launch(shrink, one, args, 2, NULL, &err), ARG_ALIAS);
+        release_subject(&in);
+        ASSERT_OK(texsurf_context_collect(gpu, &err));
+    }
+    release_subject(&out);
+    texsurf_kernel_release(shrink);
+}
+END_TEST
+
 SUITE("launches")
 {
     tcase_add_unchecked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, an_extent_is_covered_once);
     tcase_add_test(tests, a_block_keeps_within_the_launch_bounds);
     tcase_add_loop_test(tests, all_shared_memory_can_be_had, 0, 2);
+    tcase_add_test(tests, a_launch_like_the_last_is_still_checked);
     tcase_add_test(tests, arguments_of_every_kind_arrive);
     tcase_add_loop_test(tests, only_a_level_that_is_shown_is_an_alias, 0, COUNT_OF(chains));
 }
