@@ -43,9 +43,13 @@ static double coordinate_on_face(const uint32_t direction[3], uint32_t axis)
 double txs_exact_distance(const txs_unit *unit, const uint32_t *row, uint32_t level, uint32_t axis)
 {
     double size = unit->levels[level].size[axis];
-    if (unit->shape.faces > 1)
-        return coordinate_on_face(row, axis) * size;
-    return unit->normalized ? number_of(row[axis], 0x1p24) * size : number_of(row[axis], 0x1p33);
+    double distance = unit->shape.faces > 1 ? coordinate_on_face(row, axis) * size
+                      : unit->normalized    ? number_of(row[axis], 0x1p24) * size
+                                            : number_of(row[axis], 0x1p33);
+    if (!txs_axis_repeats(unit, axis))
+        return distance;
+    double period = unit->address[axis] == TEXSURF_ADDRESS_WRAP ? size : 2 * size;
+    return distance - round_down(distance / period) * period;
 }
 
 /* In texels from the first one's centre, and within the range that txs_find_patch() takes. */
@@ -55,10 +59,6 @@ static double exact_position(const txs_unit *unit, const uint32_t *row, uint32_t
     double size = unit->levels[level].size[axis];
     double distance = txs_exact_distance(unit, row, level, axis);
     texsurf_address mode = unit->address[axis];
-    if (mode == TEXSURF_ADDRESS_WRAP || mode == TEXSURF_ADDRESS_MIRROR) {
-        double period = mode == TEXSURF_ADDRESS_WRAP ? size : 2 * size;
-        distance -= round_down(distance / period) * period;
-    }
     double position = unit->linear ? distance - 0.5 : round_down(distance);
     return mode == TEXSURF_ADDRESS_CLAMP && !unit->seamless ? limit(position, 0, size - 1)
                                                             : position;

@@ -7,7 +7,13 @@
 /* The value that a channel of a fetched texel stands for, or the border's if it is NULL. */
 double txs_exact_texel(const txs_unit *unit, const unsigned char *texel, uint32_t channel);
 
-/* In texels from the level's edge, before any address mode. */
+static inline bool txs_axis_repeats(const txs_unit *unit, uint32_t axis)
+{
+    return unit->address[axis] == TEXSURF_ADDRESS_WRAP ||
+           unit->address[axis] == TEXSURF_ADDRESS_MIRROR;
+}
+
+/* In texels from the level's edge; within the first period, if the axis repeats. */
 double txs_exact_distance(const txs_unit *unit, const uint32_t *row, uint32_t level, uint32_t axis);
 
 void txs_exact_sample(const txs_unit *unit, const uint32_t *row, double values[4]);

@@ -30,13 +30,31 @@ TXS_PRINTF(2) static void say(explanation *text, const char *format, ...)
         text->status = texsurf_report_add_log(text->report, piece, text->err);
 }
 
+/* The coordinate as it was given, and as it is taken if that is another. */
+static void say_distance(explanation *text, uint32_t level, uint32_t axis)
+{
+    const txs_unit *unit = &text->unit;
+    double taken = txs_exact_distance(unit, text->row, level, axis);
+    double given = taken;
+    bool is_moved = false;
+    if (unit->shape.faces == 1) {
+        double scale = unit->normalized ? unit->levels[level].size[axis] : 1;
+        given = texsurf_bits_to_float(text->row[axis]) * scale;
+        is_moved =
+            txs_float_is_nan(text->row[axis]) || (txs_axis_repeats(unit, axis) && given != taken);
+    }
+    say(text, "  %c is %.9g texels from the edge", "xyz"[axis], given);
+    if (is_moved)
+        say(text, ", which counts as %.9g", taken);
+}
+
 static void say_position(explanation *text, uint32_t level, uint32_t axis, int64_t position)
 {
     static const char *const modes[] = {NULL, "clamp", "wrap", "mirror", "border"};
     const txs_unit *unit = &text->unit;
-    say(text, "  %c is %.9g texels from the edge (%s): texel %" PRId64, "xyz"[axis],
-        txs_exact_distance(unit, text->row, level, axis),
-        unit -> seamless ? "seamless" : modes[unit->address[axis]], position >> TXS_STEP_BITS);
+    const char *mode = unit->seamless ? "seamless" : modes[unit->address[axis]];
+    say_distance(text, level, axis);
+    say(text, " (%s): texel %" PRId64, mode, position >> TXS_STEP_BITS);
     if (unit->gathers)
         say(text, " and the next");
     else if (unit->linear)
@@ -104,6 +122,14 @@ static double result_of(const explanation *text, uint32_t index)
     return txs_storage_is_signed(text->unit.storage) ? (double)(int32_t)bits : bits;
 }
 
+/* By its bits, which no compiler flag can talk away. */
+static bool is_finite(const explanation *text, uint32_t index)
+{
+    const uint32_t exponent = 0x7F800000;
+    return txs_storage_is_integer(text->unit.storage) ||
+           (text->results[index] & exponent) != exponent;
+}
+
 static const char *rounding_of(const txs_unit *unit, uint32_t channel)
 {
     if (unit->storage == TXS_STORAGE_FLOAT)
@@ -148,8 +174,10 @@ static void say_channel(explanation *text, uint32_t channel, double exact)
         say(text, "  sum     %.12g, which is rounded to %s\n", sum,
             rounding_of(&text->unit, channel));
     say(text, "  result  %.12g (0x%08x)\n", result_of(text, channel), text->results[channel]);
-    say(text, "  exact   %.12g, so the result is off by %.3g\n", exact,
-        result_of(text, channel) - exact);
+    say(text, "  exact   %.12g", exact);
+    if (is_finite(text, channel))
+        say(text, ", so the result is off by %.3g", result_of(text, channel) - exact);
+    say(text, "\n");
 }
 
 static void say_gather(explanation *text)

@@ -112,6 +112,18 @@ class Sample(CommandTest):
         self.assertRegex(text, r"(?i)exact.*1\.10000")
         self.assertEqual(text.splitlines()[-1], "1.1015625")
 
+    def test_explain_shows_a_coordinate_as_given_and_as_taken(self):
+        self.write("in", files.npy("f4", (2,), [1, float("inf")]))
+        line = "sample in --cpu --filter linear --explain "
+        for options, words in [
+            ("--at 1e20", "x is 1.00000002e+20 texels from the edge (clamp): texel 1"),
+            ("--at nan", "x is nan texels from the edge, which counts as 0 (clamp): texel 0"),
+            ("--at -0.25 --normalized --address mirror", "counts as 3.5 (mirror): texel 3"),
+            ("--at 0.25 --normalized --address wrap", "0.5 texels from the edge (wrap): texel 0"),
+            ("--at 1", "exact   inf\n"),
+        ]:
+            self.assertIn(words, self.text(line + options))
+
     def test_wrong_command_lines(self):
         self.misused("sample in", "--coords", "--at")
         self.misused("sample in --coords c.npy", "-o OUT.npy")
