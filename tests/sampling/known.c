@@ -187,6 +187,17 @@ START_TEST(special_coordinates_stay_in_the_image)
 }
 END_TEST
 
+START_TEST(a_layer_out_of_range_is_clamped)
+{
+    float layers[] = {1, 2, 3};
+    subject *lines = SUBJECT(DESC(1D_LAYERED, R32F, .width = 1, .layers = 3), layers, .view = NULL);
+    ck_assert_float_eq(red_of(lines, AT(0.5F, -1)), 1);
+    ck_assert_float_eq(red_of(lines, AT(0.5F, 1.9F)), 2);
+    ck_assert_float_eq(red_of(lines, AT(0.5F, 3)), 3);
+    ck_assert_float_eq(red_of(lines, AT(0.5F, 1000)), 3);
+}
+END_TEST
+
 /* The last size of an axis before normalized coordinates gain a bit, and the bits up to there. */
 static const struct {
     texsurf_shape shape;
@@ -260,6 +271,7 @@ SUITE("known")
     tcase_add_test(tests, a_seamless_cube_blends_its_faces);
     tcase_add_test(tests, special_texels_count_only_where_they_have_a_share);
     tcase_add_test(tests, special_coordinates_stay_in_the_image);
+    tcase_add_test(tests, a_layer_out_of_range_is_clamped);
     tcase_add_loop_test(tests, long_axes_keep_more_bits_of_a_coordinate, 0,
                         2 * COUNT_OF(thresholds));
     tcase_add_test(tests, all_three_texels_of_a_corner_have_a_share);
