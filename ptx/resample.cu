@@ -88,9 +88,9 @@ __device__ void store_four(const txs_resample_job &job, int3 at, const float (&t
 } // namespace
 
 /*
- * A volume of one channel under a matrix, into floats. Device memory bounds this, and does best
- * with many fetches under way and wide stores. A thread makes 4x1x4 texels and a block 32x16x8;
- * the four threads that the texture unit serves at once are neighbours in y.
+ * A volume of one channel under a matrix, into floats. The latency of device memory bounds this,
+ * and it does best with many fetches under way and wide stores. A thread makes 4x1x4 texels and a
+ * block 32x16x8; the four threads that the texture unit serves at once are neighbours in y.
  */
 extern "C" __global__ void __launch_bounds__(TXS_RESAMPLE_THREADS)
     linear_tiles(const txs_resample_job job)

@@ -25,9 +25,10 @@ typedef struct rotation {
     texsurf_image *image; /* The texels, and for the cubic filter later their coefficients. */
     texsurf_array *texels;
     texsurf_array *sampled; /* The same, or the coefficients. */
-    texsurf_buffer *result;
+    texsurf_array *result;
     float *slices; /* One of the result, and one that is expected. */
     texsurf_texture *texture;
+    texsurf_surface *surface;
     texsurf_module *module;
     texsurf_kernel *baseline;
 } rotation;
@@ -69,13 +70,10 @@ static cli_status rotate_by_library(bench *bench, void *shared, unsigned round)
     (void)round;
     const rotation *job = shared;
     CLI_TRY(prefilter(bench, job));
-    BENCH_TRY(bench, texsurf_array_resample_to_memory(
-                         TEXSURF_TARGET(.buffer = job->result),
-                         TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = SIDE,
-                                        .height = SIDE, .depth = SIDE),
-                         job->sampled, &job->sampler,
-                         TEXSURF_RESAMPLING(.matrix = job->matrix, .matrix_count = 12),
-                         bench->stream, &bench->err));
+    BENCH_TRY(bench,
+              texsurf_array_resample(job->result, NULL, job->sampled, &job->sampler,
+                                     TEXSURF_RESAMPLING(.matrix = job->matrix, .matrix_count = 12),
+                                     bench->stream, &bench->err));
     return CLI_OK;
 }
 
@@ -87,7 +85,7 @@ static cli_status rotate_plainly(bench *bench, void *shared, unsigned round)
     for (int i = 0; i < 12; i++)
         matrix[i] = (float)job->matrix[i];
     uint64_t texture = texsurf_texture_get_handle(job->texture);
-    uint64_t result = texsurf_buffer_get_address(job->result);
+    uint64_t result = texsurf_surface_get_handle(job->surface);
     CLI_TRY(prefilter(bench, job));
     return bench_check(bench_cu.launch(texsurf_kernel_get_handle(job->baseline), SIDE / 16,
                                        SIDE / 4, SIDE / 4, 16, 4, 4, 0, bench->stream,
@@ -103,8 +101,9 @@ static cli_status compare_slice(bench *bench, const rotation *job, uint32_t z, d
     double matrix[12];
     for (int i = 0; i < 12; i++)
         matrix[i] = job->matrix[i] + (i % 4 == 3 ? z * job->matrix[i - 1] : 0);
-    BENCH_TRY(bench, texsurf_buffer_read(job->result, z * slice_bytes, got, slice_bytes,
-                                         bench->stream, &bench->err));
+    BENCH_TRY(bench, texsurf_array_read(job->result, TEXSURF_REGION(.z = z, .depth = 1),
+                                        TEXSURF_TARGET(.host = got, .size = slice_bytes),
+                                        bench->stream, &bench->err));
     BENCH_TRY(
         bench,
         texsurf_image_resample_to_memory(
@@ -121,8 +120,8 @@ static cli_status compare_slice(bench *bench, const rotation *job, uint32_t z, d
 static cli_status time_and_verify(bench *bench, rotation *job, bench_work *work, double tolerance,
                                   double *us)
 {
-    BENCH_TRY(bench, texsurf_buffer_clear(job->result, 0, 0xFF, SIDE * slice_bytes, bench->stream,
-                                          &bench->err));
+    BENCH_TRY(bench,
+              texsurf_array_clear(job->result, NULL, (double[4]){NAN}, bench->stream, &bench->err));
     CLI_TRY(bench_time(bench, work, job, us));
     double worst = 0;
     for (uint32_t z = 0; z < SIDE; z += CHECKED_STEP)
@@ -144,9 +143,7 @@ static cli_status create_volumes(bench *bench, rotation *job)
     for (size_t i = 0; i < (size_t)SIDE * SIDE * SIDE; i++)
         words[i].value = (float)(words[i].bits >> 8) * 0x1p-24F;
 
-    BENCH_TRY(bench,
-              texsurf_buffer_create(bench->context, TEXSURF_BUFFER_DESC(.size = SIDE * slice_bytes),
-                                    &job->result, err));
+    BENCH_TRY(bench, texsurf_array_create(bench->context, desc, &job->result, err));
     BENCH_TRY(bench, texsurf_array_create_from_image(bench->context, job->image, bench->stream,
                                                      &job->texels, err));
     if (!is_cubic(job)) {
@@ -168,6 +165,7 @@ static cli_status load_baseline(bench *bench, rotation *job)
     sampler.filter = is_cubic(job) ? TEXSURF_FILTER_NEAREST : TEXSURF_FILTER_LINEAR;
     sampler.normalized = is_cubic(job);
     BENCH_TRY(bench, texsurf_texture_create(job->sampled, &sampler, NULL, &job->texture, err));
+    BENCH_TRY(bench, texsurf_surface_create(job->result, 0, &job->surface, err));
     BENCH_TRY(bench, texsurf_module_load(bench->context, ptx, strlen(ptx), &job->module, err));
     BENCH_TRY(bench, texsurf_module_get_kernel(job->module,
                                                is_cubic(job) ? "rotate_cubic" : "rotate_linear",
@@ -197,7 +195,8 @@ static cli_status run_rotation(bench *bench, const texsurf_sampler *sampler, ben
     texsurf_kernel_release(job.baseline);
     texsurf_module_release(job.module);
     texsurf_texture_release(job.texture);
-    texsurf_buffer_release(job.result);
+    texsurf_surface_release(job.surface);
+    texsurf_array_release(job.result);
     texsurf_array_release(job.sampled);
     texsurf_array_release(job.texels);
     texsurf_image_release(job.image);

@@ -30,6 +30,7 @@ static void check_points(rng *rng, texsurf_image *image, const texsurf_sampler *
     texsurf_array_desc desc = desc_of(image);
     const double size[] = {desc.width, desc.height, desc.depth};
     uint32_t axes = axis_count(desc.shape);
+    ck_assert(axes >= 1 && axes <= 3);
     uint32_t layer = random_between(rng, 0, desc.layers - 1);
     float coords[POINTS][4];
     float samples[POINTS][4];

@@ -79,7 +79,7 @@ static int inside(int i, int size, texsurf_address mode)
 /* Solves (c[i - 1] + 4 c[i] + c[i + 1]) / 6 = f[i] by elimination. */
 static void solve_line(double *line, size_t count, size_t stride)
 {
-    double upper[256];
+    double upper[256] = {0};
     ck_assert_uint_le(count, COUNT_OF(upper));
     for (size_t i = 0; i < count; i++) {
         upper[i] = 1 / (4 - (i ? upper[i - 1] : 0));
