@@ -74,7 +74,16 @@ tests_resample_test_resample_SOURCES = \
 	tests/resample/reference.h \
 	tests/resample/refusals.c \
 	tests/support/main.c
-tests_gpu_test_runtime_SOURCES += tests/gpu/runtime/resampling.c tests/resample/reference.c
+
+check_PROGRAMS += tests/gpu/test-resample
+TESTS += tests/gpu/test-resample
+tests_gpu_test_resample_LDADD = $(TEST_LIBS)
+tests_gpu_test_resample_SOURCES = \
+	tests/gpu/resample.c \
+	tests/gpu/runtime/fixtures.c \
+	tests/host/texels.c \
+	tests/resample/reference.c \
+	tests/support/gpu_main.c
 
 if BUILD_COMMAND
 TESTS += tests/command/scipy_cpu.py tests/command/scipy_gpu.py

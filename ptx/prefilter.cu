@@ -11,7 +11,10 @@ constexpr int texel_bytes = sizeof(value);
 constexpr int step = 16;
 constexpr int ahead = 12; /* The pole to this power is 1.4e-7. */
 
-/* A line of a surface. Along x, texels are moved in groups of 16 bytes where the row has them. */
+/*
+ * A line of a surface. Along x, texels are moved in groups of 16 bytes where the row has them. No
+ * access goes past its ends: on a 1D surface, that also spoils the accesses next to it.
+ */
 template <class Narrow, class Wide, bool AlongX> struct line {
     static constexpr int group = AlongX ? 16 / texel_bytes : 1;
     const txs_prefilter_job &job;
@@ -27,7 +30,7 @@ template <class Narrow, class Wide, bool AlongX> struct line {
 
     __device__ value load(int k) const
     {
-        int3 at = locate(k);
+        int3 at = locate(min(max(k, 0), size - 1));
         return value_of(Narrow::load(job.source, at.x, at.y, at.z));
     }
 
@@ -51,7 +54,6 @@ template <class Narrow, class Wide, bool AlongX> struct line {
             texels[i] = k + i < size ? texels[i] : rest;
     }
 
-    /* The surface drops what lies past the end. */
     __device__ void store(int k, const value *texels) const
     {
         if (group > 1 && k + step <= size) {
@@ -67,7 +69,8 @@ template <class Narrow, class Wide, bool AlongX> struct line {
 #pragma unroll
         for (int i = 0; i < step; i++) {
             int3 at = locate(k + i);
-            Narrow::store(job.target, at.x, at.y, at.z, bits_of(texels[i]));
+            if (k + i < size)
+                Narrow::store(job.target, at.x, at.y, at.z, bits_of(texels[i]));
         }
     }
 

@@ -1,5 +1,5 @@
 /* The GPU's resampling against the CPU's, which tests/resample holds to the definition. */
-#include "fixtures.h"
+#include "gpu/runtime/fixtures.h"
 #include "resample/reference.h"
 
 #include <math.h>
