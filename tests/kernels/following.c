@@ -17,6 +17,7 @@ static const struct {
     {"@p mov.b64 r0, 0;" FETCH("r0"), "T"},
     {"again:" FETCH("r1") "mov.b64 r1, r0; @p bra again;", "T"},
     {"selp.b64 r1, 0, r0, p;" STORE("r1"), "S"},
+    {"mov.b32 w0, 7 % 2;" FETCH("r0"), "T"},
     {"setp.ne.u64 p, r0, 0;" FETCH("r0"), "T"},
     {"st.local.u64 [local+8], r0; ld.local.u64 r1, [local+8]; ld.local.u64 r2, [local];" FETCH("r1")
          STORE("r2"),
@@ -68,7 +69,27 @@ START_TEST(uses_are_found_or_nothing_is_claimed)
 }
 END_TEST
 
+START_TEST(a_choice_among_eight_handles_checks_them_all)
+{
+    static const char text[] =
+        ".version 8.0\n.target sm_90\n.entry k(.param .align 8 .b8 all[64]) {\n"
+        ".reg .b64 h; .reg .f32 f<4>; .reg .pred p<8>; ld.param.u64 h, [all];\n"
+        "@p1 ld.param.u64 h, [all+8]; @p2 ld.param.u64 h, [all+16]; @p3 ld.param.u64 h, [all+24];\n"
+        "@p4 ld.param.u64 h, [all+32]; @p5 ld.param.u64 h, [all+40];\n"
+        "@p6 ld.param.u64 h, [all+48]; @p7 ld.param.u64 h, [all+56];\n" FETCH("h") "}";
+    texsurf_ptx *ptx;
+    ASSERT_OK(texsurf_ptx_read(text, sizeof text, &ptx, &err));
+    for (uint32_t i = 0; i < 8; i++) {
+        texsurf_use_info use;
+        texsurf_signature_get_use(texsurf_ptx_get_signature(ptx, 0), i, &use, sizeof use);
+        ck_assert(use.checked && use.offset == i * sizeof(uint64_t));
+    }
+    texsurf_ptx_release(ptx);
+}
+END_TEST
+
 SUITE("following")
 {
     tcase_add_loop_test(tests, uses_are_found_or_nothing_is_claimed, 0, COUNT_OF(bodies));
+    tcase_add_test(tests, a_choice_among_eight_handles_checks_them_all);
 }

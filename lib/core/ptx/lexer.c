@@ -94,7 +94,7 @@ static int scan(txs_lexer *lexer)
         return TXS_TOKEN_END;
     if (is_digit(c))
         return scan_word(lexer, TXS_TOKEN_NUMBER);
-    if (is_name_part(c) || c == '%')
+    if (is_name_part(c) || (c == '%' && is_name_part(peek(lexer, 1))))
         return scan_word(lexer, TXS_TOKEN_NAME);
     if (c == '.')
         return scan_word(lexer, TXS_TOKEN_DOTTED);

@@ -6,7 +6,7 @@
 
 enum {
     TXS_WORD_BYTES = 8,
-    TXS_MAX_ORIGINS = 4
+    TXS_MAX_ORIGINS = 8 /* Enough for a choice among a cube's faces or a volume's octants. */
 };
 
 #define TXS_ARGUMENT UINT32_MAX
