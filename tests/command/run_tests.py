@@ -61,6 +61,18 @@ class Run(CommandTest):
         ]:
             self.assertIn("passes", self.text(self.line(index, argument)))
 
+    def test_a_raw_buffer_may_be_longer_than_any_text(self):
+        with open(self.folder / "long.raw", "wb") as long:
+            long.truncate((256 << 20) + 1)
+        self.assertIn("passes", self.text(self.line(2, "buf:long.raw")))
+
+    def test_a_raw_buffer_ignores_no_key(self):
+        self.write("four.raw", b"abcd")
+        self.assertIn("passes", self.text(self.line(2, "buf:four.raw,max-bytes=4")))
+        self.refused(self.line(2, "buf:four.raw,max-bytes=3"), "more than 3 bytes")
+        self.misused(self.line(2, "buf:four.raw,offset=2"), "offset", "as it is")
+        self.misused(self.line(2, "buf:four.raw,byte-order=big"), "byte-order")
+
     def test_wrong_bindings_name_the_argument_and_the_line(self):
         for index, argument, words in [
             (0, "surf:photo.png", ["line 11", "[arg-kind]"]),

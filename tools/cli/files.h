@@ -22,6 +22,12 @@ cli_status cli_open_input(const char *path, int *fd);
 /* Read what is left of `fd`, which messages call `path`, into new memory that a NUL ends. */
 cli_status cli_read_text(int fd, const char *path, char **text, size_t *size);
 
+/* Refuse the options that say how raw texels are laid out, as cli_forbid() does. */
+cli_status cli_forbid_raw_options(const cli_args *args, const char *why);
+
+/* Read a whole file as it is, up to the size limit in `args`. Free the data after success. */
+cli_status cli_load_bytes(const cli_args *args, const char *path, char **data, size_t *size);
+
 /* The library's options for one input. It points into itself, so it must stay where it is. */
 typedef struct cli_input {
     texsurf_load_options options;

@@ -4,12 +4,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-    FIRST_TEXT_BYTES = 1 << 16,
+    FIRST_READ_BYTES = 1 << 16,
     MAX_TEXT_BYTES = 1 << 28,
 };
 
@@ -86,38 +87,72 @@ cli_status cli_open_input(const char *path, int *fd)
     return CLI_OK;
 }
 
-static cli_status read_growing(int fd, const char *name, char **text, size_t *size)
+/* Stops one byte past `most`, which shows that there is more. */
+static cli_status read_growing(int fd, const char *name, uint64_t most, char **data, size_t *size)
 {
-    for (size_t room = FIRST_TEXT_BYTES; room <= MAX_TEXT_BYTES; room *= 2) {
-        char *grown = realloc(*text, room);
+    for (size_t room = FIRST_READ_BYTES; *size <= most; room *= 2) {
+        room = room > most ? most + 1 : room;
+        char *grown = realloc(*data, room);
         if (!grown)
             return cli_fail_nomem();
-        *text = grown;
+        *data = grown;
 
         while (*size < room) {
-            ssize_t count = read(fd, *text + *size, room - *size);
+            ssize_t count = read(fd, *data + *size, room - *size);
             if (count < 0)
                 return cli_fail("%s: cannot read: %s", name, strerror(errno));
             if (count == 0) {
-                (*text)[*size] = '\0';
+                (*data)[*size] = '\0';
                 return CLI_OK;
             }
             *size += (size_t)count;
         }
     }
-    return cli_fail("%s: it is too long to be the text that is expected: the limit is %d MiB", name,
-                    MAX_TEXT_BYTES >> 20);
+    return CLI_OK;
+}
+
+static cli_status read_all(int fd, const char *path, uint64_t most, const char *remedy, char **data,
+                           size_t *size)
+{
+    const char *name = cli_input_name(path);
+    *data = NULL;
+    *size = 0;
+    cli_status status = read_growing(fd, name, most, data, size);
+    if (status == CLI_OK && *size > most)
+        status = cli_fail("%s: it has more than %" PRIu64 " bytes: %s", name, most, remedy);
+    if (status != CLI_OK) {
+        free(*data);
+        *data = NULL;
+    }
+    return status;
 }
 
 cli_status cli_read_text(int fd, const char *path, char **text, size_t *size)
 {
-    *text = NULL;
-    *size = 0;
-    cli_status status = read_growing(fd, cli_input_name(path), text, size);
-    if (status != CLI_OK) {
-        free(*text);
-        *text = NULL;
-    }
+    return read_all(fd, path, MAX_TEXT_BYTES, "the limit for text and code is 256 MiB", text, size);
+}
+
+static cli_status read_max_bytes(const cli_args *args, uint64_t *most)
+{
+    CLI_TRY(cli_read_bytes(args, &max_bytes_option, most));
+    if (cli_has(args, &max_bytes_option) && *most == 0)
+        return cli_refuse_value(args, &max_bytes_option, "no image is that small");
+    return CLI_OK;
+}
+
+cli_status cli_forbid_raw_options(const cli_args *args, const char *why)
+{
+    return cli_forbid(args, CLI_OPTIONS(&offset_option, &byte_order_option, &channels_option), why);
+}
+
+cli_status cli_load_bytes(const cli_args *args, const char *path, char **data, size_t *size)
+{
+    uint64_t most = TEXSURF_DEFAULT_MAX_BYTES;
+    int fd;
+    CLI_TRY(read_max_bytes(args, &most));
+    CLI_TRY(cli_open_input(path, &fd));
+    cli_status status = read_all(fd, path, most, "raise max-bytes", data, size);
+    close(fd);
     return status;
 }
 
@@ -132,9 +167,7 @@ static int show_reading(void *user, uint64_t done, uint64_t total)
 static cli_status begin_reading(const cli_args *args, const char *path,
                                 texsurf_load_options *options)
 {
-    CLI_TRY(cli_read_bytes(args, &max_bytes_option, &options->max_bytes));
-    if (cli_has(args, &max_bytes_option) && options->max_bytes == 0)
-        return cli_refuse_value(args, &max_bytes_option, "no image is that small");
+    CLI_TRY(read_max_bytes(args, &options->max_bytes));
     CLI_TRY(refuse_terminal(path));
 
     options->name = cli_is_standard_stream(path) ? cli_input_name(path) : NULL;

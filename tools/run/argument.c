@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char *resource_name(texsurf_resource resource)
 {
@@ -223,16 +222,13 @@ static cli_status make_tensor(argument *argument)
 
 static cli_status load_bytes(argument *argument)
 {
-    int fd;
     char *bytes;
     size_t size;
-    CLI_TRY(cli_open_input(argument->input, &fd));
-    cli_status status = cli_read_text(fd, argument->input, &bytes, &size);
-    close(fd);
+    CLI_TRY(cli_load_bytes(&argument->keys, argument->input, &bytes, &size));
     argument->tensor = *TEXSURF_TENSOR(.number = TEXSURF_NUMBER_UINT, .bits = 8, .axes = 1,
                                        .sizes = {size}, .data = bytes, .size = size);
     argument->free_tensor = free;
-    return status;
+    return CLI_OK;
 }
 
 /* A buffer takes a file's numbers as they are, unless its keys or its output speak of an image. */
@@ -245,6 +241,8 @@ static bool holds_numbers(const argument *argument)
 
 static cli_status load_numbers(argument *argument)
 {
+    CLI_TRY(cli_forbid_raw_options(
+        &argument->keys, "to a file that is taken as it is: give a shape, size and format"));
     if (is_of_type(argument->input, TEXSURF_FILE_RAW))
         return load_bytes(argument);
     CLI_TRY(cli_load_tensor(&argument->keys, argument->input, 0, &argument->tensor));
