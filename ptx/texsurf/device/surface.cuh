@@ -37,7 +37,10 @@ template <class Format, raw::geometry Geometry, class... Index> struct basic_sur
 
     static TEXSURF_DEVICE int3 locate(int x, int y = 0, int z = 0)
     {
-        return {x * Format::bytes, y, Geometry == raw::geometry::line_layers ? y : z};
+        /* Past the widest array, and short of where a count of bytes would wrap back into it. */
+        const unsigned outside = 1 << 20;
+        int column = unsigned(x) < outside ? x : int(outside);
+        return {column * Format::bytes, y, Geometry == raw::geometry::line_layers ? y : z};
     }
 };
 

@@ -123,6 +123,16 @@ START_TEST(x_counts_texels)
 }
 END_TEST
 
+START_TEST(an_x_whose_bytes_overflow_stays_outside)
+{
+    const int32_t far[] = {-1, 8, (1 << 28) + 1, 1 << 30, INT32_MIN, INT32_MAX};
+    row made = make_row(TEXSURF_FORMAT_RGBA32F, 8);
+    for (size_t i = 0; i < COUNT_OF(far); i++)
+        store(&made, far[i], (channel[4]){{7}}, 1);
+    assert_holds_and_release(&made);
+}
+END_TEST
+
 static double value_of(channel bits, texsurf_number number)
 {
     if (number == TEXSURF_NUMBER_UINT)
@@ -197,5 +207,6 @@ SUITE("formats")
     tcase_add_unchecked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, four_floats_become_one_texel);
     tcase_add_test(tests, x_counts_texels);
+    tcase_add_test(tests, an_x_whose_bytes_overflow_stays_outside);
     tcase_add_loop_test(tests, every_format_converts_both_ways, 1, LAST_PLAIN + 1);
 }
