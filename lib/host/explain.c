@@ -125,9 +125,8 @@ static double result_of(const explanation *text, uint32_t index)
 /* By its bits, which no compiler flag can talk away. */
 static bool is_finite(const explanation *text, uint32_t index)
 {
-    const uint32_t exponent = 0x7F800000;
     return txs_storage_is_integer(text->unit.storage) ||
-           (text->results[index] & exponent) != exponent;
+           txs_float_magnitude(text->results[index]) < TXS_FLOAT_INFINITY;
 }
 
 static const char *rounding_of(const txs_unit *unit, uint32_t channel)

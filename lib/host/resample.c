@@ -6,6 +6,7 @@
 #include "host/interpolate.h"
 #include "host/strided.h"
 #include "host/threads.h"
+#include "host/unit.h"
 
 enum {
     RUN_TEXELS = 256,
@@ -182,7 +183,9 @@ static texsurf_status run_job(job *job, texsurf_error *err)
         txs_texels grid = txs_resample_coords(plan);
         TXS_TRY(txs_span_resolve_host(plan->request.coords, "coords", &grid, &job->coords, err));
     }
-    if (plan->filter != TEXSURF_FILTER_LINEAR) {
+    if (plan->filter == TEXSURF_FILTER_LINEAR) {
+        TXS_TRY(txs_unit_check_length(&plan->texture, err));
+    } else {
         texsurf_format format = job->source->desc.format;
         if (txs_format_is_block(txs_format_of(format)))
             return resample_blocks(job, err);

@@ -3,9 +3,30 @@
 #include "host/border.h"
 #include "host/float_mode.h"
 
-static texsurf_status check_modelled(const texsurf_sampler *sampler, const texsurf_batch *batch,
+enum {
+    LONGEST_AXIS = 1 << 17 /* Of any texture on an array. */
+};
+
+/* The bits that a normalized coordinate keeps go by the size, and would here be a guess. */
+texsurf_status txs_unit_check_length(const txs_texture_plan *texture, texsurf_error *err)
+{
+    const texsurf_array_desc *seen = &texture->seen;
+    uint32_t longest = seen->width > seen->height ? seen->width : seen->height;
+    longest = longest > seen->depth ? longest : seen->depth;
+    if (texture->sampler.normalized && longest > LONGEST_AXIS)
+        return txs_fail_rule(
+            err, TEXSURF_RULE_NOT_MODELLED,
+            "an axis has %u texels; the CPU has a model of normalized coordinates, as wrap and "
+            "mirror need, for up to %d: use texel coordinates, or the exact filter",
+            longest, LONGEST_AXIS);
+    return TEXSURF_OK;
+}
+
+static texsurf_status check_modelled(const txs_texture_plan *texture, const texsurf_batch *batch,
                                      texsurf_error *err)
 {
+    const texsurf_sampler *sampler = &texture->sampler;
+    TXS_TRY(txs_unit_check_length(texture, err));
     if (sampler->max_anisotropy > 1)
         return txs_fail_rule(err, TEXSURF_RULE_NOT_MODELLED,
                              "sampler.max_anisotropy is %u; the CPU has no model of anisotropy: "
@@ -107,7 +128,7 @@ texsurf_status txs_unit_set_up(txs_unit *unit, const texsurf_image *image,
     txs_texture_plan *texture = &unit->texture;
     TXS_TRY(txs_check_texture(&checker, NULL, &image->desc, sampler, view, texture));
     TXS_TRY(check_batch(&checker, texture, batch, &unit->plan));
-    TXS_TRY(check_modelled(&texture->sampler, &unit->plan.batch, err));
+    TXS_TRY(check_modelled(texture, &unit->plan.batch, err));
 
     unit->shape = *txs_shape_of(texture->seen.shape);
     unit->layers = texture->seen.layers;

@@ -60,6 +60,9 @@ texsurf_status txs_unit_set_up(txs_unit *unit, const texsurf_image *image,
                                const texsurf_sampler *sampler, const texsurf_view *view,
                                const texsurf_batch *batch, texsurf_error *err);
 
+/* One of those checks, for a caller that must fail before it starts to sample. */
+texsurf_status txs_unit_check_length(const txs_texture_plan *texture, texsurf_error *err);
+
 static inline int64_t txs_clamp(int64_t value, int64_t low, int64_t high)
 {
     return value < low ? low : value > high ? high : value;

@@ -124,6 +124,17 @@ class Sample(CommandTest):
         ]:
             self.assertIn(words, self.text(line + options))
 
+    def test_normalized_coordinates_beyond_any_texture_are_refused(self):
+        line = "sample in --cpu --at 0.5 --format r8-uint"
+        self.write("in", files.npy("u1", (1 << 17,), [7] * (1 << 17)))
+        self.assertEqual(self.text(line + " --normalized"), "7\n")
+        self.write("in", files.npy("u1", (131073,), [7] * 131073))
+        self.assertEqual(self.text(line), "7\n")
+        self.refused(line + " --normalized", "131073", "131072", "[not-modelled]")
+        line = "resample in --cpu --to-size 8 --address wrap -o out.npy --filter "
+        self.refused(line + "linear", "[not-modelled]")
+        self.texsurf(line + "exact")
+
     def test_wrong_command_lines(self):
         self.misused("sample in", "--coords", "--at")
         self.misused("sample in --coords c.npy", "-o OUT.npy")
