@@ -48,3 +48,4 @@ include mk/build.mk
 include mk/faults.mk
 include mk/bench.mk
 include mk/resample.mk
+include mk/embed.mk

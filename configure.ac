@@ -27,7 +27,9 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 TEXSURF_FIND_CUDA
 TEXSURF_CHECK_PTX
 TEXSURF_CHOOSE_PARTS
+TEXSURF_FIND_CUPTI
 TEXSURF_FIND_TEST_TOOLS
+TEXSURF_FIND_DLPACK
 
 AC_CONFIG_FILES([Makefile lib/texsurf.pc lib/texsurf-file.pc])
 AC_OUTPUT
@@ -39,6 +41,7 @@ AC_MSG_NOTICE([$PACKAGE_STRING
   parts      libtexsurf-file: $enable_file, command: $enable_command
   cuda.h     $cuda_headers
   NVRTC      ${NVRTC:-none}
+  CUPTI      ${cupti:-none, so no texsurf trace}
   PTX        $ptx_origin; needs a driver for CUDA $ptx_cuda or later
   tests      Check: $have_check, Python: ${PYTHON:-no}
 ])

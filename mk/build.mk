@@ -146,6 +146,6 @@ need-check:
 .PHONY: lint-inputs print-cflags print-cxxflags
 lint-inputs: $(BUILT_SOURCES) config.h
 print-cflags:
-	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(filter-out -W%,$(AM_CFLAGS))
+	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CUPTI_CPPFLAGS) $(filter-out -W%,$(AM_CFLAGS))
 print-cxxflags:
 	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CXXFLAGS)

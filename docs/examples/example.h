@@ -31,6 +31,16 @@ static inline void expect_near(const char *what, double got, double expected, do
     exit(EXIT_FAILURE);
 }
 
+/* Other bytes on each call, and the same on each run. */
+static inline void fill_with_noise(void *data, size_t size)
+{
+    static uint64_t state = 1;
+    for (size_t i = 0; i < size; i++) {
+        state = state * 6364136223846793005U + 1;
+        ((uint8_t *)data)[i] = (uint8_t)(state >> 56);
+    }
+}
+
 /* The first GPU. Without one, exits with 77, which `make check` reports as a skip. */
 static inline texsurf_context *open_gpu(void)
 {

@@ -1,4 +1,5 @@
 /* Reading the driver's structs, and what their handles and addresses stand for. */
+#include "core/abi.h"
 #include "core/check_texture.h"
 #include "core/raw.h"
 
@@ -70,20 +71,31 @@ static bool refuse_kind(txs_checker *checker, const char *field, texsurf_storage
     return false;
 }
 
+static bool describe_storage(txs_checker *checker, txs_raw_storage *out)
+{
+    const texsurf_storage *given = &out->given;
+    uint32_t levels = given->levels ? given->levels : 1;
+    if (!txs_raw_array_describe(checker, given->desc, given->desc_size,
+                                given->kind == TEXSURF_STORAGE_ARRAY ? 0 : levels, &out->array))
+        return false;
+    out->chain = out->array.desc;
+    if (given->kind != TEXSURF_STORAGE_LEVEL)
+        return true;
+    out->array.desc = txs_desc_of_level(&out->chain, given->level);
+    return txs_check_level(checker, &out->chain, "storage.level", given->level) == TEXSURF_OK;
+}
+
 bool txs_raw_find_array(txs_checker *checker, const char *field, uint64_t handle, bool mipmapped,
                         const texsurf_storage *storage, txs_raw_storage *out)
 {
     texsurf_storage *given = &out->given;
     if (!read_storage(checker, field, handle, storage, given))
         return false;
-    bool plain = given->kind == TEXSURF_STORAGE_ARRAY;
-    bool level = given->kind == TEXSURF_STORAGE_LEVEL;
-    if (mipmapped ? given->kind != TEXSURF_STORAGE_MIPMAPPED : !plain && !level)
+    bool plain = given->kind == TEXSURF_STORAGE_ARRAY || given->kind == TEXSURF_STORAGE_LEVEL;
+    if (mipmapped ? given->kind != TEXSURF_STORAGE_MIPMAPPED : !plain)
         return refuse_kind(checker, field, given->kind);
 
-    uint32_t levels = given->levels ? given->levels : 1;
-    if (!txs_raw_array_describe(checker, given->desc, given->desc_size, plain ? 0 : levels,
-                                &out->array))
+    if (!describe_storage(checker, out))
         return false;
     if (out->array.format.family == TXS_FAMILY_PLANAR) {
         txs_refuse(checker, TEXSURF_RULE_VIDEO_ACCESS,
@@ -92,11 +104,26 @@ bool txs_raw_find_array(txs_checker *checker, const char *field, uint64_t handle
                    field, out->array.format.name);
         return false;
     }
-    out->chain = out->array.desc;
-    if (!level)
-        return true;
-    out->array.desc = txs_desc_of_level(&out->chain, given->level);
-    return txs_check_level(checker, &out->chain, "storage.level", given->level) == TEXSURF_OK;
+    return true;
+}
+
+texsurf_status texsurf_storage_get_desc(const texsurf_storage *storage, texsurf_array_desc *desc,
+                                        size_t size, texsurf_error *err)
+{
+    TXS_REQUIRE(storage, err);
+    TXS_REQUIRE(desc, err);
+    txs_raw_storage found;
+    TXS_TRY(TXS_STRUCT_READ(&found.given, storage, err));
+    if (found.given.kind < TEXSURF_STORAGE_ARRAY || found.given.kind > TEXSURF_STORAGE_LEVEL)
+        return txs_fail_rule(err, TEXSURF_RULE_HANDLE_KIND,
+                             "storage.kind is %u; only arrays, chains and levels have a "
+                             "descriptor: name one of those",
+                             found.given.kind);
+
+    txs_checker checker = {.err = err};
+    if (describe_storage(&checker, &found))
+        txs_struct_write(desc, size, &found.array.desc, sizeof found.array.desc);
+    return checker.status;
 }
 
 bool txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t address, bool on_device,

@@ -9,12 +9,6 @@ enum {
     AXES = 4
 };
 
-typedef struct axis {
-    const char *name;
-    uint64_t count;
-    int64_t stride;
-} axis;
-
 static uint32_t opaque_bits(const txs_format *format)
 {
     switch (format->number) {
@@ -94,7 +88,7 @@ static uint64_t magnitude(int64_t stride)
  * an axis of length 1 matters only to a later one left at 0: with one row, a pitch still says where
  * the next layer starts, unless it is too small.
  */
-static bool resolve_strides(axis axes[AXES], uint32_t channel_bytes)
+static bool resolve_strides(txs_axis axes[AXES], uint32_t channel_bytes)
 {
     uint64_t tight = channel_bytes;
     uint64_t next = tight;
@@ -119,32 +113,42 @@ static bool resolve_strides(axis axes[AXES], uint32_t channel_bytes)
 }
 
 /* Taken from the smallest stride up, each axis must step over all that the others cover. */
-static texsurf_status check_overlap(const axis axes[AXES], const char *name, uint32_t channel_bytes,
-                                    texsurf_error *err)
+const txs_axis *txs_axes_find_overlap(const txs_axis *axes, int count, uint32_t channel_bytes,
+                                      uint64_t *covered)
 {
-    for (int i = 0; i < AXES; i++) {
+    for (int i = 0; i < count; i++) {
         uint64_t step = magnitude(axes[i].stride);
-        uint64_t covered = channel_bytes;
-        for (int j = 0; j < AXES; j++) {
+        *covered = channel_bytes;
+        for (int j = 0; j < count; j++) {
             uint64_t other = magnitude(axes[j].stride);
             if (other < step || (other == step && j < i))
-                covered += other * (axes[j].count - 1);
+                *covered += other * (axes[j].count - 1);
         }
-        if (axes[i].count > 1 && step < covered)
-            return txs_fail_rule(err, TEXSURF_RULE_STRIDE_OVERLAP,
-                                 "%s.%s is %" PRId64 " bytes; it must step over %" PRIu64
-                                 ", or texels overlap: give strides in bytes, or 0 for tight",
-                                 name, axes[i].name, axes[i].stride, covered);
+        if (axes[i].count > 1 && step < *covered)
+            return &axes[i];
     }
-    return TEXSURF_OK;
+    return NULL;
 }
 
-/* The bytes that the texels reach before and from the first one's address. False on overflow. */
-static bool measure(const axis axes[AXES], uint32_t channel_bytes, int64_t *before, int64_t *after)
+static texsurf_status check_overlap(const txs_axis axes[AXES], const char *name,
+                                    uint32_t channel_bytes, texsurf_error *err)
+{
+    uint64_t covered;
+    const txs_axis *axis = txs_axes_find_overlap(axes, AXES, channel_bytes, &covered);
+    if (!axis)
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_STRIDE_OVERLAP,
+                         "%s.%s is %" PRId64 " bytes; it must step over %" PRIu64
+                         ", or texels overlap: give strides in bytes, or 0 for tight",
+                         name, axis->name, axis->stride, covered);
+}
+
+bool txs_axes_measure(const txs_axis *axes, int count, uint32_t channel_bytes, int64_t *before,
+                      int64_t *after)
 {
     *before = 0;
     *after = channel_bytes;
-    for (int i = 0; i < AXES; i++) {
+    for (int i = 0; i < count; i++) {
         int64_t *side = axes[i].stride < 0 ? before : after;
         if (__builtin_add_overflow(*side, magnitude(axes[i].stride) * (axes[i].count - 1), side))
             return false;
@@ -174,7 +178,7 @@ texsurf_status txs_span_resolve(const texsurf_source *memory, const char *name,
     uint32_t channels;
     TXS_TRY(resolve_channels(memory->channels, name, texels, &channels, err));
 
-    axis axes[AXES] = {
+    txs_axis axes[AXES] = {
         {"stride_channel", channels, memory->stride_channel},
         {"stride_x", texels->count[0], memory->stride_x},
         {"stride_y, the pitch,", texels->count[1], memory->stride_y},
@@ -186,7 +190,7 @@ texsurf_status txs_span_resolve(const texsurf_source *memory, const char *name,
     uint64_t end;
     uint64_t high;
     if (!resolve_strides(axes, texels->channel_bytes) ||
-        !measure(axes, texels->channel_bytes, &before, &after) ||
+        !txs_axes_measure(axes, AXES, texels->channel_bytes, &before, &after) ||
         __builtin_add_overflow(memory->offset, after, &end) ||
         __builtin_add_overflow(base, end, &high))
         return txs_fail_rule(err, TEXSURF_RULE_SIZE_OVERFLOW,

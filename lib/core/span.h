@@ -20,6 +20,20 @@ txs_texels txs_texels_of_format(texsurf_format format, const uint32_t count[3]);
 /* Rows of 32-bit values, as a batch of samples takes and gives them. */
 txs_texels txs_texels_of_rows(uint64_t rows, uint32_t columns);
 
+typedef struct txs_axis {
+    const char *name;
+    uint64_t count;
+    int64_t stride; /* Bytes. Times the count, it must not overflow. */
+} txs_axis;
+
+/* The bytes that the texels reach before and from the first one's address. False on overflow. */
+bool txs_axes_measure(const txs_axis *axes, int count, uint32_t channel_bytes, int64_t *before,
+                      int64_t *after);
+
+/* An axis whose stride is less than the bytes that it must step over, or NULL. */
+const txs_axis *txs_axes_find_overlap(const txs_axis *axes, int count, uint32_t channel_bytes,
+                                      uint64_t *covered);
+
 typedef struct txs_span {
     uint64_t address; /* Of the first channel of the first texel. */
     uint32_t channels;

@@ -43,13 +43,19 @@ static texsurf_status move(texsurf_context *context, const end *to, const end *f
     return TEXSURF_OK;
 }
 
-typedef enum direction {
-    INTO_ARRAY,
-    OUT_OF_ARRAY
-} direction;
+texsurf_status txs_array_exchange(texsurf_array *array, const txs_box *box, const txs_side *memory,
+                                  txs_direction direction, CUstream stream, texsurf_error *err)
+{
+    txs_texels texels = txs_texels_of_format(array->desc.format, box->count);
+    end inside = array_end(array, box);
+    end outside = {.side = *memory};
+    bool into = direction == TXS_INTO_ARRAY;
+    return move(array->base.context, into ? &inside : &outside, into ? &outside : &inside, &texels,
+                stream, err);
+}
 
 static texsurf_status exchange(texsurf_array *array, const texsurf_region *region,
-                               const void *memory, direction direction, CUstream stream,
+                               const void *memory, txs_direction direction, CUstream stream,
                                texsurf_error *err)
 {
     TXS_REQUIRE(array, err);
@@ -60,14 +66,11 @@ static texsurf_status exchange(texsurf_array *array, const texsurf_region *regio
 
     txs_scope scope;
     TXS_TRY(txs_enter_stream(context, stream, &scope, err));
-    end inside = array_end(array, &box);
-    end outside = {0};
-    bool into = direction == INTO_ARRAY;
-    texsurf_status status = txs_side_locate(context, stream, memory, into ? "source" : "target",
-                                            &texels, &outside.side, err);
+    txs_side side;
+    const char *name = direction == TXS_INTO_ARRAY ? "source" : "target";
+    texsurf_status status = txs_side_locate(context, stream, memory, name, &texels, &side, err);
     if (status == TEXSURF_OK)
-        status = move(context, into ? &inside : &outside, into ? &outside : &inside, &texels,
-                      stream, err);
+        status = txs_array_exchange(array, &box, &side, direction, stream, err);
     txs_leave(&scope);
     return status;
 }
@@ -76,14 +79,14 @@ texsurf_status texsurf_array_write(texsurf_array *array, const texsurf_region *r
                                    const texsurf_source *source, struct CUstream_st *stream,
                                    texsurf_error *err)
 {
-    return exchange(array, region, source, INTO_ARRAY, stream, err);
+    return exchange(array, region, source, TXS_INTO_ARRAY, stream, err);
 }
 
 texsurf_status texsurf_array_read(texsurf_array *array, const texsurf_region *region,
                                   const texsurf_target *target, struct CUstream_st *stream,
                                   texsurf_error *err)
 {
-    return exchange(array, region, target, OUT_OF_ARRAY, stream, err);
+    return exchange(array, region, target, TXS_OUT_OF_ARRAY, stream, err);
 }
 
 static texsurf_status check_alike(const texsurf_array_desc *array, const texsurf_array_desc *image,
@@ -109,7 +112,7 @@ static texsurf_status check_alike(const texsurf_array_desc *array, const texsurf
 }
 
 static texsurf_status exchange_image(texsurf_array *array, const texsurf_image *image,
-                                     direction direction, CUstream stream, texsurf_error *err)
+                                     txs_direction direction, CUstream stream, texsurf_error *err)
 {
     TXS_REQUIRE(array, err);
     TXS_REQUIRE(image, err);
@@ -126,13 +129,13 @@ static texsurf_status exchange_image(texsurf_array *array, const texsurf_image *
 texsurf_status texsurf_array_write_image(texsurf_array *array, const texsurf_image *image,
                                          struct CUstream_st *stream, texsurf_error *err)
 {
-    return exchange_image(array, image, INTO_ARRAY, stream, err);
+    return exchange_image(array, image, TXS_INTO_ARRAY, stream, err);
 }
 
 texsurf_status texsurf_array_read_image(texsurf_array *array, texsurf_image *image,
                                         struct CUstream_st *stream, texsurf_error *err)
 {
-    return exchange_image(array, image, OUT_OF_ARRAY, stream, err);
+    return exchange_image(array, image, TXS_OUT_OF_ARRAY, stream, err);
 }
 
 static texsurf_status move_into(texsurf_array *target, const txs_box *box, const end *from,

@@ -36,7 +36,7 @@ static driver_side describe(const txs_side *side, const txs_texels *texels)
     };
     if (texels->count[1] > 1 || texels->count[2] > 1)
         memory.pitch = side->span.stride[texels->count[1] > 1 ? 1 : 2];
-    if (texels->count[2] > 1)
+    if (texels->count[2] > 1 && memory.pitch != 0)
         memory.height = side->span.stride[2] / memory.pitch;
     return memory;
 }

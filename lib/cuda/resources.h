@@ -63,4 +63,13 @@ texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsur
 /* How the library's kernels address a surface of this shape: a TXS_ACCESS_ constant. */
 unsigned txs_surface_access(texsurf_shape shape);
 
+/* As the public calls, with a loan on the memory. */
+texsurf_status txs_texture_create_pitched(texsurf_context *context,
+                                          const texsurf_pitched_desc *desc,
+                                          const texsurf_sampler *sampler, const texsurf_loan *loan,
+                                          texsurf_texture **out, texsurf_error *err);
+texsurf_status txs_texture_create_linear(texsurf_context *context, const texsurf_linear_desc *desc,
+                                         const texsurf_loan *loan, texsurf_texture **out,
+                                         texsurf_error *err);
+
 #endif

@@ -55,14 +55,19 @@ texsurf_status txs_side_locate(const texsurf_context *context, CUstream stream, 
         out->residence = TXS_THIS_DEVICE;
         return TEXSURF_OK;
     }
+    return txs_side_place(context, stream, given.host, name, out, err);
+}
 
+texsurf_status txs_side_place(const texsurf_context *context, CUstream stream, bool on_host,
+                              const char *name, txs_side *side, texsurf_error *err)
+{
     txs_pointer found;
-    const txs_span *span = &out->span;
-    TXS_TRY(given.host ? find_host(context, name, out, &found, err)
-                       : txs_pointer_require_on(context, stream, name, span->low,
-                                                span->high - span->low, &found, err));
-    out->residence = found.residence;
-    out->kernel_offset = found.for_kernels ? found.for_kernels - span->low : 0;
+    const txs_span *span = &side->span;
+    TXS_TRY(on_host ? find_host(context, name, side, &found, err)
+                    : txs_pointer_require_on(context, stream, name, span->low,
+                                             span->high - span->low, &found, err));
+    side->residence = found.residence;
+    side->kernel_offset = found.for_kernels ? found.for_kernels - span->low : 0;
     return TEXSURF_OK;
 }
 

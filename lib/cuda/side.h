@@ -28,6 +28,10 @@ texsurf_status txs_side_locate(const texsurf_context *context, CUstream stream, 
                                const char *name, const txs_texels *texels, txs_side *out,
                                texsurf_error *err);
 
+/* The second half of that, for a side whose span is set. */
+texsurf_status txs_side_place(const texsurf_context *context, CUstream stream, bool on_host,
+                              const char *name, txs_side *side, texsurf_error *err);
+
 /* The same side, starting so many texels further on. */
 txs_side txs_side_advance(const txs_side *side, uint64_t x, uint64_t y, uint64_t z);
 

@@ -51,8 +51,8 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
 }
 
 static texsurf_status create(texsurf_context *context, texsurf_buffer *buffer,
-                             const memory_texture *texture, texsurf_texture **out,
-                             texsurf_error *err)
+                             const memory_texture *texture, const texsurf_loan *loan,
+                             texsurf_texture **out, texsurf_error *err)
 {
     /* The buffer's collect would not wait for this context's kernels. */
     if (buffer && buffer->base.context->handle != context->handle)
@@ -62,7 +62,8 @@ static texsurf_status create(texsurf_context *context, texsurf_buffer *buffer,
                              (void *)buffer->base.context->handle, (void *)context->handle);
 
     texsurf_status status;
-    txs_recipe recipe = {&txs_texture_class, build, texture, .parent = (txs_object *)buffer};
+    txs_recipe recipe = {&txs_texture_class, build, texture, .parent = (txs_object *)buffer,
+                         .loan = loan};
     *out = txs_object_create(context, &recipe, &status, err);
     return status;
 }
@@ -75,10 +76,10 @@ static const txs_buffer_facts *facts_of(const texsurf_buffer *buffer, txs_buffer
     return storage;
 }
 
-texsurf_status texsurf_texture_create_pitched(texsurf_context *context,
-                                              const texsurf_pitched_desc *desc,
-                                              const texsurf_sampler *sampler, texsurf_texture **out,
-                                              texsurf_error *err)
+texsurf_status txs_texture_create_pitched(texsurf_context *context,
+                                          const texsurf_pitched_desc *desc,
+                                          const texsurf_sampler *sampler, const texsurf_loan *loan,
+                                          texsurf_texture **out, texsurf_error *err)
 {
     TXS_REQUIRE(out, err);
     *out = NULL;
@@ -93,12 +94,12 @@ texsurf_status texsurf_texture_create_pitched(texsurf_context *context,
     TXS_TRY(txs_pitched_memory(&checker, &given, facts_of(given.buffer, &facts), &texture.memory));
     TXS_TRY(
         txs_check_pitched(&checker, &context->profile, &texture.memory, sampler, &texture.plan));
-    return create(context, given.buffer, &texture, out, err);
+    return create(context, given.buffer, &texture, loan, out, err);
 }
 
-texsurf_status texsurf_texture_create_linear(texsurf_context *context,
-                                             const texsurf_linear_desc *desc, texsurf_texture **out,
-                                             texsurf_error *err)
+texsurf_status txs_texture_create_linear(texsurf_context *context, const texsurf_linear_desc *desc,
+                                         const texsurf_loan *loan, texsurf_texture **out,
+                                         texsurf_error *err)
 {
     TXS_REQUIRE(out, err);
     *out = NULL;
@@ -112,5 +113,20 @@ texsurf_status texsurf_texture_create_linear(texsurf_context *context,
     memory_texture texture;
     TXS_TRY(txs_linear_memory(&checker, &given, facts_of(given.buffer, &facts), &texture.memory));
     TXS_TRY(txs_check_linear(&checker, &context->profile, &texture.memory, &texture.plan));
-    return create(context, given.buffer, &texture, out, err);
+    return create(context, given.buffer, &texture, loan, out, err);
+}
+
+texsurf_status texsurf_texture_create_pitched(texsurf_context *context,
+                                              const texsurf_pitched_desc *desc,
+                                              const texsurf_sampler *sampler, texsurf_texture **out,
+                                              texsurf_error *err)
+{
+    return txs_texture_create_pitched(context, desc, sampler, NULL, out, err);
+}
+
+texsurf_status texsurf_texture_create_linear(texsurf_context *context,
+                                             const texsurf_linear_desc *desc, texsurf_texture **out,
+                                             texsurf_error *err)
+{
+    return txs_texture_create_linear(context, desc, NULL, out, err);
 }

@@ -2,6 +2,7 @@
 #ifndef TXS_CUDA_TRANSFER_H
 #define TXS_CUDA_TRANSFER_H
 
+#include "core/region.h"
 #include "cuda/side.h"
 
 typedef struct txs_transfer {
@@ -14,6 +15,15 @@ typedef struct txs_transfer {
 
 /* By the fastest way that can do it, through temporary memory if there is no other. */
 texsurf_status txs_transfer_run(const txs_transfer *transfer, texsurf_error *err);
+
+typedef enum txs_direction {
+    TXS_INTO_ARRAY,
+    TXS_OUT_OF_ARRAY
+} txs_direction;
+
+/* The same between a box, whose slices need not follow one another, and memory. */
+texsurf_status txs_array_exchange(texsurf_array *array, const txs_box *box, const txs_side *memory,
+                                  txs_direction direction, CUstream stream, texsurf_error *err);
 
 /* Refuse a side that a capture of the stream could not record, before anything is queued. */
 texsurf_status txs_check_capture(const txs_side *side, const char *name, CUstream stream,

@@ -3,7 +3,7 @@
 import sys
 import unittest
 
-TOPICS = "usage dump check mips sample resample convert run verify"
+TOPICS = "usage dump check mips sample resample convert run verify trace"
 MODULES = [f"{topic}_tests" for topic in TOPICS.split()]
 
 unittest.main(module=None, argv=[sys.argv[0], *(sys.argv[1:] or MODULES)])

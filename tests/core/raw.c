@@ -133,6 +133,27 @@ START_TEST(an_x_of_64_kib_in_a_layered_chain_needs_device_memory)
 }
 END_TEST
 
+START_TEST(storage_is_described_in_our_terms)
+{
+    const CUDA_ARRAY3D_DESCRIPTOR cubes = {
+        16, 16, 12, CU_AD_FORMAT_SIGNED_INT16, 2, CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_LAYERED};
+    texsurf_storage *storage = TEXSURF_STORAGE(.kind = TEXSURF_STORAGE_MIPMAPPED, .desc = &cubes,
+                                               .desc_size = sizeof cubes, .levels = 99, .level = 3);
+    texsurf_array_desc desc;
+    ASSERT_OK(texsurf_storage_get_desc(storage, &desc, sizeof desc, &err));
+    ck_assert(desc.shape == TEXSURF_SHAPE_CUBE_LAYERED && desc.format == TEXSURF_FORMAT_RG16_SINT);
+    ck_assert(desc.width == 16 && desc.layers == 2 && desc.levels == 5);
+
+    storage->kind = TEXSURF_STORAGE_LEVEL;
+    ASSERT_OK(texsurf_storage_get_desc(storage, &desc, sizeof desc, &err));
+    ck_assert(desc.width == 2 && desc.layers == 2 && desc.levels == 1);
+    storage->level = 5;
+    ASSERT_RULE(texsurf_storage_get_desc(storage, &desc, sizeof desc, &err), LEVEL_RANGE);
+    storage->kind = TEXSURF_STORAGE_DEVICE;
+    ASSERT_RULE(texsurf_storage_get_desc(storage, &desc, sizeof desc, &err), HANDLE_KIND);
+}
+END_TEST
+
 SUITE("raw")
 {
     tcase_add_test(tests, an_x_of_64_kib_in_a_layered_chain_needs_device_memory);
@@ -140,5 +161,6 @@ SUITE("raw")
     tcase_add_test(tests, any_profile_serves);
     tcase_add_test(tests, a_struct_comes_with_its_size);
     tcase_add_test(tests, storage_says_what_a_handle_is);
+    tcase_add_test(tests, storage_is_described_in_our_terms);
     tcase_add_test(tests, a_copy_onto_itself_is_refused);
 }

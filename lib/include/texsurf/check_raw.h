@@ -39,6 +39,14 @@ typedef struct texsurf_storage {
 
 #define TEXSURF_STORAGE(...) TEXSURF_STRUCT(texsurf_storage, __VA_ARGS__)
 
+/**
+ * Fill in @p size bytes of @p desc with an array, a chain or a level, in our terms. The driver's
+ * classic integer formats come out as `-uint` and `-sint`, since a texture's flags decide the rest.
+ */
+TEXSURF_API texsurf_status texsurf_storage_get_desc(const texsurf_storage *storage,
+                                                    texsurf_array_desc *desc, size_t size,
+                                                    texsurf_error *err);
+
 /** For `cuArray3DCreate` or `cuArrayCreate`: a `CUDA_ARRAY3D_DESCRIPTOR` or its 2D sibling. */
 TEXSURF_API texsurf_status texsurf_check_raw_array(const texsurf_profile *profile, const void *desc,
                                                    size_t desc_size, texsurf_report *report,

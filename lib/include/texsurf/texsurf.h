@@ -14,6 +14,7 @@
 #include <texsurf/context.h>
 #include <texsurf/convert.h>
 #include <texsurf/device.h>
+#include <texsurf/dlpack.h>
 #include <texsurf/error.h>
 #include <texsurf/format.h>
 #include <texsurf/image.h>

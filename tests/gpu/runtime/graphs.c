@@ -2,6 +2,7 @@
 #include "layouts.h"
 
 #include "cuda/driver.h"
+#include "support/tensor.h"
 
 #include <dlfcn.h>
 
@@ -164,6 +165,79 @@ START_TEST(prefilter_and_resample)
 }
 END_TEST
 
+static texsurf_kernel *compile_adder(void)
+{
+    static const char source[] =
+        "extern \"C\" __global__ void add(cudaTextureObject_t in, cudaSurfaceObject_t out, int n)\n"
+        "{\n"
+        "    int x = threadIdx.x, y = blockIdx.x;\n"
+        "    surf2Dwrite(tex2D<unsigned>(in, x, y) + n, out, 4 * x, y);\n"
+        "}\n";
+    texsurf_module *module;
+    texsurf_kernel *kernel;
+    ASSERT_OK(
+        texsurf_module_compile(context, TEXSURF_PROGRAM_DESC(.source = source), &module, &err));
+    ASSERT_OK(texsurf_module_get_kernel(module, "add", &kernel, &err));
+    texsurf_module_release(module);
+    return kernel;
+}
+
+/* The launch has what makes it call the driver: a bare handle, and much shared memory. */
+START_TEST(a_tensor_a_launch_and_an_array_copy)
+{
+    enum {
+        SIZE = 512,
+        ADDED = 77
+    };
+    rng rng = {4};
+    const texsurf_array_desc *desc =
+        TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_R32_UINT,
+                           .width = SIZE, .height = SIZE);
+    twins in = random_twins(&rng, context, desc);
+    twins out = random_twins(&rng, context, desc);
+    texsurf_kernel *kernel = compile_adder();
+    texsurf_buffer *columns;
+    texsurf_texture *texture;
+    texsurf_surface *surface;
+    static uint32_t values[SIZE][SIZE];
+    ASSERT_OK(
+        texsurf_buffer_create(context, TEXSURF_BUFFER_DESC(.size = sizeof values), &columns, &err));
+    ASSERT_OK(texsurf_texture_create(in.array, NULL, NULL, &texture, &err));
+    ASSERT_OK(texsurf_surface_create(out.array, 0, &surface, &err));
+    const txs_dl_tensor *tensor =
+        TENSOR(texsurf_buffer_get_address(columns), CUDA, UINT, 32, SHAPE(SIZE, SIZE));
+    const texsurf_launch *launch =
+        TEXSURF_LAUNCH(.grid = {SIZE}, .block = {SIZE}, .shared_bytes = 50 << 10);
+    texsurf_arg args[] = {texsurf_arg_handle(texsurf_texture_get_handle(texture)),
+                          texsurf_arg_surface(surface), texsurf_arg_i32(ADDED)};
+
+    begin_capture();
+    ASSERT_OK(texsurf_array_write_dlpack(
+        in.array, NULL, TEXSURF_DLPACK(.tensor = tensor, .axes = "xy"), stream, &err));
+    ASSERT_RULE(texsurf_kernel_launch(kernel, launch, args, 2, stream, &err), ARG_COUNT);
+    ASSERT_OK(texsurf_kernel_launch(kernel, launch, args, 3, stream, &err));
+    ASSERT_OK(texsurf_array_copy(in.array, NULL, out.array, NULL, stream, &err));
+    end_capture();
+    assert_alike(&out, "a capture, which runs nothing");
+
+    for (int round = 0; round < 2; round++) {
+        random_fill(&rng, values, sizeof values);
+        ASSERT_OK(texsurf_buffer_write(columns, 0, values, sizeof values, stream, &err));
+        replay();
+        uint32_t *expected = texsurf_image_get_data(in.image, 0);
+        for (int i = 0; i < SIZE * SIZE; i++)
+            expected[i] = values[i % SIZE][i / SIZE] + ADDED;
+        assert_alike(&in, "a replay");
+    }
+    texsurf_surface_release(surface);
+    texsurf_texture_release(texture);
+    texsurf_buffer_release(columns);
+    texsurf_kernel_release(kernel);
+    release_twins(&out);
+    release_twins(&in);
+}
+END_TEST
+
 /* Blocks have no surface, so scrambled ones go through temporary memory within the graph. */
 START_TEST(a_staged_copy_and_one_that_cannot_be_captured)
 {
@@ -198,5 +272,6 @@ SUITE("graphs")
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, write_clear_mips_and_sample);
     tcase_add_test(tests, prefilter_and_resample);
+    tcase_add_test(tests, a_tensor_a_launch_and_an_array_copy);
     tcase_add_test(tests, a_staged_copy_and_one_that_cannot_be_captured);
 }

@@ -1,0 +1,9 @@
+/* For tests in shell and Python: succeeds if there is a GPU, and else exits as a test should. */
+#include "support/gpu.h"
+
+int main(void)
+{
+    uint32_t count;
+    texsurf_error why;
+    return texsurf_device_get_count(&count, &why) ? skip_without_gpu(why.message) : EXIT_SUCCESS;
+}

@@ -1,0 +1,189 @@
+#include "session.h"
+
+#include "call.h"
+#include "fields.h"
+#include "show.h"
+
+#include <texsurf/device.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct trace_process {
+    trace_record start;
+    bool replaced; /* By an exec, or by a new process with its id. */
+    trace_ledger ledger;
+    trace_call *running;
+    json_int_t copies, failed, warned;
+    struct trace_process *next;
+} trace_process;
+
+typedef struct trace_device {
+    char name[sizeof(trace_record){0}.device];
+    texsurf_profile *profile; /* NULL is the built-in one. */
+    struct trace_device *next;
+} trace_device;
+
+static void *allocate(trace_session *session, size_t size)
+{
+    void *memory = calloc(1, size);
+    if (!memory)
+        session->status = cli_fail_nomem();
+    return memory;
+}
+
+/* By name, since the program may see the GPUs in another order. */
+static texsurf_profile *read_profile(const char *name)
+{
+    texsurf_profile *profile;
+    for (uint32_t i = 0; texsurf_device_create_profile(i, &profile, NULL) == TEXSURF_OK; i++) {
+        if (strcmp(texsurf_profile_get_name(profile), name) == 0)
+            return profile;
+        texsurf_profile_release(profile);
+    }
+    cli_note("the limits of %s cannot be read: using the built-in profile, %s", name,
+             texsurf_profile_get_name(texsurf_profile_get_builtin()));
+    return NULL;
+}
+
+static const texsurf_profile *find_profile(trace_session *session, const char *name)
+{
+    if (session->profile || !*name)
+        return session->profile;
+    trace_device *device = session->devices;
+    while (device && strcmp(device->name, name) != 0)
+        device = device->next;
+    if (!device && (device = allocate(session, sizeof *device))) {
+        *device = (trace_device){.profile = read_profile(name), .next = session->devices};
+        memcpy(device->name, name, sizeof device->name);
+        session->devices = device;
+    }
+    return device ? device->profile : NULL;
+}
+
+static trace_process *find_process(trace_session *session, const trace_record *record)
+{
+    trace_process **link = &session->processes;
+    for (; *link; link = &(*link)->next) {
+        if ((*link)->start.pid != record->pid)
+            continue;
+        (*link)->replaced |= record->event == TRACE_STARTED;
+        if (!(*link)->replaced)
+            return *link;
+    }
+    if ((*link = allocate(session, sizeof **link))) {
+        (*link)->start.pid = record->pid;
+        trace_ledger_open(&(*link)->ledger);
+    }
+    return *link;
+}
+
+/* Takes the line, which is NULL if memory was short. */
+static void print(trace_session *session, json_t *line, void (*show)(json_t *))
+{
+    if (session->as_json || !line) {
+        if (cli_print_json(line) != CLI_OK)
+            session->status = CLI_FAILED;
+    } else {
+        show(line);
+        json_decref(line);
+    }
+    /* Whole lines only, since the program may be writing to the same file. */
+    fflush(stdout);
+}
+
+static void begin_call(trace_session *session, trace_process *process, const trace_record *record)
+{
+    trace_call **link = &process->running;
+    while (*link)
+        link = &(*link)->next;
+    if (!(*link = allocate(session, sizeof **link)))
+        return;
+    (*link)->record = *record;
+    trace_call_begin(*link, &process->ledger, find_profile(session, record->device));
+}
+
+/* Those that have returned, or for NULL all. */
+static void end_calls(trace_session *session, trace_process *process, const trace_record *returned)
+{
+    for (trace_call **link = &process->running, *call; (call = *link);) {
+        if (returned && call->record.serial != returned->serial) {
+            link = &call->next;
+            continue;
+        }
+        json_t *line = trace_call_end(call, &process->ledger, returned);
+        bool ok = returned && !returned->returned.failed;
+        process->copies += ok && call->record.event == TRACE_COPY;
+        process->failed += !ok;
+        process->warned += ok && trace_is_problem(line);
+        if (trace_is_problem(line) || !session->problems_only)
+            print(session, line, trace_show_call);
+        else
+            json_decref(line);
+        *link = call->next;
+        free(call);
+    }
+}
+
+void trace_session_take(trace_session *session, const trace_record *record)
+{
+    trace_process *process = find_process(session, record);
+    if (!process)
+        return;
+    switch (record->event) {
+    case TRACE_STARTED:
+        process->start = *record;
+        if (*record->trouble)
+            session->status =
+                cli_fail("%s (%d) is not traced: %s", record->call, record->pid, record->trouble);
+        break;
+    case TRACE_CONTEXT_ENDS:
+        trace_ledger_end_context(&process->ledger, record->context);
+        break;
+    case TRACE_RETURNED:
+        end_calls(session, process, record);
+        break;
+    default:
+        begin_call(session, process, record);
+    }
+}
+
+static json_t *summarize(const trace_process *process)
+{
+    const trace_ledger *ledger = &process->ledger;
+    json_t *leaks = json_array();
+    uint64_t leaked = 0;
+    const trace_object *leak;
+    TAILQ_FOREACH(leak, &ledger->undestroyed, undestroyed)
+    {
+        leaked += leak->bytes;
+        leaks = cli_json_append(
+            leaks, json_pack("{s:s, s:o, s:s, s:I}", "object", trace_object_name(leak).text,
+                             "handle", trace_json_address(leak->handle), "summary",
+                             leak->summary.text, "bytes", (json_int_t)leak->bytes));
+    }
+    return json_pack(
+        "{s:s, s:i, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o}", "event", "summary", "pid",
+        process->start.pid, "program", cli_json_text(process->start.call), "arrays",
+        (json_int_t)ledger->arrays, "textures", (json_int_t)ledger->textures, "surfaces",
+        (json_int_t)ledger->surfaces, "copies", process->copies, "failed", process->failed,
+        "warned", process->warned, "peak_bytes", (json_int_t)ledger->peak_bytes, "leaked_bytes",
+        (json_int_t)leaked, "leaks", leaks);
+}
+
+void trace_session_finish(trace_session *session)
+{
+    if (!session->processes)
+        cli_note("nothing to show: no process started CUDA, or the driver did not load the agent");
+    for (trace_process *process; (process = session->processes); free(process)) {
+        session->processes = process->next;
+        end_calls(session, process, NULL);
+        if (!*process->start.trouble)
+            print(session, summarize(process), trace_show_summary);
+        trace_ledger_close(&process->ledger);
+    }
+    for (trace_device *device; (device = session->devices); free(device)) {
+        session->devices = device->next;
+        texsurf_profile_release(device->profile);
+    }
+}
