@@ -5,47 +5,44 @@ AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(srcdir)/lib/include -I$(srcd
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -fvisibility=hidden -ffp-contract=off \
 	$(FILE_DEPS_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
 
+# One makefile, in a part for each folder. The parts add to these.
 pkginclude_HEADERS =
-lib_LTLIBRARIES = libtexsurf.la
-noinst_LTLIBRARIES = libtexsurf-internal.la libtexsurf-errors.la
 bin_PROGRAMS =
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 check_PROGRAMS =
-check_LTLIBRARIES = tests/libsupport.la
 TESTS =
-# Test programs that CI also runs under ThreadSanitizer.
-THREAD_TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 MAINTAINERCLEANFILES =
-EXTRA_DIST = lib/libtexsurf.sym
+EXTRA_DIST = README.md
+# Test programs that CI also runs under ThreadSanitizer.
+THREAD_TESTS =
 
-# Both libraries have a hidden copy of these.
-libtexsurf_errors_la_SOURCES = lib/core/abi.c lib/core/abi.h lib/core/fail.c lib/core/fail.h
+include lib/local.mk
+include ptx/local.mk
+include tools/local.mk
+include tests/local.mk
+include tests/gpu/local.mk
+include tests/faults/local.mk
+include tests/fuzz/local.mk
+include tests/interface/local.mk
+include docs/local.mk
 
-# Tests link this one, to reach what the installed library hides.
-libtexsurf_internal_la_SOURCES =
-nodist_libtexsurf_internal_la_SOURCES =
-libtexsurf_internal_la_LIBADD = libtexsurf-errors.la
+# The tarball must build without NVRTC, and has no folder of fetched packages to find cuda.h in.
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-cuda=$(CUDA_ROOT) --without-nvrtc
 
-libtexsurf_la_SOURCES =
-libtexsurf_la_LIBADD = libtexsurf-internal.la
-libtexsurf_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
-	-Wl,--version-script=$(srcdir)/lib/libtexsurf.sym
-EXTRA_libtexsurf_la_DEPENDENCIES = lib/libtexsurf.sym
+# What is left out of a build would be missing from its tarball.
+dist-hook:
+if !BUILD_COMMAND
+	@echo 'A tarball needs a build of every part: configure without --disable-file' \
+		'and --disable-command.' >&2; exit 1
+endif
 
-TEST_LIBS = tests/libsupport.la libtexsurf-internal.la $(CHECK_LIBS) -lm
-
-include mk/base.mk
-include mk/checks.mk
-include mk/blocks.mk
-include mk/files.mk
-include mk/command.mk
-include mk/kernels.mk
-include mk/twin.mk
-include mk/build.mk
-include mk/faults.mk
-include mk/bench.mk
-include mk/resample.mk
-include mk/embed.mk
+# What tools/lint asks.
+.PHONY: lint-inputs print-cflags print-cxxflags
+lint-inputs: $(BUILT_SOURCES) config.h
+print-cflags:
+	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CUPTI_CPPFLAGS) $(filter-out -W%,$(AM_CFLAGS))
+print-cxxflags:
+	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CXXFLAGS)

@@ -1,5 +1,5 @@
 /* texsurf bench: choosing rows, and printing what they measure. */
-#include "bench.h"
+#include "bench/bench.h"
 
 #include "cli/command.h"
 #include "cli/device.h"
@@ -14,7 +14,7 @@ typedef struct row {
 
 static const row rows[] = {
 #define ROW(name, function, work) {name, function, work},
-#include "bench_rows.def"
+#include "bench/rows.def"
 #undef ROW
 };
 

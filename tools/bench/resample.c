@@ -1,16 +1,13 @@
 /* The resampling rows: a volume turned about its centre, beside a kernel that fetches each tap. */
 #include "bench.h"
 
-#include "cli/resampler.h"
-#include "core/embedded.h"
+#include "../cli/resampler.h"
 
 #include <texsurf/texel.h>
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-extern const txs_embedded bench_resample_ptx[];
 
 enum {
     SIDE = 512,
@@ -160,7 +157,7 @@ static cli_status create_volumes(bench *bench, rotation *job)
 static cli_status load_baseline(bench *bench, rotation *job)
 {
     texsurf_error *err = &bench->err;
-    const char *ptx = bench_resample_ptx[0].text;
+    const char *ptx = bench_ptx[ROTATE_PTX].text;
     texsurf_sampler sampler = job->sampler;
     sampler.filter = is_cubic(job) ? TEXSURF_FILTER_NEAREST : TEXSURF_FILTER_LINEAR;
     sampler.normalized = is_cubic(job);

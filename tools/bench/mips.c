@@ -1,10 +1,6 @@
 /* The mip rows, beside a launch with new objects and a wait for each level. */
 #include "bench.h"
 
-#include "core/embedded.h"
-
-extern const txs_embedded bench_ptx[];
-
 enum {
     /* Rounds take turns among arrays that hold this much in all, so that none is in the cache. */
     UNCACHED_BYTES = 256 << 20,
@@ -112,7 +108,8 @@ static cli_status measure(bench *bench, mips_job *mips, bench_result *result)
     } while (++mips->count < MAX_ARRAYS && mips->count * bytes < UNCACHED_BYTES);
     CLI_TRY(time_and_verify(bench, mips, chain_by_library, "the library", &result->us));
 
-    CLI_TRY(bench_check(bench_cu.module_load(&mips->module, bench_ptx[0].text), "load a kernel"));
+    CLI_TRY(bench_check(bench_cu.module_load(&mips->module, bench_ptx[HALVE_PTX].text),
+                        "load a kernel"));
     CLI_TRY(bench_check(bench_cu.module_get_function(&mips->halve, mips->module, "halve"),
                         "find a kernel"));
     return time_and_verify(bench, mips, chain_by_level, "the baseline", &result->baseline_us);

@@ -1,3 +1,5 @@
+# Tests of faults, lifetimes and threads: on the driver double, and on a GPU.
+
 # The driver double. It is a program to Automake, so that it is built without shared libraries too,
 # and it is never installed.
 DOUBLE = tests/double/libcuda.so.1$(EXEEXT)
@@ -22,9 +24,6 @@ tests_double_libcuda_so_1_SOURCES = \
 
 # An RPATH, unlike a RUNPATH, wins over a real driver in LD_LIBRARY_PATH.
 double_ldflags = -Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/../double'
-
-tests_libsupport_la_SOURCES += tests/support/driver.c tests/support/driver.h \
-	tests/support/probes.c tests/support/probes.h
 
 check_PROGRAMS += tests/faults/test-faults
 TESTS += tests/faults/test-faults
@@ -87,5 +86,3 @@ EXTRA_tests_faults_test_loading_DEPENDENCIES = libtexsurf.la $(DOUBLE)
 tests_gpu_test_loading_LDADD = $(TEST_LIBS)
 tests_gpu_test_loading_SOURCES = tests/faults/loading.c tests/gpu/faults/forking_main.c
 EXTRA_tests_gpu_test_loading_DEPENDENCIES = libtexsurf.la
-
-EXTRA_DIST += docs/lifetimes.md

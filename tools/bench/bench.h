@@ -2,11 +2,19 @@
 #ifndef TOOLS_BENCH_H
 #define TOOLS_BENCH_H
 
-#include "cli/message.h"
+#include "../cli/message.h"
+#include "core/embedded.h"
 
 #include <texsurf/texsurf.h>
 
 #include <cuda.h>
+
+/* The baselines' kernels, in the order of BENCH_PTX in the makefile. */
+extern const txs_embedded bench_ptx[];
+enum {
+    HALVE_PTX,
+    ROTATE_PTX
+};
 
 /* The driver's own calls, for clocks and baselines. The context is current while a row runs. */
 typedef struct bench_driver {

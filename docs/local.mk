@@ -1,0 +1,106 @@
+# The manual, its examples and the API reference.
+
+EXTRA_DIST += \
+	docs/Doxyfile \
+	docs/architecture.md \
+	docs/building.md \
+	docs/checking.md \
+	docs/command.md \
+	docs/converting.md \
+	docs/embedding.md \
+	docs/examples/README.md \
+	docs/examples/backprojection.cu \
+	docs/examples/blur.cu \
+	docs/examples/cone-beam.cu \
+	docs/examples/cudart/CMakeLists.txt \
+	docs/examples/cudart/main.cu \
+	docs/examples/driver-host.c \
+	docs/examples/driver-host.cu \
+	docs/examples/example-driver.h \
+	docs/examples/example.h \
+	docs/examples/mipmapped-write.cu \
+	docs/examples/nv12.cu \
+	docs/examples/opengl.c \
+	docs/examples/parallel-beam.cu \
+	docs/examples/pitched.cu \
+	docs/examples/tensors.py \
+	docs/examples/texture-arguments.ptx \
+	docs/examples/tomography.cuh \
+	docs/examples/tomography.h \
+	docs/examples/volume.cu \
+	docs/files.md \
+	docs/guide.md \
+	docs/kernels.md \
+	docs/lifetimes.md \
+	docs/performance.md \
+	docs/performance.svg \
+	docs/porting.md \
+	docs/reference.dox \
+	docs/resampling.md \
+	docs/rules.md \
+	docs/sampling.md \
+	docs/tracing.md \
+	docs/troubleshooting.md
+
+# Examples link the library that users get. tests/hosts builds those for other runtimes.
+EXAMPLES = \
+	docs/examples/backprojection \
+	docs/examples/host-image \
+	docs/examples/mipmapped-write \
+	docs/examples/nv12 \
+	docs/examples/pitched \
+	docs/examples/texture-arguments \
+	docs/examples/volume
+if BUILD_FILE
+EXAMPLES += docs/examples/cone-beam docs/examples/parallel-beam
+endif
+check_PROGRAMS += $(EXAMPLES)
+TESTS += $(EXAMPLES)
+CLEANFILES += cone-beam.png parallel-beam.png
+
+docs_examples_backprojection_LDADD = $(PUBLIC_LIBS)
+docs_examples_host_image_LDADD = $(PUBLIC_LIBS)
+docs_examples_mipmapped_write_LDADD = $(PUBLIC_LIBS)
+docs_examples_nv12_LDADD = $(PUBLIC_LIBS)
+docs_examples_pitched_LDADD = $(PUBLIC_LIBS)
+docs_examples_texture_arguments_LDADD = $(PUBLIC_LIBS)
+docs_examples_volume_LDADD = $(PUBLIC_LIBS)
+docs_examples_cone_beam_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
+docs_examples_parallel_beam_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
+
+dist_check_DATA = \
+	docs/examples/backprojection.ptx \
+	docs/examples/cone-beam.ptx \
+	docs/examples/driver-host.ptx \
+	docs/examples/mipmapped-write.ptx \
+	docs/examples/nv12.ptx \
+	docs/examples/parallel-beam.ptx \
+	docs/examples/pitched.ptx \
+	docs/examples/volume.ptx
+MAINTAINERCLEANFILES += $(dist_check_DATA)
+docs/examples/cone-beam.ptx docs/examples/parallel-beam.ptx: docs/examples/tomography.cuh
+
+TESTS += tests/docs/compile.sh tests/core/rules-page.sh
+
+check_PROGRAMS += tools/build/rules-page
+tools_build_rules_page_LDADD = libtexsurf-internal.la
+
+.PHONY: update-rules
+update-rules: tools/build/rules-page$(EXEEXT)
+	tools/build/rules-page$(EXEEXT) >rules.md.tmp && mv rules.md.tmp $(srcdir)/docs/rules.md
+
+if BUILD_COMMAND
+# The command prints its own man page, from the text of its help.
+if !CROSS_COMPILING
+nodist_man1_MANS = docs/texsurf.1
+CLEANFILES += docs/texsurf.1
+docs/texsurf.1: texsurf$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./texsurf$(EXEEXT) --man-page > $@.tmp && mv $@.tmp $@
+endif
+endif
+
+.PHONY: reference
+reference:
+	$(AM_V_GEN)$(TOOLS_ENVIRONMENT) VERSION=$(VERSION) doxygen $(srcdir)/docs/Doxyfile
+clean-local:
+	rm -rf reference

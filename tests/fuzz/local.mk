@@ -1,0 +1,45 @@
+# Fuzzers, which need clang whatever CC is, and so have objects of their own under fuzz/.
+FUZZ_CC = clang
+FUZZ_SECONDS = 60
+FUZZ_TYPES = png npy ktx2 dds raw
+FUZZ_COMPILE = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) \
+	-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+FUZZED_FILES = tests/fuzz/probe.c $(libtexsurf_file_la_SOURCES) $(libtexsurf_errors_la_SOURCES) \
+	$(filter lib/core/% lib/host/%,$(libtexsurf_internal_la_SOURCES))
+FUZZ_OBJECTS = $(patsubst %.c,fuzz/%.fuzz-o,$(filter %.c,$(FUZZED_FILES)))
+
+fuzz/%.fuzz-o: %.c $(filter-out %.c,$(FUZZED_FILES))
+	$(FUZZ_COMPILE) -c -o $@ $<
+
+fuzz/objects.a: $(FUZZ_OBJECTS)
+	$(AM_V_AR)rm -f $@ && $(AR) qc $@ $^
+
+$(FUZZ_TYPES:%=fuzz/%): fuzz/%: tests/fuzz/target.c fuzz/objects.a
+	$(FUZZ_COMPILE) -fsanitize=fuzzer -DFUZZ_TYPE='"$*"' -o $@ $^ $(FILE_DEPS_LIBS) -lm
+
+.PHONY: fuzz $(FUZZ_TYPES:%=fuzz-%)
+fuzz: $(FUZZ_TYPES:%=fuzz-%)
+$(FUZZ_TYPES:%=fuzz-%): fuzz-%: fuzz/%
+	$(MKDIR_P) $<-corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -malloc_limit_mb=256 -timeout=20 \
+		-verbosity=0 -print_funcs=0 -print_final_stats=1 \
+		-artifact_prefix=$<- $<-corpus $(wildcard $(TEXSURF_TEST_FILES:%=%/$*))
+
+mostlyclean-local:
+	rm -rf fuzz
+
+EXTRA_DIST += tests/fuzz/target.c
+
+FUZZED_PTX = tests/fuzz/ptx.c $(libtexsurf_errors_la_SOURCES) \
+	$(filter lib/core/ptx/%,$(libtexsurf_internal_la_SOURCES)) \
+	$(patsubst %,lib/core/%.c,binding code_kind names report rules signature)
+
+fuzz/ptx: $(patsubst %.c,fuzz/%.fuzz-o,$(filter %.c,$(FUZZED_PTX)))
+	$(FUZZ_COMPILE) -fsanitize=fuzzer -o $@ $^ -lm
+
+.PHONY: fuzz-ptx
+fuzz: fuzz-ptx
+fuzz-ptx: fuzz/ptx
+	$(MKDIR_P) $<-corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix=$<- $<-corpus $(srcdir)/tests/kernels/corpus
