@@ -19,7 +19,7 @@ enum {
 /* The driver's own calls, for clocks and baselines. The context is current while a row runs. */
 typedef struct bench_driver {
 #define DRIVER(member, symbol, ...) CUresult (*member)(__VA_ARGS__);
-#include "bench_driver.def"
+#include "driver.def"
 #undef DRIVER
 } bench_driver;
 
@@ -49,7 +49,7 @@ typedef struct bench_result {
 
 /* A row measures, verifies what it computed, and releases what it made. */
 #define ROW(name, function, work) cli_status function(bench *bench, bench_result *result);
-#include "bench_rows.def"
+#include "rows.def"
 #undef ROW
 
 /* A square or a cube of texels, between an array and tight memory. */

@@ -25,7 +25,7 @@ cli_status bench_open_driver(void)
     if (!library)
         return cli_fail("%s", dlerror());
 #define DRIVER(member, symbol, ...) CLI_TRY(find(library, #symbol, &bench_cu.member));
-#include "bench_driver.def"
+#include "driver.def"
 #undef DRIVER
     return CLI_OK;
 }
