@@ -65,6 +65,7 @@ class Trace(CommandTest):
                 ("destroy", "array 3", False),
             ],
         )
+        self.assertEqual([calls[i]["broken"][0]["can_fail"] for i in (0, 2)], [True, False])
         chain = {"shape": "2d", "width": 16, "levels": 5, "format": "rgba32f", "bytes": 341 * 16}
         self.assertLessEqual(chain.items(), calls[3].items())
         self.assertEqual((calls[4]["width"], calls[5]["copy"]["WidthInBytes"]), (4, 64))

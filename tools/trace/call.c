@@ -285,14 +285,32 @@ static const struct {
     [TRACE_DESTROY] = {"destroy", begin_destroy},
 };
 
+static bool driver_insists(texsurf_rule rule)
+{
+    texsurf_rule_info info;
+    texsurf_rule_get_info(rule, &info, sizeof info);
+    return info.source == TEXSURF_RULE_SOURCE_DRIVER;
+}
+
+/*
+ * A failure is put down to the driver's own rules if any is broken, and else to the others, some of
+ * which the runtime enforces. Not to wrap with texel coordinates: every zeroed sampler has that.
+ */
 static json_t *list_findings(const texsurf_report *report)
 {
-    json_t *findings = json_array();
     const texsurf_error *entry;
+    bool any_of_driver = false;
     for (size_t i = 0; (entry = texsurf_report_get_entry(report, i)); i++)
-        findings = cli_json_append(findings, json_pack("{s:s?, s:o}", "rule",
-                                                       texsurf_rule_get_id(entry->rule), "message",
-                                                       cli_json_text(entry->message)));
+        any_of_driver |= driver_insists(entry->rule);
+
+    json_t *findings = json_array();
+    for (size_t i = 0; (entry = texsurf_report_get_entry(report, i)); i++) {
+        bool suspect = any_of_driver ? driver_insists(entry->rule)
+                                     : entry->rule != TEXSURF_RULE_ADDRESS_NORMALIZED;
+        findings = cli_json_append(
+            findings, json_pack("{s:s?, s:o, s:b}", "rule", texsurf_rule_get_id(entry->rule),
+                                "message", cli_json_text(entry->message), "can_fail", suspect));
+    }
     return findings;
 }
 

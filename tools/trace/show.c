@@ -121,8 +121,11 @@ void trace_show_call(json_t *line)
         show_row("failed", *string_at(line, "result") ? string_at(line, "result")
                                                       : "the process ended inside this call");
     const json_t *broken = json_object_get(line, "broken");
-    for (size_t i = 0; i < json_array_size(broken); i++)
-        show_row(ok ? "warning" : "cause", string_at(json_array_get(broken, i), "message"));
+    for (size_t i = 0; i < json_array_size(broken); i++) {
+        const json_t *finding = json_array_get(broken, i);
+        bool is_cause = !ok && json_is_true(json_object_get(finding, "can_fail"));
+        show_row(is_cause ? "cause" : "warning", string_at(finding, "message"));
+    }
 }
 
 static void append_count(text *to, const json_t *line, const char *plural, const char *singular)
