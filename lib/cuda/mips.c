@@ -82,9 +82,10 @@ static bool plan_even_planes(txs_mips_job *job, unsigned run, txs_builtin_launch
 
     /*
      * The last block can go on, if one tile is left. It needs a counter that no other launch is
-     * using: the handle of the level in between is unique, and as a rule a small number.
+     * using: the handle of the level in between is unique, and as a rule a small number. Layers
+     * share that handle, and other streams may be building them.
      */
-    bool one_tile_left = launch->grid[2] == 1 &&
+    bool one_tile_left = job->access == TXS_ACCESS_PLANE &&
                          job->size[0] >> levels <= TXS_MIPS_PLANE_SIDE * run &&
                          job->size[1] >> levels <= TXS_MIPS_PLANE_SIDE * 4;
     if (levels == TXS_MIPS_PLANE_LEVELS && one_tile_left &&

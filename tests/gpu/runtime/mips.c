@@ -76,6 +76,33 @@ START_TEST(a_chain_follows_its_changing_top)
 }
 END_TEST
 
+/* Launches that run side by side must not share the counter that finds the last block. */
+START_TEST(layers_may_be_built_on_streams_of_their_own)
+{
+    rng rng = {1};
+    twins twins = sized_twins(&rng, TEXSURF_SHAPE_2D_LAYERED, TEXSURF_FORMAT_RGBA8,
+                              (uint32_t[]){2048, 2048, 1});
+    texsurf_stream *streams[2];
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        ASSERT_OK(texsurf_stream_create(gpu, NULL, &streams[i], &err));
+    for (int round = 0; round < 10; round++) {
+        const double colour[] = {random_real(&rng, 0, 1), random_real(&rng, 0, 1), 0, 1};
+        const texsurf_region *part = TEXSURF_REGION(.x = random_between(&rng, 0, 999));
+        ASSERT_OK(texsurf_array_clear(twins.array, part, colour, NULL, &err));
+        ASSERT_OK(texsurf_image_clear(twins.image, part, colour, &err));
+        for (uint32_t layer = 0; layer < COUNT_OF(streams); layer++)
+            ASSERT_OK(texsurf_array_generate_mips(twins.array,
+                                                  TEXSURF_MIPS(.layer = layer, .layers = 1),
+                                                  texsurf_stream_get_handle(streams[layer]), &err));
+        ASSERT_OK(texsurf_image_generate_mips(twins.image, NULL, &err));
+        assert_alike(&twins, "building layers side by side");
+    }
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        texsurf_stream_release(streams[i]);
+    release_twins(&twins);
+}
+END_TEST
+
 /* The largest sums: the greatest codes, under the greatest weights. */
 START_TEST(white_stays_white)
 {
@@ -193,6 +220,7 @@ SUITE("mips")
     tcase_add_loop_test(tests, every_shape_and_plain_format, 0, PLAIN_PAIRS);
     tcase_add_loop_test(tests, large_planes_of_every_format, 1, LAST_PLAIN_FORMAT + 1);
     tcase_add_test(tests, a_chain_follows_its_changing_top);
+    tcase_add_test(tests, layers_may_be_built_on_streams_of_their_own);
     tcase_add_loop_test(tests, white_stays_white, 0, 4);
     tcase_add_loop_test(tests, awkward_sizes, 0, 4);
     tcase_add_loop_test(tests, floats_of_any_bits, 0, 4);
