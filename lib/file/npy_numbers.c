@@ -9,7 +9,8 @@
 
 enum {
     /* Holds enough slabs of a large Fortran array for each write to fill a cache line. */
-    TRANSPOSE_BYTES = 32 << 20
+    TRANSPOSE_BYTES = 32 << 20,
+    TILE_SIDE = 32,
 };
 
 typedef struct transfer {
@@ -154,18 +155,60 @@ static inline void walk_on(walk *walk)
     }
 }
 
-/* Numbers a slab apart in the file are neighbours in the array. Inlined with a constant size. */
-static inline void scatter(walk *walk, const unsigned char *piece, uint64_t run, uint64_t slabs,
-                           size_t size, unsigned char *data)
+/* Slabs as they follow one another in the file. A slab is one step along some axis. */
+typedef struct slabs {
+    const unsigned char *numbers;
+    uint64_t count;
+    uint64_t length; /* Of each, in numbers. */
+    uint64_t stride; /* Of that axis in the array. */
+} slabs;
+
+/*
+ * Both sides have strides that are often powers of two, and so fall into few sets of the cache.
+ * By way of a tile, each of their lines is visited once. Inlined with a constant size.
+ */
+__attribute__((always_inline)) static inline void scatter(walk *walk, slabs slabs, size_t size,
+                                                          unsigned char *data)
 {
-    for (uint64_t i = 0; i < run; i++, walk_on(walk)) {
-        unsigned char *to = data + walk->position * size;
-        for (uint64_t slab = 0; slab < slabs; slab++)
-            memcpy(to + slab * size, piece + (slab * run + i) * size, size);
+    unsigned char tile[TILE_SIDE][TILE_SIDE * sizeof(uint64_t)];
+    unsigned char *targets[TILE_SIDE];
+    size_t step = slabs.stride * size;
+    for (uint64_t at = 0; at < slabs.length; at += TILE_SIDE) {
+        size_t columns = txs_min(TILE_SIDE, slabs.length - at);
+        for (size_t column = 0; column < columns; column++, walk_on(walk)) {
+            targets[column] = data + walk->position * size;
+            __builtin_prefetch(targets[column], 1, 1);
+        }
+        for (uint64_t first = 0; first < slabs.count; first += TILE_SIDE) {
+            size_t rows = txs_min(TILE_SIDE, slabs.count - first);
+            for (size_t row = 0; row < rows; row++) {
+                const unsigned char *from =
+                    slabs.numbers + ((first + row) * slabs.length + at) * size;
+                memcpy(tile[row], from, columns * size);
+                __builtin_prefetch(from + 2 * columns * size, 0, 2);
+            }
+            for (size_t column = 0; column < columns; column++) {
+                unsigned char *to = targets[column] + first * step;
+                for (size_t row = 0; row < rows; row++)
+                    memcpy(to + row * step, &tile[row][column * size], size);
+            }
+        }
     }
 }
 
-/* A piece is whole slabs, which are the steps of the last axis, or else part of one. */
+/* The last axis whose slabs fit a piece, and of which there are enough: so not the channels. */
+static uint32_t choose_axis(const transfer *transfer, uint64_t *slab_length)
+{
+    const texsurf_tensor *array = &transfer->header->array;
+    uint32_t axis = array->axes;
+    *slab_length = transfer->count;
+    do
+        *slab_length /= array->sizes[--axis];
+    while (axis > 0 &&
+           (*slab_length > transfer->capacity || array->sizes[axis] <= TXS_NPY_MAX_CHANNELS));
+    return axis;
+}
+
 static texsurf_status read_fortran_order(transfer *transfer, unsigned char *cast_piece,
                                          unsigned char *data, texsurf_error *err)
 {
@@ -173,25 +216,23 @@ static texsurf_status read_fortran_order(transfer *transfer, unsigned char *cast
     walk walk = {.array = array};
     for (uint64_t axis = array->axes, stride = 1; axis-- > 0; stride *= array->sizes[axis])
         walk.strides[axis] = stride;
-    uint64_t slab = 1;
-    for (uint32_t axis = 0; axis + 1 < array->axes; axis++)
-        slab *= array->sizes[axis];
+    slabs slabs = {.numbers = cast_piece};
+    uint32_t axis = choose_axis(transfer, &slabs.length);
+    slabs.stride = walk.strides[axis];
 
-    for (uint64_t first = 0; first < transfer->count;) {
-        uint64_t run = txs_min(transfer->capacity, slab - first % slab);
-        uint64_t slabs =
-            run < slab ? 1 : txs_min(transfer->capacity, transfer->count - first) / slab;
-        TXS_TRY(read_piece(transfer, first, run * slabs, cast_piece, err));
+    for (uint64_t first = 0; first < transfer->count; first += slabs.count * slabs.length) {
         walk_from(&walk, first);
+        slabs.count =
+            txs_min(transfer->capacity / slabs.length, array->sizes[axis] - walk.index[axis]);
+        TXS_TRY(read_piece(transfer, first, slabs.count * slabs.length, cast_piece, err));
         if (transfer->size == 1)
-            scatter(&walk, cast_piece, run, slabs, 1, data);
+            scatter(&walk, slabs, 1, data);
         else if (transfer->size == 2)
-            scatter(&walk, cast_piece, run, slabs, 2, data);
+            scatter(&walk, slabs, 2, data);
         else if (transfer->size == 4)
-            scatter(&walk, cast_piece, run, slabs, 4, data);
+            scatter(&walk, slabs, 4, data);
         else
-            scatter(&walk, cast_piece, run, slabs, 8, data);
-        first += run * slabs;
+            scatter(&walk, slabs, 8, data);
     }
     return TEXSURF_OK;
 }

@@ -151,17 +151,21 @@ START_TEST(doubles_that_overflow_are_counted)
 }
 END_TEST
 
-/* Larger than the reader's buffer, which then holds many slabs or part of one. */
+/* Larger than the reader's buffer, which takes steps of the last, the first or the middle axis. */
+static const uint32_t fortran_sizes[][3] = {{29, 101, 2897}, {8400001, 1, 2}, {2903, 2897, 2}};
+
 START_TEST(large_fortran_arrays_are_transposed)
 {
-    const uint32_t rows = _i ? 8400001 : 2903, columns = _i ? 2 : 2897;
-    size_t count = (size_t)rows * columns;
+    const uint32_t *sizes = fortran_sizes[_i];
+    size_t plane = (size_t)sizes[0] * sizes[1];
+    size_t count = plane * sizes[2];
     uint32_t *numbers = calloc(count, sizeof *numbers);
     for (size_t i = 0; i < count; i++)
-        numbers[i] = (uint32_t)(i % rows * columns + i / rows);
+        numbers[i] =
+            (uint32_t)((i % sizes[0] * sizes[1] + i % plane / sizes[0]) * sizes[2] + i / plane);
     char dict[96];
-    snprintf(dict, sizeof dict, "{'descr': '<u4', 'fortran_order': True, 'shape': (%u, %u)}", rows,
-             columns);
+    snprintf(dict, sizeof dict, "{'descr': '<u4', 'fortran_order': True, 'shape': (%u, %u, %u)}",
+             sizes[0], sizes[1], sizes[2]);
     texsurf_image *image = loaded(npy_of_dict(dict, numbers, count * sizeof *numbers), NULL);
 
     const uint32_t *texels = texsurf_image_get_data(image, 0);
@@ -221,7 +225,7 @@ SUITE("npy")
     tcase_add_test(tests, a_descriptor_renames_and_never_converts);
     tcase_add_test(tests, wide_integers_are_narrowed_if_they_fit);
     tcase_add_test(tests, doubles_that_overflow_are_counted);
-    tcase_add_loop_test(tests, large_fortran_arrays_are_transposed, 0, 2);
+    tcase_add_loop_test(tests, large_fortran_arrays_are_transposed, 0, COUNT_OF(fortran_sizes));
     tcase_add_test(tests, a_tensor_keeps_its_axes_and_numbers);
     tcase_add_loop_test(tests, a_tensor_may_be_empty_or_one_number, 0, 2);
 }
