@@ -15,6 +15,7 @@ typedef struct txs_origin {
     int fd;
     const void *data;
     size_t size;
+    texsurf_shape raw_shape; /* For raw data whose descriptor has none. */
 } txs_origin;
 
 #define TXS_UNKNOWN_SIZE UINT64_MAX

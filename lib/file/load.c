@@ -165,8 +165,8 @@ texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out, texsur
     return txs_job_finish(&file->job, status, err);
 }
 
-static texsurf_status load(const txs_origin *origin, const texsurf_load_options *options,
-                           texsurf_image **out, texsurf_error *err)
+texsurf_status txs_file_load(const txs_origin *origin, const texsurf_load_options *options,
+                             texsurf_image **out, texsurf_error *err)
 {
     TXS_REQUIRE(out, err);
     *out = NULL;
@@ -180,18 +180,19 @@ static texsurf_status load(const txs_origin *origin, const texsurf_load_options 
 texsurf_status texsurf_file_load(const char *path, const texsurf_load_options *options,
                                  texsurf_image **out, texsurf_error *err)
 {
-    return load(&(txs_origin){TXS_FROM_PATH, .path = path}, options, out, err);
+    return txs_file_load(&(txs_origin){TXS_FROM_PATH, .path = path}, options, out, err);
 }
 
 texsurf_status texsurf_file_load_memory(const void *data, size_t size,
                                         const texsurf_load_options *options, texsurf_image **out,
                                         texsurf_error *err)
 {
-    return load(&(txs_origin){TXS_FROM_MEMORY, .data = data, .size = size}, options, out, err);
+    return txs_file_load(&(txs_origin){TXS_FROM_MEMORY, .data = data, .size = size}, options, out,
+                         err);
 }
 
 texsurf_status texsurf_file_load_fd(int fd, const texsurf_load_options *options,
                                     texsurf_image **out, texsurf_error *err)
 {
-    return load(&(txs_origin){TXS_FROM_FD, .fd = fd}, options, out, err);
+    return txs_file_load(&(txs_origin){TXS_FROM_FD, .fd = fd}, options, out, err);
 }

@@ -132,7 +132,10 @@ texsurf_status txs_file_begin(texsurf_file *file, const txs_origin *origin,
         TXS_TRY(check_options(file, err));
     }
     TXS_TRY(txs_input_open(&file->input, origin, err));
-    return find_type(file, err);
+    TXS_TRY(find_type(file, err));
+    if (file->type == TEXSURF_FILE_RAW && !file->wanted.shape)
+        file->wanted.shape = origin->raw_shape;
+    return TEXSURF_OK;
 }
 
 texsurf_status txs_file_set_sizes(texsurf_file *file, texsurf_array_desc desc, uint64_t offset,

@@ -62,6 +62,9 @@ texsurf_status txs_file_begin(texsurf_file *file, const txs_origin *origin,
                               const texsurf_load_options *options, texsurf_file_type required,
                               texsurf_error *err);
 
+texsurf_status txs_file_load(const txs_origin *origin, const texsurf_load_options *options,
+                             texsurf_image **out, texsurf_error *err);
+
 /* Set stored_desc from the sizes in a header at that byte, and from the stored format. */
 texsurf_status txs_file_set_sizes(texsurf_file *file, texsurf_array_desc desc, uint64_t offset,
                                   texsurf_error *err);

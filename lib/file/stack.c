@@ -60,11 +60,9 @@ static texsurf_array_desc describe_part(const texsurf_array_desc *wanted)
                             .height = wanted->height, .levels = wanted->levels);
     if (txs_is_cube(wanted->shape) && desc.height == 0)
         desc.height = desc.width;
-    /* Raw parts need a shape, and so do NPY parts whose last axis is in doubt. */
+    /* The last axis of an NPY part may be in doubt. */
     if (txs_is_1d(wanted->shape))
         desc.shape = TEXSURF_SHAPE_1D;
-    else if (wanted->format && wanted->width)
-        desc.shape = TEXSURF_SHAPE_2D;
     return desc;
 }
 
@@ -102,7 +100,8 @@ static texsurf_status load_part(const stack *stack, size_t index, texsurf_image 
     options.progress = NULL;
     options.report = stack->part_notes;
     texsurf_report_clear(stack->part_notes);
-    return texsurf_file_load(stack->paths[index], &options, out, err);
+    txs_origin origin = {TXS_FROM_PATH, .path = stack->paths[index], .raw_shape = TEXSURF_SHAPE_2D};
+    return txs_file_load(&origin, &options, out, err);
 }
 
 static texsurf_status create_whole(stack *stack, const texsurf_image *first, texsurf_error *err)
@@ -111,6 +110,8 @@ static texsurf_status create_whole(stack *stack, const texsurf_image *first, tex
     texsurf_array_desc desc;
     texsurf_image_get_desc(first, &desc, sizeof desc);
     stack->part_desc = desc;
+    if (desc.shape == TEXSURF_SHAPE_3D && desc.depth == 1)
+        desc.shape = TEXSURF_SHAPE_2D;
     if (desc.shape == TEXSURF_SHAPE_3D)
         return txs_fail_rule(err, TEXSURF_RULE_FILE_STACK,
                              "%s is %s; CUDA has no arrays of volumes: stack 2D files",

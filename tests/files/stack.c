@@ -66,6 +66,26 @@ START_TEST(the_shape_names_the_whole)
 }
 END_TEST
 
+START_TEST(a_true_size_and_format_change_nothing)
+{
+    static const texsurf_shape shapes[][2] = {{TEXSURF_SHAPE_1D, TEXSURF_SHAPE_1D_LAYERED},
+                                              {TEXSURF_SHAPE_CUBE, TEXSURF_SHAPE_CUBE_LAYERED},
+                                              {TEXSURF_SHAPE_3D, TEXSURF_SHAPE_2D_LAYERED}};
+    const char *paths[] = {"1.ktx2", "2.ktx2"};
+    texsurf_array_desc desc = *TEXSURF_ARRAY_DESC(shapes[_i][0], TEXSURF_FORMAT_R8, 1, 1);
+    desc.depth = 1;
+    for (int i = 0; i < 2; i++)
+        write_part(paths[i], &desc, i);
+    const texsurf_array_desc *stated = TEXSURF_ARRAY_DESC(.format = desc.format, .width = 1);
+    for (int i = 0; i < 2; i++) {
+        texsurf_image *image = stacked(paths, 2, TEXSURF_LOAD_OPTIONS(.desc = i ? stated : NULL));
+        ck_assert_uint_eq(desc_of(image).shape, shapes[_i][1]);
+        ck_assert_uint_eq(desc_of(image).layers, 2);
+        texsurf_image_release(image);
+    }
+}
+END_TEST
+
 START_TEST(layers_bring_their_levels)
 {
     const char *paths[] = {"1.dds", "2.ktx2"};
@@ -115,6 +135,7 @@ SUITE("stacks")
     add_scratch_fixture(tests);
     tcase_add_test(tests, numbers_in_names_count_as_numbers);
     tcase_add_loop_test(tests, the_shape_names_the_whole, 0, 4);
+    tcase_add_loop_test(tests, a_true_size_and_format_change_nothing, 0, 3);
     tcase_add_test(tests, layers_bring_their_levels);
     tcase_add_test(tests, the_file_that_differs_is_named);
     tcase_add_test(tests, each_note_is_made_once_whichever_file_has_it);
