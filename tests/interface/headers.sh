@@ -1,5 +1,6 @@
 #!/bin/sh
-# Each public header compiles alone, and twice over, as C11 and as C++17.
+# Each public header compiles alone, and twice over, as C11 and as C++17. No struct has hidden
+# padding, and texsurf.h brings in all of libtexsurf.
 #
 #   headers.sh [INCLUDE_DIR...]    the default is the source tree's
 set -eu
@@ -19,4 +20,14 @@ for folder; do
         done
     done
 done
+
+for header in "$1"/texsurf/*.h; do
+    name=texsurf/${header##*/}
+    case $name in texsurf/file.h | texsurf/texel.h) continue ;; esac
+    echo '#include <texsurf/texsurf.h>' | $CC -x c -M -I"$1" - | grep -qF "$name" && continue
+    echo "FAIL: texsurf/texsurf.h lacks $name"
+    status=1
+done
+printf '#include <texsurf/%s>\n' texsurf.h file.h |
+    $CC -x c -std=c11 -Wpadded -Werror -fsyntax-only -I"$1" - || status=1
 exit $status
