@@ -12,7 +12,8 @@
  *
  * **Objects** are counted: a create gives one reference, `_retain` adds one and returns its
  * argument, `_release` drops one. Both accept NULL. A child keeps its parent alive, so objects can
- * be released in any order. Getters cannot fail, and need a live object.
+ * be released in any order. Profiles, reports and open files have one owner, and no `_retain`.
+ * Getters that return no status need a live object, and give no reference.
  *
  * **Threads.** Any thread may make any call, on shared objects too, unless the type says otherwise.
  * No call changes the thread's current CUDA context.
@@ -20,7 +21,9 @@
  * **Streams.** Work goes on the `CUstream` given, which must belong to the object's context. NULL
  * and the per-thread stream mean what they mean to the driver. Such a call returns once the work
  * is queued and can be captured in a graph, unless it touches pageable host memory: then it is
- * done with that memory on return. A graph holds no references to the objects that it uses.
+ * done with that memory on return. It may also wait for the first load of the library's kernels.
+ * Memory that you give by its address, pinned memory too, must last until the work is done. A graph
+ * holds no references to the objects that it uses.
  */
 #ifndef TEXSURF_API_H
 #define TEXSURF_API_H

@@ -74,13 +74,13 @@ TEXSURF_API texsurf_status texsurf_array_read(texsurf_array *array, const texsur
                                               const texsurf_target *target,
                                               struct CUstream_st *stream, texsurf_error *err);
 
-/** Write every level that @p image has. Its shape, format and size must be the array's. */
+/** Write each level of @p image, in stream order. It has the array's shape, format and size. */
 TEXSURF_API texsurf_status texsurf_array_write_image(texsurf_array *array,
                                                      const texsurf_image *image,
                                                      struct CUstream_st *stream,
                                                      texsurf_error *err);
 
-/** Read every level that @p image has. Its shape, format and size must be the array's. */
+/** Read every level that @p image has, likewise. It holds them on return, unless it is pinned. */
 TEXSURF_API texsurf_status texsurf_array_read_image(texsurf_array *array, texsurf_image *image,
                                                     struct CUstream_st *stream, texsurf_error *err);
 

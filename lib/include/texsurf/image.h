@@ -21,7 +21,10 @@ typedef struct texsurf_image texsurf_image;
 TEXSURF_API texsurf_status texsurf_image_create(const texsurf_array_desc *desc, texsurf_image **out,
                                                 texsurf_error *err);
 
-/** Borrow @p size bytes at @p data, aligned for the format's channels, as an image. */
+/**
+ * Borrow @p size bytes at @p data, aligned for the format's channels, as an image. The loan ends at
+ * the last release, which waits for no stream: if @p data is pinned, wait for its copies first.
+ */
 TEXSURF_API texsurf_status texsurf_image_wrap(const texsurf_array_desc *desc, void *data,
                                               uint64_t size, const texsurf_loan *loan,
                                               texsurf_image **out, texsurf_error *err);

@@ -108,10 +108,10 @@ typedef struct texsurf_region {
 /** What a texel of a smaller level keeps of its footprint, channel by channel. */
 typedef uint32_t texsurf_reduction;
 enum {
-    TEXSURF_REDUCTION_MEAN, /**< Weighted by area, and in linear light for sRGB. */
+    TEXSURF_REDUCTION_MEAN = 0, /**< Weighted by area, and in linear light for sRGB. */
     /** Of every texel that the footprint touches, so a true bound. NaN loses to any number. */
-    TEXSURF_REDUCTION_MINIMUM,
-    TEXSURF_REDUCTION_MAXIMUM, /**< Likewise. */
+    TEXSURF_REDUCTION_MINIMUM = 1,
+    TEXSURF_REDUCTION_MAXIMUM = 2, /**< Likewise. */
 };
 
 /** Which levels to rebuild, each from the one above. NULL is all of them, from level 0. */
