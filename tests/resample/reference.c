@@ -111,7 +111,7 @@ reference make_reference(const texsurf_image *image, const texsurf_sampler *samp
     for (uint32_t axis = 0; axis < 3; axis++)
         total *= (size_t)(made.size[axis] = axis < made.axes ? size[axis] + 2 * MARGIN : 1);
 
-    made.values = malloc(total * sizeof *made.values);
+    made.values = calloc(total, sizeof *made.values);
     for (size_t i = 0; i < total; i++) {
         int at[3] = {0, 0, (int)layer};
         for (size_t axis = 0, rest = i; axis < made.axes; rest /= (size_t)made.size[axis++])
