@@ -96,8 +96,8 @@ class Trace(CommandTest):
         calls, (summary,), out = self.trace(f"{sys.executable} {PROGRAMS}/cupy-program.py")
         self.assertEqual(out, "(24, 32)\n")
         events = [line["event"] for line in calls]
-        self.assertEqual(events[:3], ["array", "copy", "texture"])
-        self.assertEqual((calls[0]["summary"], calls[2]["on"]), ("2d 64x48 r32f", "array 1"))
+        self.assertEqual(events, ["array", "texture", "copy", "destroy", "destroy"])
+        self.assertEqual((calls[0]["summary"], calls[1]["on"]), ("2d 64x48 r32f", "array 1"))
         self.assertEqual((summary["peak_bytes"], summary["failed"]), (48 * 64 * 4, 0))
 
     def test_texsurf_itself_breaks_no_rule(self):
