@@ -36,8 +36,13 @@ static texsurf_status read_back(texsurf_context *context, texsurf_array_desc *de
     texsurf_status status = texsurf_array_create(context, desc, &array, err);
     if (status == TEXSURF_OK)
         status = wrap_again(array, desc->format, &wrapped, err);
-    if (status == TEXSURF_OK)
+    if (status == TEXSURF_OK) {
         texsurf_array_get_desc(wrapped, desc, sizeof *desc);
+        if (texsurf_array_get_handle(array, desc->levels))
+            cli_note("the driver's chain ends at %u levels; the others start 4 GiB or more into "
+                     "it, so they are arrays of their own",
+                     desc->levels);
+    }
     texsurf_array_release(wrapped);
     texsurf_array_release(array);
     return status;

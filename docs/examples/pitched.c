@@ -47,9 +47,9 @@ static void upload(texsurf_context *context, texsurf_buffer *buffer)
 
     /* The source's rows are tight, and the buffer knows its own pitch. */
     must(texsurf_memory_copy(
-        context, TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = WIDTH, .height = HEIGHT),
-        TEXSURF_TARGET(.buffer = buffer), TEXSURF_SOURCE(.host = texels, .size = sizeof texels),
-        NULL, &err));
+        context, TEXSURF_TARGET(.buffer = buffer),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = WIDTH, .height = HEIGHT),
+        TEXSURF_SOURCE(.host = texels, .size = sizeof texels), NULL, &err));
 }
 
 static void rewrite(texsurf_context *context, texsurf_buffer *buffer)

@@ -54,8 +54,8 @@ static texsurf_status copy(texsurf_context *context, txs_texels texels,
     return status;
 }
 
-texsurf_status texsurf_memory_copy(struct texsurf_context *context, const texsurf_extent *extent,
-                                   const texsurf_target *target, const texsurf_source *source,
+texsurf_status texsurf_memory_copy(struct texsurf_context *context, const texsurf_target *target,
+                                   const texsurf_extent *extent, const texsurf_source *source,
                                    struct CUstream_st *stream, texsurf_error *err)
 {
     TXS_REQUIRE(context, err);

@@ -138,7 +138,7 @@ static void fill_buffers(scene *own, const scene *lender)
     STEP(texsurf_buffer_clear(buffers[2], 0, 7, PROBE_BYTES, stream, &err));
     STEP(texsurf_buffer_write(buffers[0], 0, sent, sizeof sent, stream, &err));
     for (size_t i = 1; i < SCENE_SLOTS; i++)
-        STEP(texsurf_memory_copy(context, extent, TEXSURF_TARGET(.buffer = buffers[i]),
+        STEP(texsurf_memory_copy(context, TEXSURF_TARGET(.buffer = buffers[i]), extent,
                                  TEXSURF_SOURCE(.buffer = buffers[i - 1]), stream, &err));
     STEP(texsurf_buffer_read(buffers[2], 0, received, sizeof received, stream, &err));
     EXPECT(came_back());

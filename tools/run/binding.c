@@ -108,7 +108,7 @@ static cli_status upload_rows(argument *argument, texsurf_context *context,
     const texsurf_extent *extent =
         TEXSURF_EXTENT(.format = rows->format, .width = rows->width, .height = rows->height);
     return cli_check(
-        texsurf_memory_copy(context, extent, TEXSURF_TARGET(.buffer = argument->buffer),
+        texsurf_memory_copy(context, TEXSURF_TARGET(.buffer = argument->buffer), extent,
                             TEXSURF_SOURCE(.host = content.data, .size = content.size), NULL, &err),
         &err);
 }

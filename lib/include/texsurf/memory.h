@@ -73,8 +73,8 @@ typedef struct texsurf_extent {
  * must not share any texel.
  */
 TEXSURF_API texsurf_status texsurf_memory_copy(struct texsurf_context *context,
-                                               const texsurf_extent *extent,
                                                const texsurf_target *target,
+                                               const texsurf_extent *extent,
                                                const texsurf_source *source,
                                                struct CUstream_st *stream, texsurf_error *err);
 

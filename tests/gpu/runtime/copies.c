@@ -294,9 +294,9 @@ START_TEST(between_memories)
     memory to = random_memory(&rng, gpu, format, count, _i / WAYS % MEMORY_KINDS,
                               _i / WAYS % WAYS / MEMORY_KINDS);
     ASSERT_OK(texsurf_memory_copy(
-        gpu,
+        gpu, &to.target,
         TEXSURF_EXTENT(.format = format, .width = count[0], .height = count[1], .depth = count[2]),
-        &to.target, &from.source, NULL, &err));
+        &from.source, NULL, &err));
     FOR_EACH_PLACE (at, count) {
         unsigned char texel[16];
         model_write(texel, format, &from, at);

@@ -210,8 +210,8 @@ START_TEST(pitched_memory)
                                                         .height = desc.height),
                                     &buffer, &err));
     ASSERT_OK(texsurf_memory_copy(
-        gpu, TEXSURF_EXTENT(.format = desc.format, .width = desc.width, .height = desc.height),
-        TEXSURF_TARGET(.buffer = buffer),
+        gpu, TEXSURF_TARGET(.buffer = buffer),
+        TEXSURF_EXTENT(.format = desc.format, .width = desc.width, .height = desc.height),
         TEXSURF_SOURCE(.host = texsurf_image_get_data(twins.image, 0),
                        .size = texsurf_image_get_size(twins.image)),
         NULL, &err));
