@@ -251,10 +251,14 @@ pkginclude_HEADERS += lib/include/texsurf/file.h
 lib_LTLIBRARIES += libtexsurf-file.la
 pkgconfig_DATA += lib/texsurf-file.pc
 endif
-libtexsurf_file_la_LIBADD = libtexsurf-errors.la libtexsurf.la $(FILE_DEPS_LIBS)
+libtexsurf_file_la_LIBADD = libtexsurf-errors.la $(FILE_DEPS_LIBS)
 libtexsurf_file_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
 	-Wl,--version-script=$(srcdir)/lib/libtexsurf-file.sym
-EXTRA_libtexsurf_file_la_DEPENDENCIES = lib/libtexsurf-file.sym
+EXTRA_libtexsurf_file_la_DEPENDENCIES = lib/libtexsurf-file.sym libtexsurf.la
+# Given libtexsurf.la, Libtool would link again when installing, and refuse another prefix then.
+if SHARED_LIBRARIES
+libtexsurf_file_la_LDFLAGS += -Wl,.libs/libtexsurf.so -Wl,-rpath,'$$ORIGIN'
+endif
 libtexsurf_file_la_SOURCES = \
 	lib/file/bytes.c \
 	lib/file/bytes.h \

@@ -71,8 +71,8 @@ texsurf_SOURCES = \
 	tools/trace/ledger.h \
 	tools/trace/program.c \
 	tools/trace/program.h \
-	tools/trace/session.c \
-	tools/trace/session.h \
+	tools/trace/watch.c \
+	tools/trace/watch.h \
 	tools/trace/show.c \
 	tools/trace/show.h \
 	tools/trace/wire.h \

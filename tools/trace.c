@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/profile.h"
 #include "trace/program.h"
-#include "trace/session.h"
+#include "trace/watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,20 +47,20 @@ static cli_status start(const cli_args *args, trace_program *program)
     return status;
 }
 
-static cli_status follow(trace_program *program, trace_session *session, int output)
+static cli_status follow(trace_program *program, trace_watch *watch, int output)
 {
     /* Only now, so that the program has inherited the real one. */
     if (output >= 0)
         dup2(output, STDOUT_FILENO);
     for (trace_record record; trace_program_listen(program, &record);)
-        trace_session_take(session, &record);
-    trace_session_finish(session);
+        trace_watch_take(watch, &record);
+    trace_watch_finish(watch);
 
     if (WIFSIGNALED(program->outcome))
         cli_note("the program was ended by signal %d: %s", WTERMSIG(program->outcome),
                  strsignal(WTERMSIG(program->outcome)));
     if (!ferror(stdout))
-        return session->status;
+        return watch->status;
     clearerr(stdout);
     return cli_fail("the trace could not all be written");
 }
@@ -70,9 +70,9 @@ static cli_status run_trace(const cli_args *args)
     texsurf_profile *profile = NULL;
     if (cli_has(args, &profile_option))
         CLI_TRY(cli_load_profile(cli_get(args, &profile_option), NULL, &profile));
-    trace_session session = {.as_json = cli_has(args, &cli_json_option),
-                             .problems_only = cli_has(args, &problems_option),
-                             .profile = profile};
+    trace_watch watch = {.as_json = cli_has(args, &cli_json_option),
+                         .problems_only = cli_has(args, &problems_option),
+                         .profile = profile};
 
     trace_program program = {.socket = -1, .signals = -1};
     int output = -1;
@@ -80,7 +80,7 @@ static cli_status run_trace(const cli_args *args)
     if (status == CLI_OK)
         status = start(args, &program);
     if (status == CLI_OK)
-        status = follow(&program, &session, output);
+        status = follow(&program, &watch, output);
     trace_program_close(&program);
     texsurf_profile_release(profile);
     if (output >= 0)

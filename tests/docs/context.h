@@ -19,6 +19,7 @@ extern texsurf_kernel *kernel;
 extern const texsurf_launch *launch;
 extern const texsurf_arg *args;
 
+extern const struct DLTensor *tensor;
 extern CUarray handle;
 extern CUdeviceptr address;
 extern void *pixels;

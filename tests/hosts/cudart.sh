@@ -2,7 +2,7 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
-command -v cmake || skip "there is no cmake"
+command -v cmake >/dev/null || skip "there is no cmake"
 [ -x "$CUDA_ROOT/bin/nvcc" ] || skip "$CUDA_ROOT has no nvcc"
 case ${CFLAGS-} in
 *-fsanitize=*) skip "nvcc does not link a sanitizer's runtime" ;;

@@ -1,4 +1,4 @@
-#include "session.h"
+#include "watch.h"
 
 #include "call.h"
 #include "fields.h"
@@ -24,11 +24,11 @@ typedef struct trace_device {
     struct trace_device *next;
 } trace_device;
 
-static void *allocate(trace_session *session, size_t size)
+static void *allocate(trace_watch *watch, size_t size)
 {
     void *memory = calloc(1, size);
     if (!memory)
-        session->status = cli_fail_nomem();
+        watch->status = cli_fail_nomem();
     return memory;
 }
 
@@ -46,24 +46,24 @@ static texsurf_profile *read_profile(const char *name)
     return NULL;
 }
 
-static const texsurf_profile *find_profile(trace_session *session, const char *name)
+static const texsurf_profile *find_profile(trace_watch *watch, const char *name)
 {
-    if (session->profile || !*name)
-        return session->profile;
-    trace_device *device = session->devices;
+    if (watch->profile || !*name)
+        return watch->profile;
+    trace_device *device = watch->devices;
     while (device && strcmp(device->name, name) != 0)
         device = device->next;
-    if (!device && (device = allocate(session, sizeof *device))) {
-        *device = (trace_device){.profile = read_profile(name), .next = session->devices};
+    if (!device && (device = allocate(watch, sizeof *device))) {
+        *device = (trace_device){.profile = read_profile(name), .next = watch->devices};
         memcpy(device->name, name, sizeof device->name);
-        session->devices = device;
+        watch->devices = device;
     }
     return device ? device->profile : NULL;
 }
 
-static trace_process *find_process(trace_session *session, const trace_record *record)
+static trace_process *find_process(trace_watch *watch, const trace_record *record)
 {
-    trace_process **link = &session->processes;
+    trace_process **link = &watch->processes;
     for (; *link; link = &(*link)->next) {
         if ((*link)->start.pid != record->pid)
             continue;
@@ -71,7 +71,7 @@ static trace_process *find_process(trace_session *session, const trace_record *r
         if (!(*link)->replaced)
             return *link;
     }
-    if ((*link = allocate(session, sizeof **link))) {
+    if ((*link = allocate(watch, sizeof **link))) {
         (*link)->start.pid = record->pid;
         trace_ledger_open(&(*link)->ledger);
     }
@@ -79,11 +79,11 @@ static trace_process *find_process(trace_session *session, const trace_record *r
 }
 
 /* Takes the line, which is NULL if memory was short. */
-static void print(trace_session *session, json_t *line, void (*show)(json_t *))
+static void print(trace_watch *watch, json_t *line, void (*show)(json_t *))
 {
-    if (session->as_json || !line) {
+    if (watch->as_json || !line) {
         if (cli_print_json(line) != CLI_OK)
-            session->status = CLI_FAILED;
+            watch->status = CLI_FAILED;
     } else {
         show(line);
         json_decref(line);
@@ -92,19 +92,19 @@ static void print(trace_session *session, json_t *line, void (*show)(json_t *))
     fflush(stdout);
 }
 
-static void begin_call(trace_session *session, trace_process *process, const trace_record *record)
+static void begin_call(trace_watch *watch, trace_process *process, const trace_record *record)
 {
     trace_call **link = &process->running;
     while (*link)
         link = &(*link)->next;
-    if (!(*link = allocate(session, sizeof **link)))
+    if (!(*link = allocate(watch, sizeof **link)))
         return;
     (*link)->record = *record;
-    trace_call_begin(*link, &process->ledger, find_profile(session, record->device));
+    trace_call_begin(*link, &process->ledger, find_profile(watch, record->device));
 }
 
 /* Those that have returned, or for NULL all. */
-static void end_calls(trace_session *session, trace_process *process, const trace_record *returned)
+static void end_calls(trace_watch *watch, trace_process *process, const trace_record *returned)
 {
     for (trace_call **link = &process->running, *call; (call = *link);) {
         if (returned && call->record.serial != returned->serial) {
@@ -116,8 +116,8 @@ static void end_calls(trace_session *session, trace_process *process, const trac
         process->copies += ok && call->record.event == TRACE_COPY;
         process->failed += !ok;
         process->warned += ok && trace_is_problem(line);
-        if (trace_is_problem(line) || !session->problems_only)
-            print(session, line, trace_show_call);
+        if (trace_is_problem(line) || !watch->problems_only)
+            print(watch, line, trace_show_call);
         else
             json_decref(line);
         *link = call->next;
@@ -125,26 +125,26 @@ static void end_calls(trace_session *session, trace_process *process, const trac
     }
 }
 
-void trace_session_take(trace_session *session, const trace_record *record)
+void trace_watch_take(trace_watch *watch, const trace_record *record)
 {
-    trace_process *process = find_process(session, record);
+    trace_process *process = find_process(watch, record);
     if (!process)
         return;
     switch (record->event) {
     case TRACE_STARTED:
         process->start = *record;
         if (*record->trouble)
-            session->status =
+            watch->status =
                 cli_fail("%s (%d) is not traced: %s", record->call, record->pid, record->trouble);
         break;
     case TRACE_CONTEXT_ENDS:
         trace_ledger_end_context(&process->ledger, record->context);
         break;
     case TRACE_RETURNED:
-        end_calls(session, process, record);
+        end_calls(watch, process, record);
         break;
     default:
-        begin_call(session, process, record);
+        begin_call(watch, process, record);
     }
 }
 
@@ -171,19 +171,19 @@ static json_t *summarize(const trace_process *process)
         (json_int_t)leaked, "leaks", leaks);
 }
 
-void trace_session_finish(trace_session *session)
+void trace_watch_finish(trace_watch *watch)
 {
-    if (!session->processes)
+    if (!watch->processes)
         cli_note("nothing to show: no process started CUDA, or the driver did not load the agent");
-    for (trace_process *process; (process = session->processes); free(process)) {
-        session->processes = process->next;
-        end_calls(session, process, NULL);
+    for (trace_process *process; (process = watch->processes); free(process)) {
+        watch->processes = process->next;
+        end_calls(watch, process, NULL);
         if (!*process->start.trouble)
-            print(session, summarize(process), trace_show_summary);
+            print(watch, summarize(process), trace_show_summary);
         trace_ledger_close(&process->ledger);
     }
-    for (trace_device *device; (device = session->devices); free(device)) {
-        session->devices = device->next;
+    for (trace_device *device; (device = watch->devices); free(device)) {
+        watch->devices = device->next;
         texsurf_profile_release(device->profile);
     }
 }

@@ -1,10 +1,10 @@
 /* Turning the records of all traced processes into lines. */
-#ifndef TRACE_SESSION_H
-#define TRACE_SESSION_H
+#ifndef TRACE_WATCH_H
+#define TRACE_WATCH_H
 
 #include "ledger.h"
 
-typedef struct trace_session {
+typedef struct trace_watch {
     bool as_json;
     bool problems_only;
     const texsurf_profile *profile; /* NULL takes each call's own GPU's. */
@@ -12,11 +12,11 @@ typedef struct trace_session {
     cli_status status; /* Whether the trace is whole. */
     struct trace_process *processes;
     struct trace_device *devices;
-} trace_session;
+} trace_watch;
 
-void trace_session_take(trace_session *session, const trace_record *record);
+void trace_watch_take(trace_watch *watch, const trace_record *record);
 
 /* Print what each process leaves behind, and free it all. */
-void trace_session_finish(trace_session *session);
+void trace_watch_finish(trace_watch *watch);
 
 #endif
