@@ -36,7 +36,8 @@ static texsurf_status fit_blocks(const char *name, const axis *axis, uint32_t or
 {
     TXS_TRY(fit(name, axis, origin, count, size, err));
     uint32_t end = origin + *count;
-    if (origin % format->block_edge != 0 || (end % format->block_edge != 0 && end != size))
+    uint32_t edge = format->block_edge;
+    if (edge > 1 && (origin % edge != 0 || (end % edge != 0 && end != size)))
         return txs_fail_rule(err, TEXSURF_RULE_REGION_BLOCKS,
                              "%s.%s is %u and %s is %u; %s is stored in blocks of %u: start at a "
                              "multiple of that, and end at one or at the edge, %u",

@@ -197,7 +197,8 @@ texsurf_status txs_span_resolve(const texsurf_source *memory, const char *name,
                              "%s reaches past the end of the address space: check its offset and "
                              "strides",
                              name);
-    TXS_TRY(check_overlap(axes, name, texels->channel_bytes, err));
+    if (memory->stride_channel || memory->stride_x || memory->stride_y || memory->stride_z)
+        TXS_TRY(check_overlap(axes, name, texels->channel_bytes, err));
     TXS_TRY(check_bounds(memory, name, (uint64_t)before, end, err));
 
     *out = (txs_span){

@@ -136,8 +136,8 @@ static uint64_t kept_texels(const txs_mips_job *job)
     uint64_t texels = 1;
     for (int axis = 0; axis < 3; axis++) {
         unsigned size = txs_level_size(job->size[axis], 1);
-        unsigned shift = job->levels - 1;
-        unsigned needed = (job->tile[axis] << shift) + (size & ((1U << shift) - 1));
+        unsigned scale = 1U << job->levels >> 1;
+        unsigned needed = job->tile[axis] * scale + (size & (scale - 1));
         texels *= needed < size ? needed : size;
     }
     return texels;

@@ -16,6 +16,19 @@ enum class kind {
     packed
 };
 
+template <class Term, class Whole>
+__device__ Whole multiply_add(int weight, Term term, Whole so_far)
+{
+    return so_far + Whole(weight) * term;
+}
+
+/* NVRTC 12.0 would multiply all 64 bits. */
+__device__ inline long long multiply_add(int weight, int term, long long so_far)
+{
+    asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(so_far) : "r"(weight), "r"(term));
+    return so_far;
+}
+
 /* A weighted sum of one channel. Only the members that the kind uses survive compilation. */
 template <class Whole> struct sum {
     double real = TEXSURF_MIP_FLOAT_ZERO;
@@ -26,8 +39,8 @@ template <class Whole> struct sum {
     template <class Term> __device__ void add(unsigned weight, const sum<Term> &term)
     {
         real = weight ? texsurf_mip_add(real, weight, term.real) : real;
-        low += Whole(int(weight)) * term.low;
-        high += Whole(int(weight)) * term.high;
+        low = multiply_add(int(weight), term.low, low);
+        high = multiply_add(int(weight), term.high, high);
     }
 
     /* The same bits as add() with weights of 1. */

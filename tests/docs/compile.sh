@@ -18,8 +18,13 @@ awk -v work="$work" '
 
 for block in "$work"/*.c; do
     if ! grep -q '^int main' "$block"; then
-        { echo '#include "context.h"' && grep '^#include' "$block" || true
-          echo 'void block(void) {' && grep -v '^#include' "$block" && echo '}'; } >"$work/whole"
+        {
+            echo '#include "context.h"'
+            sed -n '/^#include/p' "$block"
+            echo 'void block(void) {'
+            sed '/^#include/d' "$block"
+            echo '}'
+        } >"$work/whole"
         mv "$work/whole" "$block"
     fi
     # shellcheck disable=SC2086

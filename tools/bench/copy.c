@@ -1,6 +1,11 @@
 /* The copy rows: memory to and from an array, beside the driver's copy and a plain one. */
 #include "bench.h"
 
+enum {
+    HOST_BOUND_US = 20,
+    TURNS = 25
+};
+
 typedef struct copy_job {
     texsurf_array_desc desc;
     bool inward;
@@ -87,6 +92,22 @@ static cli_status verify(bench *bench, const copy_job *copy)
     return bench_verify(copy->result, copy->texels, "the copy");
 }
 
+/* A short copy is timed by the host's pace, which drifts, so the two take turns at it. */
+static cli_status take_turns(bench *bench, copy_job *copy, bench_result *result)
+{
+    float ours[TURNS];
+    float drivers[TURNS];
+    for (size_t turn = 0; turn < TURNS; turn++) {
+        CLI_TRY(bench_time(bench, copy_by_library, copy, &result->us));
+        CLI_TRY(bench_time(bench, copy_by_driver, copy, &result->baseline_us));
+        ours[turn] = (float)result->us;
+        drivers[turn] = (float)result->baseline_us;
+    }
+    result->us = bench_median(ours, TURNS);
+    result->baseline_us = bench_median(drivers, TURNS);
+    return CLI_OK;
+}
+
 static cli_status measure(bench *bench, copy_job *copy, bool pageable, bench_result *result)
 {
     texsurf_error *err = &bench->err;
@@ -104,7 +125,8 @@ static cli_status measure(bench *bench, copy_job *copy, bool pageable, bench_res
     CLI_TRY(prepare(bench, copy));
     CLI_TRY(bench_time(bench, copy_by_library, copy, &result->us));
     CLI_TRY(verify(bench, copy));
-    return bench_time(bench, copy_by_driver, copy, &result->baseline_us);
+    CLI_TRY(bench_time(bench, copy_by_driver, copy, &result->baseline_us));
+    return result->baseline_us < HOST_BOUND_US ? take_turns(bench, copy, result) : CLI_OK;
 }
 
 cli_status bench_copy(bench *bench, bench_copy_case which, bench_result *result)
