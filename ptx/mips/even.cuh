@@ -119,7 +119,8 @@ __device__ inline unsigned count_in_order(unsigned *counter, unsigned last)
 #else
     __threadfence();
     before = atomicInc(counter, last);
-    __threadfence();
+    if (before == last)
+        __threadfence();
 #endif
     return before;
 }
