@@ -136,7 +136,8 @@ __device__ void prefilter(const txs_prefilter_job &job)
     using narrow = raw::surface<Geometry, texel_bytes>;
     using wide = raw::surface<Geometry, 16>;
     int size = AlongX ? job.count[0] : job.axis == 1 ? job.count[1] : job.count[2];
-    filter(line<narrow, wide, AlongX>{job, {first, AlongX ? first : second, second}, size});
+    int3 start = {first, AlongX ? first : second, second};
+    filter(line<narrow, wide, AlongX>{job, start, size});
 }
 
 } // namespace
