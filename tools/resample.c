@@ -131,6 +131,8 @@ static cli_status resample_image(const request *asked, texsurf_image **source,
     CLI_TRY(cli_read_sampler(asked->args, desc.shape, &sampler));
     CLI_TRY(check_geometry(asked, desc.shape));
     CLI_TRY(create_result(asked, *source, result));
+    if (sampler.normalized && asked->matrix_count)
+        cli_note("--matrix counts texels, with --normalized too");
     if (desc.levels > 1)
         cli_note("resampling level 0 of %u; \"texsurf mips\" builds a new chain", desc.levels);
 
@@ -179,7 +181,7 @@ const cli_command resample_command = {
                           "scan.npy -o turned.npy --filter exact --address border --matrix "
                           "0.8,-0.6,0,64,0.6,0.8,0,-32,0,0,1,0"),
     .groups =
-        CLI_GROUPS(CLI_GROUP("Options", &size_option, &matrix_option), &cli_sampler_group,
+        CLI_GROUPS(CLI_GROUP("Options", &size_option, &matrix_option), &cli_level_sampler_group,
                    &cli_output_group, &cli_descriptor_group, &cli_input_group, &cli_device_group),
     .least_operands = 1,
     .most_operands = 1,

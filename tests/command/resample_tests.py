@@ -59,7 +59,20 @@ class Resample(CommandTest):
         self.refused(f"{line} --to-size 4x4x4", "3 axes", "2d")
         self.refused(f"{line} --matrix 1,0", "2x3")
         self.refused(f"{line} --matrix 1,0,0,0,1,1e300", "[resample-matrix]")
-        self.refused(f"{line} --mip-filter linear", "[resample-source]")
+
+    def test_options_for_mips_and_cubes_are_not_offered(self):
+        self.write_photo()
+        offered = self.text("resample --help")
+        self.assertIn("--border", offered)
+        for option in ("--mip-filter", "--lod-bias", "--seamless"):
+            self.assertNotIn(option, offered)
+        self.misused("resample photo.png -o out.png --mip-filter linear", "--mip-filter")
+
+    def test_a_matrix_is_never_normalized(self):
+        self.write("in", files.npy("f4", (2,), [0, 8]))
+        notes = self.notes("resample in -o out.npy --matrix 1,1 --address wrap --normalized")
+        self.assertIn("--matrix counts texels", notes)
+        self.assertEqual(self.read_npy("out.npy")[2], [8, 0])
 
     def test_exact_and_cubic_belong_to_no_texture(self):
         self.write_photo()

@@ -90,6 +90,11 @@ const cli_group cli_sampler_group = {
                 &seamless_option),
 };
 
+const cli_group cli_level_sampler_group = {
+    "SAMPLER",
+    CLI_OPTIONS(&filter_option, &address_option, &border_option, &normalized_option),
+};
+
 static cli_status read_addresses(const cli_args *args, texsurf_shape shape,
                                  texsurf_sampler *sampler)
 {

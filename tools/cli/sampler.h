@@ -7,6 +7,7 @@
 #include <texsurf/sampler.h>
 
 extern const cli_group cli_sampler_group;
+extern const cli_group cli_level_sampler_group; /* Without the options for mips and cubes. */
 
 /*
  * Fill in `sampler`, refusing options that could have no effect on `shape`, which may be
