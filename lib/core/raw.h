@@ -33,7 +33,7 @@ bool txs_raw_format_resolve(txs_checker *checker, uint32_t format, uint32_t chan
                             txs_raw_format *out);
 
 /* Copy a driver's struct. False, with the checker told why, if it is missing or of another size. */
-bool txs_raw_read(txs_checker *checker, void *ours, size_t our_size, const void *theirs,
+bool txs_raw_take(txs_checker *checker, void *ours, size_t our_size, const void *theirs,
                   size_t their_size, const char *type);
 
 /* Refuse a field that has no meaning yet, if it is set. */

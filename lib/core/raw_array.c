@@ -12,7 +12,7 @@ static bool read_desc(txs_checker *checker, txs_cu_array3d *ours, const void *th
 {
     txs_cu_array2d flat;
     if (!theirs || size != sizeof flat)
-        return txs_raw_read(checker, ours, sizeof *ours, theirs, size, "CUDA_ARRAY3D_DESCRIPTOR");
+        return txs_raw_take(checker, ours, sizeof *ours, theirs, size, "CUDA_ARRAY3D_DESCRIPTOR");
     memcpy(&flat, theirs, sizeof flat);
     *ours = (txs_cu_array3d){flat.width, flat.height, 0, flat.format, flat.channels, 0};
     return true;

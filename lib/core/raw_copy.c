@@ -30,7 +30,7 @@ static bool read_copy(txs_checker *checker, txs_cu_copy3d *ours, const void *the
 {
     txs_cu_copy2d flat;
     if (!theirs || size != sizeof flat)
-        return txs_raw_read(checker, ours, sizeof *ours, theirs, size, "CUDA_MEMCPY3D");
+        return txs_raw_take(checker, ours, sizeof *ours, theirs, size, "CUDA_MEMCPY3D");
     memcpy(&flat, theirs, sizeof flat);
     *ours = (txs_cu_copy3d){widen_side(&flat.source), widen_side(&flat.target), flat.width_bytes,
                             flat.height, 1};

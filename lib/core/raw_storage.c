@@ -13,7 +13,7 @@ static const char *const kind_names[] = {
     [TEXSURF_STORAGE_PAGEABLE] = "pageable host memory",
 };
 
-bool txs_raw_read(txs_checker *checker, void *ours, size_t our_size, const void *theirs,
+bool txs_raw_take(txs_checker *checker, void *ours, size_t our_size, const void *theirs,
                   size_t their_size, const char *type)
 {
     if (!theirs) {

@@ -13,7 +13,7 @@ typedef struct texture_call {
 static bool read_resource(txs_checker *checker, txs_cu_resource *ours, const void *theirs,
                           size_t size)
 {
-    if (!txs_raw_read(checker, ours, sizeof *ours, theirs, size, "CUDA_RESOURCE_DESC"))
+    if (!txs_raw_take(checker, ours, sizeof *ours, theirs, size, "CUDA_RESOURCE_DESC"))
         return false;
     txs_raw_check_reserved(checker, "CUDA_RESOURCE_DESC::flags", ours->flags);
     return true;
@@ -115,9 +115,9 @@ texsurf_status texsurf_check_raw_texture(const texsurf_profile *profile, const v
         .storage = storage,
     };
     if (!read_resource(&checker, &call.resource, resource, resource_size) ||
-        !txs_raw_read(&checker, &call.sampler, sizeof call.sampler, sampler, sampler_size,
+        !txs_raw_take(&checker, &call.sampler, sizeof call.sampler, sampler, sampler_size,
                       "CUDA_TEXTURE_DESC") ||
-        (view && !txs_raw_read(&checker, &our_view, sizeof our_view, view, view_size,
+        (view && !txs_raw_take(&checker, &our_view, sizeof our_view, view, view_size,
                                "CUDA_RESOURCE_VIEW_DESC")))
         return checker.status;
 

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Each library's version script names exactly the functions that its headers declare.
 #
-#   symbols.sh           checks this, and that a shared library exports exactly those
+#   symbols.sh           checks this, and that a shared library exports exactly those,
+#                        and that the static ones can be linked together
 #   symbols.sh update    drops names that are gone, and puts new ones in the script's last version
 set -eu
 export LC_ALL=C
@@ -42,7 +43,23 @@ update() {
     cmp -s "$scratch/script" "$1" || cat "$scratch/script" >"$1"
 }
 
+# defined LIBRARY: our names in its static form, hidden ones too.
+defined() {
+    nm -g --defined-only "$builddir/.libs/$1.a" | awk '$3 ~ /^(txs|texsurf)_/ { print $3 }' | sort -u
+}
+
+# A static link sees both libraries' internal names. They share only the objects that make errors.
+check_static_names() {
+    defined libtexsurf-errors >"$scratch/common"
+    { defined libtexsurf && defined libtexsurf-file; } | sort | uniq -d |
+        comm -23 - "$scratch/common" | sed 's/^/FAIL: both libraries define /' >"$scratch/clashes"
+    ! grep . "$scratch/clashes"
+}
+
 status=0
+if [ "${1-}" != update ] && [ -f "$builddir/.libs/libtexsurf-file.a" ]; then
+    check_static_names || status=1
+fi
 for library in libtexsurf libtexsurf-file; do
     script=$srcdir/lib/$library.sym shared=$builddir/.libs/$library.so
     declared $library >"$scratch/declared"
