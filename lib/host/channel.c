@@ -14,7 +14,7 @@ static void set_integer_range(txs_channel *channel, const txs_format *format, tx
         channel->high = 1;
         channel->low = is_signed ? -1 : 0;
     } else {
-        channel->high = txs_format_is_block(format) ? UINT8_MAX >> is_signed : top;
+        channel->high = txs_format_is_block(format) ? (uint32_t)UINT8_MAX >> is_signed : top;
         channel->low = is_signed ? -channel->high - 1 : 0;
     }
     channel->unit = top / channel->high;

@@ -28,6 +28,6 @@ for header in "$1"/texsurf/*.h; do
     echo "FAIL: texsurf/texsurf.h lacks $name"
     status=1
 done
-printf '#include <texsurf/%s>\n' texsurf.h file.h |
+(cd "$1" && printf '#include <%s>\n' texsurf/*.h) |
     $CC -x c -std=c11 -Wpadded -Werror -fsyntax-only -I"$1" - || status=1
 exit $status

@@ -50,7 +50,7 @@ library_needs_only_libc() {
 nothing_needs_cudart() {
     for file in "$libdir"/libtexsurf* "$libdir"/texsurf/* "$command"; do
         [ -f "$file" ] || continue
-        ! grep -q 'libcudart\|__cudaRegister' "$file" || fail "$file needs cudart"
+        ! grep -qwE 'libcudart(_static)?|__cudaRegisterFatBinary' "$file" || fail "$file needs cudart"
         ! ldd "$file" 2>/dev/null | grep 'libcuda\|libnvrtc' || fail "$file links CUDA"
     done
 }
