@@ -13,16 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *resource_name(texsurf_resource resource)
-{
-    static const char *const names[] = {
-        [TEXSURF_RESOURCE_ARRAY] = "array",
-        [TEXSURF_RESOURCE_PITCHED] = "pitched",
-        [TEXSURF_RESOURCE_LINEAR] = "linear",
-    };
-    return resource < CLI_COUNT(names) ? names[resource] : NULL;
-}
-
 static const cli_option profile_option = {
     .name = "profile",
     .value = "FILE",
@@ -32,7 +22,7 @@ static const cli_option memory_option = {
     .name = "memory",
     .value = "KIND",
     .help = "what the texture reads (default array)",
-    .choices = resource_name,
+    .choices = cli_resource_name,
 };
 static const cli_option pitch_option = {
     .name = "pitch",
@@ -192,7 +182,7 @@ static bool is_plain_sampler(const texsurf_sampler *sampler)
 static cli_status refuse_what_needs_an_array(question *asked)
 {
     const texsurf_array_desc *desc = &asked->desc;
-    const char *memory = resource_name(asked->resource);
+    const char *memory = cli_resource_name(asked->resource);
     texsurf_shape shape = shape_of_memory(asked->resource);
     const struct {
         bool asked_for;

@@ -164,3 +164,13 @@ cli_text cli_desc_text(const texsurf_array_desc *desc)
         append_count(&text, ", ", desc->levels, " levels");
     return text;
 }
+
+const char *cli_resource_name(texsurf_resource resource)
+{
+    static const char *const names[] = {
+        [TEXSURF_RESOURCE_ARRAY] = "array",
+        [TEXSURF_RESOURCE_PITCHED] = "pitched",
+        [TEXSURF_RESOURCE_LINEAR] = "linear",
+    };
+    return resource < CLI_COUNT(names) ? names[resource] : NULL;
+}

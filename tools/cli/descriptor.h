@@ -5,6 +5,7 @@
 #include "values.h"
 
 #include <texsurf/image.h>
+#include <texsurf/texture.h>
 
 extern const cli_group cli_descriptor_group;
 extern const cli_option cli_shape_option, cli_size_option, cli_format_option, cli_layers_option,
@@ -29,6 +30,9 @@ bool cli_shape_is_cube(texsurf_shape shape);
 
 /* The shape of one layer: 2d for 2d-layered, and for 2d. */
 texsurf_shape cli_shape_of_layer(texsurf_shape shape);
+
+/* The choices of an option that says what a texture is on. */
+const char *cli_resource_name(texsurf_resource resource);
 
 /* The library's getters, by value. */
 texsurf_array_desc cli_image_desc(const texsurf_image *image);

@@ -10,23 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *resource_name(texsurf_resource resource)
-{
-    static const char *const names[] = {
-        [TEXSURF_RESOURCE_ARRAY] = "array",
-        [TEXSURF_RESOURCE_PITCHED] = "pitched",
-        [TEXSURF_RESOURCE_LINEAR] = "linear",
-    };
-    return resource < CLI_COUNT(names) ? names[resource] : NULL;
-}
-
 static const cli_option out_key = {.name = "out", .value = "FILE", .help = "the file to write"};
 static const cli_option level_key = {.name = "level", .value = "N", .help = "the mip level"};
 static const cli_option memory_key = {
     .name = "memory",
     .value = "KIND",
     .help = "what the texture is on",
-    .choices = resource_name,
+    .choices = cli_resource_name,
 };
 static const cli_option element_key = {
     .name = "element",
