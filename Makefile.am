@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(srcdir)/lib/include -I$(srcdir)/ptx \
-	-I$(srcdir)/lib -I$(srcdir)/tests $(CUDA_CPPFLAGS)
+	-I$(srcdir)/lib -I$(srcdir)/tools -I$(srcdir)/tests $(CUDA_CPPFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -fvisibility=hidden -ffp-contract=off \
 	$(FILE_DEPS_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
 
@@ -23,8 +23,12 @@ include lib/local.mk
 include ptx/local.mk
 include tools/local.mk
 include tests/local.mk
-include tests/gpu/local.mk
-include tests/faults/local.mk
+include tests/core/local.mk
+include tests/host/local.mk
+include tests/cuda/local.mk
+include tests/cuda/double.mk
+include tests/file/local.mk
+include tests/tools/local.mk
 include tests/fuzz/local.mk
 include tests/interface/local.mk
 include docs/local.mk
@@ -39,7 +43,7 @@ if !BUILD_COMMAND
 		'and --disable-command.' >&2; exit 1
 endif
 
-# What tools/lint asks.
+# What tools/dev/lint asks.
 .PHONY: lint-inputs print-cflags print-cxxflags
 lint-inputs: $(BUILT_SOURCES) config.h
 print-cflags:

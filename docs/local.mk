@@ -42,7 +42,7 @@ EXTRA_DIST += \
 	docs/tracing.md \
 	docs/troubleshooting.md
 
-# Examples link the library that users get. tests/hosts builds those for other runtimes.
+# Examples link the library that users get. tests/interface/hosts builds those for other runtimes.
 EXAMPLES = \
 	docs/examples/backprojection \
 	docs/examples/host-image \
@@ -80,14 +80,14 @@ dist_check_DATA = \
 MAINTAINERCLEANFILES += $(dist_check_DATA)
 docs/examples/cone-beam.ptx docs/examples/parallel-beam.ptx: docs/examples/tomography.cuh
 
-TESTS += tests/docs/compile.sh tests/core/rules-page.sh
+TESTS += tests/docs/compile.sh tests/core/base/rules-page.sh
 
-check_PROGRAMS += tools/build/rules-page
-tools_build_rules_page_LDADD = libtexsurf-internal.la
+check_PROGRAMS += tools/dev/rules-page
+tools_dev_rules_page_LDADD = libtexsurf-internal.la
 
 .PHONY: update-rules
-update-rules: tools/build/rules-page$(EXEEXT)
-	tools/build/rules-page$(EXEEXT) >rules.md.tmp && mv rules.md.tmp $(srcdir)/docs/rules.md
+update-rules: tools/dev/rules-page$(EXEEXT)
+	tools/dev/rules-page$(EXEEXT) >rules.md.tmp && mv rules.md.tmp $(srcdir)/docs/rules.md
 
 if BUILD_COMMAND
 # The command prints its own man page, from the text of its help.

@@ -12,7 +12,7 @@ AS_CASE([$with_cuda],
 
 AC_MSG_CHECKING([for cuda.h of CUDA 12.0 or later])
 read -r CUDA_ROOT cuda_headers NVRTC <<END
-$($SHELL "$srcdir/tools/build/find-cuda" "$with_cuda")
+$($SHELL "$srcdir/tools/dev/find-cuda" "$with_cuda")
 END
 AC_MSG_RESULT([${cuda_headers:-no}])
 AS_CASE([$cuda_headers],
@@ -45,7 +45,7 @@ AC_DEFUN([TEXSURF_CHECK_PTX], [
 AC_REQUIRE([TEXSURF_FIND_CUDA])
 AC_MSG_CHECKING([which driver the PTX needs])
 ptx_cuda=$(sed -n 's/^.. Cuda compilation tools, release \(@<:@0-9.@:>@*\),.*/\1/p' \
-    "$srcdir"/ptx/*.ptx 2>/dev/null | sort -V | tail -n 1)
+    "$srcdir"/ptx/*/*.ptx 2>/dev/null | sort -V | tail -n 1)
 ptx_origin="as shipped"
 AS_IF([test -z "$ptx_cuda"], [
     AS_IF([test -z "$NVRTC"], [AC_MSG_ERROR([this tree has no PTX, and no NVRTC to compile it.
@@ -57,7 +57,7 @@ Name a toolkit that has NVRTC with --with-cuda=DIR, run tools/setup, or use a re
     ptx_cuda=${ptx_cuda:-${NVRTC##*.}}
     ptx_origin="compiled by this build"
     dnl To make, PTX that another NVRTC left in this build folder would look up to date.
-    for ptx in ptx/*.ptx docs/examples/*.ptx; do
+    for ptx in ptx/*/*.ptx docs/examples/*.ptx; do
         test -f "$srcdir/$ptx" || grep -qs "release $ptx_cuda" "$ptx" || rm -f "$ptx"
     done])
 AC_MSG_RESULT([CUDA $ptx_cuda])

@@ -16,8 +16,8 @@ enum {
     TXS_ACCESS_FILL,
 };
 
-/* One side of a copy. A surface has an origin; memory has strides. */
-typedef struct txs_copy_side {
+/* One operand of a copy. A surface has an origin; memory has strides. */
+typedef struct txs_copy_operand {
     unsigned long long base; /* The surface, or the address of the first texel. */
     unsigned long long low;  /* Memory from here, and below high, may be read. */
     unsigned long long high;
@@ -27,11 +27,11 @@ typedef struct txs_copy_side {
     unsigned access;
     unsigned channels;
     unsigned aligned; /* Every channel lies at a multiple of its size. */
-} txs_copy_side;
+} txs_copy_operand;
 
 typedef struct txs_copy_job {
-    txs_copy_side to;
-    txs_copy_side from;
+    txs_copy_operand to;
+    txs_copy_operand from;
     unsigned long long count[3];
     unsigned channels;      /* 1, 2 or 4. */
     unsigned channel_bytes; /* 1, 2 or 4: a block goes as two or four words. */

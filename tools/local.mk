@@ -5,7 +5,6 @@ bin_PROGRAMS += texsurf
 endif
 texsurf_LDADD = libtexsurf-file.la libtexsurf.la $(JANSSON_LIBS) -lm
 texsurf_SOURCES = \
-	tools/bench.c \
 	tools/bench/bench.h \
 	tools/bench/copy.c \
 	tools/bench/driver.def \
@@ -14,7 +13,6 @@ texsurf_SOURCES = \
 	tools/bench/mips.c \
 	tools/bench/resample.c \
 	tools/bench/rows.def \
-	tools/check.c \
 	tools/cli/command.h \
 	tools/cli/descriptor.c \
 	tools/cli/descriptor.h \
@@ -42,16 +40,21 @@ texsurf_SOURCES = \
 	tools/cli/save.c \
 	tools/cli/values.c \
 	tools/cli/values.h \
-	tools/commands.def \
-	tools/convert.c \
-	tools/describe.c \
-	tools/describe.h \
-	tools/devices.c \
-	tools/dump.c \
+	tools/commands/bench.c \
+	tools/commands/check.c \
+	tools/commands/commands.def \
+	tools/commands/convert.c \
+	tools/commands/describe.c \
+	tools/commands/describe.h \
+	tools/commands/devices.c \
+	tools/commands/dump.c \
+	tools/commands/mips.c \
+	tools/commands/resample.c \
+	tools/commands/run.c \
+	tools/commands/sample.c \
+	tools/commands/trace.c \
+	tools/commands/verify.c \
 	tools/main.c \
-	tools/mips.c \
-	tools/resample.c \
-	tools/run.c \
 	tools/run/argument.c \
 	tools/run/argument.h \
 	tools/run/binding.c \
@@ -61,8 +64,6 @@ texsurf_SOURCES = \
 	tools/run/dump.h \
 	tools/run/numbers.c \
 	tools/run/numbers.h \
-	tools/sample.c \
-	tools/trace.c \
 	tools/trace/call.c \
 	tools/trace/call.h \
 	tools/trace/fields.c \
@@ -71,12 +72,11 @@ texsurf_SOURCES = \
 	tools/trace/ledger.h \
 	tools/trace/program.c \
 	tools/trace/program.h \
-	tools/trace/watch.c \
-	tools/trace/watch.h \
 	tools/trace/show.c \
 	tools/trace/show.h \
+	tools/trace/watch.c \
+	tools/trace/watch.h \
 	tools/trace/wire.h \
-	tools/verify.c \
 	tools/verify/answers.c \
 	tools/verify/answers.h \
 	tools/verify/case.c \
@@ -95,7 +95,7 @@ CLEANFILES += tools/bench/embedded.c
 MAINTAINERCLEANFILES += $(BENCH_PTX)
 EXTRA_DIST += $(BENCH_PTX) $(BENCH_PTX:.ptx=.cu)
 
-tools/bench/embedded.c: $(BENCH_PTX) tools/build/embed.sh
+tools/bench/embedded.c: $(BENCH_PTX) tools/dev/embed.sh
 	$(call embed,bench_ptx,bench/)
 
 # The agent is a program to Automake, so that it is built without shared libraries too.
@@ -114,19 +114,19 @@ tools_trace_trace_agent_so_SOURCES = \
 	tools/trace/wire.c
 
 # The picture that tools/setup runs the main job on.
-EXTRA_PROGRAMS += tools/build/test-picture
-tools_build_test_picture_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
-CLEANFILES += tools/build/test-picture$(EXEEXT) picture.png sheet.png
-picture.png: tools/build/test-picture$(EXEEXT)
-	$(AM_V_GEN)tools/build/test-picture$(EXEEXT) $@
+EXTRA_PROGRAMS += tools/dev/test-picture
+tools_dev_test_picture_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
+CLEANFILES += tools/dev/test-picture$(EXEEXT) picture.png sheet.png
+picture.png: tools/dev/test-picture$(EXEEXT)
+	$(AM_V_GEN)tools/dev/test-picture$(EXEEXT) $@
 
 EXTRA_DIST += \
-	tools/bench-chart.py \
-	tools/build/embed.sh \
-	tools/build/find-cuda \
-	tools/build/linters.txt \
-	tools/build/nvidia-packages.txt \
-	tools/compare-peers.py \
-	tools/lint \
+	tools/dev/bench-chart.py \
+	tools/dev/embed.sh \
+	tools/dev/find-cuda \
+	tools/dev/linters.txt \
+	tools/dev/nvidia-packages.txt \
+	tools/dev/compare-peers.py \
+	tools/dev/lint \
 	tools/setup \
-	tools/twin-speed.py
+	tools/dev/twin-speed.py

@@ -9,7 +9,7 @@
 
 static const cli_command *const commands[] = {
 #define COMMAND(name) &name##_command,
-#include "commands.def"
+#include "commands/commands.def"
 #undef COMMAND
     NULL,
 };

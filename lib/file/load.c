@@ -1,6 +1,6 @@
 /* Opening a file of any type, and reading it into an image. */
-#include "core/abi.h"
-#include "file/rename.h"
+#include "core/base/abi.h"
+#include "file/reinterpret.h"
 
 #include <stdlib.h>
 
@@ -53,7 +53,7 @@ static texsurf_status read_headers(texsurf_file *file, const txs_origin *origin,
     TXS_TRY(txs_file_begin(file, origin, options, TEXSURF_FILE_NONE, err));
     TXS_TRY(txs_metadata_create(&file->metadata, err));
     TXS_TRY(readers[file->type].open(file, err));
-    TXS_TRY(txs_file_rename(file, err));
+    TXS_TRY(txs_file_reinterpret(file, err));
     TXS_TRY(note_format(file, err));
     return note_view(file, err);
 }

@@ -1,5 +1,5 @@
 /* The names of file types and of kinds of compression. */
-#include "file/job.h"
+#include "file/io/job.h"
 
 #include <string.h>
 #include <strings.h>

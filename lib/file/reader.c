@@ -1,7 +1,7 @@
 #include "file/reader.h"
 
-#include "core/abi.h"
-#include "file/dds.h"
+#include "core/base/abi.h"
+#include "file/dds/dds.h"
 
 #define SIGNATURE(text) text, sizeof(text) - 1
 

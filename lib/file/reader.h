@@ -2,11 +2,11 @@
 #ifndef TXS_FILE_READER_H
 #define TXS_FILE_READER_H
 
-#include "file/compression.h"
-#include "file/foreign.h"
-#include "file/input.h"
-#include "file/ktx2.h"
-#include "file/npy.h"
+#include "file/formats/api_format.h"
+#include "file/io/compression.h"
+#include "file/io/input.h"
+#include "file/ktx2/ktx2.h"
+#include "file/npy/npy.h"
 
 struct texsurf_file {
     txs_job job;

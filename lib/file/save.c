@@ -1,7 +1,7 @@
 /* Writing an image or a tensor as a file of any type. */
-#include "core/abi.h"
-#include "file/compression.h"
-#include "file/npy.h"
+#include "core/base/abi.h"
+#include "file/io/compression.h"
+#include "file/npy/npy.h"
 #include "file/writer.h"
 
 #include <stdlib.h>
@@ -88,7 +88,7 @@ static texsurf_status write_whole(txs_writer *writer, const char *path, texsurf_
         txs_job_start(&writer->job, texsurf_image_get_size(writer->image));
         TXS_TRY(image_writers[writer->options.type](writer, err));
     } else {
-        TXS_TRY(txs_tensor_write(writer, err));
+        TXS_TRY(txs_write_tensor(writer, err));
     }
     return txs_output_commit(&writer->output, writer->options.flags & TEXSURF_SAVE_SYNC, err);
 }
@@ -152,7 +152,7 @@ texsurf_status texsurf_file_save_tensor(const texsurf_tensor *tensor, const char
                                         const texsurf_save_options *options, texsurf_error *err)
 {
     txs_writer writer = {0};
-    TXS_TRY(txs_tensor_resolve(tensor, &writer.tensor, err));
+    TXS_TRY(txs_dlpack_resolve(tensor, &writer.tensor, err));
     TXS_REQUIRE(path, err);
     return save(&writer, path, options, err);
 }
@@ -161,7 +161,7 @@ texsurf_status texsurf_file_save_tensor_fd(const texsurf_tensor *tensor, int fd,
                                            const texsurf_save_options *options, texsurf_error *err)
 {
     txs_writer writer = {0};
-    TXS_TRY(txs_tensor_resolve(tensor, &writer.tensor, err));
+    TXS_TRY(txs_dlpack_resolve(tensor, &writer.tensor, err));
     return save_fd(&writer, fd, options, err);
 }
 

@@ -1,5 +1,5 @@
 /* Several files as the layers, faces or slices of one image. */
-#include "file/rename.h"
+#include "file/reinterpret.h"
 
 #include <stdlib.h>
 
@@ -125,7 +125,7 @@ static texsurf_status create_whole(stack *stack, const texsurf_image *first, tex
     desc.layers *= (uint32_t)stack->count;
     whole->stored_desc = desc;
     whole->stored.format = desc.format;
-    TXS_TRY(txs_file_rename(whole, err));
+    TXS_TRY(txs_file_reinterpret(whole, err));
     TXS_TRY(txs_file_create_image(whole, first, &stack->image, err));
     txs_job_start(&whole->job, texsurf_image_get_size(stack->image));
     return txs_job_note(

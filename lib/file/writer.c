@@ -6,13 +6,13 @@ enum {
     MOST_KEYS_NAMED = 8
 };
 
-static texsurf_status put_chunks(txs_writer *writer, const char *data, uint64_t size, uint32_t unit,
-                                 char *swapped, texsurf_error *err)
+static texsurf_status put_chunks(txs_writer *writer, const char *data, uint64_t size,
+                                 uint32_t number_bytes, char *swapped, texsurf_error *err)
 {
     for (uint64_t done = 0; done < size; done += TXS_CHUNK_BYTES) {
         uint64_t count = txs_min(size - done, TXS_CHUNK_BYTES);
         if (swapped)
-            txs_swap_bytes(memcpy(swapped, data + done, count), count, unit);
+            txs_swap_bytes(memcpy(swapped, data + done, count), count, number_bytes);
         TXS_TRY(txs_output_write(&writer->output, swapped ? swapped : data + done, count, err));
         TXS_TRY(txs_job_advance(&writer->job, count, err));
     }
@@ -20,14 +20,14 @@ static texsurf_status put_chunks(txs_writer *writer, const char *data, uint64_t 
 }
 
 texsurf_status txs_writer_put_numbers(txs_writer *writer, const void *data, uint64_t size,
-                                      uint32_t unit, texsurf_error *err)
+                                      uint32_t number_bytes, texsurf_error *err)
 {
     if (writer->options.byte_order == TEXSURF_BYTE_ORDER_LITTLE)
-        return put_chunks(writer, data, size, unit, NULL, err);
+        return put_chunks(writer, data, size, number_bytes, NULL, err);
     char *swapped = malloc(TXS_CHUNK_BYTES);
     if (!swapped)
         return txs_fail_nomem(err, TXS_CHUNK_BYTES);
-    texsurf_status status = put_chunks(writer, data, size, unit, swapped, err);
+    texsurf_status status = put_chunks(writer, data, size, number_bytes, swapped, err);
     free(swapped);
     return status;
 }

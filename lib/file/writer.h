@@ -2,8 +2,8 @@
 #ifndef TXS_FILE_WRITER_H
 #define TXS_FILE_WRITER_H
 
-#include "file/describe.h"
-#include "file/output.h"
+#include "file/formats/describe.h"
+#include "file/io/output.h"
 
 typedef struct txs_writer {
     txs_job job;
@@ -21,11 +21,12 @@ texsurf_status txs_dds_write(txs_writer *writer, texsurf_error *err);
 texsurf_status txs_raw_write(txs_writer *writer, texsurf_error *err);
 
 /* Write the tensor as NPY or raw. */
-texsurf_status txs_tensor_write(txs_writer *writer, texsurf_error *err);
+texsurf_status txs_write_tensor(txs_writer *writer, texsurf_error *err);
 
-/* Write numbers of `unit` bytes in the byte order of the options, and count them as progress. */
+/* Write numbers of number_bytes each in the byte order of the options, and count them as progress.
+ */
 texsurf_status txs_writer_put_numbers(txs_writer *writer, const void *data, uint64_t size,
-                                      uint32_t unit, texsurf_error *err);
+                                      uint32_t number_bytes, texsurf_error *err);
 
 /* Note the image's metadata that is lost: all but the keys, some of them NULL, that are held. */
 texsurf_status txs_writer_note_metadata(const txs_writer *writer, const char *const *held,

@@ -29,7 +29,7 @@ for block in "$work"/*.c; do
     fi
     # shellcheck disable=SC2086
     $CC -std=c11 -Wall -Werror -Wno-unused -fsyntax-only -I"$srcdir/tests/docs" \
-        -I"$srcdir/lib/include" -I"$srcdir/ptx" ${CUDA_CPPFLAGS-} "$block"
+        -I"$srcdir/lib/include" ${CUDA_CPPFLAGS-} "$block"
 done
 
 if [ -z "${NVRTC-}" ]; then
@@ -37,5 +37,5 @@ if [ -z "${NVRTC-}" ]; then
     exit 77
 fi
 for block in "$work"/*.cu; do
-    "$builddir/tools/build/compile-ptx" "$NVRTC" "$block" "$work/out.ptx" -I"$srcdir/ptx"
+    "$builddir/tools/dev/compile-ptx" "$NVRTC" "$block" "$work/out.ptx" -I"$srcdir/lib/include"
 done

@@ -90,7 +90,7 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
         int value;
     } limits[] = {
 #define LIMIT(name, key, attribute, h100) {attribute, h100},
-#include "core/limits.def"
+#include "core/model/limits.def"
 #undef LIMIT
     };
     CALL(STARTED);

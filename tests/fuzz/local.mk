@@ -32,7 +32,7 @@ EXTRA_DIST += tests/fuzz/target.c
 
 FUZZED_PTX = tests/fuzz/ptx.c $(libtexsurf_errors_la_SOURCES) \
 	$(filter lib/core/ptx/%,$(libtexsurf_internal_la_SOURCES)) \
-	$(patsubst %,lib/core/%.c,binding code_kind names report rules signature)
+	$(patsubst %,lib/core/base/%.c,report rules vector)
 
 fuzz/ptx: $(patsubst %.c,fuzz/%.fuzz-o,$(filter %.c,$(FUZZED_PTX)))
 	$(FUZZ_COMPILE) -fsanitize=fuzzer -o $@ $^ -lm
@@ -42,4 +42,4 @@ fuzz: fuzz-ptx
 fuzz-ptx: fuzz/ptx
 	$(MKDIR_P) $<-corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 -verbosity=0 -print_final_stats=1 \
-		-artifact_prefix=$<- $<-corpus $(srcdir)/tests/kernels/corpus
+		-artifact_prefix=$<- $<-corpus $(srcdir)/tests/core/ptx/corpus

@@ -36,7 +36,7 @@ programs_run() {
     build docs/examples/host-image.c texsurf "$@"
     ./program
     has libtexsurf-file || return 0
-    build tools/build/test-picture.c texsurf-file "$@"
+    build tools/dev/test-picture.c texsurf-file "$@"
     ./program picture.png
 }
 

@@ -25,3 +25,41 @@ update-abi:
 	@$(TOOLS_ENVIRONMENT) $(SHELL) $(srcdir)/tests/interface/symbols.sh update
 	@$(MAKE) $(AM_MAKEFLAGS) $(lib_LTLIBRARIES)
 	@$(BASELINE) update
+
+# Callers in other languages, on a GPU too. They link the library that users get.
+AM_CXXFLAGS = -std=c++17 -Wall -Wextra -Wpedantic
+CXX_CALLERS = tests/interface/callers/cxx-host tests/interface/callers/cxx-gpu
+tests_interface_callers_cxx_host_SOURCES = tests/interface/callers/cxx-host.cpp tests/interface/callers/caller.hpp
+tests_interface_callers_cxx_host_LDADD = $(PUBLIC_LIBS)
+tests_interface_callers_cxx_gpu_SOURCES = tests/interface/callers/cxx-gpu.cpp tests/interface/callers/caller.hpp
+tests_interface_callers_cxx_gpu_LDADD = $(PUBLIC_LIBS)
+
+CTYPES_CALLERS = tests/interface/callers/ctypes-host.py tests/interface/callers/ctypes-gpu.py
+check_PROGRAMS += $(CXX_CALLERS)
+TESTS += $(CXX_CALLERS)
+if SHARED_LIBRARIES
+TESTS += $(CTYPES_CALLERS)
+endif
+
+# The examples that live inside other runtimes.
+check_PROGRAMS += tests/interface/hosts/need-gpu
+tests_interface_hosts_need_gpu_LDADD = $(TEST_LIBS)
+TESTS += \
+	tests/interface/hosts/cudart.sh \
+	tests/interface/hosts/cupy.sh \
+	tests/interface/hosts/driver.sh \
+	tests/interface/hosts/opengl.sh \
+	tests/interface/hosts/torch.sh
+
+EXTRA_DIST += \
+	tests/docs/compile.sh \
+	tests/docs/context.h \
+	tests/interface/callers/binding.py \
+	tests/interface/callers/ctypes-gpu.py \
+	tests/interface/callers/ctypes-host.py \
+	tests/interface/hosts/common.sh \
+	tests/interface/hosts/cudart.sh \
+	tests/interface/hosts/cupy.sh \
+	tests/interface/hosts/driver.sh \
+	tests/interface/hosts/opengl.sh \
+	tests/interface/hosts/torch.sh

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_TENSOR_H
 #define TESTS_SUPPORT_TENSOR_H
 
-#include "core/dlpack_terms.h"
+#include "core/dlpack/terms.h"
 #include "support/test.h"
 
 #define STRIDES(...) .strides = ((const int64_t[]){__VA_ARGS__})

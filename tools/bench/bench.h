@@ -2,8 +2,8 @@
 #ifndef TOOLS_BENCH_H
 #define TOOLS_BENCH_H
 
-#include "../cli/message.h"
-#include "core/embedded.h"
+#include "cli/message.h"
+#include "core/base/embedded.h"
 
 #include <texsurf/texsurf.h>
 
@@ -19,7 +19,7 @@ enum {
 /* The driver's own calls, for clocks and baselines. The context is current while a row runs. */
 typedef struct bench_driver {
 #define DRIVER(member, symbol, ...) CUresult (*member)(__VA_ARGS__);
-#include "driver.def"
+#include "bench/driver.def"
 #undef DRIVER
 } bench_driver;
 
@@ -49,7 +49,7 @@ typedef struct bench_result {
 
 /* A row measures, verifies what it computed, and releases what it made. */
 #define ROW(name, function, work) cli_status function(bench *bench, bench_result *result);
-#include "rows.def"
+#include "bench/rows.def"
 #undef ROW
 
 /* A square or a cube of texels, between an array and tight memory. */

@@ -1,5 +1,5 @@
 /* The copy rows: memory to and from an array, beside the driver's copy and a plain one. */
-#include "bench.h"
+#include "bench/bench.h"
 
 enum {
     HOST_BOUND_US = 20,

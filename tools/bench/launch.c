@@ -1,5 +1,5 @@
 /* The launch row: what the checks add to the host's time for cuLaunchKernel. */
-#include "bench.h"
+#include "bench/bench.h"
 
 #include <time.h>
 

@@ -1,5 +1,5 @@
 /* The benchmark's driver calls, clock, data and verification. */
-#include "bench.h"
+#include "bench/bench.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ cli_status bench_open_driver(void)
     if (!library)
         return cli_fail("%s", dlerror());
 #define DRIVER(member, symbol, ...) CLI_TRY(find(library, #symbol, &bench_cu.member));
-#include "driver.def"
+#include "bench/driver.def"
 #undef DRIVER
     return CLI_OK;
 }

@@ -1,5 +1,5 @@
 /* The mip rows, beside a launch with new objects and a wait for each level. */
-#include "bench.h"
+#include "bench/bench.h"
 
 enum {
     /* Rounds take turns among arrays that hold this much in all, so that none is in the cache. */

@@ -1,7 +1,7 @@
 /* The resampling rows: a volume turned about its centre, beside a kernel that fetches each tap. */
-#include "bench.h"
+#include "bench/bench.h"
 
-#include "../cli/resampler.h"
+#include "cli/resampler.h"
 
 #include <texsurf/texel.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "values.h"
+#include "cli/values.h"
 
 #define CLI_LINES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -19,7 +19,7 @@ typedef struct cli_command {
 } cli_command;
 
 #define COMMAND(name) extern const cli_command name##_command;
-#include "../commands.def"
+#include "commands/commands.def"
 #undef COMMAND
 
 /* What the help and the man page say of the program as a whole. */

@@ -1,4 +1,4 @@
-#include "descriptor.h"
+#include "cli/descriptor.h"
 
 #include <string.h>
 #include <strings.h>

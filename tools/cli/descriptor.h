@@ -2,7 +2,7 @@
 #ifndef CLI_DESCRIPTOR_H
 #define CLI_DESCRIPTOR_H
 
-#include "values.h"
+#include "cli/values.h"
 
 #include <texsurf/image.h>
 #include <texsurf/texture.h>

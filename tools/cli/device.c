@@ -1,4 +1,4 @@
-#include "device.h"
+#include "cli/device.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_DEVICE_H
 #define CLI_DEVICE_H
 
-#include "values.h"
+#include "cli/values.h"
 
 #include <texsurf/context.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
-#include "values.h"
+#include "cli/values.h"
 
 #include <texsurf/file.h>
 

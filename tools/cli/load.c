@@ -1,6 +1,6 @@
-#include "descriptor.h"
-#include "files.h"
-#include "progress.h"
+#include "cli/descriptor.h"
+#include "cli/files.h"
+#include "cli/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* The man page, in roff, from the same text as the help. */
-#include "command.h"
+#include "cli/command.h"
 
 #include <texsurf/version.h>
 

@@ -1,6 +1,6 @@
-#include "message.h"
+#include "cli/message.h"
 
-#include "progress.h"
+#include "cli/progress.h"
 
 #include <texsurf/file.h>
 

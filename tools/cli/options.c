@@ -1,6 +1,6 @@
-#include "options.h"
+#include "cli/options.h"
 
-#include "values.h"
+#include "cli/values.h"
 
 #include <string.h>
 

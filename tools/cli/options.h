@@ -5,7 +5,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "message.h"
+#include "cli/message.h"
 
 typedef struct cli_option {
     const char *name;  /* Without its dashes. */

@@ -1,7 +1,7 @@
-#include "output.h"
+#include "cli/output.h"
 
-#include "descriptor.h"
-#include "progress.h"
+#include "cli/descriptor.h"
+#include "cli/progress.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include "files.h"
+#include "cli/files.h"
 
 #include <texsurf/convert.h>
 

@@ -1,6 +1,6 @@
 /* Taking a level, a layer, a face or a slice out of an image. */
-#include "descriptor.h"
-#include "output.h"
+#include "cli/descriptor.h"
+#include "cli/output.h"
 
 #include <string.h>
 

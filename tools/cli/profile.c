@@ -1,6 +1,6 @@
-#include "profile.h"
+#include "cli/profile.h"
 
-#include "files.h"
+#include "cli/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #ifndef CLI_PROFILE_H
 #define CLI_PROFILE_H
 
-#include "message.h"
+#include "cli/message.h"
 
 #include <texsurf/profile.h>
 

@@ -1,8 +1,8 @@
-#include "resampler.h"
+#include "cli/resampler.h"
 
-#include "descriptor.h"
-#include "device.h"
-#include "progress.h"
+#include "cli/descriptor.h"
+#include "cli/device.h"
+#include "cli/progress.h"
 
 #include <unistd.h>
 

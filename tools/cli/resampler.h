@@ -2,7 +2,7 @@
 #ifndef CLI_RESAMPLER_H
 #define CLI_RESAMPLER_H
 
-#include "values.h"
+#include "cli/values.h"
 
 #include <texsurf/resample.h>
 

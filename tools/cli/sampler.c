@@ -1,6 +1,6 @@
-#include "sampler.h"
+#include "cli/sampler.h"
 
-#include "descriptor.h"
+#include "cli/descriptor.h"
 
 #include <float.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_SAMPLER_H
 #define CLI_SAMPLER_H
 
-#include "values.h"
+#include "cli/values.h"
 
 #include <texsurf/sampler.h>
 

@@ -1,5 +1,5 @@
-#include "files.h"
-#include "progress.h"
+#include "cli/files.h"
+#include "cli/progress.h"
 
 #include <errno.h>
 #include <libgen.h>

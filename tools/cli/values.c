@@ -1,4 +1,4 @@
-#include "values.h"
+#include "cli/values.h"
 
 #include <texsurf/layout.h>
 
@@ -71,14 +71,14 @@ cli_status cli_read_u32(const cli_args *args, const cli_option *option, uint32_t
 }
 
 /* The power of two that "G" or "GiB" stands for, or -1. */
-static int unit_shift(const char *unit)
+static int suffix_shift(const char *suffix)
 {
     static const char prefixes[] = "KMGT";
 
-    if (!*unit)
+    if (!*suffix)
         return 0;
-    const char *prefix = strchr(prefixes, toupper((unsigned char)*unit));
-    if (!prefix || (unit[1] && strcasecmp(unit + 1, "iB") != 0))
+    const char *prefix = strchr(prefixes, toupper((unsigned char)*suffix));
+    if (!prefix || (suffix[1] && strcasecmp(suffix + 1, "iB") != 0))
         return -1;
     return 10 * (int)(prefix - prefixes + 1);
 }
@@ -90,8 +90,8 @@ cli_status cli_read_bytes(const cli_args *args, const cli_option *option, uint64
         return CLI_OK;
 
     uint64_t count = 0;
-    const char *unit = scan_decimal_or_hex(text, &count);
-    int shift = unit ? unit_shift(unit) : -1;
+    const char *suffix = scan_decimal_or_hex(text, &count);
+    int shift = suffix ? suffix_shift(suffix) : -1;
     if (shift < 0 || count > UINT64_MAX >> shift)
         return cli_refuse_value(args, option, "give a count of bytes, such as 4096, 64KiB or 32G");
     *out = count << shift;

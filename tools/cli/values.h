@@ -5,7 +5,7 @@
 #ifndef CLI_VALUES_H
 #define CLI_VALUES_H
 
-#include "options.h"
+#include "cli/options.h"
 
 /* Fail with `--name is "text"; <expected>`. */
 CLI_PRINTF(3)

@@ -1,9 +1,9 @@
-#include "argument.h"
+#include "run/argument.h"
 
-#include "../cli/descriptor.h"
-#include "../cli/output.h"
-#include "../cli/sampler.h"
-#include "numbers.h"
+#include "cli/descriptor.h"
+#include "cli/output.h"
+#include "cli/sampler.h"
+#include "run/numbers.h"
 
 #include <texsurf/check.h>
 

@@ -5,7 +5,7 @@
 #ifndef RUN_ARGUMENT_H
 #define RUN_ARGUMENT_H
 
-#include "../cli/files.h"
+#include "cli/files.h"
 
 #include <texsurf/launch.h>
 

@@ -1,6 +1,6 @@
 /* Arguments on the GPU, and their stand-ins for a dry run. */
-#include "../cli/descriptor.h"
-#include "argument.h"
+#include "cli/descriptor.h"
+#include "run/argument.h"
 
 #include <texsurf/check.h>
 

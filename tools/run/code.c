@@ -1,6 +1,6 @@
-#include "code.h"
+#include "run/code.h"
 
-#include "../cli/files.h"
+#include "cli/files.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef RUN_CODE_H
 #define RUN_CODE_H
 
-#include "../cli/values.h"
+#include "cli/values.h"
 
 #include <texsurf/kernel.h>
 

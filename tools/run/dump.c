@@ -1,6 +1,6 @@
-#include "dump.h"
+#include "run/dump.h"
 
-#include "code.h"
+#include "run/code.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef RUN_DUMP_H
 #define RUN_DUMP_H
 
-#include "../cli/message.h"
+#include "cli/message.h"
 
 #include <texsurf/context.h>
 

@@ -1,4 +1,4 @@
-#include "numbers.h"
+#include "run/numbers.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef RUN_NUMBERS_H
 #define RUN_NUMBERS_H
 
-#include "../cli/message.h"
+#include "cli/message.h"
 
 #include <texsurf/launch.h>
 

@@ -1,5 +1,5 @@
 /* Starting the agent, and the course of a watched call. It prints nothing and starts no thread. */
-#include "agent.h"
+#include "trace/agent.h"
 
 #include <dlfcn.h>
 #include <errno.h>

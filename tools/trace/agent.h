@@ -2,7 +2,7 @@
 #ifndef TRACE_AGENT_H
 #define TRACE_AGENT_H
 
-#include "wire.h"
+#include "trace/wire.h"
 
 #include <cupti.h>
 

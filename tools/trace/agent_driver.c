@@ -1,5 +1,5 @@
 /* The driver's functions that are watched. Asynchronous forms only add parameters at the end. */
-#include "agent.h"
+#include "trace/agent.h"
 
 #define PARAMS(name) const name##_params *params = given
 
@@ -38,7 +38,7 @@ void agent_announce_binding(trace_record *record)
     agent_announce(record);
 }
 
-static trace_memory look_up_side(CUmemorytype type, const void *host, CUdeviceptr device)
+static trace_memory look_up_operand(CUmemorytype type, const void *host, CUdeviceptr device)
 {
     if (type == CU_MEMORYTYPE_ARRAY)
         return (trace_memory){0};
@@ -51,8 +51,8 @@ void agent_announce_copy(trace_record *record)
     if (copy->srcMemoryType != CU_MEMORYTYPE_ARRAY && copy->dstMemoryType != CU_MEMORYTYPE_ARRAY &&
         !copy->srcArray && !copy->dstArray)
         return;
-    record->copy.source = look_up_side(copy->srcMemoryType, copy->srcHost, copy->srcDevice);
-    record->copy.target = look_up_side(copy->dstMemoryType, copy->dstHost, copy->dstDevice);
+    record->copy.source = look_up_operand(copy->srcMemoryType, copy->srcHost, copy->srcDevice);
+    record->copy.target = look_up_operand(copy->dstMemoryType, copy->dstHost, copy->dstDevice);
     agent_announce(record);
 }
 
@@ -159,17 +159,17 @@ static void announce_fields(trace_record *record, const CUDA_MEMCPY3D *fields)
 }
 
 #define SAME(field) .field = copy.field
-#define SAME_SIDE(side)                                                                            \
-    SAME(side##XInBytes), SAME(side##Y), SAME(side##MemoryType), SAME(side##Host),                 \
-        SAME(side##Device), SAME(side##Array), SAME(side##Pitch)
+#define SAME_OPERAND(operand)                                                                      \
+    SAME(operand##XInBytes), SAME(operand##Y), SAME(operand##MemoryType), SAME(operand##Host),     \
+        SAME(operand##Device), SAME(operand##Array), SAME(operand##Pitch)
 
 static void read_copy_2d(trace_record *record, const void *given)
 {
     PARAMS(cuMemcpy2D_v2);
     CUDA_MEMCPY2D copy = {0};
     TAKE(copy, params->pCopy);
-    announce_fields(record, &(CUDA_MEMCPY3D){SAME_SIDE(src), SAME_SIDE(dst), SAME(WidthInBytes),
-                                             SAME(Height), .Depth = 1});
+    announce_fields(record, &(CUDA_MEMCPY3D){SAME_OPERAND(src), SAME_OPERAND(dst),
+                                             SAME(WidthInBytes), SAME(Height), .Depth = 1});
 }
 
 /* CUDA_MEMCPY3D_PEER is laid out alike, with its contexts in the reserved fields. */
@@ -187,11 +187,13 @@ static void read_copy_3d(trace_record *record, const void *given)
         announce_fields(record, &(CUDA_MEMCPY3D){__VA_ARGS__, .WidthInBytes = params->ByteCount,   \
                                                  .Height = 1, .Depth = 1});                        \
     }
-#define ARRAY(side)                                                                                \
-    .side##MemoryType = CU_MEMORYTYPE_ARRAY, .side##Array = params->side##Array,                   \
-    .side##XInBytes = params->side##Offset
-#define HOST(side) .side##MemoryType = CU_MEMORYTYPE_HOST, .side##Host = params->side##Host
-#define DEVICE(side) .side##MemoryType = CU_MEMORYTYPE_DEVICE, .side##Device = params->side##Device
+#define ARRAY(operand)                                                                             \
+    .operand##MemoryType = CU_MEMORYTYPE_ARRAY, .operand##Array = params->operand##Array,          \
+    .operand##XInBytes = params->operand##Offset
+#define HOST(operand)                                                                              \
+    .operand##MemoryType = CU_MEMORYTYPE_HOST, .operand##Host = params->operand##Host
+#define DEVICE(operand)                                                                            \
+    .operand##MemoryType = CU_MEMORYTYPE_DEVICE, .operand##Device = params->operand##Device
 
 ROW_READER(read_from_host, cuMemcpyHtoA_v2, HOST(src), ARRAY(dst))
 ROW_READER(read_to_host, cuMemcpyAtoH_v2, ARRAY(src), HOST(dst))
@@ -238,18 +240,18 @@ static void read_any_node_v2(trace_record *record, const void *given)
 #endif
 
 #if CUDA_VERSION >= 12080
-#define TAKE_OPERAND(side)                                                                         \
-    if (from->side.type == CU_MEMCPY_OPERAND_TYPE_ARRAY) {                                         \
-        copy.side##MemoryType = CU_MEMORYTYPE_ARRAY;                                               \
-        copy.side##Array = from->side.op.array.array;                                              \
-        copy.side##XInBytes = from->side.op.array.offset.x;                                        \
-        copy.side##Y = from->side.op.array.offset.y;                                               \
-        copy.side##Z = from->side.op.array.offset.z;                                               \
+#define TAKE_OPERAND(operand)                                                                      \
+    if (from->operand.type == CU_MEMCPY_OPERAND_TYPE_ARRAY) {                                      \
+        copy.operand##MemoryType = CU_MEMORYTYPE_ARRAY;                                            \
+        copy.operand##Array = from->operand.op.array.array;                                        \
+        copy.operand##XInBytes = from->operand.op.array.offset.x;                                  \
+        copy.operand##Y = from->operand.op.array.offset.y;                                         \
+        copy.operand##Z = from->operand.op.array.offset.z;                                         \
     } else {                                                                                       \
-        copy.side##MemoryType = CU_MEMORYTYPE_UNIFIED;                                             \
-        copy.side##Device = from->side.op.ptr.ptr;                                                 \
-        copy.side##Pitch = from->side.op.ptr.rowLength;                                            \
-        copy.side##Height = from->side.op.ptr.layerHeight;                                         \
+        copy.operand##MemoryType = CU_MEMORYTYPE_UNIFIED;                                          \
+        copy.operand##Device = from->operand.op.ptr.ptr;                                           \
+        copy.operand##Pitch = from->operand.op.ptr.rowLength;                                      \
+        copy.operand##Height = from->operand.op.ptr.layerHeight;                                   \
     }
 
 static void read_batch(trace_record *record, const void *given)

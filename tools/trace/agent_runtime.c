@@ -1,5 +1,5 @@
 /* The runtime's calls that stopped short of the driver, put into the driver's terms. */
-#include "agent.h"
+#include "trace/agent.h"
 
 #include <stdio.h>
 
@@ -33,7 +33,7 @@ const char *agent_runtime_error_name(int error)
     }
 }
 
-/* The normalized kinds, and the block-compressed ones, are in the same order on both sides. */
+/* The normalized kinds, and the block-compressed ones, are in the same order on both operands. */
 static int format_of(int kind, int bits)
 {
     int size = bits == 8 ? 0 : bits == 16 ? 1 : bits == 32 ? 2 : -1;
@@ -170,12 +170,12 @@ static void read_surface(trace_record *record, const void *given)
     agent_announce_binding(record);
 }
 
-#define ARRAY(side, handle, x, y)                                                                  \
-    .side##MemoryType = CU_MEMORYTYPE_ARRAY, .side##Array = (CUarray)params->handle,               \
-    .side##XInBytes = params->x, .side##Y = params->y
-#define MEMORY(side, pointer, pitch)                                                               \
-    .side##MemoryType = CU_MEMORYTYPE_UNIFIED, .side##Device = (uintptr_t)params->pointer,         \
-    .side##Pitch = params->pitch
+#define ARRAY(operand, handle, x, y)                                                               \
+    .operand##MemoryType = CU_MEMORYTYPE_ARRAY, .operand##Array = (CUarray)params->handle,         \
+    .operand##XInBytes = params->x, .operand##Y = params->y
+#define MEMORY(operand, pointer, pitch)                                                            \
+    .operand##MemoryType = CU_MEMORYTYPE_UNIFIED, .operand##Device = (uintptr_t)params->pointer,   \
+    .operand##Pitch = params->pitch
 
 /* Defines the reader of a 2D copy. */
 #define FLAT_READER(function, name, ...)                                                           \
@@ -194,12 +194,13 @@ FLAT_READER(read_from_array, cudaMemcpy2DFromArray_v3020, ARRAY(src, src, wOffse
 FLAT_READER(read_between_arrays, cudaMemcpy2DArrayToArray_v3020,
             ARRAY(src, src, wOffsetSrc, hOffsetSrc), ARRAY(dst, dst, wOffsetDst, hOffsetDst))
 
-#define SIDE_3D(side)                                                                              \
-    .side##MemoryType = copy->side##Array ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_UNIFIED,           \
-    .side##Array = (CUarray)copy->side##Array, .side##Device = (uintptr_t)copy->side##Ptr.ptr,     \
-    .side##Pitch = copy->side##Ptr.pitch, .side##Height = copy->side##Ptr.ysize,                   \
-    .side##XInBytes = copy->side##Pos.x, .side##Y = copy->side##Pos.y,                             \
-    .side##Z = copy->side##Pos.z
+#define OPERAND_3D(operand)                                                                        \
+    .operand##MemoryType = copy->operand##Array ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_UNIFIED,     \
+    .operand##Array = (CUarray)copy->operand##Array,                                               \
+    .operand##Device = (uintptr_t)copy->operand##Ptr.ptr,                                          \
+    .operand##Pitch = copy->operand##Ptr.pitch, .operand##Height = copy->operand##Ptr.ysize,       \
+    .operand##XInBytes = copy->operand##Pos.x, .operand##Y = copy->operand##Pos.y,                 \
+    .operand##Z = copy->operand##Pos.z
 
 static void read_copy_3d(trace_record *record, const void *given)
 {
@@ -208,7 +209,7 @@ static void read_copy_3d(trace_record *record, const void *given)
     if (!copy)
         return;
     record->copy.fields =
-        (CUDA_MEMCPY3D){SIDE_3D(src), SIDE_3D(dst), .WidthInBytes = copy->extent.width,
+        (CUDA_MEMCPY3D){OPERAND_3D(src), OPERAND_3D(dst), .WidthInBytes = copy->extent.width,
                         .Height = copy->extent.height, .Depth = copy->extent.depth};
     record->copy.width_in_texels = true;
     agent_announce_copy(record);

@@ -1,6 +1,6 @@
-#include "call.h"
+#include "trace/call.h"
 
-#include "fields.h"
+#include "trace/fields.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -15,7 +15,7 @@ typedef struct inquiry {
     texsurf_report *report;
 } inquiry;
 
-/* One side of a copy, or what a texture or a surface is made on. */
+/* One operand of a copy, or what a texture or a surface is made on. */
 typedef struct place {
     texsurf_storage storage;
     cli_text name;

@@ -2,7 +2,7 @@
 #ifndef TRACE_CALL_H
 #define TRACE_CALL_H
 
-#include "ledger.h"
+#include "trace/ledger.h"
 
 typedef struct trace_call {
     trace_record record;

@@ -1,4 +1,4 @@
-#include "fields.h"
+#include "trace/fields.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -120,23 +120,23 @@ json_t *trace_json_view(const CUDA_RESOURCE_VIEW_DESC *view)
     return NUMBER(fields, view, lastLayer);
 }
 
-/* Of the three fields that can hold a side, only the one that its type picks. */
-#define SIDE(fields, copy, side)                                                                   \
+/* Of the three fields that can hold an operand, only the one that its type picks. */
+#define OPERAND(fields, copy, operand)                                                             \
     do {                                                                                           \
-        CUmemorytype type = (copy)->side##MemoryType;                                              \
-        NAMED(fields, copy, side##MemoryType, memory_name);                                        \
+        CUmemorytype type = (copy)->operand##MemoryType;                                           \
+        NAMED(fields, copy, operand##MemoryType, memory_name);                                     \
         if (type == CU_MEMORYTYPE_ARRAY)                                                           \
-            (fields) = with_address(fields, #side "Array", (uintptr_t)(copy)->side##Array);        \
+            (fields) = with_address(fields, #operand "Array", (uintptr_t)(copy)->operand##Array);  \
         else if (type == CU_MEMORYTYPE_HOST)                                                       \
-            (fields) = with_address(fields, #side "Host", (uintptr_t)(copy)->side##Host);          \
+            (fields) = with_address(fields, #operand "Host", (uintptr_t)(copy)->operand##Host);    \
         else                                                                                       \
-            (fields) = with_address(fields, #side "Device", (copy)->side##Device);                 \
-        NUMBER(fields, copy, side##XInBytes);                                                      \
-        NUMBER(fields, copy, side##Y);                                                             \
-        NUMBER(fields, copy, side##Z);                                                             \
+            (fields) = with_address(fields, #operand "Device", (copy)->operand##Device);           \
+        NUMBER(fields, copy, operand##XInBytes);                                                   \
+        NUMBER(fields, copy, operand##Y);                                                          \
+        NUMBER(fields, copy, operand##Z);                                                          \
         if (type != CU_MEMORYTYPE_ARRAY) {                                                         \
-            NUMBER(fields, copy, side##Pitch);                                                     \
-            NUMBER(fields, copy, side##Height);                                                    \
+            NUMBER(fields, copy, operand##Pitch);                                                  \
+            NUMBER(fields, copy, operand##Height);                                                 \
         }                                                                                          \
     } while (0)
 
@@ -148,8 +148,8 @@ static json_t *with_address(json_t *fields, const char *key, uint64_t address)
 json_t *trace_json_copy(const CUDA_MEMCPY3D *copy)
 {
     json_t *fields = json_object();
-    SIDE(fields, copy, src);
-    SIDE(fields, copy, dst);
+    OPERAND(fields, copy, src);
+    OPERAND(fields, copy, dst);
     NUMBER(fields, copy, WidthInBytes);
     NUMBER(fields, copy, Height);
     return NUMBER(fields, copy, Depth);

@@ -2,8 +2,8 @@
 #ifndef TRACE_FIELDS_H
 #define TRACE_FIELDS_H
 
-#include "../cli/message.h"
-#include "wire.h"
+#include "cli/message.h"
+#include "trace/wire.h"
 
 /* Handles and addresses are strings, since readers of JSON round large numbers. */
 json_t *trace_json_address(uint64_t address);

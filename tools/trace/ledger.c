@@ -1,4 +1,4 @@
-#include "ledger.h"
+#include "trace/ledger.h"
 
 #include <inttypes.h>
 #include <search.h>

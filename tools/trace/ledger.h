@@ -2,8 +2,8 @@
 #ifndef TRACE_LEDGER_H
 #define TRACE_LEDGER_H
 
-#include "../cli/descriptor.h"
-#include "wire.h"
+#include "cli/descriptor.h"
+#include "trace/wire.h"
 
 #include <sys/queue.h>
 

@@ -1,4 +1,4 @@
-#include "program.h"
+#include "trace/program.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -2,8 +2,8 @@
 #ifndef TRACE_PROGRAM_H
 #define TRACE_PROGRAM_H
 
-#include "../cli/message.h"
-#include "wire.h"
+#include "cli/message.h"
+#include "trace/wire.h"
 
 #include <limits.h>
 #include <sys/types.h>

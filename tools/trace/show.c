@@ -1,4 +1,4 @@
-#include "show.h"
+#include "trace/show.h"
 
 #include <stdarg.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef TRACE_SHOW_H
 #define TRACE_SHOW_H
 
-#include "../cli/message.h"
+#include "cli/message.h"
 
 /* Whether a call's line tells of a failure or a broken rule. */
 bool trace_is_problem(const json_t *line);

@@ -1,8 +1,8 @@
-#include "watch.h"
+#include "trace/watch.h"
 
-#include "call.h"
-#include "fields.h"
-#include "show.h"
+#include "trace/call.h"
+#include "trace/fields.h"
+#include "trace/show.h"
 
 #include <texsurf/device.h>
 

@@ -2,7 +2,7 @@
 #ifndef TRACE_WATCH_H
 #define TRACE_WATCH_H
 
-#include "ledger.h"
+#include "trace/ledger.h"
 
 typedef struct trace_watch {
     bool as_json;

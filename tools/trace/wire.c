@@ -1,4 +1,4 @@
-#include "wire.h"
+#include "trace/wire.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "answers.h"
+#include "verify/answers.h"
 
 #include <inttypes.h>
 

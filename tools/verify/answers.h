@@ -2,8 +2,8 @@
 #ifndef VERIFY_ANSWERS_H
 #define VERIFY_ANSWERS_H
 
-#include "../cli/message.h"
-#include "case.h"
+#include "cli/message.h"
+#include "verify/case.h"
 
 /* Each writes `results` values for each row: floats as their bits, or integers. */
 texsurf_status verify_ask_twin(const verify_case *test, uint32_t *values, texsurf_error *err);

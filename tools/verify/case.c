@@ -1,7 +1,7 @@
 /* Drawing what describes a case: its array, its view and its sampler. */
-#include "case.h"
+#include "verify/case.h"
 
-#include "../cli/descriptor.h"
+#include "cli/descriptor.h"
 
 static uint32_t lesser(uint32_t a, uint32_t b)
 {

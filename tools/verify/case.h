@@ -1,13 +1,13 @@
 /*
  * A case: a random image, a way to sample it, and rows of coordinates. Its class, a seed and its
  * number decide every bit. Whoever changes what is drawn must raise VERIFY_VERSION, and record
- * tests/sampling/h100.json again.
+ * tests/host/sampler/h100.json again.
  */
 #ifndef VERIFY_CASE_H
 #define VERIFY_CASE_H
 
-#include "classes.h"
-#include "random.h"
+#include "verify/classes.h"
+#include "verify/random.h"
 
 #include <texsurf/texture.h>
 

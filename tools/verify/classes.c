@@ -1,6 +1,6 @@
-#include "classes.h"
+#include "verify/classes.h"
 
-#include "../cli/descriptor.h"
+#include "cli/descriptor.h"
 
 enum {
     LINE = 1 << TEXSURF_SHAPE_1D,

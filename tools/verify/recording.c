@@ -2,9 +2,9 @@
  * The file is JSON: {"version", "device", "seed", "classes": {NAME: [CASE...]}}. A case is null if
  * it was refused, else its digest, or [digest, index, bits, index, bits...] if answers differed.
  */
-#include "recording.h"
+#include "verify/recording.h"
 
-#include "case.h"
+#include "verify/case.h"
 
 #include <errno.h>
 #include <inttypes.h>

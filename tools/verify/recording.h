@@ -6,7 +6,7 @@
 #ifndef VERIFY_RECORDING_H
 #define VERIFY_RECORDING_H
 
-#include "../cli/message.h"
+#include "cli/message.h"
 
 typedef struct verify_recording {
     json_t *root;

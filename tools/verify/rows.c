@@ -1,7 +1,7 @@
 /* Drawing the coordinates of a case. Half of them aim at where a rounding or a texel changes. */
-#include "case.h"
+#include "verify/case.h"
 
-#include "../cli/descriptor.h"
+#include "cli/descriptor.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Drawing the texels of a case. Levels are unrelated, so that a wrong one always shows. */
-#include "case.h"
+#include "verify/case.h"
 
-#include "../cli/descriptor.h"
+#include "cli/descriptor.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #define TXS_CORE_PTX_CODE_H
 
 #include "core/ptx/lexer.h"
-#include "core/signature.h"
+#include "core/ptx/signature.h"
 
 typedef enum txs_operand_kind {
     TXS_OPERAND_OTHER,    /* A constant, a global, or a register that cannot hold a handle. */

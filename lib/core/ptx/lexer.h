@@ -2,7 +2,7 @@
 #ifndef TXS_CORE_PTX_LEXER_H
 #define TXS_CORE_PTX_LEXER_H
 
-#include "core/ptx/vector.h"
+#include "core/base/vector.h"
 
 #include <string.h>
 

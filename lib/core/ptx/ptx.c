@@ -1,8 +1,8 @@
 #include "core/ptx/ptx.h"
 
-#include "core/abi.h"
-#include "core/names.h"
+#include "core/base/abi.h"
 #include "core/ptx/code.h"
+#include "core/ptx/names.h"
 
 #include <stdlib.h>
 

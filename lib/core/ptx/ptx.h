@@ -2,7 +2,7 @@
 #ifndef TXS_CORE_PTX_PTX_H
 #define TXS_CORE_PTX_PTX_H
 
-#include "core/signature.h"
+#include "core/ptx/signature.h"
 
 #include <texsurf/ptx.h>
 

@@ -2,7 +2,7 @@
 #ifndef TXS_CORE_PTX_VALUE_H
 #define TXS_CORE_PTX_VALUE_H
 
-#include "core/ptx/vector.h"
+#include "core/base/vector.h"
 
 enum {
     TXS_WORD_BYTES = 8,

@@ -1,0 +1,333 @@
+#include "core/check/resampling.h"
+
+#include "core/base/abi.h"
+
+#include <float.h>
+#include <string.h>
+
+/* Leaves room in an int for a mirror's period, and for positions far outside. */
+enum {
+    MAX_SIZE = 1 << 29
+};
+
+static bool fits_float(double value)
+{
+    return value >= -FLT_MAX && value <= FLT_MAX;
+}
+
+texsurf_format txs_float_format_for(texsurf_format format)
+{
+    uint32_t channels = txs_format_of(format)->channels;
+    if (channels > 2)
+        return TEXSURF_FORMAT_RGBA32F;
+    return channels == 2 ? TEXSURF_FORMAT_RG32F : TEXSURF_FORMAT_R32F;
+}
+
+static texsurf_status check_source(const texsurf_array_desc *source, const texsurf_sampler *sampler,
+                                   texsurf_error *err)
+{
+    const txs_shape *shape = txs_shape_of(source->shape);
+    const txs_format *format = txs_format_of(source->format);
+    if (shape->faces > 1)
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_SOURCE,
+                             "the source is a %s; resampling does not cross seams: read its faces "
+                             "as 2d-layered, or sample it with nearest or linear",
+                             shape->name);
+    if (sampler->mip_filter)
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_SOURCE,
+                             "sampler.mip_filter is set; resampling reads one level: leave it at "
+                             "0, and name the level");
+    if (sampler->filter > TEXSURF_FILTER_CUBIC)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                             "sampler.filter is %u; its values end at %d: use a TEXSURF_FILTER_ "
+                             "constant",
+                             sampler->filter, TEXSURF_FILTER_CUBIC);
+    if (sampler->filter != TEXSURF_FILTER_NEAREST && txs_format_is_integer(format))
+        return txs_fail_rule(err, TEXSURF_RULE_FILTER_INTEGER,
+                             "the filter blends and the format is %s; integers cannot be blended: "
+                             "use nearest, or a unorm, snorm or float format",
+                             format->name);
+    return TEXSURF_OK;
+}
+
+static bool uses(const txs_resample_plan *plan, texsurf_address mode)
+{
+    return plan->address[0] == mode || plan->address[1] == mode || plan->address[2] == mode;
+}
+
+/* Check the sampler and the view as a texture's, in the form that lets all address modes pass. */
+static texsurf_status resolve_source(const texsurf_profile *profile,
+                                     const texsurf_array_desc *source, texsurf_sampler sampler,
+                                     txs_resample_plan *plan, texsurf_error *err)
+{
+    TXS_TRY(check_source(source, &sampler, err));
+    plan->filter = sampler.filter;
+    sampler.struct_size = sizeof sampler;
+    sampler.filter = TEXSURF_FILTER_NEAREST;
+    sampler.normalized = 1;
+
+    /* Layers are skipped by their index, which needs no resource view. */
+    const texsurf_resampling *request = &plan->request;
+    TXS_TRY(txs_check_texture(&(txs_checker){.err = err}, profile, source, &sampler,
+                              TEXSURF_VIEW(.level = request->level), &plan->texture));
+    if (request->layer >= source->layers)
+        return txs_fail_rule(err, TEXSURF_RULE_LAYER_RANGE,
+                             "resampling.layer is %u; there are layers 0 to %u: name one of those",
+                             request->layer, source->layers - 1);
+
+    const texsurf_sampler *resolved = &plan->texture.sampler;
+    const texsurf_array_desc *seen = &plan->texture.seen;
+    memcpy(plan->address,
+           (texsurf_address[]){resolved->address_x, resolved->address_y, resolved->address_z},
+           sizeof plan->address);
+    memcpy(plan->size, (uint32_t[]){seen->width, seen->height, seen->depth}, sizeof plan->size);
+    plan->axes = txs_shape_of(seen->shape)->axes;
+    plan->layered = txs_shape_of(seen->shape)->layered;
+    return TEXSURF_OK;
+}
+
+static texsurf_status resolve_border(txs_resample_plan *plan, texsurf_error *err)
+{
+    uint32_t channels = txs_format_of(plan->texture.seen.format)->channels;
+    if (!uses(plan, TEXSURF_ADDRESS_BORDER))
+        return TEXSURF_OK;
+    plan->border[3] = channels == 3; /* As the alpha of every texel of BC6H. */
+    for (uint32_t channel = 0; channel < channels; channel++) {
+        plan->border[channel] = plan->texture.sampler.border[channel];
+        if (plan->filter == TEXSURF_FILTER_CUBIC && !fits_float(plan->border[channel]))
+            return txs_fail_rule(err, TEXSURF_RULE_BORDER_RANGE,
+                                 "sampler.border[%u] is %g; a spline would spread that over every "
+                                 "texel: use a finite float",
+                                 channel, plan->border[channel]);
+    }
+    return TEXSURF_OK;
+}
+
+/*
+ * Only what changes a fetch goes into the texture's sampler, so that calls can share textures. The
+ * CPU's linear filter takes the GPU's kind of coordinates, to give its bits.
+ */
+static void choose_texture(txs_resample_plan *plan, const texsurf_array_desc *source, bool on_gpu,
+                           bool normalized_coords)
+{
+    txs_texture_plan *texture = &plan->texture;
+    bool chained = txs_plan_needs_chain(texture, source);
+    if (plan->filter == TEXSURF_FILTER_LINEAR) {
+        bool repeats = uses(plan, TEXSURF_ADDRESS_WRAP) || uses(plan, TEXSURF_ADDRESS_MIRROR);
+        texture->sampler =
+            *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR,
+                             .normalized = repeats || chained || normalized_coords,
+                             .address_x = plan->address[0], .address_y = plan->address[1],
+                             .address_z = plan->address[2]);
+        memcpy(texture->sampler.border, plan->border, sizeof plan->border);
+        return;
+    }
+    texture->sampler = *TEXSURF_SAMPLER(.normalized = on_gpu && chained);
+    /* The texture unit's own decoding is coarse, so the texture shows the codes. */
+    if (texture->seen.format == TEXSURF_FORMAT_RGBA8_SRGB)
+        texture->seen.format = texture->view.format = TEXSURF_FORMAT_RGBA8;
+}
+
+static texsurf_status check_target_format(texsurf_format source, texsurf_format target,
+                                          texsurf_error *err)
+{
+    const txs_format *from = txs_format_of(source);
+    const txs_format *to = txs_format_of(target);
+    const txs_format *floats = txs_format_of(txs_float_format_for(source));
+    bool integer = txs_format_is_integer(from);
+    if (integer ? to == from
+                : !txs_format_is_block(to) && !txs_format_is_integer(to) &&
+                      to->channels == floats->channels)
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_FORMAT,
+                         "the target is %s and the source %s; %s: use %s", to->name, from->name,
+                         integer ? "integers keep their format"
+                                 : "it needs a plain unorm, snorm or float format of its channels",
+                         integer ? from->name : floats->name);
+}
+
+static texsurf_status check_sizes(const txs_resample_plan *plan, texsurf_error *err)
+{
+    static const char *const names[] = {"width", "height", "depth"};
+    const uint32_t *count = plan->target.count;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        bool source = plan->size[axis] > MAX_SIZE;
+        if (source || count[axis] > MAX_SIZE)
+            return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
+                                 "the %s's %s is %u; resampling goes up to %d: work in parts",
+                                 source ? "source" : "target", names[axis],
+                                 source ? plan->size[axis] : count[axis], MAX_SIZE);
+    }
+    if (plan->request.coords)
+        return TEXSURF_OK;
+
+    uint32_t layers = plan->texture.seen.layers - plan->request.layer;
+    const char *shape = txs_shape_of(plan->texture.seen.shape)->name;
+    if (plan->axes == 1 && count[1] > 1)
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
+                             "the target's height is %u; a %s source has no y: use 1", count[1],
+                             shape);
+    if (plan->axes < 3 && count[2] > layers)
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
+                             "the target has %u slices; the %s source has layers for %u: use that "
+                             "many or fewer",
+                             count[2], shape, layers);
+    return TEXSURF_OK;
+}
+
+static texsurf_status check_matrix(const texsurf_resampling *request, uint32_t axes,
+                                   texsurf_error *err)
+{
+    if (request->coords)
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "resampling has both a matrix and coords: keep one");
+    if (request->matrix_count != axes * (axes + 1))
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_MATRIX,
+                             "resampling.matrix_count is %u; a %uD source takes a %ux%u matrix: "
+                             "give %u numbers, row by row",
+                             request->matrix_count, axes, axes, axes + 1, axes * (axes + 1));
+    if (!request->matrix)
+        return txs_fail_null(err, "resampling.matrix");
+    for (uint32_t i = 0; i < request->matrix_count; i++) {
+        if (!fits_float(request->matrix[i]))
+            return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_MATRIX,
+                                 "resampling.matrix[%u] is %g; it must be a finite float", i,
+                                 request->matrix[i]);
+    }
+    return TEXSURF_OK;
+}
+
+static void set_positions(txs_resample_plan *plan, bool normalized_coords)
+{
+    const double *given = plan->request.matrix;
+    uint32_t axes = plan->axes;
+    for (uint32_t axis = 0; axis < axes; axis++) {
+        double size = plan->size[axis];
+        double *row = plan->matrix[axis];
+        if (given) {
+            memcpy(row, &given[axis * (axes + 1)], axes * sizeof *row);
+            row[3] = given[axis * (axes + 1) + axes];
+        } else {
+            /* Rounded up, so that a centre that falls on an edge always takes the later texel. */
+            row[axis] = size / plan->target.count[axis];
+            if (plan->filter == TEXSURF_FILTER_NEAREST)
+                row[axis] *= 1 + 4 * DBL_EPSILON;
+        }
+
+        bool linear = plan->filter == TEXSURF_FILTER_LINEAR;
+        double divisor = linear && plan->texture.sampler.normalized ? size : 1;
+        for (int column = 0; column < 4; column++)
+            row[column] /= divisor;
+        plan->scale[axis] = (normalized_coords ? size : 1) / divisor;
+    }
+}
+
+texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf_array_desc *source,
+                                   const texsurf_sampler *sampler,
+                                   const texsurf_resampling *resampling,
+                                   const txs_resample_target *target, txs_resample_plan *out,
+                                   texsurf_error *err)
+{
+    *out = (txs_resample_plan){.target = *target};
+    texsurf_sampler given;
+    TXS_TRY(TXS_STRUCT_READ(&given, sampler, err));
+    TXS_TRY(TXS_STRUCT_READ(&out->request, resampling, err));
+    if (out->request.reserved)
+        return txs_fail_rule(err, TEXSURF_RULE_STRUCT_TAIL,
+                             "resampling.reserved is %u: leave it at 0", out->request.reserved);
+
+    TXS_TRY(resolve_source(profile, source, given, out, err));
+    TXS_TRY(resolve_border(out, err));
+    TXS_TRY(check_target_format(source->format, target->format, err));
+    TXS_TRY(check_sizes(out, err));
+    if (out->request.matrix || out->request.matrix_count)
+        TXS_TRY(check_matrix(&out->request, out->axes, err));
+
+    bool normalized_coords = given.normalized && out->request.coords;
+    choose_texture(out, source, profile != NULL, normalized_coords);
+    set_positions(out, normalized_coords);
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_resample_target_of_extent(const texsurf_extent *extent, txs_resample_target *out,
+                                             texsurf_error *err)
+{
+    TXS_REQUIRE(extent, err);
+    texsurf_extent given;
+    TXS_TRY(TXS_STRUCT_READ(&given, extent, err));
+    TXS_TRY(txs_check_format(&(txs_checker){.err = err}, "extent.format", given.format));
+    if (given.width == 0)
+        return txs_fail_rule(err, TEXSURF_RULE_SIZE_ZERO, "extent.width is 0: use 1 or more");
+    *out = (txs_resample_target){
+        given.format,
+        {given.width, given.height ? given.height : 1, given.depth ? given.depth : 1}};
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_refuse_resampling_in_place(uint32_t level, texsurf_error *err)
+{
+    return txs_fail_rule(err, TEXSURF_RULE_COPY_OVERLAP,
+                         "level %u is both source and target; texels would be read after they are "
+                         "written: resample into another",
+                         level);
+}
+
+txs_texels txs_resample_coords(const txs_resample_plan *plan)
+{
+    const uint32_t *count = plan->target.count;
+    uint32_t columns = plan->axes + plan->layered;
+    return (txs_texels){.count = {count[0], count[1], count[2]},
+                        .channels = columns,
+                        .channel_bytes = sizeof(float),
+                        .fixed_channels = columns};
+}
+
+static texsurf_status check_prefilter_target(const texsurf_array_desc *target,
+                                             const texsurf_array_desc *source, texsurf_error *err)
+{
+    texsurf_format floats = txs_float_format_for(source->format);
+    if (target->format != floats)
+        return txs_fail_rule(
+            err, TEXSURF_RULE_PREFILTER_TARGET,
+            "the target is %s; the coefficients of %s need %s: prefilter into that",
+            txs_format_of(target->format)->name, txs_format_of(source->format)->name,
+            txs_format_of(floats)->name);
+    if (target->shape != source->shape || target->width != source->width ||
+        target->height != source->height || target->depth != source->depth ||
+        target->layers != source->layers)
+        return txs_fail_rule(err, TEXSURF_RULE_PREFILTER_TARGET,
+                             "the target is %s %ux%ux%u with %u layers, and the source %s %ux%ux%u "
+                             "with %u; there is a coefficient for each texel: make them alike",
+                             txs_shape_of(target->shape)->name, target->width, target->height,
+                             target->depth, target->layers, txs_shape_of(source->shape)->name,
+                             source->width, source->height, source->depth, source->layers);
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_plan_prefilter(const texsurf_profile *profile, const texsurf_array_desc *target,
+                                  const texsurf_array_desc *source, const texsurf_sampler *sampler,
+                                  const texsurf_prefiltering *prefiltering, txs_prefilter_plan *out,
+                                  texsurf_error *err)
+{
+    texsurf_prefiltering *request = &out->request;
+    texsurf_sampler cubic;
+    txs_checker checker = {.err = err};
+    TXS_TRY(TXS_STRUCT_READ(&cubic, sampler, err));
+    TXS_TRY(TXS_STRUCT_READ(request, prefiltering, err));
+    TXS_TRY(txs_check_level(&checker, source, "prefiltering.source_level", request->source_level));
+    TXS_TRY(txs_check_level(&checker, target, "prefiltering.target_level", request->target_level));
+
+    texsurf_array_desc from = txs_desc_of_level(source, request->source_level);
+    texsurf_array_desc to = txs_desc_of_level(target, request->target_level);
+    txs_resample_target whole = {txs_float_format_for(from.format),
+                                 {from.width, from.height, from.depth * from.layers}};
+    cubic.struct_size = sizeof cubic;
+    cubic.filter = TEXSURF_FILTER_CUBIC;
+    TXS_TRY(txs_plan_resampling(
+        profile, source, &cubic,
+        TEXSURF_RESAMPLING(.level = request->source_level, .threads = request->threads), &whole,
+        &out->copy, err));
+    out->copy.filter = TEXSURF_FILTER_NEAREST;
+    TXS_TRY(check_prefilter_target(&to, &from, err));
+    return profile ? txs_check_surface(&checker, target, request->target_level) : TEXSURF_OK;
+}

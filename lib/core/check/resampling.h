@@ -1,0 +1,62 @@
+/* Checking a resampling or a prefilter, and spelling out what the CPU and the GPU then do. */
+#ifndef TXS_CORE_CHECK_RESAMPLING_H
+#define TXS_CORE_CHECK_RESAMPLING_H
+
+#include "core/check/checks.h"
+#include "core/model/span.h"
+
+#include <texsurf/resample.h>
+
+/* What a resampling writes. The third count is of slices, as in a txs_box. */
+typedef struct txs_resample_target {
+    texsurf_format format;
+    uint32_t count[3];
+} txs_resample_target;
+
+typedef struct txs_resample_plan {
+    texsurf_resampling request;
+    txs_resample_target target;
+    texsurf_filter filter;
+    texsurf_address address[3];
+    double border[4];
+
+    /* What is fetched from. For every filter but linear, it gives plain texels by their centres. */
+    txs_texture_plan texture;
+    uint32_t size[3]; /* Of one layer. */
+    uint32_t axes;
+    bool layered;
+
+    /* A position is in the texture's coordinates for the linear filter, and else in texels. */
+    double matrix[3][4]; /* From a target texel's centre to its position. */
+    double scale[3];     /* From a given coordinate to a position. */
+} txs_resample_plan;
+
+/* The source is resolved. With a NULL profile it checks for a host image. */
+texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf_array_desc *source,
+                                   const texsurf_sampler *sampler,
+                                   const texsurf_resampling *resampling,
+                                   const txs_resample_target *target, txs_resample_plan *out,
+                                   texsurf_error *err);
+
+/* The two kinds of target. A level cannot be resampled into itself. */
+texsurf_status txs_resample_target_of_extent(const texsurf_extent *extent, txs_resample_target *out,
+                                             texsurf_error *err);
+texsurf_status txs_refuse_resampling_in_place(uint32_t level, texsurf_error *err);
+
+/* The grid of coordinates that a plan reads, if it has any. */
+txs_texels txs_resample_coords(const txs_resample_plan *plan);
+
+/* The format of 32-bit floats that can hold the samples of a format. */
+texsurf_format txs_float_format_for(texsurf_format format);
+
+typedef struct txs_prefilter_plan {
+    texsurf_prefiltering request;
+    txs_resample_plan copy; /* Brings the texels into the target. Its modes are the prefilter's. */
+} txs_prefilter_plan;
+
+texsurf_status txs_plan_prefilter(const texsurf_profile *profile, const texsurf_array_desc *target,
+                                  const texsurf_array_desc *source, const texsurf_sampler *sampler,
+                                  const texsurf_prefiltering *prefiltering, txs_prefilter_plan *out,
+                                  texsurf_error *err);
+
+#endif

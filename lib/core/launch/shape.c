@@ -1,0 +1,145 @@
+#include "core/base/abi.h"
+#include "core/launch/launch.h"
+
+#include <string.h>
+
+enum {
+    KNOWN_FLAGS = TEXSURF_LAUNCH_UNCHECKED | TEXSURF_LAUNCH_ALLOW_ALIASING,
+    CHOSEN_THREADS = 256
+};
+
+static bool is_set(const uint32_t size[3])
+{
+    return (size[0] | size[1] | size[2]) != 0;
+}
+
+/* Spell out the second and third axes of a size that was given. */
+static texsurf_status complete(txs_checker *checker, const char *field, uint32_t size[3])
+{
+    if (size[0] == 0)
+        return txs_refuse(checker, TEXSURF_RULE_LAUNCH_SHAPE,
+                          "%s is 0x%ux%u; its first axis needs at least 1", field, size[1],
+                          size[2]);
+    size[1] += size[1] == 0;
+    size[2] += size[2] == 0;
+    return TEXSURF_OK;
+}
+
+/* Double a side, if the extent calls for it and the block has room. */
+static uint32_t widen(uint32_t side, uint32_t extent, uint64_t limit, uint64_t *room)
+{
+    if (side >= extent || 2 * (uint64_t)side > limit || *room < 2)
+        return side;
+    *room /= 2;
+    return 2 * side;
+}
+
+/* As near to a square or a cube as the extent allows, which suits the way that arrays are tiled. */
+static void choose_block(const txs_launch_target *target, uint64_t max_threads,
+                         const uint32_t extent[3], uint32_t block[3])
+{
+    const uint64_t *limits = &target->profile->limits[TEXSURF_LIMIT_BLOCK_X];
+    uint64_t room = max_threads < CHOSEN_THREADS ? max_threads : CHOSEN_THREADS;
+    block[0] = block[1] = block[2] = 1;
+    /* The grid's second and third axes are short, so a long extent there is served first. */
+    for (int axis = 2; axis > 0; axis--) {
+        uint64_t blocks = target->profile->limits[TEXSURF_LIMIT_GRID_X + axis];
+        for (; extent[axis] > blocks * block[axis] && 2 * block[axis] <= limits[axis] && room > 1;
+             room /= 2)
+            block[axis] *= 2;
+    }
+    uint32_t x = 1;
+    uint32_t y = block[1];
+    uint32_t z = block[2];
+    for (uint64_t before = 0; room != before;) {
+        before = room;
+        x = widen(x, extent[0], limits[0], &room);
+        y = widen(y, extent[1], limits[1], &room);
+        z = widen(z, extent[2], limits[2], &room);
+    }
+    memcpy(block, (uint32_t[]){x, y, z}, 3 * sizeof *block);
+}
+
+static void check_axes(txs_checker *checker, texsurf_rule rule, const char *field,
+                       const uint32_t size[3], const uint64_t limits[3], const char *remedy)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (size[axis] > limits[axis])
+            txs_refuse(checker, rule, "%s[%d] is %u; this device allows %" PRIu64 ": %s", field,
+                       axis, size[axis], limits[axis], remedy);
+    }
+}
+
+static void check_block(txs_checker *checker, const txs_launch_target *target, uint64_t max_threads,
+                        const uint32_t block[3])
+{
+    const texsurf_signature *signature = target->signature;
+    const uint32_t *required = signature->required_block;
+    uint64_t plane = (uint64_t)block[0] * block[1];
+    if (is_set(required) && memcmp(block, required, sizeof signature->required_block) != 0)
+        txs_refuse(checker, TEXSURF_RULE_LAUNCH_BLOCK,
+                   "block is %ux%ux%u; %s requires %ux%ux%u: use that, or leave it at 0", block[0],
+                   block[1], block[2], signature->plain_name, required[0], required[1],
+                   required[2]);
+    else if (plane > max_threads || plane * block[2] > max_threads)
+        txs_refuse(checker, TEXSURF_RULE_LAUNCH_BLOCK,
+                   "block is %ux%ux%u; %s can have %" PRIu64 " threads in one: use a smaller block",
+                   block[0], block[1], block[2], signature->plain_name, max_threads);
+    else
+        check_axes(checker, TEXSURF_RULE_LAUNCH_BLOCK, "block", block,
+                   &target->profile->limits[TEXSURF_LIMIT_BLOCK_X], "use the other axes");
+}
+
+static texsurf_status resolve(txs_checker *checker, const txs_launch_target *target,
+                              uint64_t max_threads, texsurf_launch *launch)
+{
+    bool by_extent = is_set(launch->extent);
+    if (by_extent == is_set(launch->grid))
+        return txs_refuse(checker, TEXSURF_RULE_LAUNCH_SHAPE, "%s: set one of them",
+                          by_extent ? "extent and grid are both set" : "extent and grid are 0");
+    TXS_TRY(complete(checker, by_extent ? "extent" : "grid",
+                     by_extent ? launch->extent : launch->grid));
+
+    if (!is_set(launch->block))
+        memcpy(launch->block, target->signature->required_block, sizeof launch->block);
+    if (is_set(launch->block))
+        TXS_TRY(complete(checker, "block", launch->block));
+    else if (by_extent)
+        choose_block(target, max_threads, launch->extent, launch->block);
+    else
+        return txs_refuse(checker, TEXSURF_RULE_LAUNCH_SHAPE,
+                          "block is 0 beside a grid: set it, or give an extent instead");
+
+    for (int axis = 0; axis < 3 && by_extent; axis++)
+        launch->grid[axis] = (launch->extent[axis] - 1) / launch->block[axis] + 1;
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_check_launch_shape(txs_checker *checker, const txs_launch_target *target,
+                                      const texsurf_launch *launch, texsurf_launch *out)
+{
+    texsurf_error failure;
+    if (TXS_STRUCT_READ(out, launch, &failure) != TEXSURF_OK)
+        return txs_checker_add(checker, &failure);
+    if (out->flags & ~(uint32_t)KNOWN_FLAGS)
+        txs_refuse(checker, TEXSURF_RULE_UNKNOWN_VALUE,
+                   "flags is 0x%X; the TEXSURF_LAUNCH_ bits are 0x%X", out->flags, KNOWN_FLAGS);
+
+    const uint64_t *limits = target->profile->limits;
+    uint64_t max_threads = limits[TEXSURF_LIMIT_BLOCK_THREADS];
+    if (target->max_threads > 0 && target->max_threads < max_threads)
+        max_threads = target->max_threads;
+    TXS_TRY(resolve(checker, target, max_threads, out));
+    check_block(checker, target, max_threads, out->block);
+    check_axes(checker, TEXSURF_RULE_LAUNCH_GRID, "grid", out->grid, &limits[TEXSURF_LIMIT_GRID_X],
+               "use larger blocks, or let each thread loop");
+
+    if ((uint64_t)out->shared_bytes + target->static_shared_bytes >
+        limits[TEXSURF_LIMIT_SHARED_BYTES])
+        txs_refuse(checker, TEXSURF_RULE_LAUNCH_SHARED,
+                   "shared_bytes is %u, beside %u static bytes; this device gives a block %" PRIu64
+                   " in all: ask for less",
+                   out->shared_bytes, target->static_shared_bytes,
+                   limits[TEXSURF_LIMIT_SHARED_BYTES]);
+    return checker->status;
+}

@@ -1,0 +1,66 @@
+/* Our array descriptors in the driver's terms, and the names of its flags. */
+#include "core/base/abi.h"
+#include "core/check/checks.h"
+#include "core/model/driver_terms.h"
+
+const char *texsurf_driver_array_flag_get_name(uint32_t flag)
+{
+#define NAME(flag)                                                                                 \
+    case TXS_CU_ARRAY_##flag:                                                                      \
+        return "CUDA_ARRAY3D_" #flag
+
+    switch (flag) {
+        NAME(LAYERED);
+        NAME(SURFACE_LDST);
+        NAME(CUBEMAP);
+        NAME(TEXTURE_GATHER);
+        NAME(DEPTH_TEXTURE);
+        NAME(COLOR_ATTACHMENT);
+        NAME(SPARSE);
+        NAME(DEFERRED_MAPPING);
+        NAME(VIDEO_ENCODE_DECODE);
+    default:
+        return NULL;
+    }
+#undef NAME
+}
+
+texsurf_driver_array txs_driver_array(const texsurf_array_desc *desc)
+{
+    const txs_shape *shape = txs_shape_of(desc->shape);
+    const txs_format *format = txs_format_of(desc->format);
+    texsurf_driver_array array = {
+        .struct_size = sizeof array,
+        .width = desc->width,
+        .height = shape->axes > 1 ? desc->height : 0,
+        .depth = shape->axes > 2 ? desc->depth : 0,
+        .format = format->driver_format,
+        .channels = format->channels,
+        .levels = desc->flags & TEXSURF_ARRAY_MIPMAPPED ? desc->levels : 0,
+    };
+    if (shape->layered || shape->faces > 1)
+        array.depth = desc->layers * shape->faces;
+    if (shape->layered)
+        array.flags |= TXS_CU_ARRAY_LAYERED;
+    if (shape->faces > 1)
+        array.flags |= TXS_CU_ARRAY_CUBEMAP;
+    if (desc->flags & TEXSURF_ARRAY_SURFACE)
+        array.flags |= TXS_CU_ARRAY_SURFACE_LDST;
+    if (desc->flags & TEXSURF_ARRAY_GATHER)
+        array.flags |= TXS_CU_ARRAY_TEXTURE_GATHER;
+    return array;
+}
+
+texsurf_status texsurf_array_desc_to_driver(const texsurf_profile *profile,
+                                            const texsurf_array_desc *desc,
+                                            texsurf_driver_array *out, size_t size,
+                                            texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    texsurf_array_desc resolved;
+    TXS_TRY(txs_check_array(&(txs_checker){.err = err}, txs_profile_or_builtin(profile), desc,
+                            &resolved));
+    texsurf_driver_array ours = txs_driver_array(&resolved);
+    txs_struct_write(out, size, &ours, sizeof ours);
+    return TEXSURF_OK;
+}

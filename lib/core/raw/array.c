@@ -1,0 +1,176 @@
+/* CUDA_ARRAY3D_DESCRIPTOR and CUDA_ARRAY_DESCRIPTOR. */
+#include "core/check/array.h"
+#include "core/raw/raw.h"
+
+#include <string.h>
+
+enum {
+    KNOWN_FLAGS = 2 * TXS_CU_ARRAY_VIDEO_ENCODE_DECODE - 1
+};
+
+static bool read_desc(txs_checker *checker, txs_cu_array3d *ours, const void *theirs, size_t size)
+{
+    txs_cu_array2d flat;
+    if (!theirs || size != sizeof flat)
+        return txs_raw_take(checker, ours, sizeof *ours, theirs, size, "CUDA_ARRAY3D_DESCRIPTOR");
+    memcpy(&flat, theirs, sizeof flat);
+    *ours = (txs_cu_array3d){flat.width, flat.height, 0, flat.format, flat.channels, 0};
+    return true;
+}
+
+static texsurf_shape infer_shape(uint32_t height, uint32_t depth, uint32_t flags)
+{
+    bool layered = flags & TXS_CU_ARRAY_LAYERED;
+    if (flags & TXS_CU_ARRAY_CUBEMAP)
+        return layered ? TEXSURF_SHAPE_CUBE_LAYERED : TEXSURF_SHAPE_CUBE;
+    if (layered)
+        return height ? TEXSURF_SHAPE_2D_LAYERED : TEXSURF_SHAPE_1D_LAYERED;
+    if (depth)
+        return TEXSURF_SHAPE_3D;
+    return height ? TEXSURF_SHAPE_2D : TEXSURF_SHAPE_1D;
+}
+
+/* Move the depth to the layers where it counts those, and refuse the zeros that we would allow. */
+static void take_layers(txs_checker *checker, texsurf_array_desc *desc)
+{
+    const txs_shape *shape = txs_shape_of(desc->shape);
+    if (desc->shape == TEXSURF_SHAPE_3D && desc->height == 0) {
+        txs_refuse(checker, TEXSURF_RULE_SIZE_ZERO,
+                   "Height is 0 and Depth is %u; that is a 1d layered array only with "
+                   "CUDA_ARRAY3D_LAYERED: set the flag, or give a height",
+                   desc->depth);
+        desc->height = 1;
+    }
+    if (!shape->layered && shape->faces == 1)
+        return;
+
+    if (shape->faces > 1 && desc->height == 0)
+        txs_refuse(checker, TEXSURF_RULE_CUBE_SQUARE,
+                   "Height is 0 and Width is %u; a cube's faces are square: make them equal",
+                   desc->width);
+    if (shape->layered && desc->depth == 0)
+        txs_refuse(checker, TEXSURF_RULE_SIZE_ZERO,
+                   "Depth is 0; in a layered array it counts the layers: give their number");
+    else if (shape->layered ? desc->depth % shape->faces != 0 : desc->depth != shape->faces)
+        txs_refuse(checker, TEXSURF_RULE_CUBE_FACES, "Depth is %u; it counts faces: use 6%s",
+                   desc->depth, shape->layered ? " for each cube" : "");
+    desc->layers = shape->layered ? desc->depth / shape->faces : 0;
+    desc->depth = 0;
+}
+
+/* A level count of 0 is a plain array. False if the format is none. */
+static bool resolve(txs_checker *checker, const txs_cu_array3d *given, uint32_t levels,
+                    txs_raw_array *out)
+{
+    bool formed = txs_raw_format_resolve(checker, given->format, given->channels, &out->format);
+    texsurf_array_desc desc = {
+        .struct_size = sizeof desc,
+        /* Any stand-in lets the sizes be checked. */
+        .format = formed ? out->format.like : TEXSURF_FORMAT_R8,
+        .levels = levels,
+        .flags = (given->flags & TXS_CU_ARRAY_SURFACE_LDST ? TEXSURF_ARRAY_SURFACE : 0U) |
+                 (given->flags & TXS_CU_ARRAY_TEXTURE_GATHER ? TEXSURF_ARRAY_GATHER : 0U) |
+                 (levels ? TEXSURF_ARRAY_MIPMAPPED : 0U),
+    };
+    desc.width = txs_raw_narrow(checker, "Width", given->width);
+    desc.height = txs_raw_narrow(checker, "Height", given->height);
+    desc.depth = txs_raw_narrow(checker, "Depth", given->depth);
+    desc.shape = infer_shape(desc.height, desc.depth, given->flags);
+    take_layers(checker, &desc);
+    txs_desc_resolve(checker, &desc, &out->desc);
+    return formed;
+}
+
+static void refuse_flag(txs_checker *checker, uint32_t flags, uint32_t flag, const char *why)
+{
+    if (flags & flag)
+        txs_refuse(checker, TEXSURF_RULE_ARRAY_FLAGS, "Flags has %s, %s: leave it out",
+                   texsurf_driver_array_flag_get_name(flag), why);
+}
+
+static void check_flags(txs_checker *checker, uint32_t flags, const txs_raw_array *array)
+{
+    const txs_shape *shape = txs_shape_of(array->desc.shape);
+    if (flags & ~(uint32_t)KNOWN_FLAGS)
+        txs_refuse(checker, TEXSURF_RULE_UNKNOWN_VALUE,
+                   "Flags is 0x%x; the known bits are 0x%x: use CUDA_ARRAY3D_ constants", flags,
+                   KNOWN_FLAGS);
+    refuse_flag(checker, flags, TXS_CU_ARRAY_DEPTH_TEXTURE, "which only imported arrays have");
+    refuse_flag(checker, flags, TXS_CU_ARRAY_COLOR_ATTACHMENT, "which only imported arrays have");
+    if (flags & TXS_CU_ARRAY_DEFERRED_MAPPING)
+        refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which excludes deferred mapping");
+    if (flags & TXS_CU_ARRAY_SURFACE_LDST)
+        refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which excludes surfaces");
+    if (shape->axes == 1 || shape->faces > 1)
+        refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which 1d arrays and cubes cannot have");
+}
+
+static void check_video(txs_checker *checker, uint32_t flags, const txs_raw_array *array)
+{
+    const txs_shape *shape = txs_shape_of(array->desc.shape);
+    if (!(flags & TXS_CU_ARRAY_VIDEO_ENCODE_DECODE))
+        txs_refuse(checker, TEXSURF_RULE_VIDEO_FORMAT,
+                   "Format is %s; that needs CUDA_ARRAY3D_VIDEO_ENCODE_DECODE: set the flag",
+                   array->format.name);
+    if (shape->axes != 2 || shape->faces > 1 || array->desc.levels > 1)
+        txs_refuse(checker, TEXSURF_RULE_VIDEO_FORMAT,
+                   "Format is %s in a %s array of %u levels; it needs 2d or 2d-layered, and one "
+                   "level: use those",
+                   array->format.name, shape->name, array->desc.levels);
+    else if (array->desc.width % 2 || array->desc.height % 2)
+        txs_refuse(checker, TEXSURF_RULE_VIDEO_FORMAT,
+                   "the size is %ux%u; %s needs an even width and height: round them up",
+                   array->desc.width, array->desc.height, array->format.name);
+}
+
+static texsurf_status check_creation(txs_checker *checker, const texsurf_profile *profile,
+                                     const void *desc, size_t desc_size, uint32_t levels)
+{
+    txs_cu_array3d given;
+    txs_raw_array array;
+    if (!read_desc(checker, &given, desc, desc_size))
+        return checker->status;
+    if (resolve(checker, &given, levels, &array) && txs_raw_format_is_video(&array.format))
+        check_video(checker, given.flags, &array);
+    check_flags(checker, given.flags, &array);
+    txs_check_array_fits(checker, txs_profile_or_builtin(profile), &array.desc,
+                         txs_format_of(array.desc.format));
+    return checker->status;
+}
+
+texsurf_status texsurf_check_raw_array(const texsurf_profile *profile, const void *desc,
+                                       size_t desc_size, texsurf_report *report, texsurf_error *err)
+{
+    return check_creation(&(txs_checker){.err = err, .report = report}, profile, desc, desc_size,
+                          0);
+}
+
+texsurf_status texsurf_check_raw_mipmapped(const texsurf_profile *profile, const void *desc,
+                                           size_t desc_size, uint32_t levels,
+                                           texsurf_report *report, texsurf_error *err)
+{
+    txs_checker checker = {.err = err, .report = report};
+    if (levels == 0)
+        txs_refuse(&checker, TEXSURF_RULE_LEVEL_COUNT,
+                   "levels is 0; the driver would make one level, not a whole chain: give the "
+                   "count");
+    return check_creation(&checker, profile, desc, desc_size, levels ? levels : 1);
+}
+
+bool txs_raw_array_describe(txs_checker *checker, const void *desc, size_t desc_size,
+                            uint32_t levels, txs_raw_array *out)
+{
+    texsurf_error failure;
+    txs_checker own = {.err = &failure};
+    txs_cu_array3d given;
+    if (read_desc(&own, &given, desc, desc_size))
+        resolve(&own, &given, levels ? TEXSURF_LEVELS_ALL : 0, out);
+    if (own.status != TEXSURF_OK) {
+        txs_refuse(checker, TEXSURF_RULE_STORAGE_DESC, "storage.desc is not that of any array: %s",
+                   failure.message);
+        return false;
+    }
+    if (levels && levels < out->desc.levels)
+        out->desc.levels = levels;
+    return true;
+}

@@ -1,0 +1,91 @@
+/* The driver's own descriptors, put into our terms so that the same rules apply to them. */
+#ifndef TXS_CORE_RAW_RAW_H
+#define TXS_CORE_RAW_RAW_H
+
+#include "core/check/checks.h"
+#include "core/model/driver_terms.h"
+
+#include <texsurf/check_raw.h>
+
+typedef enum txs_format_family {
+    TXS_FAMILY_CLASSIC,    /* Of 1, 2 or 4 channels; a texture's flags say how they are read. */
+    TXS_FAMILY_PACKED,     /* 10:10:10:2 */
+    TXS_FAMILY_NORMALIZED, /* Always read as unorm or snorm. */
+    TXS_FAMILY_BLOCK,
+    TXS_FAMILY_YUV,    /* With its channels side by side. */
+    TXS_FAMILY_PLANAR, /* YUV whose planes are arrays of their own. */
+} txs_format_family;
+
+typedef struct txs_raw_format {
+    const char *name;
+    txs_format_family family;
+    uint32_t channels;
+    texsurf_format like; /* Ours with the same bits. Classic integers are taken as integers. */
+} txs_raw_format;
+
+static inline bool txs_raw_format_is_video(const txs_raw_format *format)
+{
+    return format->family == TXS_FAMILY_YUV || format->family == TXS_FAMILY_PLANAR;
+}
+
+/* False, with the checker told why, if the two make no format. */
+bool txs_raw_format_resolve(txs_checker *checker, uint32_t format, uint32_t channels,
+                            txs_raw_format *out);
+
+/* Copy a driver's struct. False, with the checker told why, if it is missing or of another size. */
+bool txs_raw_take(txs_checker *checker, void *ours, size_t our_size, const void *theirs,
+                  size_t their_size, const char *type);
+
+/* Refuse a field that has no meaning yet, if it is set. */
+void txs_raw_check_reserved(txs_checker *checker, const char *field, uint64_t value);
+
+/* A size as the driver takes it. Refuses one that loses bits. */
+uint32_t txs_raw_narrow(txs_checker *checker, const char *field, uint64_t size);
+
+typedef struct txs_raw_array {
+    texsurf_array_desc desc; /* Resolved. */
+    txs_raw_format format;
+} txs_raw_array;
+
+/* An array that exists. levels is 0 for a plain one, and is clamped as the driver clamps it. */
+bool txs_raw_array_describe(txs_checker *checker, const void *desc, size_t desc_size,
+                            uint32_t levels, txs_raw_array *out);
+
+/* Our copy of a texsurf_storage. */
+typedef struct txs_raw_storage {
+    texsurf_storage given;
+    txs_raw_array array;      /* What the handle names: for a level, that level alone. */
+    texsurf_array_desc chain; /* For a level, what it is part of. */
+} txs_raw_storage;
+
+/*
+ * Each checks a handle or address, and the storage that the caller says it names. They give
+ * whether that storage is known, and of the right kind.
+ */
+bool txs_raw_find_array(txs_checker *checker, const char *field, uint64_t handle, bool mipmapped,
+                        const texsurf_storage *storage, txs_raw_storage *out);
+bool txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t address, bool on_device,
+                         const texsurf_storage *storage, uint64_t *available);
+
+/* Refuse a level so far into its chain that copies and surfaces disagree on where it lies. */
+void txs_raw_check_level_offset(txs_checker *checker, const txs_raw_storage *storage);
+
+/* What a texture shows of its resource. */
+typedef struct txs_raw_seen {
+    texsurf_array_desc desc;
+    uint32_t first_level;
+    bool flags_pick_read; /* Whether integers are normalized unless the flags say otherwise. */
+} txs_raw_seen;
+
+/* Check a resource view, which may be NULL, of a known array. */
+txs_raw_seen txs_raw_view_resolve(txs_checker *checker, const texsurf_profile *profile,
+                                  const txs_cu_view *view, const txs_raw_storage *storage);
+
+/* The rules for a sampler that hold whatever it samples. */
+void txs_raw_check_sampler_values(txs_checker *checker, const txs_cu_sampler *sampler);
+
+/* The other rules. Gives the greatest level of detail. */
+float txs_raw_check_sampler(txs_checker *checker, const txs_cu_sampler *sampler,
+                            uint32_t resource_type, const txs_raw_seen *seen);
+
+#endif

@@ -1,0 +1,165 @@
+#include "cuda/module/module.h"
+
+#include <string.h>
+
+/* A function goes with its module. */
+static void destroy_kernel(txs_object *object)
+{
+    (void)object;
+}
+
+static void dispose_kernel(txs_object *object)
+{
+    txs_signature_dispose(&((texsurf_kernel *)object)->own_signature);
+}
+
+static const txs_object_class kernel_class = {sizeof(texsurf_kernel), destroy_kernel,
+                                              dispose_kernel};
+
+/* The driver does not count parameters, but refuses the index after the last. */
+static texsurf_status count_params(CUfunction function, uint32_t *count, texsurf_error *err)
+{
+    *count = TEXSURF_PARAMS_UNKNOWN;
+    for (uint32_t index = 0; txs_cu.func_get_param_info; index++) {
+        size_t offset;
+        size_t size;
+        CUresult result = txs_cu.func_get_param_info(function, index, &offset, &size);
+        if (result == CUDA_ERROR_INVALID_VALUE)
+            *count = index;
+        if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_NOT_SUPPORTED)
+            break;
+        TXS_TRY(txs_driver_status(result, "count the kernel's parameters", err));
+    }
+    return TEXSURF_OK;
+}
+
+static texsurf_status ask_signature(texsurf_kernel *kernel, const char *name, texsurf_error *err)
+{
+    texsurf_signature *signature = &kernel->own_signature;
+    uint32_t count;
+    TXS_TRY(count_params(kernel->handle, &count, err));
+    TXS_TRY(txs_signature_init(signature, name, strlen(name), count, err));
+    for (uint32_t i = 0; signature->params && i < count; i++) {
+        size_t offset;
+        size_t size;
+        TXS_TRY(txs_driver_status(txs_cu.func_get_param_info(kernel->handle, i, &offset, &size),
+                                  "measure the kernel's parameters", err));
+        signature->params[i].size = (uint32_t)size;
+    }
+    return TEXSURF_OK;
+}
+
+static texsurf_status ask_attribute(const texsurf_kernel *kernel, CUfunction_attribute attribute,
+                                    uint32_t *out, texsurf_error *err)
+{
+    int value = 0;
+    CUresult result = txs_cu.func_get_attribute(&value, attribute, kernel->handle);
+    *out = (uint32_t)value;
+    return txs_driver_status(result, "read the kernel's limits", err);
+}
+
+static texsurf_status prepare_launches(texsurf_kernel *kernel, const texsurf_signature *signature,
+                                       texsurf_error *err)
+{
+    const texsurf_context *context = kernel->base.context;
+    txs_launch_target *target = &kernel->target;
+    *target = txs_make_launch_target(&context->profile, signature, context);
+    TXS_TRY(
+        ask_attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &target->max_threads, err));
+    return ask_attribute(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &target->static_shared_bytes,
+                         err);
+}
+
+static texsurf_status build_from_module(txs_object *object, const void *input, texsurf_error *err)
+{
+    texsurf_kernel *kernel = (texsurf_kernel *)object;
+    const texsurf_module *module = (const texsurf_module *)object->parent;
+    const char *instance = texsurf_program_get_symbol(module->program, input);
+    const char *name = instance ? instance : input;
+
+    /* An old driver lists no kernels, but may still find one. */
+    uint32_t index = 0;
+    if (module->ptx || module->kernel_count > 0) {
+        TXS_TRY(txs_find_kernel_name(module->names, module->kernel_count, name, &index, err));
+        name = module->names[index];
+    }
+    CUresult result = txs_cu.module_get_function(&kernel->handle, module->handle, name);
+    if (result == CUDA_ERROR_NOT_FOUND)
+        return txs_fail_rule(err, TEXSURF_RULE_KERNEL_NAME,
+                             "the driver finds no kernel named \"%.400s\": if it is C++, give its "
+                             "mangled symbol or declare it extern \"C\"",
+                             name);
+    TXS_TRY(txs_driver_status(result, "find the kernel", err));
+
+    if (module->ptx)
+        return prepare_launches(kernel, &module->ptx->signatures[index], err);
+    TXS_TRY(ask_signature(kernel, name, err));
+    return prepare_launches(kernel, &kernel->own_signature, err);
+}
+
+static texsurf_status build_wrapped_handle(txs_object *object, const void *input,
+                                           texsurf_error *err)
+{
+    texsurf_kernel *kernel = (texsurf_kernel *)object;
+    kernel->handle = *(const CUfunction *)input;
+    TXS_TRY(prepare_launches(kernel, &kernel->own_signature, err));
+
+    const char *name = "the kernel";
+    if (txs_cu.func_get_name)
+        TXS_TRY(txs_driver_status(txs_cu.func_get_name(&name, kernel->handle),
+                                  "read the kernel's name", err));
+    return ask_signature(kernel, name, err);
+}
+
+texsurf_status texsurf_module_get_kernel(texsurf_module *module, const char *name,
+                                         texsurf_kernel **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(module, err);
+    TXS_REQUIRE(name, err);
+    txs_recipe recipe = {&kernel_class, build_from_module, name, .parent = &module->base};
+    texsurf_status status;
+    *out = txs_object_create(module->base.context, &recipe, &status, err);
+    return status;
+}
+
+texsurf_status texsurf_kernel_wrap(texsurf_context *context, struct CUfunc_st *handle,
+                                   const texsurf_loan *loan, texsurf_kernel **out,
+                                   texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(context, err);
+    TXS_REQUIRE(handle, err);
+    txs_recipe recipe = {&kernel_class, build_wrapped_handle, &handle, .borrowed = true,
+                         .loan = loan};
+    texsurf_status status;
+    *out = txs_object_create(context, &recipe, &status, err);
+    return status;
+}
+
+texsurf_kernel *texsurf_kernel_retain(texsurf_kernel *kernel)
+{
+    return txs_object_retain(kernel);
+}
+
+void texsurf_kernel_release(texsurf_kernel *kernel)
+{
+    txs_object_release(kernel);
+}
+
+texsurf_context *texsurf_kernel_get_context(const texsurf_kernel *kernel)
+{
+    return kernel->base.context;
+}
+
+struct CUfunc_st *texsurf_kernel_get_handle(const texsurf_kernel *kernel)
+{
+    return kernel->handle;
+}
+
+const texsurf_signature *texsurf_kernel_get_signature(const texsurf_kernel *kernel)
+{
+    return kernel->target.signature;
+}

@@ -1,0 +1,295 @@
+#include "cuda/module/module.h"
+
+#include "core/base/abi.h"
+#include "cuda/module/jit.h"
+#include "cuda/module/program.h"
+#include "cuda/module/whole_file.h"
+#include "cuda/resource/resources.h"
+
+#include <stdlib.h>
+
+static void destroy_module(txs_object *object)
+{
+    texsurf_module *module = (texsurf_module *)object;
+    if (module->handle && !object->borrowed)
+        txs_cu.module_unload(module->handle);
+}
+
+static void dispose_module(txs_object *object)
+{
+    texsurf_module *module = (texsurf_module *)object;
+    if (!module->ptx)
+        free(module->names);
+    texsurf_ptx_release(module->ptx);
+    texsurf_program_release(module->program);
+}
+
+static const txs_object_class module_class = {sizeof(texsurf_module), destroy_module,
+                                              dispose_module};
+
+/* A module's makings. Code has a NUL after it. */
+typedef struct module_source {
+    const char *binary;
+    size_t binary_size;
+    const char *text;
+    size_t text_size;
+    CUmodule wrapped;
+    texsurf_program *program;
+    texsurf_ptx *ptx;
+    texsurf_report *report;
+} module_source;
+
+static texsurf_status load_code(texsurf_module *module, const module_source *source,
+                                texsurf_error *err)
+{
+    const texsurf_context *context = module->base.context;
+    texsurf_error failure;
+    if (source->binary) {
+        /* Where a program's cubin is for another GPU, its PTX may still do. */
+        if (txs_jit_load(context, source->binary, source->binary_size, source->report,
+                         &module->handle, &failure) == TEXSURF_OK)
+            return TEXSURF_OK;
+        if (!source->text || (failure.rule != TEXSURF_RULE_MODULE_ARCHITECTURE &&
+                              failure.rule != TEXSURF_RULE_MODULE_CONTENT))
+            return txs_checker_add(&(txs_checker){.err = err}, &failure);
+    }
+    return txs_jit_load(context, source->text, source->text_size, source->report, &module->handle,
+                        err);
+}
+
+static texsurf_status list_kernels_by_driver(texsurf_module *module, texsurf_error *err)
+{
+    const char *action = "list the module's kernels";
+    unsigned count = 0;
+    if (txs_cu.module_get_function_count && txs_cu.module_enumerate_functions &&
+        txs_cu.func_get_name)
+        TXS_TRY(txs_driver_status(txs_cu.module_get_function_count(&count, module->handle), action,
+                                  err));
+    if (count == 0)
+        return TEXSURF_OK;
+
+    module->names = calloc(count, sizeof *module->names);
+    CUfunction *functions = calloc(count, sizeof(CUfunction));
+    if (!module->names || !functions) {
+        free(functions);
+        return txs_fail_nomem(err, count * sizeof(CUfunction));
+    }
+    CUresult result = txs_cu.module_enumerate_functions(functions, count, module->handle);
+    for (unsigned i = 0; i < count && result == CUDA_SUCCESS; i++)
+        result = txs_cu.func_get_name(&module->names[i], functions[i]);
+    free(functions);
+    module->kernel_count = count;
+    return txs_driver_status(result, action, err);
+}
+
+/* What the driver accepts must run, so a text that we cannot read only goes without its checks. */
+static texsurf_status read_text(texsurf_module *module, const module_source *source,
+                                texsurf_error *err)
+{
+    texsurf_error failure;
+    texsurf_status status =
+        texsurf_ptx_read(source->text, source->text_size, &module->ptx, &failure);
+    if (status == TEXSURF_OK)
+        return TEXSURF_OK;
+    if (status == TEXSURF_E_NOMEM)
+        return txs_checker_add(&(txs_checker){.err = err}, &failure);
+    return txs_note(source->report, err, "launches will not check handles: %s", failure.message);
+}
+
+static texsurf_status build_module(txs_object *object, const void *input, texsurf_error *err)
+{
+    texsurf_module *module = (texsurf_module *)object;
+    const module_source *source = input;
+    module->program = texsurf_program_retain(source->program);
+    module->ptx = texsurf_ptx_retain(source->ptx);
+    module->handle = source->wrapped;
+    if (!module->handle)
+        TXS_TRY(load_code(module, source, err));
+    if (source->text && !module->ptx)
+        TXS_TRY(read_text(module, source, err));
+
+    if (!module->ptx)
+        return list_kernels_by_driver(module, err);
+    module->names = module->ptx->names;
+    module->kernel_count = module->ptx->count;
+    return TEXSURF_OK;
+}
+
+static texsurf_status create(texsurf_context *context, const module_source *source,
+                             const texsurf_loan *loan, texsurf_module **out, texsurf_error *err)
+{
+    txs_recipe recipe = {&module_class, build_module, source, .borrowed = source->wrapped != NULL,
+                         .loan = loan};
+    texsurf_status status;
+    *out = txs_object_create(context, &recipe, &status, err);
+    return status;
+}
+
+/* The driver takes no size, so it gets a copy that ends as it expects. */
+static texsurf_status copy_code(const texsurf_module_desc *desc, char **code, size_t *size,
+                                texsurf_error *err)
+{
+    if (desc->path) {
+        TXS_TRY(txs_read_whole_file(desc->path, code, size, err));
+        return texsurf_check_code(*code, *size, err);
+    }
+    *size = desc->size;
+    TXS_TRY(texsurf_check_code(desc->data, desc->size, err));
+    return txs_copy_text(desc->data, desc->size, code, err);
+}
+
+static texsurf_status read_desc(const texsurf_module_desc *desc, texsurf_module_desc *out,
+                                texsurf_error *err)
+{
+    TXS_TRY(TXS_STRUCT_READ(out, desc, err));
+    int given = (out->data != NULL) + (out->path != NULL) + (out->program != NULL);
+    if (out->reserved != 0)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE, "reserved is %u: leave it at 0",
+                             out->reserved);
+    if (given != 1)
+        return txs_fail_rule(err, given ? TEXSURF_RULE_CONFLICTING_FIELDS : TEXSURF_RULE_NULL_ARG,
+                             "%d of data, path and program are set: set one", given);
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_module_create(texsurf_context *context, const texsurf_module_desc *desc,
+                                     texsurf_module **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(context, err);
+    texsurf_module_desc given;
+    TXS_TRY(read_desc(desc, &given, err));
+
+    module_source source = {.program = given.program, .ptx = given.ptx, .report = given.report};
+    if (given.program) {
+        source.binary = texsurf_program_get_cubin(given.program, &source.binary_size);
+        source.text = texsurf_program_get_ptx(given.program, &source.text_size);
+        return create(context, &source, NULL, out, err);
+    }
+
+    char *code = NULL;
+    texsurf_status status = copy_code(&given, &code, &source.text_size, err);
+    if (status == TEXSURF_OK) {
+        source.binary_size = source.text_size;
+        bool is_text = texsurf_code_get_kind(code, source.text_size) == TEXSURF_CODE_PTX;
+        *(is_text ? &source.text : &source.binary) = code;
+        status = create(context, &source, NULL, out, err);
+    }
+    free(code);
+    return status;
+}
+
+texsurf_status texsurf_module_load(texsurf_context *context, const void *data, size_t size,
+                                   texsurf_module **out, texsurf_error *err)
+{
+    return texsurf_module_create(context, TEXSURF_MODULE_DESC(.data = data, .size = size), out,
+                                 err);
+}
+
+texsurf_status texsurf_module_load_file(texsurf_context *context, const char *path,
+                                        texsurf_module **out, texsurf_error *err)
+{
+    return texsurf_module_create(context, TEXSURF_MODULE_DESC(.path = path), out, err);
+}
+
+texsurf_status texsurf_module_compile(texsurf_context *context, const texsurf_program_desc *desc,
+                                      texsurf_module **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(context, err);
+    texsurf_program_desc given;
+    TXS_TRY(TXS_STRUCT_READ(&given, desc, err));
+    if (given.architecture == 0)
+        given.architecture = txs_context_architecture(context);
+
+    texsurf_program *program;
+    TXS_TRY(txs_program_create(&given, txs_cu.version, &program, err));
+    texsurf_status status = texsurf_module_create(
+        context, TEXSURF_MODULE_DESC(.program = program, .report = given.report), out, err);
+    texsurf_program_release(program);
+    return status;
+}
+
+texsurf_status texsurf_module_wrap(texsurf_context *context, struct CUmod_st *handle,
+                                   texsurf_ptx *ptx, const texsurf_loan *loan, texsurf_module **out,
+                                   texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(context, err);
+    TXS_REQUIRE(handle, err);
+    return create(context, &(module_source){.wrapped = handle, .ptx = ptx}, loan, out, err);
+}
+
+texsurf_module *texsurf_module_retain(texsurf_module *module)
+{
+    return txs_object_retain(module);
+}
+
+void texsurf_module_release(texsurf_module *module)
+{
+    txs_object_release(module);
+}
+
+texsurf_context *texsurf_module_get_context(const texsurf_module *module)
+{
+    return module->base.context;
+}
+
+struct CUmod_st *texsurf_module_get_handle(const texsurf_module *module)
+{
+    return module->handle;
+}
+
+texsurf_program *texsurf_module_get_program(const texsurf_module *module)
+{
+    return module->program;
+}
+
+const char *texsurf_module_get_kernel_name(const texsurf_module *module, uint32_t index)
+{
+    return index < module->kernel_count ? module->names[index] : NULL;
+}
+
+/* A variable's memory goes with its module. */
+static void destroy_global(txs_object *object)
+{
+    (void)object;
+}
+
+static texsurf_status build_global(txs_object *object, const void *input, texsurf_error *err)
+{
+    texsurf_buffer *buffer = (texsurf_buffer *)object;
+    const texsurf_module *module = (const texsurf_module *)object->parent;
+    const char *name = input;
+    char mangled[TXS_MAX_NAME];
+    const char *symbol = texsurf_program_get_symbol(module->program, name);
+    if (!symbol)
+        symbol = txs_mangle_variable(name, mangled) ? mangled : name;
+
+    size_t size = 0;
+    CUresult result = txs_cu.module_get_global(&buffer->address, &size, module->handle, symbol);
+    if (result == CUDA_ERROR_NOT_FOUND || !*symbol)
+        return txs_fail_rule(err, TEXSURF_RULE_GLOBAL_NAME,
+                             "no __device__ or __constant__ variable is named \"%.400s\": give its "
+                             "namespaces too, and do not make it static",
+                             name);
+    buffer->desc = *TEXSURF_BUFFER_DESC(.kind = TEXSURF_BUFFER_DEVICE, .size = size);
+    return txs_driver_status(result, "find the variable", err);
+}
+
+texsurf_status texsurf_module_get_global(texsurf_module *module, const char *name,
+                                         texsurf_buffer **out, texsurf_error *err)
+{
+    static const txs_object_class global_class = {sizeof(texsurf_buffer), destroy_global, NULL};
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(module, err);
+    TXS_REQUIRE(name, err);
+    txs_recipe recipe = {&global_class, build_global, name, .parent = &module->base};
+    texsurf_status status;
+    *out = txs_object_create(module->base.context, &recipe, &status, err);
+    return status;
+}

@@ -1,0 +1,219 @@
+#include "core/base/abi.h"
+#include "cuda/resource/kept_texture.h"
+#include "cuda/resource/wrapped.h"
+
+static void destroy(txs_object *object)
+{
+    texsurf_array *array = (texsurf_array *)object;
+    txs_array_destroy_textures(array);
+    for (uint32_t level = 0; level < array->desc.levels; level++) {
+        CUsurfObject surface = atomic_load(&array->surfaces[level]);
+        if (surface)
+            txs_cu.surf_destroy(surface);
+    }
+    if (object->borrowed)
+        return;
+    if (array->mipmapped)
+        txs_cu.mipmapped_destroy(array->mipmapped);
+    for (uint32_t level = array->chained_levels; level < array->desc.levels; level++) {
+        if (array->levels[level])
+            txs_cu.array_destroy(array->levels[level]);
+    }
+}
+
+static const txs_object_class array_class = {
+    .size = sizeof(texsurf_array), .destroy = destroy, .dispose = txs_array_free_textures};
+
+static CUDA_ARRAY3D_DESCRIPTOR driver_descriptor(const texsurf_array_desc *desc)
+{
+    texsurf_driver_array fields = txs_driver_array(desc);
+    return (CUDA_ARRAY3D_DESCRIPTOR){
+        .Width = fields.width,
+        .Height = fields.height,
+        .Depth = fields.depth,
+        .Format = (CUarray_format)fields.format,
+        .NumChannels = fields.channels,
+        .Flags = fields.flags,
+    };
+}
+
+/*
+ * The driver keeps a level's offset in 32 bits, so a level that starts 4 GiB or more into the chain
+ * would lie over level 0. The chain ends before those.
+ */
+static texsurf_status build_chain(texsurf_array *array, texsurf_error *err)
+{
+    uint32_t levels = txs_chain_reachable_levels(&array->desc, txs_format_of(array->desc.format));
+    if (levels > array->desc.levels)
+        levels = array->desc.levels;
+    CUDA_ARRAY3D_DESCRIPTOR driver = driver_descriptor(&array->desc);
+    CUmipmappedArray chain;
+    TXS_TRY(txs_allocation_status(txs_cu.mipmapped_create(&chain, &driver, levels), "an array",
+                                  array->base.bytes, err));
+    array->mipmapped = chain;
+    array->chained_levels = levels;
+
+    for (uint32_t level = 0; level < levels; level++)
+        TXS_TRY(txs_driver_status(txs_cu.mipmapped_get_level(&array->levels[level], chain, level),
+                                  "find a level", err));
+    return TEXSURF_OK;
+}
+
+static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+{
+    texsurf_array *array = (texsurf_array *)object;
+    array->desc = *(const texsurf_array_desc *)input;
+    object->bytes = txs_desc_bytes(&array->desc);
+    if (array->desc.flags & TEXSURF_ARRAY_MIPMAPPED)
+        TXS_TRY(build_chain(array, err));
+
+    for (uint32_t level = array->chained_levels; level < array->desc.levels; level++) {
+        texsurf_array_desc alone = txs_desc_of_level(&array->desc, level);
+        CUDA_ARRAY3D_DESCRIPTOR driver = driver_descriptor(&alone);
+        CUarray plain;
+        TXS_TRY(txs_allocation_status(txs_cu.array_create(&plain, &driver), "an array",
+                                      object->bytes, err));
+        array->levels[level] = plain;
+    }
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_array_create(texsurf_context *context, const texsurf_array_desc *desc,
+                                    texsurf_array **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(context, err);
+    texsurf_array_desc resolved;
+    TXS_TRY(txs_check_array(&(txs_checker){.err = err}, &context->profile, desc, &resolved));
+
+    texsurf_status status;
+    txs_recipe recipe = {.class = &array_class, .build = build, .input = &resolved};
+    *out = txs_object_create(context, &recipe, &status, err);
+    return status;
+}
+
+texsurf_status texsurf_array_create_from_image(texsurf_context *context, const texsurf_image *image,
+                                               struct CUstream_st *stream, texsurf_array **out,
+                                               texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(image, err);
+    texsurf_array_desc desc;
+    texsurf_image_get_desc(image, &desc, sizeof desc);
+
+    texsurf_array *array;
+    TXS_TRY(texsurf_array_create(context, &desc, &array, err));
+    texsurf_status status = texsurf_array_write_image(array, image, stream, err);
+    if (status == TEXSURF_OK)
+        *out = array;
+    else
+        texsurf_array_release(array);
+    return status;
+}
+
+texsurf_status texsurf_image_create_from_array(texsurf_array *array, struct CUstream_st *stream,
+                                               texsurf_image **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(array, err);
+
+    texsurf_image *image;
+    TXS_TRY(texsurf_image_create(&array->desc, &image, err));
+    texsurf_status status = texsurf_array_read_image(array, image, stream, err);
+    if (status == TEXSURF_OK)
+        *out = image;
+    else
+        texsurf_image_release(image);
+    return status;
+}
+
+typedef struct array_handles {
+    CUarray plain;
+    CUmipmappedArray mipmapped;
+    texsurf_format format;
+} array_handles;
+
+static texsurf_status build_wrapped(txs_object *object, const void *input, texsurf_error *err)
+{
+    const array_handles *handles = input;
+    texsurf_array *array = (texsurf_array *)object;
+    txs_format_hint hint = {.named = handles->format};
+    array->mipmapped = handles->mipmapped;
+    array->levels[0] = handles->plain;
+    TXS_TRY(handles->plain ? txs_wrapped_array(handles->plain, hint, &array->desc, err)
+                           : txs_wrapped_mipmapped(handles->mipmapped, hint, &array->desc,
+                                                   array->levels, err));
+    object->bytes = txs_desc_bytes(&array->desc);
+    if (handles->plain)
+        return TEXSURF_OK;
+
+    /* Levels from 4 GiB on lie over level 0, so they are left out: see build_chain. */
+    uint32_t sound = txs_chain_reachable_levels(&array->desc, txs_format_of(array->desc.format));
+    if (array->desc.levels > sound)
+        array->desc.levels = sound;
+    array->chained_levels = array->desc.levels;
+    return TEXSURF_OK;
+}
+
+static texsurf_status wrap(texsurf_context *context, const array_handles *handles,
+                           const texsurf_loan *loan, texsurf_array **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(context, err);
+    if (!handles->plain && !handles->mipmapped)
+        return txs_fail_null(err, "handle");
+
+    texsurf_status status;
+    txs_recipe recipe = {&array_class, build_wrapped, handles, .borrowed = true, .loan = loan};
+    *out = txs_object_create(context, &recipe, &status, err);
+    return status;
+}
+
+texsurf_status texsurf_array_wrap(texsurf_context *context, struct CUarray_st *handle,
+                                  texsurf_format format, const texsurf_loan *loan,
+                                  texsurf_array **out, texsurf_error *err)
+{
+    return wrap(context, &(array_handles){.plain = handle, .format = format}, loan, out, err);
+}
+
+texsurf_status texsurf_array_wrap_mipmapped(texsurf_context *context,
+                                            struct CUmipmappedArray_st *handle,
+                                            texsurf_format format, const texsurf_loan *loan,
+                                            texsurf_array **out, texsurf_error *err)
+{
+    return wrap(context, &(array_handles){.mipmapped = handle, .format = format}, loan, out, err);
+}
+
+texsurf_array *texsurf_array_retain(texsurf_array *array)
+{
+    return txs_object_retain(array);
+}
+
+void texsurf_array_release(texsurf_array *array)
+{
+    txs_object_release(array);
+}
+
+texsurf_context *texsurf_array_get_context(const texsurf_array *array)
+{
+    return array->base.context;
+}
+
+void texsurf_array_get_desc(const texsurf_array *array, texsurf_array_desc *desc, size_t size)
+{
+    txs_struct_write(desc, size, &array->desc, sizeof array->desc);
+}
+
+struct CUarray_st *texsurf_array_get_handle(const texsurf_array *array, uint32_t level)
+{
+    return level < array->desc.levels ? array->levels[level] : NULL;
+}
+
+struct CUmipmappedArray_st *texsurf_array_get_mipmapped_handle(const texsurf_array *array)
+{
+    return array->mipmapped;
+}

@@ -1,0 +1,60 @@
+#include "cuda/resource/kept_texture.h"
+
+#include "cuda/resource/sampler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The list only grows, at its head, so readers need no lock. A race may add one texture twice. */
+struct txs_kept_texture {
+    struct txs_kept_texture *next;
+    uint32_t level;
+    CUDA_TEXTURE_DESC sampler;
+    CUtexObject handle;
+};
+
+texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_plan *plan,
+                                     CUtexObject *out, texsurf_error *err)
+{
+    CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
+    struct txs_kept_texture *kept = atomic_load(&array->textures);
+    for (; kept; kept = kept->next) {
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a border is its bits. */
+        if (kept->level == plan->view.level && !memcmp(&kept->sampler, &sampler, sizeof sampler)) {
+            *out = kept->handle;
+            return TEXSURF_OK;
+        }
+    }
+
+    kept = malloc(sizeof *kept);
+    if (!kept)
+        return txs_fail_nomem(err, sizeof *kept);
+    *kept = (struct txs_kept_texture){.level = plan->view.level, .sampler = sampler};
+    CUstreamCaptureMode mode = txs_relax_capture();
+    texsurf_status status = txs_array_create_texture(array, plan, &kept->handle, err);
+    txs_restore_capture(mode);
+    if (status != TEXSURF_OK) {
+        free(kept);
+        return status;
+    }
+    while (!atomic_compare_exchange_weak(&array->textures, &kept->next, kept))
+        continue;
+    *out = kept->handle;
+    return TEXSURF_OK;
+}
+
+void txs_array_destroy_textures(texsurf_array *array)
+{
+    for (struct txs_kept_texture *kept = atomic_load(&array->textures); kept; kept = kept->next)
+        txs_cu.tex_destroy(kept->handle);
+}
+
+void txs_array_free_textures(txs_object *array)
+{
+    struct txs_kept_texture *kept = atomic_load(&((texsurf_array *)array)->textures);
+    while (kept) {
+        struct txs_kept_texture *next = kept->next;
+        free(kept);
+        kept = next;
+    }
+}

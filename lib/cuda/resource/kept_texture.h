@@ -1,0 +1,15 @@
+/* Textures that the library's kernels read an array through. They live on it, for graphs' sake. */
+#ifndef TXS_CUDA_RESOURCE_KEPT_TEXTURE_H
+#define TXS_CUDA_RESOURCE_KEPT_TEXTURE_H
+
+#include "cuda/resource/resources.h"
+
+/* The texture for a plan of one whole level, made on first use. The context must be current. */
+texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_plan *plan,
+                                     CUtexObject *out, texsurf_error *err);
+
+/* The two steps of an array's end: txs_object_class::destroy, and dispose. */
+void txs_array_destroy_textures(texsurf_array *array);
+void txs_array_free_textures(txs_object *array);
+
+#endif

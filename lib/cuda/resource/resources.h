@@ -1,0 +1,75 @@
+/* The insides of buffers, arrays, textures and surfaces. Nothing changes after their creation. */
+#ifndef TXS_CUDA_RESOURCE_RESOURCES_H
+#define TXS_CUDA_RESOURCE_RESOURCES_H
+
+#include "core/check/checks.h"
+#include "cuda/runtime/object.h"
+
+#include <texsurf/surface.h>
+#include <texsurf/texture.h>
+
+struct texsurf_buffer {
+    txs_object base;
+    texsurf_buffer_desc desc;
+    CUdeviceptr address;
+    void *host;
+};
+
+struct texsurf_array {
+    txs_object base;
+    texsurf_array_desc desc;
+    CUmipmappedArray mipmapped;
+    uint32_t chained_levels; /* Those that it owns. Any others are plain arrays. */
+    CUarray levels[TXS_MAX_LEVELS];
+    /* For the library's kernels, made on first use. They live here so that graphs can use them. */
+    _Atomic CUsurfObject surfaces[TXS_MAX_LEVELS];
+    _Atomic(struct txs_kept_texture *) textures;
+};
+
+struct texsurf_texture {
+    txs_object base; /* The parent is the array or buffer, unless that is wrapped. */
+    CUtexObject handle;
+    txs_texture_plan plan;
+    const CUarray *levels; /* The plan.seen.levels arrays that it reads; NULL on plain memory. */
+    CUarray wrapped_levels[TXS_MAX_LEVELS];
+};
+
+struct texsurf_surface {
+    txs_object base; /* The parent is the array, unless that is wrapped. */
+    CUsurfObject handle;
+    CUarray level;
+    texsurf_array_desc desc; /* Of that level alone. */
+};
+
+extern const txs_object_class txs_texture_class;
+
+/* Give a texture that is being built its plan, and the driver's object for that. */
+texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan *plan,
+                                const CUDA_RESOURCE_DESC *resource,
+                                const CUDA_RESOURCE_VIEW_DESC *view, texsurf_error *err);
+
+/* Fill in a zeroed texture or surface from what the driver says of a handle of this context. */
+texsurf_status txs_texture_read(texsurf_texture *texture, uint64_t handle, texsurf_error *err);
+texsurf_status txs_surface_read(texsurf_surface *surface, uint64_t handle, texsurf_error *err);
+
+/* The driver's object for a plan on an array. The context must be current. */
+texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_texture_plan *plan,
+                                        CUtexObject *out, texsurf_error *err);
+
+/* The array's own surface on a level. The context must be current. */
+texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsurfObject *out,
+                                     texsurf_error *err);
+
+/* How the library's kernels address a surface of this shape: a TXS_ACCESS_ constant. */
+unsigned txs_surface_access(texsurf_shape shape);
+
+/* As the public calls, with a loan on the memory. */
+texsurf_status txs_texture_create_pitched(texsurf_context *context,
+                                          const texsurf_pitched_desc *desc,
+                                          const texsurf_sampler *sampler, const texsurf_loan *loan,
+                                          texsurf_texture **out, texsurf_error *err);
+texsurf_status txs_texture_create_linear(texsurf_context *context, const texsurf_linear_desc *desc,
+                                         const texsurf_loan *loan, texsurf_texture **out,
+                                         texsurf_error *err);
+
+#endif

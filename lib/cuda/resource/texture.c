@@ -1,0 +1,144 @@
+/* Textures on arrays, and what all textures share. */
+#include "core/base/abi.h"
+#include "cuda/resource/resources.h"
+#include "cuda/resource/sampler.h"
+
+static void destroy(txs_object *object)
+{
+    texsurf_texture *texture = (texsurf_texture *)object;
+    if (texture->handle && !object->borrowed)
+        txs_cu.tex_destroy(texture->handle);
+}
+
+const txs_object_class txs_texture_class = {.size = sizeof(texsurf_texture), .destroy = destroy};
+
+texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan *plan,
+                                const CUDA_RESOURCE_DESC *resource,
+                                const CUDA_RESOURCE_VIEW_DESC *view, texsurf_error *err)
+{
+    CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
+    CUtexObject handle;
+    TXS_TRY(txs_driver_status(txs_cu.tex_create(&handle, resource, &sampler, view),
+                              "create a texture", err));
+    texture->handle = handle;
+    texture->plan = *plan;
+    return TEXSURF_OK;
+}
+
+/* A view of base, which is the whole chain or one level of it, from first_level on. */
+static CUDA_RESOURCE_VIEW_DESC driver_view(const texsurf_array_desc *base, uint32_t first_level,
+                                           const txs_texture_plan *plan)
+{
+    const txs_format *seen = txs_format_of(plan->view.format);
+    texsurf_driver_array size = txs_driver_array(base);
+    /* For cubes the driver counts faces up to the first layer, but whole cubes from there. */
+    uint32_t first_layer = plan->view.layer * txs_shape_of(base->shape)->faces;
+    return (CUDA_RESOURCE_VIEW_DESC){
+        .format = (CUresourceViewFormat)seen->driver_view_format,
+        .width = (size_t)size.width * seen->block_edge,
+        .height = (size_t)size.height * seen->block_edge,
+        .depth = size.depth,
+        .firstMipmapLevel = first_level,
+        .lastMipmapLevel = first_level + plan->seen.levels - 1,
+        .firstLayer = first_layer,
+        .lastLayer = first_layer + plan->view.layers - 1,
+    };
+}
+
+texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_texture_plan *plan,
+                                        CUtexObject *out, texsurf_error *err)
+{
+    uint32_t level = plan->view.level;
+    bool viewed = txs_plan_needs_view(plan, &array->desc);
+    bool whole_chain =
+        plan->seen.flags & TEXSURF_ARRAY_MIPMAPPED || txs_plan_needs_chain(plan, &array->desc);
+
+    CUDA_RESOURCE_DESC resource = {.res.reserved = {{0}}};
+    CUDA_RESOURCE_VIEW_DESC view;
+    if (whole_chain) {
+        resource.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
+        resource.res.mipmap.hMipmappedArray = array->mipmapped;
+        view = driver_view(&array->desc, level, plan);
+        if (view.lastMipmapLevel >= array->chained_levels)
+            view.lastMipmapLevel = array->chained_levels - 1;
+    } else {
+        resource.resType = CU_RESOURCE_TYPE_ARRAY;
+        resource.res.array.hArray = array->levels[level];
+        texsurf_array_desc one_level = txs_desc_of_level(&array->desc, level);
+        view = driver_view(&one_level, 0, plan);
+    }
+
+    CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
+    /* One level of a chain, without the view that some formats cannot have. */
+    if (whole_chain && !viewed && !plan->sampler.mip_filter)
+        sampler.minMipmapLevelClamp = sampler.maxMipmapLevelClamp = (float)level;
+    CUtexObject handle;
+    TXS_TRY(
+        txs_driver_status(txs_cu.tex_create(&handle, &resource, &sampler, viewed ? &view : NULL),
+                          "create a texture", err));
+    *out = handle;
+    return TEXSURF_OK;
+}
+
+static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
+{
+    texsurf_texture *texture = (texsurf_texture *)object;
+    const texsurf_array *array = (const texsurf_array *)object->parent;
+    texture->plan = *(const txs_texture_plan *)input;
+    texture->levels = &array->levels[texture->plan.view.level];
+    return txs_array_create_texture(array, &texture->plan, &texture->handle, err);
+}
+
+texsurf_status texsurf_texture_create(texsurf_array *array, const texsurf_sampler *sampler,
+                                      const texsurf_view *view, texsurf_texture **out,
+                                      texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(array, err);
+    texsurf_context *context = array->base.context;
+    txs_texture_plan plan;
+    TXS_TRY(txs_check_texture(&(txs_checker){.err = err}, &context->profile, &array->desc, sampler,
+                              view, &plan));
+
+    texsurf_status status;
+    txs_recipe recipe = {&txs_texture_class, build, &plan, .parent = &array->base};
+    *out = txs_object_create(context, &recipe, &status, err);
+    return status;
+}
+
+texsurf_texture *texsurf_texture_retain(texsurf_texture *texture)
+{
+    return txs_object_retain(texture);
+}
+
+void texsurf_texture_release(texsurf_texture *texture)
+{
+    txs_object_release(texture);
+}
+
+texsurf_context *texsurf_texture_get_context(const texsurf_texture *texture)
+{
+    return texture->base.context;
+}
+
+texsurf_resource texsurf_texture_get_resource(const texsurf_texture *texture)
+{
+    return texture->plan.resource;
+}
+
+uint64_t texsurf_texture_get_handle(const texsurf_texture *texture)
+{
+    return texture->handle;
+}
+
+void texsurf_texture_get_desc(const texsurf_texture *texture, texsurf_array_desc *desc, size_t size)
+{
+    txs_struct_write(desc, size, &texture->plan.seen, sizeof texture->plan.seen);
+}
+
+void texsurf_texture_get_sampler(const texsurf_texture *texture, texsurf_sampler *sampler,
+                                 size_t size)
+{
+    txs_struct_write(sampler, size, &texture->plan.sampler, sizeof texture->plan.sampler);
+}

@@ -1,0 +1,64 @@
+/* A context's insides, and making it current for the length of a call. */
+#ifndef TXS_CUDA_RUNTIME_CONTEXT_H
+#define TXS_CUDA_RUNTIME_CONTEXT_H
+
+#include "core/model/profile.h"
+#include "cuda/runtime/builtin.h"
+#include "cuda/runtime/driver.h"
+#include "cuda/runtime/pool.h"
+#include "cuda/runtime/retired.h"
+
+#include <texsurf/context.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef enum txs_context_kind {
+    TXS_CONTEXT_PRIMARY,
+    TXS_CONTEXT_PRIVATE,
+    TXS_CONTEXT_BORROWED,
+} txs_context_kind;
+
+struct texsurf_context {
+    atomic_uint references; /* The caller's, and one for each live object. */
+    txs_context_kind kind;
+    CUcontext handle;
+    unsigned long long id; /* The driver's, which a reset changes. */
+    CUdevice device;
+    texsurf_context_desc desc; /* With its defaults spelled out. */
+    texsurf_loan loan;
+    texsurf_profile profile;
+    txs_retired retired;
+    txs_builtins builtins;
+    txs_pool pool;
+    texsurf_context *next_postponed;
+};
+
+/* What txs_leave must undo. */
+typedef struct txs_scope {
+    bool pushed;
+} txs_scope;
+
+/* Make the context current on this thread. After success, and only then, call txs_leave. */
+texsurf_status txs_enter(const texsurf_context *context, txs_scope *scope, texsurf_error *err);
+
+/* The same, with the driver's own result. */
+CUresult txs_push(const texsurf_context *context, txs_scope *scope);
+
+/* The same for queuing work: also refuses a stream of another context. */
+texsurf_status txs_enter_stream(const texsurf_context *context, CUstream stream, txs_scope *scope,
+                                texsurf_error *err);
+
+void txs_leave(const txs_scope *scope);
+
+/* Whether work on the stream is being recorded in a graph. The context must be current. */
+texsurf_status txs_is_capturing(CUstream stream, bool *out, texsurf_error *err);
+
+/*
+ * Set-up calls that a capture would forbid, though they queue nothing, go between these two. The
+ * first returns the thread's mode, for the second.
+ */
+CUstreamCaptureMode txs_relax_capture(void);
+void txs_restore_capture(CUstreamCaptureMode mode);
+
+#endif

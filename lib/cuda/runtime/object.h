@@ -1,0 +1,59 @@
+/* What all objects of a context share: counting, a parent, a loan, and a safe end. */
+#ifndef TXS_CUDA_RUNTIME_OBJECT_H
+#define TXS_CUDA_RUNTIME_OBJECT_H
+
+#include "cuda/runtime/context.h"
+
+typedef struct txs_object txs_object;
+
+typedef struct txs_object_class {
+    size_t size; /* Of the struct that starts with the txs_object. */
+    /*
+     * Destroy the driver's handles. It runs with the context current and idle, after the same for
+     * the object's children, and also on an object that its build left half made. It is skipped
+     * where the driver is out of reach, as in a forked child.
+     */
+    void (*destroy)(txs_object *object);
+    /* Free host memory other than the struct itself. May be NULL. */
+    void (*dispose)(txs_object *object);
+} txs_object_class;
+
+struct txs_object {
+    const txs_object_class *class;
+    atomic_uint references;
+    uint64_t serial; /* No other object of the process ever has it. */
+    texsurf_context *context;
+    txs_object *parent; /* Kept alive until this object is released. May be NULL. */
+    bool borrowed;      /* The main handle is the caller's: destroy must spare it. */
+    texsurf_loan loan;
+    uint64_t bytes; /* Memory that destroying it frees. */
+    txs_object *next_retired;
+};
+
+/* Fill in a zeroed object, with its context current. It runs again if a collect may help. */
+typedef texsurf_status txs_build_fn(txs_object *object, const void *input, texsurf_error *err);
+
+typedef struct txs_recipe {
+    const txs_object_class *class;
+    txs_build_fn *build;
+    const void *input;
+    txs_object *parent;
+    bool borrowed;
+    const texsurf_loan *loan; /* The caller's, unchecked. May be NULL. */
+} txs_recipe;
+
+/*
+ * Allocate and build an object, with one reference. On failure nothing is left, and no loan is
+ * ended. Returns the object or NULL, and stores the status.
+ */
+void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texsurf_status *status,
+                        texsurf_error *err);
+
+/* Both take NULL, and any struct that starts with a txs_object. */
+void *txs_object_retain(void *object);
+void txs_object_release(void *object);
+
+/* For the retired list, once the driver's handles are gone: free it, and end its loan. */
+void txs_object_free(txs_object *object);
+
+#endif

@@ -1,0 +1,89 @@
+/* Borrowing the calling thread's CUDA state, and giving it back. */
+#include "cuda/runtime/context.h"
+
+/* After a reset a primary context has its old address, where our handles name others' objects. */
+static CUresult check_identity(const texsurf_context *context)
+{
+    unsigned long long id = 0;
+    CUresult result = txs_cu.ctx_get_id(context->handle, &id);
+    return result == CUDA_SUCCESS && id != context->id ? CUDA_ERROR_CONTEXT_IS_DESTROYED : result;
+}
+
+CUresult txs_push(const texsurf_context *context, txs_scope *scope)
+{
+    CUcontext current = NULL;
+    CUresult result = txs_cu.ctx_get_current(&current);
+    if (result == CUDA_SUCCESS)
+        result = check_identity(context);
+    scope->pushed = current != context->handle;
+    if (result == CUDA_SUCCESS && scope->pushed)
+        result = txs_cu.ctx_push(context->handle);
+    return result;
+}
+
+texsurf_status txs_enter(const texsurf_context *context, txs_scope *scope, texsurf_error *err)
+{
+    return txs_driver_status(txs_push(context, scope), "enter the context", err);
+}
+
+void txs_leave(const txs_scope *scope)
+{
+    CUcontext popped;
+    if (scope->pushed)
+        txs_cu.ctx_pop(&popped);
+}
+
+/* A green context's streams report a context of their own, but share the primary one's objects. */
+static bool is_green(CUstream stream)
+{
+    void *green = NULL;
+    return txs_cu.stream_get_green_ctx &&
+           txs_cu.stream_get_green_ctx(stream, &green) == CUDA_SUCCESS && green;
+}
+
+static texsurf_status check_stream(const texsurf_context *context, CUstream stream,
+                                   texsurf_error *err)
+{
+    if (!stream || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD)
+        return TEXSURF_OK;
+
+    CUcontext owner;
+    TXS_TRY(txs_driver_status(txs_cu.stream_get_ctx(stream, &owner), "use the stream", err));
+    if (owner == context->handle || (context->kind != TXS_CONTEXT_PRIVATE && is_green(stream)))
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_STREAM_CONTEXT,
+                         "stream belongs to context %p; this work runs in %p: use a stream of that "
+                         "one",
+                         (void *)owner, (void *)context->handle);
+}
+
+texsurf_status txs_enter_stream(const texsurf_context *context, CUstream stream, txs_scope *scope,
+                                texsurf_error *err)
+{
+    TXS_TRY(txs_enter(context, scope, err));
+    texsurf_status status = check_stream(context, stream, err);
+    if (status != TEXSURF_OK)
+        txs_leave(scope);
+    return status;
+}
+
+texsurf_status txs_is_capturing(CUstream stream, bool *out, texsurf_error *err)
+{
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    CUresult result = txs_cu.stream_is_capturing(stream, &capture);
+    *out = capture != CU_STREAM_CAPTURE_STATUS_NONE;
+    return txs_driver_status(result, "use the stream", err);
+}
+
+CUstreamCaptureMode txs_relax_capture(void)
+{
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    txs_cu.exchange_capture_mode(&mode);
+    return mode;
+}
+
+void txs_restore_capture(CUstreamCaptureMode mode)
+{
+    if (mode != CU_STREAM_CAPTURE_MODE_RELAXED)
+        txs_cu.exchange_capture_mode(&mode);
+}

@@ -1,0 +1,144 @@
+#include "file/dds/dds.h"
+#include "file/reader.h"
+
+#include <stdio.h>
+
+#define AT(field) offsetof(txs_dds_header, field)
+
+static texsurf_status read_legacy_shape(const txs_dds_header *header, texsurf_array_desc *desc,
+                                        texsurf_error *err)
+{
+    desc->shape = TEXSURF_SHAPE_2D;
+    if (header->caps2 & DDSCAPS2_CUBEMAP) {
+        int faces = __builtin_popcount(header->caps2 & DDSCAPS2_CUBEMAP_ALLFACES);
+        if (faces != TXS_CUBE_FACES)
+            return txs_fail_rule(err, TEXSURF_RULE_FILE_SHAPE,
+                                 "dwCaps2 at byte %zu gives a cube with only %d faces; CUDA needs "
+                                 "all 6: export it whole, or build it with texassemble",
+                                 AT(caps2), faces);
+        desc->shape = TEXSURF_SHAPE_CUBE;
+    } else if ((header->flags & DDSD_DEPTH) || (header->caps2 & DDSCAPS2_VOLUME)) {
+        /* The guide wants both flags, and real files have either. */
+        desc->shape = header->depth ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D;
+        desc->depth = header->depth;
+    }
+    return TEXSURF_OK;
+}
+
+static texsurf_status read_legacy(texsurf_file *file, const txs_dds_header *header,
+                                  texsurf_array_desc *desc, texsurf_error *err)
+{
+    txs_dds_legacy legacy = txs_dds_legacy_format(header);
+    file->stored = legacy.stored;
+    if (!file->stored.format)
+        return txs_api_refuse(TXS_DXGI, &file->stored, AT(pixel_format), err);
+    if (legacy.note)
+        TXS_TRY(txs_job_note(&file->job, err, "%s", legacy.note));
+    if (legacy.swizzle)
+        TXS_TRY(txs_file_set_text(file, TXS_KEY_SWIZZLE, legacy.swizzle, err));
+    if (legacy.premultiplied)
+        TXS_TRY(txs_file_set_text(file, TXS_KEY_ALPHA, TXS_ALPHA_PREMULTIPLIED, err));
+    file->has_palette = legacy.has_palette;
+    if (file->has_palette) {
+        TXS_TRY(txs_input_read(&file->input, file->data_offset, &file->palette,
+                               sizeof file->palette, "the palette", err));
+        file->data_offset += sizeof file->palette;
+    }
+    return read_legacy_shape(header, desc, err);
+}
+
+static texsurf_status read_dx10(texsurf_file *file, txs_dds_header *header,
+                                texsurf_array_desc *desc, texsurf_error *err)
+{
+    TXS_TRY(txs_input_read(&file->input, 0, header, sizeof *header, "the DX10 header", err));
+    file->stored = txs_api_format(TXS_DXGI, header->dxgi_format);
+    if (!file->stored.format)
+        return txs_api_refuse(TXS_DXGI, &file->stored, AT(dxgi_format), err);
+
+    if (header->resource_dimension == DDS_DIMENSION_TEXTURE1D) {
+        desc->shape = TEXSURF_SHAPE_1D;
+    } else if (header->resource_dimension == DDS_DIMENSION_TEXTURE2D) {
+        bool cube = header->misc_flag & DDS_RESOURCE_MISC_TEXTURECUBE;
+        desc->shape = cube ? TEXSURF_SHAPE_CUBE : TEXSURF_SHAPE_2D;
+    } else if (header->resource_dimension == DDS_DIMENSION_TEXTURE3D) {
+        desc->shape = TEXSURF_SHAPE_3D;
+        desc->depth = header->depth;
+    } else {
+        return txs_fail_header(err, "resourceDimension at byte %zu is %u; a texture's is 2, 3 or 4",
+                               AT(resource_dimension), header->resource_dimension);
+    }
+    if (header->array_size > 1 && desc->shape == TEXSURF_SHAPE_3D)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_SHAPE,
+                             "arraySize at byte %zu is %u in a volume; CUDA has no arrays of 3D "
+                             "textures: export each volume by itself",
+                             AT(array_size), header->array_size);
+    if (header->array_size > 1)
+        desc->shape = txs_layered_shape(desc->shape);
+    desc->layers = header->array_size;
+
+    uint32_t alpha = header->alpha_mode & DDS_ALPHA_MODE_MASK;
+    if (alpha != DDS_ALPHA_MODE_PREMULTIPLIED && alpha != DDS_ALPHA_MODE_OPAQUE)
+        return TEXSURF_OK;
+    return txs_file_set_text(
+        file, TXS_KEY_ALPHA,
+        alpha == DDS_ALPHA_MODE_OPAQUE ? TXS_ALPHA_OPAQUE : TXS_ALPHA_PREMULTIPLIED, err);
+}
+
+static uint64_t stored_bytes(const texsurf_file *file)
+{
+    return txs_file_stored_bytes(file, txs_image_bytes(&file->stored_desc));
+}
+
+/* Some writers follow a wrong example in the guide. Only the file's exact length can show that. */
+static texsurf_status count_cubes_by_length(texsurf_file *file, texsurf_error *err)
+{
+    texsurf_array_desc *desc = &file->stored_desc;
+    if (desc->shape != TEXSURF_SHAPE_CUBE_LAYERED || desc->layers % TXS_CUBE_FACES != 0 ||
+        file->input.size != file->data_offset + stored_bytes(file) / TXS_CUBE_FACES)
+        return TEXSURF_OK;
+    desc->layers /= TXS_CUBE_FACES;
+    if (desc->layers == 1)
+        desc->shape = TEXSURF_SHAPE_CUBE;
+    return txs_job_note(&file->job, err,
+                        "arraySize should count cubes; by the file's length it counts faces");
+}
+
+texsurf_status txs_dds_open(texsurf_file *file, texsurf_error *err)
+{
+    txs_dds_header header = {0};
+    TXS_TRY(txs_input_read(&file->input, 0, &header, TXS_DDS_LEGACY_BYTES, "the header", err));
+    /* The pixel format's size is not checked, since writers leave it at 0. */
+    if (header.size != TXS_DDS_HEADER_SIZE)
+        return txs_fail_header(err, "dwSize at byte %zu is %u; it must be %d", AT(size),
+                               header.size, TXS_DDS_HEADER_SIZE);
+
+    texsurf_array_desc desc = {
+        .width = header.width, .height = header.height, .levels = header.mip_map_count};
+    bool dx10 = memcmp(header.pixel_format.four_cc, TXS_DDS_DX10, strlen(TXS_DDS_DX10)) == 0;
+    file->data_offset = dx10 ? sizeof header : TXS_DDS_LEGACY_BYTES;
+    TXS_TRY(dx10 ? read_dx10(file, &header, &desc, err) : read_legacy(file, &header, &desc, err));
+    TXS_TRY(txs_file_set_sizes(file, desc, AT(height), err));
+    TXS_TRY(count_cubes_by_length(file, err));
+
+    char what[64];
+    uint32_t levels = file->stored_desc.levels;
+    snprintf(what, sizeof what, "the %u level%s that the header promises", levels,
+             levels > 1 ? "s" : "");
+    return txs_input_expect(&file->input, file->data_offset, stored_bytes(file), what, err);
+}
+
+texsurf_status txs_dds_read(texsurf_file *file, texsurf_image *image, texsurf_error *err)
+{
+    txs_dds_chains chains = txs_dds_chains_of(&file->stored_desc);
+    uint64_t offset = file->data_offset;
+    for (uint64_t chain = 0; chain < chains.count; chain++) {
+        for (uint32_t level = 0; level < file->stored_desc.levels; level++) {
+            uint64_t bytes = txs_file_stored_bytes(file, chains.level_bytes[level]);
+            char *data = texsurf_image_get_data(image, level);
+            if (data)
+                TXS_TRY(txs_file_read_texels(file, offset, data + chain * bytes, bytes, err));
+            offset += bytes;
+        }
+    }
+    return TEXSURF_OK;
+}

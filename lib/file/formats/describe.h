@@ -1,0 +1,123 @@
+/* libtexsurf's facts about formats and descriptors, as values, and the keys of metadata. */
+#ifndef TXS_FILE_FORMATS_DESCRIBE_H
+#define TXS_FILE_FORMATS_DESCRIBE_H
+
+#include <texsurf/image.h>
+
+#include <stdbool.h>
+#include <string.h>
+
+#define TXS_KEY_ORIENTATION "KTXorientation"
+#define TXS_KEY_SWIZZLE "KTXswizzle"
+#define TXS_KEY_ALPHA "texsurf.alpha"
+#define TXS_ALPHA_PREMULTIPLIED "premultiplied"
+#define TXS_ALPHA_OPAQUE "opaque"
+#define TXS_SWIZZLE_GREY "rrr1"
+#define TXS_SWIZZLE_GREY_ALPHA "rrrg"
+#define TXS_SWIZZLE_RED_GREEN "rg01"
+
+enum {
+    TXS_CUBE_FACES = 6,
+    TXS_MAX_LEVELS = 32, /* Sizes have 32 bits. */
+};
+
+static inline texsurf_format_info txs_format_info(texsurf_format format)
+{
+    texsurf_format_info info;
+    texsurf_format_get_info(format, &info, sizeof info);
+    return info;
+}
+
+/* The plain format of these channels, or of four for three. 0 if there is none. */
+static inline texsurf_format txs_plain_format(uint32_t channels, uint32_t bits,
+                                              texsurf_number number)
+{
+    texsurf_format format = TEXSURF_FORMAT_NONE;
+    texsurf_format_find(channels == 3 ? 4 : channels, bits, number, &format, NULL);
+    return format;
+}
+
+/* The N of BCN, or 0 for a plain format. */
+static inline uint32_t txs_block_family(texsurf_format format)
+{
+    bool blocks = txs_format_info(format).block_edge > 1;
+    return blocks ? (uint32_t)(texsurf_format_get_name(format)[strlen("bc")] - '0') : 0;
+}
+
+/* The bytes that a byte order reverses. Blocks are strings of bytes, and have none. */
+static inline uint32_t txs_number_bytes(texsurf_format format)
+{
+    texsurf_format_info info = txs_format_info(format);
+    if (info.block_edge > 1)
+        return 1;
+    return info.channel_bits ? info.channel_bits / 8 : info.block_bytes;
+}
+
+/* desc has been resolved, here and below. */
+static inline texsurf_level_info txs_level_info(const texsurf_array_desc *desc, uint32_t level)
+{
+    texsurf_level_info info = {0};
+    texsurf_array_desc_get_level(desc, level, &info, sizeof info, NULL);
+    return info;
+}
+
+static inline uint64_t txs_image_bytes(const texsurf_array_desc *desc)
+{
+    texsurf_level_info last = txs_level_info(desc, desc->levels - 1);
+    return last.offset + last.bytes;
+}
+
+static inline bool txs_is_1d(texsurf_shape shape)
+{
+    return shape == TEXSURF_SHAPE_1D || shape == TEXSURF_SHAPE_1D_LAYERED;
+}
+
+static inline bool txs_is_cube(texsurf_shape shape)
+{
+    return shape == TEXSURF_SHAPE_CUBE || shape == TEXSURF_SHAPE_CUBE_LAYERED;
+}
+
+static inline bool txs_is_layered(texsurf_shape shape)
+{
+    return shape == TEXSURF_SHAPE_1D_LAYERED || shape == TEXSURF_SHAPE_2D_LAYERED ||
+           shape == TEXSURF_SHAPE_CUBE_LAYERED;
+}
+
+/* The shape of several of these. Volumes have none, and stay as they are. */
+static inline texsurf_shape txs_layered_shape(texsurf_shape shape)
+{
+    if (txs_is_1d(shape))
+        return TEXSURF_SHAPE_1D_LAYERED;
+    if (txs_is_cube(shape))
+        return TEXSURF_SHAPE_CUBE_LAYERED;
+    return shape == TEXSURF_SHAPE_2D ? TEXSURF_SHAPE_2D_LAYERED : shape;
+}
+
+/* Slices, layers and faces together. */
+static inline uint64_t txs_planes(const texsurf_array_desc *desc)
+{
+    return (uint64_t)desc->depth * desc->layers * (txs_is_cube(desc->shape) ? TXS_CUBE_FACES : 1);
+}
+
+/* An image of one texel, for the sake of its sorted keys and values. */
+static inline texsurf_status txs_metadata_create(texsurf_image **out, texsurf_error *err)
+{
+    return texsurf_image_create(
+        TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_1D, .format = TEXSURF_FORMAT_R8, .width = 1), out,
+        err);
+}
+
+/* Whether the key says how to view the texels. */
+static inline bool txs_is_view_key(const char *key)
+{
+    return strcmp(key, TXS_KEY_ORIENTATION) == 0 || strcmp(key, TXS_KEY_SWIZZLE) == 0 ||
+           strcmp(key, TXS_KEY_ALPHA) == 0;
+}
+
+static inline bool txs_metadata_is(const texsurf_image *image, const char *key, const char *text)
+{
+    const char *value = texsurf_image_get_metadata(image, key, NULL);
+    return value && strcmp(value, text) == 0;
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* Bytes to write: to memory, to a descriptor, or to a path that changes all at once. */
+#ifndef TXS_FILE_IO_OUTPUT_H
+#define TXS_FILE_IO_OUTPUT_H
+
+#include "file/io/job.h"
+
+typedef struct txs_output {
+    int fd; /* Negative for memory. */
+    bool owns_fd;
+    unsigned char *memory;
+    uint64_t size; /* Bytes written so far. */
+    uint64_t capacity;
+    char *path;      /* What the file will replace; NULL if it is written in place. */
+    char *temporary; /* The file's name until then; NULL while it has none. */
+} txs_output;
+
+#define TXS_MEMORY_OUTPUT ((txs_output){.fd = -1})
+
+/* Close the output even if this fails. */
+texsurf_status txs_output_open(txs_output *output, const char *path, texsurf_error *err);
+
+texsurf_status txs_output_write(txs_output *output, const void *data, uint64_t size,
+                                texsurf_error *err);
+
+/* Put the finished file in its place. */
+texsurf_status txs_output_commit(txs_output *output, bool sync, texsurf_error *err);
+
+/* Free the output, and remove a file that was not committed. */
+void txs_output_close(txs_output *output);
+
+#endif

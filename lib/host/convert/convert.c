@@ -1,0 +1,157 @@
+/* An image in another format. */
+#include "core/base/abi.h"
+#include "host/convert/runs.h"
+
+#include <string.h>
+
+enum {
+    ALPHA = 3
+};
+
+typedef struct converter {
+    const texsurf_image *target;
+    texsurf_level_info levels[TXS_MAX_LEVELS];
+    uint32_t texel_bytes;
+    uint32_t shared_channels;
+    bool same_texels; /* Decoding is all there is to do. */
+    bool adds_alpha;
+    txs_channel from[4], to[4];
+    double opaque[TXS_RUN_TEXELS];
+    txs_losses losses;
+} converter;
+
+/* KTX2 has a BC1 without alpha, whose spare colour is black. No CUDA array has one. */
+static bool ignores_alpha(const texsurf_image *image, texsurf_decoding decoding)
+{
+    texsurf_format format = image->desc.format;
+    return (format == TEXSURF_FORMAT_BC1 || format == TEXSURF_FORMAT_BC1_SRGB) &&
+           decoding == TEXSURF_DECODING_STANDARD && txs_image_is_marked_opaque(image);
+}
+
+static void converter_init(converter *self, const texsurf_image *target, texsurf_format source,
+                           bool without_alpha)
+{
+    texsurf_format format = target->desc.format;
+    const txs_format *to = txs_format_of(format);
+    const txs_format *from = txs_format_of(source);
+    bool integers = txs_format_is_integer(to) || txs_format_is_integer(from);
+    txs_scale scale = integers ? TXS_AS_STORED : TXS_BY_VALUE;
+    uint32_t channels = without_alpha ? ALPHA : from->channels;
+
+    *self = (converter){
+        .target = target,
+        .same_texels = txs_block_plain_format(source) == format && !without_alpha,
+        .texel_bytes = to->block_bytes,
+        .shared_channels = channels < to->channels ? channels : to->channels,
+        .adds_alpha = channels <= ALPHA && to->channels > ALPHA,
+    };
+    for (uint32_t level = 0; level < target->desc.levels; level++)
+        self->levels[level] = txs_desc_level(&target->desc, level);
+    for (uint32_t i = 0; i < from->channels; i++)
+        self->from[i] = txs_channel_of(source, i, scale);
+    for (uint32_t i = 0; i < to->channels; i++)
+        self->to[i] = txs_channel_of(format, i, scale);
+    for (uint32_t x = 0; x < TXS_RUN_TEXELS; x++)
+        self->opaque[x] = self->to[ALPHA].opaque;
+}
+
+static void convert_channel(converter *self, uint32_t index, const txs_run *run,
+                            unsigned char *texels)
+{
+    const txs_channel *from = &self->from[index];
+    const txs_channel *to = &self->to[index];
+    if (txs_channels_alike(to, from)) {
+        txs_channel_copy(to, texels, from, run->texels, run->count);
+        return;
+    }
+    double numbers[TXS_RUN_TEXELS];
+    txs_channel_read(from, run->texels, run->count, numbers);
+    txs_channel_write(to, texels, run->count, numbers, &self->losses);
+}
+
+/* A new image is all zero bits, which is what a missing green or blue becomes. */
+static void convert_run(void *user, const txs_run *run)
+{
+    converter *self = user;
+    const texsurf_level_info *level = &self->levels[run->level];
+    size_t texel_bytes = self->texel_bytes;
+    unsigned char *texels = txs_image_slice(self->target, level, run->slice) +
+                            run->y * level->row_bytes + run->x * texel_bytes;
+    if (self->same_texels) {
+        memcpy(texels, run->texels, run->count * texel_bytes);
+        return;
+    }
+    for (uint32_t i = 0; i < self->shared_channels; i++)
+        convert_channel(self, i, run, texels);
+    if (self->adds_alpha)
+        txs_channel_write(&self->to[ALPHA], texels, run->count, self->opaque, &self->losses);
+}
+
+static texsurf_status note_losses(const converter *self, texsurf_report *report, texsurf_error *err)
+{
+    const char *name = txs_format_of(self->target->desc.format)->name;
+    if (self->losses.clamped > 0)
+        TXS_TRY(txs_note(report, err,
+                         "values clamped to fit %s, which holds %.10g to %.10g: %" PRIu64, name,
+                         self->to[0].low, self->to[0].high, self->losses.clamped));
+    if (self->losses.nans > 0)
+        TXS_TRY(txs_note(report, err, "NaNs that became 0, since %s has none: %" PRIu64, name,
+                         self->losses.nans));
+    return TEXSURF_OK;
+}
+
+static texsurf_status fill(texsurf_image *target, const texsurf_image *source,
+                           texsurf_decoding decoding, texsurf_report *report, texsurf_error *err)
+{
+    TXS_TRY(txs_image_copy_metadata(target, source, err));
+    converter self;
+    converter_init(&self, target, source->desc.format, ignores_alpha(source, decoding));
+    txs_visit_runs(source, decoding, convert_run, &self);
+    return note_losses(&self, report, err);
+}
+
+static texsurf_status check_conversion(const texsurf_conversion *conversion, texsurf_format source,
+                                       texsurf_error *err)
+{
+    TXS_TRY(txs_check_format(&(txs_checker){.err = err}, "conversion.format", conversion->format));
+    const txs_format *format = txs_format_of(conversion->format);
+    if (txs_format_is_block(format) && conversion->format != source)
+        return txs_fail_rule(err, TEXSURF_RULE_CONVERT_BLOCKS,
+                             "conversion.format is %s; blocks are decoded but never encoded: "
+                             "convert to %s, and compress that with a block encoder",
+                             format->name,
+                             txs_format_of(txs_block_plain_format(conversion->format))->name);
+    if (conversion->decoding > TEXSURF_DECODING_HARDWARE)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                             "conversion.decoding is %u: use TEXSURF_DECODING_STANDARD or "
+                             "TEXSURF_DECODING_HARDWARE",
+                             conversion->decoding);
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_image_convert(const texsurf_image *image,
+                                     const texsurf_conversion *conversion, texsurf_report *report,
+                                     texsurf_image **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(image, err);
+    TXS_REQUIRE(conversion, err);
+    texsurf_conversion wanted;
+    TXS_TRY(TXS_STRUCT_READ(&wanted, conversion, err));
+    TXS_TRY(check_conversion(&wanted, image->desc.format, err));
+    if (wanted.format == image->desc.format)
+        return texsurf_image_extract(image, NULL, out, err);
+
+    texsurf_array_desc desc = image->desc;
+    desc.format = wanted.format;
+    texsurf_image *converted;
+    TXS_TRY(texsurf_image_create(&desc, &converted, err));
+    texsurf_status status = fill(converted, image, wanted.decoding, report, err);
+    if (status != TEXSURF_OK) {
+        texsurf_image_release(converted);
+        return status;
+    }
+    *out = converted;
+    return TEXSURF_OK;
+}

@@ -1,0 +1,38 @@
+/* An image's insides. */
+#ifndef TXS_HOST_IMAGE_IMAGE_H
+#define TXS_HOST_IMAGE_IMAGE_H
+
+#include "core/model/layout.h"
+
+#include <texsurf/image.h>
+
+#include <stdatomic.h>
+
+typedef struct txs_metadata_entry txs_metadata_entry;
+
+struct texsurf_image {
+    atomic_size_t references;
+    texsurf_array_desc desc; /* Resolved. */
+    unsigned char *data;
+    texsurf_loan loan;             /* Gives data back, also if it is our own. */
+    txs_metadata_entry **metadata; /* Sorted by key. */
+    size_t metadata_count;
+};
+
+/* The first byte of a slice: a z of a volume, else layer * faces + face. */
+static inline unsigned char *txs_image_slice(const texsurf_image *image,
+                                             const texsurf_level_info *level, uint64_t slice)
+{
+    return image->data + level->offset + slice * level->slice_bytes;
+}
+
+/* Add the metadata of one image to that of another. */
+texsurf_status txs_image_copy_metadata(texsurf_image *target, const texsurf_image *source,
+                                       texsurf_error *err);
+
+void txs_image_free_metadata(texsurf_image *image);
+
+/* Whether the image's file said that its alpha means nothing. */
+bool txs_image_is_marked_opaque(const texsurf_image *image);
+
+#endif

@@ -1,0 +1,243 @@
+/* Resampling images, a run of a row at a time: positions, then samples, then texels. */
+#include "host/resample/resample.h"
+
+#include "core/model/region.h"
+#include "host/image/image.h"
+#include "host/image/strided.h"
+#include "host/image/threads.h"
+#include "host/resample/interpolate.h"
+#include "host/sampler/state.h"
+
+enum {
+    RUN_TEXELS = 256,
+    SHARE_RUNS = 32
+};
+
+typedef struct job {
+    txs_resample_plan plan;
+    const texsurf_image *source;
+    txs_grid grid; /* Without texels, samples come from the texture unit. */
+    txs_span coords;
+    txs_span target;
+    txs_box box; /* Of the target's span. */
+} job;
+
+typedef struct run {
+    int x, y, z;
+    uint32_t count;
+    double values[4][RUN_TEXELS];
+} run;
+
+static float given_coordinate(const job *job, const run *run, uint32_t i, uint32_t column)
+{
+    uint64_t row =
+        txs_span_at(&job->coords, (uint64_t)run->x + i, (uint64_t)run->y, (uint64_t)run->z);
+    float value;
+    memcpy(&value, (const char *)(uintptr_t)row + column * job->coords.stride_channel,
+           sizeof value);
+    return value;
+}
+
+static uint32_t layer_of(const job *job, const run *run, uint32_t i)
+{
+    const txs_resample_plan *plan = &job->plan;
+    if (!plan->layered)
+        return 0;
+    uint32_t first = plan->request.layer;
+    if (!plan->request.coords)
+        return first + (uint32_t)run->z;
+    uint32_t last = plan->texture.seen.layers - 1 - first;
+    double given = given_coordinate(job, run, i, plan->axes);
+    return first + (given >= last ? last : given > 0 ? (uint32_t)given : 0);
+}
+
+static void interpolate_run(const job *job, run *run)
+{
+    const txs_resample_plan *plan = &job->plan;
+    for (uint32_t i = 0; i < run->count; i++) {
+        double position[3] = {0};
+        for (uint32_t axis = 0; axis < plan->axes; axis++)
+            position[axis] = plan->request.coords
+                                 ? given_coordinate(job, run, i, axis) * plan->scale[axis]
+                                 : txs_map(plan->matrix[axis], run->x + (int)i, run->y, run->z);
+        double value[4];
+        txs_interpolate(plan, &job->grid, position, layer_of(job, run, i), value);
+        for (uint32_t channel = 0; channel < job->grid.channels; channel++)
+            run->values[channel][i] = value[channel];
+    }
+}
+
+static void fetch_run(const job *job, run *run)
+{
+    const txs_resample_plan *plan = &job->plan;
+    float rows[RUN_TEXELS][4];
+    for (uint32_t axis = 0; axis < plan->axes; axis++) {
+        const double *wide = plan->matrix[axis];
+        const float row[4] = {(float)wide[0], (float)wide[1], (float)wide[2], (float)wide[3]};
+        for (uint32_t i = 0; i < run->count; i++)
+            rows[i][axis] = plan->request.coords
+                                ? given_coordinate(job, run, i, axis) * (float)plan->scale[axis]
+                                : txs_float_map(row, run->x + (int)i, run->y, run->z);
+    }
+    float samples[RUN_TEXELS][4];
+    for (uint32_t i = 0; i < run->count; i++) {
+        rows[i][plan->axes] = (float)layer_of(job, run, i);
+        memcpy(samples[i], (float[]){0, 0, 0, 1}, sizeof samples[i]);
+    }
+
+    /* The plan has passed every check that this makes. */
+    texsurf_image_sample(
+        job->source, &plan->texture.sampler, &plan->texture.view,
+        TEXSURF_BATCH(.count = run->count),
+        TEXSURF_SOURCE(.host = rows, .size = sizeof rows, .stride_x = sizeof rows[0]),
+        TEXSURF_TARGET(.host = samples, .size = sizeof samples, .stride_x = sizeof samples[0]),
+        NULL);
+    for (uint32_t channel = 0; channel < 4; channel++) {
+        for (uint32_t i = 0; i < run->count; i++)
+            run->values[channel][i] = samples[i][channel];
+    }
+}
+
+static void store_run(const job *job, const run *run)
+{
+    texsurf_format format = job->plan.target.format;
+    _Alignas(uint32_t) unsigned char packed[RUN_TEXELS * TXS_MAX_BLOCK_BYTES];
+    for (uint32_t i = 0; i < txs_format_of(format)->channels; i++) {
+        txs_channel channel = txs_channel_of(format, i, TXS_BY_VALUE);
+        txs_channel_write(&channel, packed, run->count, run->values[i], &(txs_losses){0});
+    }
+
+    txs_texels texels = txs_texels_of_format(format, (uint32_t[]){run->count, 1, 1});
+    txs_span from = txs_span_tight((uintptr_t)packed, &texels);
+    txs_span to = job->target;
+    to.address = txs_span_at(&to, job->box.origin[0] + (uint64_t)run->x,
+                             job->box.origin[1] + (uint64_t)run->y,
+                             txs_box_slice(&job->box, (uint32_t)run->z));
+    txs_copy_strided(&to, &from, &texels);
+}
+
+static uint32_t runs_in_row(const job *job)
+{
+    return (job->plan.target.count[0] + RUN_TEXELS - 1) / RUN_TEXELS;
+}
+
+static void resample_runs(const void *shared, uint64_t first, uint64_t end)
+{
+    const job *job = shared;
+    const uint32_t *count = job->plan.target.count;
+    run run;
+    for (uint64_t index = first; index < end; index++) {
+        uint64_t row = index / runs_in_row(job);
+        uint32_t x = (uint32_t)(index % runs_in_row(job)) * RUN_TEXELS;
+        run.x = (int)x;
+        run.y = (int)(row % count[1]);
+        run.z = (int)(row / count[1]);
+        run.count = count[0] - x < RUN_TEXELS ? count[0] - x : RUN_TEXELS;
+        (job->grid.texels ? interpolate_run : fetch_run)(job, &run);
+        store_run(job, &run);
+    }
+}
+
+static void resample_all(const job *job)
+{
+    const uint32_t *count = job->plan.target.count;
+    txs_share_work(resample_runs, job, (uint64_t)runs_in_row(job) * count[1] * count[2], SHARE_RUNS,
+                   job->plan.request.threads);
+}
+
+static job tight_job(const txs_resample_plan *plan, const texsurf_image *source, void *data)
+{
+    txs_texels texels = txs_texels_of_format(plan->target.format, plan->target.count);
+    return (job){.plan = *plan,
+                 .source = source,
+                 .target = txs_span_tight((uintptr_t)data, &texels),
+                 .box.run = UINT32_MAX};
+}
+
+/* Blocks are decoded once, by the texture unit, rather than for every tap. */
+static texsurf_status resample_blocks(job *job, texsurf_error *err)
+{
+    texsurf_array_desc desc = job->plan.texture.seen;
+    desc.format = txs_float_format_for(desc.format);
+    txs_resample_target whole = {desc.format, {desc.width, desc.height, desc.depth * desc.layers}};
+    txs_resample_plan decoding;
+    TXS_TRY(txs_plan_resampling(
+        NULL, &job->source->desc, NULL,
+        TEXSURF_RESAMPLING(.level = job->plan.request.level, .threads = job->plan.request.threads),
+        &whole, &decoding, err));
+    texsurf_image *decoded;
+    TXS_TRY(texsurf_image_create(&desc, &decoded, err));
+    struct job first = tight_job(&decoding, job->source, decoded->data);
+    resample_all(&first);
+
+    job->grid = txs_grid_of(decoded->data, desc.format);
+    resample_all(job);
+    texsurf_image_release(decoded);
+    return TEXSURF_OK;
+}
+
+static texsurf_status run_job(job *job, texsurf_error *err)
+{
+    const txs_resample_plan *plan = &job->plan;
+    if (plan->request.coords) {
+        txs_texels grid = txs_resample_coords(plan);
+        TXS_TRY(txs_span_resolve_host(plan->request.coords, "coords", &grid, &job->coords, err));
+    }
+    if (plan->filter == TEXSURF_FILTER_LINEAR) {
+        TXS_TRY(txs_sampler_state_check_length(&plan->texture, err));
+    } else {
+        texsurf_format format = job->source->desc.format;
+        if (txs_format_is_block(txs_format_of(format)))
+            return resample_blocks(job, err);
+        job->grid = txs_grid_of(texsurf_image_get_data(job->source, plan->request.level), format);
+    }
+    resample_all(job);
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_resample_tightly(const txs_resample_plan *plan, const texsurf_image *source,
+                                    void *texels, texsurf_error *err)
+{
+    job job = tight_job(plan, source, texels);
+    return run_job(&job, err);
+}
+
+texsurf_status texsurf_image_resample(texsurf_image *target, const texsurf_region *region,
+                                      const texsurf_image *source, const texsurf_sampler *sampler,
+                                      const texsurf_resampling *resampling, texsurf_error *err)
+{
+    TXS_REQUIRE(target, err);
+    TXS_REQUIRE(source, err);
+    job job = {.source = source};
+    TXS_TRY(txs_region_resolve(&target->desc, region, &job.box, err));
+    const uint32_t *count = job.box.count;
+    txs_resample_target written = {target->desc.format, {count[0], count[1], count[2]}};
+    TXS_TRY(
+        txs_plan_resampling(NULL, &source->desc, sampler, resampling, &written, &job.plan, err));
+
+    void *data = texsurf_image_get_data(target, job.box.level);
+    if (data == texsurf_image_get_data(source, job.plan.request.level))
+        return txs_refuse_resampling_in_place(job.box.level, err);
+    texsurf_level_info level = txs_desc_level(&target->desc, job.box.level);
+    uint32_t slices = level.depth * level.layers * level.faces;
+    txs_texels texels =
+        txs_texels_of_format(written.format, (uint32_t[]){level.width, level.height, slices});
+    job.target = txs_span_tight((uintptr_t)data, &texels);
+    return run_job(&job, err);
+}
+
+texsurf_status
+texsurf_image_resample_to_memory(const texsurf_target *target, const texsurf_extent *extent,
+                                 const texsurf_image *source, const texsurf_sampler *sampler,
+                                 const texsurf_resampling *resampling, texsurf_error *err)
+{
+    TXS_REQUIRE(source, err);
+    job job = {.source = source, .box.run = UINT32_MAX};
+    txs_resample_target written;
+    TXS_TRY(txs_resample_target_of_extent(extent, &written, err));
+    TXS_TRY(
+        txs_plan_resampling(NULL, &source->desc, sampler, resampling, &written, &job.plan, err));
+    txs_texels texels = txs_texels_of_format(written.format, written.count);
+    TXS_TRY(txs_span_resolve_host(target, "target", &texels, &job.target, err));
+    return run_job(&job, err);
+}

@@ -1,0 +1,14 @@
+/* What the CPU's resampling and prefilter share with each other, and with the GPU's. */
+#ifndef TXS_HOST_RESAMPLE_RESAMPLE_H
+#define TXS_HOST_RESAMPLE_RESAMPLE_H
+
+#include "core/check/resampling.h"
+#include "resample/interpolation.h"
+
+/* Run a plan without coordinates into tightly packed texels. */
+texsurf_status txs_resample_tightly(const txs_resample_plan *plan, const texsurf_image *source,
+                                    void *texels, texsurf_error *err);
+
+txs_line_ends txs_find_line_ends(uint32_t size, texsurf_address mode);
+
+#endif

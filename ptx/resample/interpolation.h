@@ -1,0 +1,178 @@
+/* The arithmetic of resampling that the CPU and the kernels share. It is both C and CUDA C. */
+#ifndef TXS_PTX_RESAMPLE_INTERPOLATION_H
+#define TXS_PTX_RESAMPLE_INTERPOLATION_H
+
+#include <texsurf/texel.h>
+
+/* The values of texsurf_address. */
+enum {
+    TXS_CLAMP = 1,
+    TXS_WRAP,
+    TXS_MIRROR,
+    TXS_BORDER
+};
+
+/* In place of a texel's index. */
+enum {
+    TXS_BEYOND = -1
+};
+
+/* The pole of the filter that undoes the B-spline's smoothing, and its gain: sqrt(3) - 2, sqrt(3).
+ */
+#define TXS_SPLINE_POLE (-0.26794919243112270F)
+#define TXS_SPLINE_GAIN 1.7320508075688772F
+
+/* The texel that index i stands for, on an axis of that size. */
+TEXSURF_TEXEL_FN int txs_address(int i, int size, unsigned mode)
+{
+    if ((unsigned)i < (unsigned)size)
+        return i;
+    if (mode == TXS_BORDER)
+        return TXS_BEYOND;
+    if (mode == TXS_CLAMP)
+        return i < 0 ? 0 : size - 1;
+
+    int period = mode == TXS_WRAP ? size : 2 * size;
+    int phase = i % period;
+    phase += phase < 0 ? period : 0;
+    return phase < size ? phase : period - 1 - phase;
+}
+
+/* Products that are rounded by themselves, never fused, so that CPU and GPU find one position. */
+TEXSURF_TEXEL_FN double txs_product(double a, double b)
+{
+#ifdef __CUDA_ARCH__
+    return __dmul_rn(a, b);
+#else
+    return texsurf_settled(a * b);
+#endif
+}
+
+TEXSURF_TEXEL_FN float txs_float_product(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    return __fmul_rn(a, b);
+#else
+    return (float)txs_product(a, b);
+#endif
+}
+
+/* A row of the matrix times a texel's centre. Floats would be 1e-4 texels off from 1024 on. */
+TEXSURF_TEXEL_FN double txs_map(const double row[4], int x, int y, int z)
+{
+    double sum = texsurf_settled(row[3] + txs_product(row[0], x + 0.5));
+    return texsurf_settled(sum + txs_product(row[1], y + 0.5)) + txs_product(row[2], z + 0.5);
+}
+
+/* The same for the texture unit, which takes floats. */
+TEXSURF_TEXEL_FN float txs_float_map(const float row[4], int x, int y, int z)
+{
+    float sum = row[3] + txs_float_product(row[0], (float)x + 0.5F);
+    sum += txs_float_product(row[1], (float)y + 0.5F);
+    return sum + txs_float_product(row[2], (float)z + 0.5F);
+}
+
+/* A position as a texel and a fraction. As in the hardware, NaN is 0 and infinity only far away. */
+typedef struct txs_split {
+    int texel;
+    float fraction;
+} txs_split;
+
+/* Where 0 lies is 0 for the texel that holds the position, and 0.5 to count from centres. */
+TEXSURF_TEXEL_FN txs_split txs_split_position(double position, double zero)
+{
+    const double far = 1 << 30;
+    if (!(position > -far && position < far))
+        position = position > 0 ? far : position < 0 ? -far : 0;
+    position -= zero;
+#ifdef __CUDA_ARCH__
+    int texel = __double2int_rd(position);
+#else
+    int texel = (int)position - ((int)position > position);
+#endif
+    txs_split split = {texel, (float)(position - texel)};
+    return split;
+}
+
+/* One axis of a cubic sample: four coefficients from first on, and the share of the border. */
+typedef struct txs_cubic_taps {
+    int first;
+    float weights[4];
+    float border;
+} txs_cubic_taps;
+
+/* Clamp and border never reach outside, unless the axis has fewer than four texels. */
+TEXSURF_TEXEL_FN int txs_cubic_first(int texel, int size, unsigned mode)
+{
+    if (mode == TXS_WRAP || mode == TXS_MIRROR)
+        return texel - 1;
+    int first = texel - 1 < size - 4 ? texel - 1 : size - 4;
+    return first > 0 ? first : 0;
+}
+
+/* The pole to the power of n, or 0 where a float could not tell. */
+TEXSURF_TEXEL_FN float txs_pole_power(int n)
+{
+    const float square = TXS_SPLINE_POLE * TXS_SPLINE_POLE;
+    float power = (n & 1 ? TXS_SPLINE_POLE : 1) * (n & 2 ? square : 1);
+    power *= (n & 4 ? square * square : 1) * (n & 8 ? square * square * square * square : 1);
+    return n < 16 ? power : 0;
+}
+
+/*
+ * Beyond a clamped or bordered edge the texels are constant, and the coefficients approach that
+ * constant by a factor of the pole z with each step. So none need be stored: m steps out, a border
+ * b gives b + (c0 - b) z^m, and a clamp gives c0 + (c0 - c1) (1 - z^m) z / (1 - z), from the edge's
+ * coefficient c0 and its neighbour c1. This moves the weights of such taps to those.
+ */
+TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, int size,
+                                              unsigned mode)
+{
+    txs_cubic_taps taps = {first, {0, 0, 0, 0}, 0};
+    for (int tap = 0; tap < 4; tap++) {
+        int i = open.first + tap;
+        int edge = txs_address(i, size, TXS_CLAMP);
+        int inner = txs_address(i < 0 ? 1 : size - 2, size, TXS_CLAMP);
+        float lost = open.weights[tap] * (1 - txs_pole_power(i < 0 ? -i : i - edge));
+        float moved = mode == TXS_BORDER ? 0 : lost * (TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1));
+        lost = mode == TXS_BORDER ? lost : 0;
+
+        taps.border += lost;
+        for (int k = 0; k < 4; k++) {
+            taps.weights[k] += first + k == edge ? open.weights[tap] - lost - moved : 0;
+            taps.weights[k] += first + k == inner ? moved : 0;
+        }
+    }
+    return taps;
+}
+
+TEXSURF_TEXEL_FN txs_cubic_taps txs_find_cubic_taps(double position, int size, unsigned mode)
+{
+    txs_split at = txs_split_position(position, 0.5);
+    txs_cubic_taps taps = {at.texel - 1, {0, 0, 0, 0}, 0};
+    texsurf_spline_weights(at.fraction, taps.weights);
+    if (mode == TXS_WRAP || mode == TXS_MIRROR || (taps.first >= 0 && taps.first + 4 <= size))
+        return taps;
+    return txs_fold_taps(taps, txs_cubic_first(at.texel, size, mode), size, mode);
+}
+
+/* The border's share of a sample, from its shares of two axes. */
+TEXSURF_TEXEL_FN float txs_join_shares(float a, float b)
+{
+    return a + b - a * b;
+}
+
+enum {
+    TXS_SPLINE_HORIZON = 16 /* Texels whose powers of the pole a float can tell from 0. */
+};
+
+/*
+ * The prefilter's coefficient k is gain * (P[k] + z Q[k + 1]), where P[k] = f[k] + z P[k - 1] and
+ * Q[k] = f[k] + z Q[k + 1]. P[-1] and Q[size] come from these texels: those that
+ * stand before the line, and after it, from the nearest on.
+ */
+typedef struct txs_line_ends {
+    int texel[2][TXS_SPLINE_HORIZON];
+} txs_line_ends;
+
+#endif

@@ -1,0 +1,88 @@
+# Tests of faults, lifetimes and threads: on the driver double, and on a GPU.
+
+# The driver double. It is a program to Automake, so that it is built without shared libraries too,
+# and it is never installed.
+DOUBLE = tests/double/libcuda.so.1$(EXEEXT)
+EXTRA_PROGRAMS += tests/double/libcuda.so.1
+CLEANFILES += $(DOUBLE)
+tests_double_libcuda_so_1_CFLAGS = $(AM_CFLAGS) -fPIC
+tests_double_libcuda_so_1_LINK = $(CC) $(CFLAGS) $(LDFLAGS) -shared \
+	-Wl,-soname,libcuda.so.1 -o $@
+tests_double_libcuda_so_1_SOURCES = \
+	tests/double/array.c \
+	tests/double/books.c \
+	tests/double/books.h \
+	tests/double/context.c \
+	tests/double/copy.c \
+	tests/double/device.c \
+	tests/double/double.h \
+	tests/double/gate.c \
+	tests/double/memory.c \
+	tests/double/module.c \
+	tests/double/stream.c \
+	tests/double/texture.c
+
+# An RPATH, unlike a RUNPATH, wins over a real driver in LD_LIBRARY_PATH.
+double_ldflags = -Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/../double'
+
+check_PROGRAMS += tests/cuda/double-faults
+TESTS += tests/cuda/double-faults
+tests_cuda_double_faults_LDADD = $(TEST_LIBS) $(DOUBLE)
+tests_cuda_double_faults_LDFLAGS = $(double_ldflags) \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
+	-Wl,--wrap=vasprintf,--wrap=__vasprintf_chk,--wrap=dlopen
+tests_cuda_double_faults_SOURCES = \
+	tests/cuda/runtime/audit.h \
+	tests/cuda/runtime/causes_double.c \
+	tests/cuda/runtime/heap.c \
+	tests/cuda/runtime/heap.h \
+	tests/cuda/runtime/lifetimes_double.c \
+	tests/cuda/runtime/paths.c \
+	tests/cuda/runtime/paths.h \
+	tests/cuda/runtime/pointers_double.c \
+	tests/cuda/runtime/sweep_double.c \
+	tests/support/main.c
+
+workload = tests/cuda/runtime/workload.c tests/cuda/runtime/workload.h
+ledger = tests/cuda/runtime/ledger.c tests/cuda/runtime/ledger.h
+
+check_PROGRAMS += tests/cuda/double-threads
+TESTS += tests/cuda/double-threads
+THREAD_TESTS += tests/cuda/double-threads
+tests_cuda_double_threads_LDADD = $(TEST_LIBS) $(DOUBLE)
+tests_cuda_double_threads_LDFLAGS = $(double_ldflags)
+tests_cuda_double_threads_SOURCES = $(workload) tests/cuda/runtime/threads_double.c tests/support/main.c
+
+check_PROGRAMS += tests/cuda/gpu-lifetimes
+TESTS += tests/cuda/gpu-lifetimes
+tests_cuda_gpu_lifetimes_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_lifetimes_SOURCES = \
+	$(ledger) \
+	tests/cuda/runtime/lifetimes.c \
+	tests/cuda/runtime/pointers.c \
+	tests/support/gpu_main.c
+
+check_PROGRAMS += tests/cuda/gpu-stress
+TESTS += tests/cuda/gpu-stress
+tests_cuda_gpu_stress_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_stress_SOURCES = $(workload) $(ledger) tests/cuda/runtime/stress.c \
+	tests/support/forking_main.c
+
+check_PROGRAMS += tests/cuda/gpu-faults
+TESTS += tests/cuda/gpu-faults
+tests_cuda_gpu_faults_CPPFLAGS = $(AM_CPPFLAGS) -DCUDA_ROOT='"$(CUDA_ROOT)"'
+tests_cuda_gpu_faults_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_faults_SOURCES = tests/cuda/runtime/causes.c tests/support/forking_main.c
+
+# The same test of dlopen and dlclose, on the double and on a GPU.
+if SHARED_LIBRARIES
+check_PROGRAMS += tests/cuda/double-loading tests/cuda/gpu-loading
+TESTS += tests/cuda/double-loading tests/cuda/gpu-loading
+endif
+tests_cuda_double_loading_LDADD = $(TEST_LIBS)
+tests_cuda_double_loading_CPPFLAGS = $(AM_CPPFLAGS) -DLOAD_DOUBLE
+tests_cuda_double_loading_SOURCES = tests/cuda/runtime/loading.c tests/support/main.c
+EXTRA_tests_cuda_double_loading_DEPENDENCIES = libtexsurf.la $(DOUBLE)
+tests_cuda_gpu_loading_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_loading_SOURCES = tests/cuda/runtime/loading.c tests/support/forking_main.c
+EXTRA_tests_cuda_gpu_loading_DEPENDENCIES = libtexsurf.la

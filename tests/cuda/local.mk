@@ -1,0 +1,65 @@
+# Tests that need a GPU, and skip without one.
+
+check_PROGRAMS += tests/cuda/gpu-runtime
+TESTS += tests/cuda/gpu-runtime
+tests_cuda_gpu_runtime_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_runtime_SOURCES = \
+	tests/cuda/copy/copies.c \
+	tests/cuda/copy/layouts.c \
+	tests/cuda/copy/layouts.h \
+	tests/cuda/copy/mistakes.c \
+	tests/cuda/copy/tensors.c \
+	tests/cuda/fixtures.c \
+	tests/cuda/fixtures.h \
+	tests/cuda/ops/mips.c \
+	tests/cuda/resource/samplers.c \
+	tests/cuda/resource/textures.c \
+	tests/cuda/resource/wrapping.c \
+	tests/cuda/runtime/graphs.c \
+	tests/support/gpu_main.c
+
+check_PROGRAMS += tests/cuda/gpu-checks
+TESTS += tests/cuda/gpu-checks
+tests_cuda_gpu_checks_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_checks_SOURCES = tests/support/gpu_main.c $(verdict_sources) \
+	tests/cuda/checks/ask.h \
+	tests/cuda/checks/ask_driver.c \
+	tests/cuda/checks/ask_library.c \
+	tests/cuda/checks/chains.c \
+	tests/cuda/checks/compare.c \
+	tests/cuda/checks/layers.c \
+	tests/cuda/checks/origins.c
+
+check_PROGRAMS += tests/cuda/gpu-sampling
+TESTS += tests/cuda/gpu-sampling
+tests_cuda_gpu_sampling_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_sampling_SOURCES = $(known_samples) tests/cuda/ops/sample.c tests/support/gpu_main.c
+
+check_PROGRAMS += tests/cuda/gpu-blocks
+TESTS += tests/cuda/gpu-blocks
+tests_cuda_gpu_blocks_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_blocks_SOURCES = $(block_corpus) tests/cuda/ops/blocks.c tests/support/gpu_main.c
+
+check_PROGRAMS += tests/cuda/gpu-resample
+TESTS += tests/cuda/gpu-resample
+tests_cuda_gpu_resample_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_resample_SOURCES = \
+	tests/cuda/fixtures.c \
+	tests/cuda/ops/resample.c \
+	tests/host/resample/reference.c \
+	tests/support/gpu_main.c
+
+check_PROGRAMS += tests/cuda/gpu-kernels
+TESTS += tests/cuda/gpu-kernels
+tests_cuda_gpu_kernels_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_kernels_SOURCES = \
+	$(kernel_corpus) \
+	tests/cuda/module/corpus.c \
+	tests/cuda/module/filters.c \
+	tests/cuda/module/formats.c \
+	tests/cuda/module/launches.c \
+	tests/cuda/module/modules.c \
+	tests/cuda/module/shapes.c \
+	tests/cuda/module/subject.c \
+	tests/cuda/module/subject.h \
+	tests/support/gpu_main.c

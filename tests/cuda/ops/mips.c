@@ -1,0 +1,230 @@
+/* The GPU's chains have the bits of the CPU's, which the host tests hold to exact arithmetic. */
+#include "cuda/fixtures.h"
+
+static void check_chain(twins *twins, const texsurf_mips *mips)
+{
+    ASSERT_OK(texsurf_array_generate_mips(twins->array, mips, NULL, &err));
+    ASSERT_OK(texsurf_image_generate_mips(twins->image, mips, &err));
+    assert_alike(twins, "building mips");
+}
+
+static twins sized_twins(rng *rng, texsurf_shape shape, texsurf_format format,
+                         const uint32_t size[3])
+{
+    uint32_t axes = axes_of(shape);
+    return random_twins(rng, gpu,
+                        TEXSURF_ARRAY_DESC(.shape = shape, .format = format, .width = size[0],
+                                           .height = axes > 1 && !is_cube(shape) ? size[1] : 0,
+                                           .depth = axes > 2 ? size[2] : 0,
+                                           .layers = is_layered(shape) ? 2 : 0,
+                                           .levels = TEXSURF_LEVELS_ALL));
+}
+
+START_TEST(every_shape_and_plain_format)
+{
+    /* By the number of axes: odd on every level, even on many, and mixed; all of several tiles. */
+    static const uint32_t sizes[][3][3] = {
+        {{8191}, {8192}, {5000}},
+        {{127, 255}, {192, 128}, {112, 84}},
+        {{31, 63, 31}, {32, 32, 32}, {42, 21, 38}},
+    };
+    rng rng = {(uint64_t)_i};
+    texsurf_shape shape = shape_of_pair(_i);
+    for (int i = 0; i < 4; i++) {
+        const uint32_t small[] = {random_between(&rng, 1, 40), random_between(&rng, 1, 40),
+                                  random_between(&rng, 1, 9)};
+        twins twins = sized_twins(&rng, shape, format_of_pair(_i),
+                                  i < 3 ? sizes[axes_of(shape) - 1][i] : small);
+        check_chain(&twins, NULL);
+        check_chain(&twins,
+                    TEXSURF_MIPS(.reduction = random_between(&rng, TEXSURF_REDUCTION_MINIMUM,
+                                                             TEXSURF_REDUCTION_MAXIMUM)));
+        release_twins(&twins);
+    }
+}
+END_TEST
+
+/* Many tiles, for each way to be odd; and for the last block to end the chain. */
+START_TEST(large_planes_of_every_format)
+{
+    static const uint32_t sizes[][3] = {{1025, 515}, {1022, 519}, {777, 690}, {1024, 256}};
+    rng rng = {(uint64_t)_i};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        twins twins = sized_twins(&rng, i == 2 ? TEXSURF_SHAPE_2D_LAYERED : TEXSURF_SHAPE_2D,
+                                  (texsurf_format)_i, sizes[i]);
+        check_chain(&twins, NULL);
+        release_twins(&twins);
+    }
+}
+END_TEST
+
+/* The last block reads what the others wrote in the same launch, never an earlier launch's. */
+START_TEST(a_chain_follows_its_changing_top)
+{
+    rng rng = {1};
+    twins twins =
+        sized_twins(&rng, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, (uint32_t[]){2048, 2048, 1});
+    for (int round = 0; round < 20; round++) {
+        const double colour[] = {random_real(&rng, 0, 1), random_real(&rng, 0, 1), 0, 1};
+        const texsurf_region *part =
+            TEXSURF_REGION(.x = random_between(&rng, 0, 999), .y = random_between(&rng, 0, 999));
+        ASSERT_OK(texsurf_array_clear(twins.array, part, colour, NULL, &err));
+        ASSERT_OK(texsurf_image_clear(twins.image, part, colour, &err));
+        check_chain(&twins, NULL);
+    }
+    release_twins(&twins);
+}
+END_TEST
+
+/* Launches that run side by side must not share the counter that finds the last block. */
+START_TEST(layers_may_be_built_on_streams_of_their_own)
+{
+    rng rng = {1};
+    twins twins = sized_twins(&rng, TEXSURF_SHAPE_2D_LAYERED, TEXSURF_FORMAT_RGBA8,
+                              (uint32_t[]){2048, 2048, 1});
+    texsurf_stream *streams[2];
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        ASSERT_OK(texsurf_stream_create(gpu, NULL, &streams[i], &err));
+    for (int round = 0; round < 10; round++) {
+        const double colour[] = {random_real(&rng, 0, 1), random_real(&rng, 0, 1), 0, 1};
+        const texsurf_region *part = TEXSURF_REGION(.x = random_between(&rng, 0, 999));
+        ASSERT_OK(texsurf_array_clear(twins.array, part, colour, NULL, &err));
+        ASSERT_OK(texsurf_image_clear(twins.image, part, colour, &err));
+        for (uint32_t layer = 0; layer < COUNT_OF(streams); layer++)
+            ASSERT_OK(texsurf_array_generate_mips(twins.array,
+                                                  TEXSURF_MIPS(.layer = layer, .layers = 1),
+                                                  texsurf_stream_get_handle(streams[layer]), &err));
+        ASSERT_OK(texsurf_image_generate_mips(twins.image, NULL, &err));
+        assert_alike(&twins, "building layers side by side");
+    }
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        texsurf_stream_release(streams[i]);
+    release_twins(&twins);
+}
+END_TEST
+
+/* The largest sums: the greatest codes, under the greatest weights. */
+START_TEST(white_stays_white)
+{
+    static const texsurf_format formats[] = {TEXSURF_FORMAT_R16, TEXSURF_FORMAT_R16_SNORM,
+                                             TEXSURF_FORMAT_RGBA8_SRGB, TEXSURF_FORMAT_R32_UINT};
+    rng rng = {1};
+    twins twins = sized_twins(&rng, TEXSURF_SHAPE_2D, formats[_i], (uint32_t[]){32767, 67, 1});
+    const double white[] = {UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    ASSERT_OK(texsurf_array_clear(twins.array, NULL, white, NULL, &err));
+    ASSERT_OK(texsurf_image_clear(twins.image, NULL, white, &err));
+    check_chain(&twins, NULL);
+    release_twins(&twins);
+}
+END_TEST
+
+START_TEST(awkward_sizes)
+{
+    static const uint32_t sizes[][3] = {
+        {1, 9001, 1},    {9001, 1, 1},    {2, 8192, 1},    {16384, 4, 1},
+        {1920, 1080, 1}, {1023, 1025, 1}, {1024, 1024, 1}, {1, 1, 9001},
+        {3, 2, 3001},    {301, 1, 299},   {1, 299, 301},   {129, 127, 131},
+    };
+    static const texsurf_format formats[] = {TEXSURF_FORMAT_R8, TEXSURF_FORMAT_RGBA8_SRGB,
+                                             TEXSURF_FORMAT_R32F, TEXSURF_FORMAT_R32_SINT};
+    rng rng = {(uint64_t)_i};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        twins twins = sized_twins(&rng, sizes[i][2] > 1 ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D,
+                                  formats[_i], sizes[i]);
+        check_chain(&twins, NULL);
+        release_twins(&twins);
+    }
+}
+END_TEST
+
+/* Any bits at all: infinities, NaNs and subnormals, and negative zeros to begin with. */
+START_TEST(floats_of_any_bits)
+{
+    rng rng = {(uint64_t)_i};
+    uint32_t side = _i / 2 ? 128 : 131;
+    twins twins =
+        sized_twins(&rng, TEXSURF_SHAPE_2D, _i % 2 ? TEXSURF_FORMAT_RG16F : TEXSURF_FORMAT_R32F,
+                    (uint32_t[]){side, side, 1});
+    uint32_t *words = texsurf_image_get_data(twins.image, 0);
+    for (uint32_t i = 0; i < side * side; i++) {
+        uint32_t mask = i < 8 * side ? 0x80008000 : i < 32 * side ? 0x800083FF : UINT32_MAX;
+        words[i] = i < 4 * side ? 0x80000000 : (uint32_t)random_u64(&rng) & mask;
+    }
+    ASSERT_OK(texsurf_array_write_image(twins.array, twins.image, NULL, &err));
+    for (texsurf_reduction way = 0; way <= TEXSURF_REDUCTION_MAXIMUM; way++)
+        check_chain(&twins, TEXSURF_MIPS(.reduction = way));
+    release_twins(&twins);
+}
+END_TEST
+
+START_TEST(a_range_leaves_the_rest_alone)
+{
+    static const texsurf_shape shapes[] = {TEXSURF_SHAPE_1D_LAYERED, TEXSURF_SHAPE_2D_LAYERED,
+                                           TEXSURF_SHAPE_CUBE_LAYERED};
+    rng rng = {(uint64_t)_i};
+    uint32_t side = _i / 3 ? 128 : 101;
+    twins twins =
+        sized_twins(&rng, shapes[_i % 3], TEXSURF_FORMAT_RGBA8, (uint32_t[]){side, side, 1});
+    check_chain(&twins, TEXSURF_MIPS(.from_level = 1, .levels = 3, .layer = 1));
+    check_chain(&twins, TEXSURF_MIPS(.levels = 1, .layers = 1));
+    ASSERT_RULE(texsurf_array_generate_mips(twins.array, TEXSURF_MIPS(.levels = 9), NULL, &err),
+                LEVEL_RANGE);
+    release_twins(&twins);
+}
+END_TEST
+
+START_TEST(block_formats_are_refused)
+{
+    rng rng = {1};
+    twins twins = sized_twins(&rng, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_BC7, (uint32_t[]){40, 24, 1});
+    ASSERT_RULE(texsurf_array_generate_mips(twins.array, NULL, NULL, &err), MIPS_FORMAT);
+    release_twins(&twins);
+}
+END_TEST
+
+/* In the driver's own chain, writing level 1 of this array overwrites level 0. */
+START_TEST(b03_levels_beyond_4_gib)
+{
+    texsurf_array *array;
+    ASSERT_OK(texsurf_array_create(
+        gpu,
+        TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_RGBA32F,
+                           .width = 16384, .height = 16384, .levels = 15),
+        &array, &err));
+    ASSERT_OK(texsurf_array_clear(array, NULL, NULL, NULL, &err));
+    ASSERT_OK(texsurf_array_clear(array, TEXSURF_REGION(.width = 1, .height = 1), (double[4]){1},
+                                  NULL, &err));
+    ASSERT_OK(texsurf_array_generate_mips(array, NULL, NULL, &err));
+
+    texsurf_texture *texture;
+    for (uint32_t level = 0; level < 15; level++) {
+        ASSERT_OK(
+            texsurf_texture_create(array, NULL, TEXSURF_VIEW(.level = level), &texture, &err));
+        float *corner = sample_rows(texture, TEXSURF_BATCH(.count = 1), (float[]){0.5F, 0.5F}, 8);
+        ck_assert_float_eq(corner[0], 1 / (float)(1 << 2 * level));
+        free(corner);
+        texsurf_texture_release(texture);
+    }
+    ASSERT_RULE(texsurf_texture_create(
+                    array,
+                    TEXSURF_SAMPLER(.normalized = 1, .mip_filter = TEXSURF_MIP_FILTER_LINEAR), NULL,
+                    &texture, &err),
+                CHAIN_OFFSET);
+    ASSERT_SAYS("level 1");
+    texsurf_array_release(array);
+}
+END_TEST
+
+SUITE("mips")
+{
+    tcase_add_loop_test(tests, every_shape_and_plain_format, 0, PLAIN_PAIRS);
+    tcase_add_loop_test(tests, large_planes_of_every_format, 1, LAST_PLAIN_FORMAT + 1);
+    tcase_add_test(tests, a_chain_follows_its_changing_top);
+    tcase_add_test(tests, layers_may_be_built_on_streams_of_their_own);
+    tcase_add_loop_test(tests, white_stays_white, 0, 4);
+    tcase_add_loop_test(tests, awkward_sizes, 0, 4);
+    tcase_add_loop_test(tests, floats_of_any_bits, 0, 4);
+    tcase_add_loop_test(tests, a_range_leaves_the_rest_alone, 0, 6);
+    tcase_add_test(tests, block_formats_are_refused);
+    tcase_add_test(tests, b03_levels_beyond_4_gib);
+}

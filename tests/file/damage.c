@@ -1,0 +1,86 @@
+/* Valid files, cut short and changed at random. */
+#include "file/common.h"
+#include "fuzz/probe.h"
+
+enum {
+    FILES = 12,
+    CHANGES = 150, /* For each file. */
+    HEADER_BYTES = 200,
+};
+
+static blob seed_of(int type, uint64_t seed)
+{
+    size_t size;
+    unsigned char *data = create_seed((texsurf_file_type)type, seed, &size);
+    ck_assert_ptr_nonnull(data);
+    blob file = {0};
+    append(&file, data, size);
+    texsurf_file_free(data);
+    return file;
+}
+
+START_TEST(a_file_cut_anywhere_is_refused)
+{
+    for (uint64_t seed = 0; seed < FILES; seed++) {
+        blob file = seed_of(_i, seed);
+        for (size_t size = 0; size < file.size; size++) {
+            blob start = {0};
+            append(&start, file.data, size);
+            /* Too little of a signature is no type. */
+            if (load_blob(start, NULL, NULL) == TEXSURF_OK ||
+                (err.rule != TEXSURF_RULE_FILE_TRUNCATED && size >= 12))
+                ck_abort_msg("seed %d, cut at %zu: %s", (int)seed, size, err.message);
+        }
+        ASSERT_OK(load_blob(file, NULL, NULL));
+    }
+}
+END_TEST
+
+static void change_field(rng *rng, blob file)
+{
+    static const uint32_t edges[] = {0, 1, 2, 6, 0x80, 0xFFFF, 1U << 31, UINT32_MAX};
+    size_t size = random_between(rng, 0, 1) && file.size >= 4 ? 4 : 1;
+    size_t end =
+        file.size < HEADER_BYTES || random_between(rng, 0, 3) == 0 ? file.size : HEADER_BYTES;
+    size_t offset = random_between(rng, 0, (uint32_t)(end - size)) / size * size;
+    uint64_t value = random_u64(rng);
+    set_field(file, offset, size, size == 4 ? edges[value % COUNT_OF(edges)] : value);
+}
+
+START_TEST(a_changed_file_is_refused_or_read)
+{
+    for (uint64_t seed = 0; seed < FILES * CHANGES; seed++) {
+        rng rng = {seed};
+        blob file = seed_of(_i, seed % FILES);
+        for (uint64_t i = 0; i <= seed % 3; i++)
+            change_field(&rng, file);
+        if (_i == TEXSURF_FILE_PNG)
+            mend_checksums(file.data, file.size);
+        const char *fault = probe((texsurf_file_type)_i, file.data, file.size);
+        ck_assert_msg(!fault, "seed %d: %s", (int)seed, fault);
+        free(file.data);
+    }
+}
+END_TEST
+
+/* Found by fuzzing: 44 bytes had libpng fill 2 GiB. */
+START_TEST(a_png_chunk_longer_than_the_file_is_refused_at_once)
+{
+    enum {
+        AFTER_IHDR = 33
+    };
+    blob file = seed_of(TEXSURF_FILE_PNG, 0);
+    file.size = AFTER_IHDR;
+    append(&file, "\x7F\xFF\xFF\xF0tEXtabc", 11);
+    ASSERT_RULE(load_blob(file, NULL, NULL), FILE_TRUNCATED);
+    ASSERT_SAYS("short of a chunk (2147483632 bytes from byte 41)");
+}
+END_TEST
+
+SUITE("damage")
+{
+    add_scratch_fixture(tests);
+    tcase_add_loop_test(tests, a_file_cut_anywhere_is_refused, 1, TEXSURF_FILE_RAW);
+    tcase_add_test(tests, a_png_chunk_longer_than_the_file_is_refused_at_once);
+    tcase_add_loop_test(tests, a_changed_file_is_refused_or_read, 1, TEXSURF_FILE_RAW + 1);
+}

@@ -1,0 +1,125 @@
+"""trace with no GPU: a rehearsal sends what an agent would."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+from harness import TEXSURF, CommandTest
+
+REHEARSAL = Path(TEXSURF).parent / "tests/tools/trace/rehearsal"
+
+
+def rules(line):
+    return sorted({entry["rule"] for entry in line["broken"]})
+
+
+class Trace(CommandTest):
+    environment = {**CommandTest.environment, "TEXSURF_TRACE_AGENT": os.devnull}
+
+    def lines(self, scene, options="", **expected):
+        text = self.text(f"trace --json {options} -- {REHEARSAL} {scene}", **expected)
+        return [json.loads(row) for row in text.splitlines()]
+
+    def test_input_output_and_status_pass_through(self):
+        script = """sh -c 'cat; echo "$1" >&2; exit 2' sh --json"""
+        out, notes = self.texsurf(f"trace -- {script}", status=2, stdin=b"\x00\xff")
+        self.assertEqual(out, b"\x00\xff")
+        self.assertRegex(notes, r"^--json\ntexsurf: nothing to show[^\n]*\n$")
+
+    def test_the_program_inherits_no_file_or_signal_of_ours(self):
+        script = "sh -c 'ls /proc/$$/fd; grep ^Sig[BI] /proc/self/status'"
+        plain = subprocess.check_output(shlex.split(script), text=True).split()
+        traced = self.text(f"trace -o log -- {script}").split()
+        self.assertEqual(traced[:-1], plain[:-1])
+        self.assertFalse(int(traced[-1], 16) >> (signal.SIGXFSZ - 1) & 1)
+
+    def test_a_signal_reaches_the_program_and_the_summary_survives(self):
+        script = f"sh -c '{REHEARSAL}; echo up; exec sleep 60'"
+        with self.start(f"trace -- {script}") as process:
+            self.assertEqual(process.stdout.readline(), b"up\n")
+            process.terminate()
+            self.assertIn(b"peak array memory", process.communicate(timeout=30)[0])
+        self.assertEqual(process.returncode, -signal.SIGTERM)
+
+    def test_each_mistake_gets_its_rule(self):
+        *calls, summary = self.lines("mistakes")
+        self.assertEqual(
+            [(line["event"], line.get("object"), line["ok"], *rules(line)) for line in calls],
+            [
+                ("array", None, False, "channel-count"),
+                ("array", "array 1", True),
+                ("texture", "texture 1", True, "address-normalized"),
+                ("array", "array 2", True),
+                ("level", "array 2 level 2", True),
+                ("copy", None, True),
+                ("copy", None, False, "region-bounds"),
+                ("destroy", "array 2", True),
+                ("copy", None, False, "foreign-handle"),
+                ("destroy", "array 2", False, "foreign-handle"),
+                ("destroy", None, False, "object-context"),
+                ("array", "array 3", True),
+                ("destroy", "array 3", False),
+            ],
+        )
+        self.assertEqual([calls[i]["broken"][0]["can_fail"] for i in (0, 2)], [True, False])
+        chain = {"shape": "2d", "width": 16, "levels": 5, "format": "rgba32f", "bytes": 341 * 16}
+        self.assertLessEqual(chain.items(), calls[3].items())
+        self.assertEqual((calls[4]["width"], calls[5]["copy"]["WidthInBytes"]), (4, 64))
+        leaks = [leak["object"] for leak in summary["leaks"]]
+        self.assertEqual(leaks, ["array 1", "texture 1", "array 3"])
+        counts = {"peak_bytes": 8192 + 341 * 16, "leaked_bytes": 8224, "failed": 6, "warned": 1}
+        self.assertLessEqual(counts.items(), summary.items())
+        self.assertEqual(len(self.lines("mistakes", "--problems")), 8)
+
+    def test_text_goes_to_a_file(self):
+        self.assertEqual(
+            self.text(f"trace -o log -- sh -c 'echo own; {REHEARSAL} mistakes'"), "own\n"
+        )
+        for words in (
+            "create: array 1, 2d 64x32 r32f, 8192 bytes",
+            "Width 64, Height 32, Depth 0, Format CU_AD_FORMAT_FLOAT",
+            "failed     CUDA_ERROR_INVALID_VALUE",
+            "[channel-count]",
+            "peak array memory 13648 bytes",
+            "never destroyed: 3",
+        ):
+            self.assertIn(words, self.read("log").decode())
+
+    def test_a_profile_sets_the_limits(self):
+        (profile,) = self.objects("devices --builtin")
+        profile["limits"]["texture_1d_width"] = 199
+        self.write("small.json", json.dumps(profile).encode())
+        line, _ = self.lines("reuse", "--problems --profile small.json")
+        self.assertEqual((line["width"], rules(line)), (200, ["size-limit"]))
+
+    def test_reused_handles_and_ended_contexts(self):
+        summary = self.lines("reuse")[-1]
+        self.assertEqual((summary["peak_bytes"], summary["warned"]), (800, 0))
+        self.assertEqual([leak["object"] for leak in summary["leaks"]], ["array 2"])
+
+    def test_threads_an_orphan_and_a_crash_lose_nothing(self):
+        lines = self.lines("crowd", status=-signal.SIGKILL)
+        done = Counter((line["pid"], line["thread"]) for line in lines if line.get("ok"))
+        self.assertEqual(list(done.values()), [400] * 16)
+        (last,) = [line for line in lines if line.get("broken")]
+        self.assertEqual((last["result"], rules(last)), (None, ["channel-count"]))
+        summaries = [line for line in lines if line["event"] == "summary"]
+        self.assertEqual([(line["arrays"], line["leaks"]) for line in summaries], [(1600, [])] * 2)
+
+    def test_a_trace_that_is_not_whole_fails(self):
+        self.refused(f"trace -- {REHEARSAL} untraceable", "is not traced: CUPTI is taken")
+        self.refused(f"trace -o /dev/full -- {REHEARSAL}", "could not all be written")
+        self.refused("trace -o no/such -- touch ran", "no/such")
+        self.refused("trace -- ./absent", "cannot run ./absent")
+        self.misused("trace", "missing")
+
+    def test_nothing_is_left_in_the_temporary_folder(self):
+        for name in ("short", "long" * 30):
+            (self.folder / name).mkdir()
+            self.environment = {**Trace.environment, "TMPDIR": str(self.folder / name)}
+            self.assertEqual(len(self.lines("")), 1)
+            self.assertEqual(os.listdir(self.folder / name), [])

@@ -1,0 +1,158 @@
+/*
+ * Plays a traced program and its agent, so that the command can be tested with no GPU.
+ *
+ *     rehearsal SCENE
+ */
+#include "trace/wire.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    THREADS = 8,
+    ROUNDS = 200
+};
+
+static const uint64_t refused = UINT64_MAX;
+static _Thread_local uint64_t context = 0xC0;
+static atomic_uint_fast64_t last_serial;
+
+static uint64_t announce(trace_record record)
+{
+    record.serial = ++last_serial;
+    record.context = context;
+    trace_send(getenv(TRACE_SOCKET_VARIABLE), &record);
+    return record.serial;
+}
+
+static void answer(uint64_t serial, uint64_t handle)
+{
+    trace_record record = {
+        .event = TRACE_RETURNED, .serial = serial, .returned = {handle == refused, handle}};
+    snprintf(record.call, sizeof record.call, "%s",
+             handle == refused ? "CUDA_ERROR_INVALID_VALUE" : "CUDA_SUCCESS");
+    trace_send(getenv(TRACE_SOCKET_VARIABLE), &record);
+}
+
+static uint64_t array(size_t width, size_t height, unsigned channels, uint32_t levels)
+{
+    return announce((trace_record){
+        .event = TRACE_ARRAY,
+        .call = "create",
+        .array = {{width, height, 0, CU_AD_FORMAT_FLOAT, channels, 0}, levels > 0, levels}});
+}
+
+static uint64_t texture(uint64_t on, CUaddress_mode mode)
+{
+    return announce((trace_record){.event = TRACE_TEXTURE,
+                                   .call = "bind",
+                                   .binding = {.resource.res.array.hArray = (CUarray)on,
+                                               .sampler.addressMode = {mode, mode}}});
+}
+
+static uint64_t upload(uint64_t to, size_t width, bool in_texels)
+{
+    CUDA_MEMCPY3D fields = {.srcMemoryType = CU_MEMORYTYPE_HOST,
+                            .srcHost = &fields,
+                            .dstMemoryType = CU_MEMORYTYPE_ARRAY,
+                            .dstArray = (CUarray)to,
+                            .WidthInBytes = width,
+                            .Height = 1,
+                            .Depth = 1};
+    return announce((trace_record){
+        .event = TRACE_COPY, .call = "copy", .copy = {fields, .width_in_texels = in_texels}});
+}
+
+static uint64_t destroy(trace_event made_by, uint64_t handle)
+{
+    return announce(
+        (trace_record){.event = TRACE_DESTROY, .call = "destroy", .destroy = {made_by, handle}});
+}
+
+static void start(void)
+{
+    announce((trace_record){.event = TRACE_STARTED, .call = "rehearsal"});
+}
+
+static void mistakes(void)
+{
+    answer(array(4, 4, 3, 0), refused);
+    answer(array(64, 32, 1, 0), 0xA1);
+    answer(texture(0xA1, CU_TR_ADDRESS_MODE_WRAP), 1);
+    answer(array(16, 16, 4, 5), 0xA2);
+    answer(announce((trace_record){.event = TRACE_LEVEL, .call = "level", .level = {0xA2, 2}}),
+           0xA3);
+    answer(upload(0xA3, 4, true), 0);
+    answer(upload(0xA3, 5, true), refused);
+    answer(destroy(TRACE_ARRAY, 0xA2), 0);
+    answer(upload(0xA3, 16, false), refused);
+    answer(destroy(TRACE_ARRAY, 0xA2), refused);
+    context = 0xC1;
+    answer(destroy(TRACE_TEXTURE, 1), refused);
+    answer(array(8, 0, 1, 0), 0xA2);
+    answer(destroy(TRACE_ARRAY, 0xA2), refused);
+}
+
+/* A handle is given out again before its destroy has returned, and then a context ends. */
+static void reuse(void)
+{
+    answer(array(100, 0, 1, 0), 0xA1);
+    uint64_t slow = destroy(TRACE_ARRAY, 0xA1);
+    answer(array(200, 0, 1, 0), 0xA1);
+    answer(slow, 0);
+    announce((trace_record){.event = TRACE_CONTEXT_ENDS});
+    answer(array(150, 0, 1, 0), 0xA1);
+    answer(destroy(TRACE_ARRAY, 0xA1), 0);
+}
+
+static void *churn(void *handle)
+{
+    for (int i = 0; i < ROUNDS; i++) {
+        answer(array(4, 4, 1, 0), (uintptr_t)handle);
+        answer(destroy(TRACE_ARRAY, (uintptr_t)handle), 0);
+    }
+    return NULL;
+}
+
+/* The child works only once its parent, which dies inside a call, has left it an orphan. */
+static void crowd(void)
+{
+    pid_t parent = getpid();
+    bool is_child = fork() == 0;
+    while (is_child && getppid() == parent)
+        usleep(10000);
+    if (is_child)
+        start();
+
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++)
+        pthread_create(&threads[i], NULL, churn, (void *)(i + 1));
+    for (size_t i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    if (!is_child) {
+        array(4, 4, 3, 0);
+        raise(SIGKILL);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const char *scene = argc > 1 ? argv[1] : "";
+    if (strcmp(scene, "untraceable") == 0) {
+        announce((trace_record){.event = TRACE_STARTED, .trouble = "CUPTI is taken"});
+        return EXIT_SUCCESS;
+    }
+    start();
+    if (strcmp(scene, "mistakes") == 0)
+        mistakes();
+    if (strcmp(scene, "reuse") == 0)
+        reuse();
+    if (strcmp(scene, "crowd") == 0)
+        crowd();
+    return EXIT_SUCCESS;
+}

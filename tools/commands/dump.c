@@ -1,0 +1,180 @@
+#include "run/dump.h"
+#include "cli/command.h"
+#include "cli/descriptor.h"
+#include "cli/device.h"
+#include "cli/files.h"
+#include "commands/describe.h"
+#include "run/code.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct dumper {
+    const cli_args *args;
+    texsurf_context *context; /* NULL without --device. */
+    bool json;
+} dumper;
+
+/* A wrapped handle takes its descriptor from the driver, where our own array would repeat ours. */
+static texsurf_status wrap_again(texsurf_array *array, texsurf_format format,
+                                 texsurf_array **wrapped, texsurf_error *err)
+{
+    texsurf_context *context = texsurf_array_get_context(array);
+    struct CUmipmappedArray_st *mipmapped = texsurf_array_get_mipmapped_handle(array);
+    if (mipmapped)
+        return texsurf_array_wrap_mipmapped(context, mipmapped, format, NULL, wrapped, err);
+    return texsurf_array_wrap(context, texsurf_array_get_handle(array, 0), format, NULL, wrapped,
+                              err);
+}
+
+static texsurf_status read_back(texsurf_context *context, texsurf_array_desc *desc,
+                                texsurf_error *err)
+{
+    texsurf_array *array;
+    texsurf_array *wrapped = NULL;
+    texsurf_status status = texsurf_array_create(context, desc, &array, err);
+    if (status == TEXSURF_OK)
+        status = wrap_again(array, desc->format, &wrapped, err);
+    if (status == TEXSURF_OK) {
+        texsurf_array_get_desc(wrapped, desc, sizeof *desc);
+        if (texsurf_array_get_handle(array, desc->levels))
+            cli_note("the driver's chain ends at %u levels; the others start 4 GiB or more into "
+                     "it, so they are arrays of their own",
+                     desc->levels);
+    }
+    texsurf_array_release(wrapped);
+    texsurf_array_release(array);
+    return status;
+}
+
+/* The library sets this flag wherever it can, so the descriptor shows it there. */
+static void add_surface_flag(const texsurf_profile *profile, texsurf_array_desc *desc)
+{
+    texsurf_array_desc writable = *desc;
+    writable.flags |= TEXSURF_ARRAY_SURFACE;
+    if (texsurf_check_array(profile, &writable, NULL, NULL) == TEXSURF_OK)
+        *desc = writable;
+}
+
+static cli_status dump_array(const dumper *dump, description array)
+{
+    const texsurf_profile *profile =
+        dump->context ? texsurf_context_get_profile(dump->context) : texsurf_profile_get_builtin();
+    array.profile = texsurf_profile_get_name(profile);
+    array.read_back = dump->context != NULL;
+    add_surface_flag(profile, &array.desc);
+
+    texsurf_error err;
+    texsurf_status status =
+        array.read_back ? read_back(dump->context, &array.desc, &err) : TEXSURF_OK;
+    if (status == TEXSURF_OK)
+        status = texsurf_array_desc_to_driver(profile, &array.desc, &array.driver,
+                                              sizeof array.driver, &err);
+    if (status != TEXSURF_OK && !array.file)
+        return cli_fail("%s", err.message);
+
+    /* A file is worth describing even if no array can hold it, unless an array was asked for. */
+    bool insisted = array.read_back || cli_has(dump->args, &cli_surface_option) ||
+                    cli_has(dump->args, &cli_gather_option);
+    if (status != TEXSURF_OK && insisted)
+        return cli_fail("%s: %s", cli_input_name(array.path), err.message);
+    array.refusal = status == TEXSURF_OK ? NULL : err.message;
+
+    if (dump->json)
+        return cli_print_json(describe_as_json(&array));
+    describe_as_text(&array);
+    return CLI_OK;
+}
+
+static cli_status dump_descriptor(const dumper *dump)
+{
+    description array = {0};
+    texsurf_error err;
+    CLI_TRY(cli_read_descriptor(dump->args, &array.desc));
+    CLI_TRY(cli_check(texsurf_array_desc_resolve(&array.desc, &array.desc, sizeof array.desc, &err),
+                      &err));
+    return dump_array(dump, array);
+}
+
+static cli_status dump_image(const dumper *dump, const char *path, int fd)
+{
+    cli_input input;
+    CLI_TRY(cli_begin_input(dump->args, path, &input));
+    input.options.name = cli_input_name(path);
+
+    texsurf_file *file;
+    texsurf_error err;
+    cli_status status = cli_check(texsurf_file_open_fd(fd, &input.options, &file, &err), &err);
+    if (status == CLI_OK) {
+        description array = {.path = path, .file = file};
+        texsurf_file_get_desc(file, &array.desc, sizeof array.desc);
+        status = dump_array(dump, array);
+    }
+    texsurf_file_release(file);
+    cli_end_input(&input);
+    return status;
+}
+
+static cli_status dump_kernels(const dumper *dump, const char *path, int fd)
+{
+    CLI_TRY(cli_forbid(dump->args, cli_descriptor_group.options, "to PTX or other code"));
+    CLI_TRY(cli_forbid(dump->args, cli_input_group.options, "to PTX or other code"));
+    return dump_code(path, fd, dump->context, dump->json);
+}
+
+static cli_status dump_file(const dumper *dump, const char *path)
+{
+    int fd;
+    CLI_TRY(cli_open_input(path, &fd));
+    cli_status status =
+        code_is_in_file(path, fd) ? dump_kernels(dump, path, fd) : dump_image(dump, path, fd);
+    close(fd);
+    return status;
+}
+
+/* One bad file does not hide the others. */
+static cli_status dump_files(const dumper *dump)
+{
+    cli_status worst = CLI_OK;
+    for (size_t i = 0; i < dump->args->operand_count && worst != CLI_USAGE; i++) {
+        cli_status status = dump_file(dump, dump->args->operands[i]);
+        worst = status > worst ? status : worst;
+    }
+    return worst;
+}
+
+static cli_status run_dump(const cli_args *args)
+{
+    if (args->operand_count == 0) {
+        if (!cli_find_given(args, cli_descriptor_group.options))
+            return cli_fail_usage("name a FILE, or give --shape, --size and --format");
+        CLI_TRY(cli_require_descriptor(args));
+        CLI_TRY(cli_forbid(args, cli_input_group.options, "without a FILE"));
+    }
+
+    dumper dump = {.args = args, .json = cli_has(args, &cli_json_option)};
+    if (cli_has(args, &cli_device_option))
+        CLI_TRY(cli_open_gpu(args, &dump.context));
+    cli_status status = args->operand_count ? dump_files(&dump) : dump_descriptor(&dump);
+    texsurf_context_release(dump.context);
+    return status;
+}
+
+const cli_command dump_command = {
+    .name = "dump",
+    .summary = "Show the array descriptor of a file, or the kernels in PTX",
+    .usage = CLI_LINES("FILE... [--json]", "DESCRIPTOR [--json]"),
+    .details = "Shows our descriptor, the driver's fields and flags, each level's size and bytes, "
+               "and a file's metadata. Only headers are read. The driver's fields are those for "
+               "the built-in profile; with --device, the array is created, and they are read back "
+               "from the driver.\n\n"
+               "For PTX and CUDA source, shows each kernel's parameters and the instructions that "
+               "use them as textures or surfaces. A cubin or fatbin needs --device.",
+    .examples =
+        CLI_LINES("sky.ktx2 blur.ptx", "--shape cube --size 512 --format bc7 --levels all --json"),
+    .groups = CLI_GROUPS(CLI_GROUP("Options", &cli_json_option), &cli_descriptor_group,
+                         &cli_input_group, &cli_device_group),
+    .most_operands = SIZE_MAX,
+    .run = run_dump,
+};

@@ -1,0 +1,20 @@
+#!/bin/sh
+# Prints C that holds text files as a table of txs_embedded, which a row of NULLs ends.
+#
+#     embed.sh TABLE PREFIX FILE...
+#
+# A file's name in the table is its path after the last PREFIX.
+set -eu
+table=$1
+prefix=$2
+shift 2
+
+echo '#include "core/base/embedded.h"'
+echo
+echo "const txs_embedded ${table}[] = {"
+for file; do
+    echo "{\"${file##*"$prefix"}\","
+    sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' "$file"
+    echo '},'
+done
+echo '{0, 0}};'
