@@ -32,6 +32,7 @@ tests_cuda_double_faults_LDFLAGS = $(double_ldflags) \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
 	-Wl,--wrap=vasprintf,--wrap=__vasprintf_chk,--wrap=dlopen
 tests_cuda_double_faults_SOURCES = \
+	tests/cuda/module/launches_double.c \
 	tests/cuda/runtime/audit.h \
 	tests/cuda/runtime/causes_double.c \
 	tests/cuda/runtime/heap.c \

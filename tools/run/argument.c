@@ -3,6 +3,7 @@
 #include "cli/descriptor.h"
 #include "cli/output.h"
 #include "cli/sampler.h"
+#include "core/base/arithmetic.h"
 #include "run/numbers.h"
 
 #include <texsurf/check.h>
@@ -271,19 +272,14 @@ cli_status argument_load(argument *argument, const texsurf_image *model)
     return shows_one_level ? argument_keep_level(argument) : CLI_OK;
 }
 
-static uint32_t saturate(uint64_t count)
-{
-    return count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
-}
-
 void argument_get_extent(const argument *argument, uint32_t extent[3])
 {
     extent[0] = extent[1] = extent[2] = 1;
     if (!argument->image) {
         const texsurf_tensor *tensor = &argument->tensor;
         for (uint32_t i = 0; i < tensor->axes; i++) {
-            uint32_t *axis = &extent[i < 2 ? i : 2];
-            *axis = saturate(*axis * tensor->sizes[tensor->axes - 1 - i]);
+            uint32_t *axis = &extent[TXS_MIN(i, 2)];
+            *axis = (uint32_t)TXS_MIN(*axis * tensor->sizes[tensor->axes - 1 - i], UINT32_MAX);
         }
         return;
     }

@@ -1,5 +1,6 @@
 /* Arguments on the GPU, and their stand-ins for a dry run. */
 #include "cli/descriptor.h"
+#include "core/base/arithmetic.h"
 #include "run/argument.h"
 
 #include <texsurf/check.h>
@@ -51,7 +52,7 @@ static texsurf_status check_memory_texture(const argument *argument, texsurf_err
         texsurf_profile_get_limit(texsurf_profile_get_builtin(), TEXSURF_LIMIT_BASE_ALIGNMENT);
     uint64_t row = (uint64_t)desc.pitched.width * cli_format_info(desc.pitched.format).block_bytes;
     desc.linear.device = desc.pitched.device = aligned;
-    desc.pitched.pitch = (row + aligned - 1) / aligned * aligned;
+    desc.pitched.pitch = txs_divide_up(row, aligned) * aligned;
     return argument->resource == TEXSURF_RESOURCE_LINEAR
                ? texsurf_check_linear(NULL, &desc.linear, NULL, err)
                : texsurf_check_pitched(NULL, &desc.pitched, &argument->sampler, NULL, err);

@@ -1,4 +1,4 @@
-/* The checks of a launch. They allocate nothing, and are quick where all is well. */
+/* The checks of a launch. They allocate nothing, and are fast where all is well. */
 #ifndef TXS_CORE_LAUNCH_LAUNCH_H
 #define TXS_CORE_LAUNCH_LAUNCH_H
 

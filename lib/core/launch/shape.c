@@ -1,4 +1,5 @@
 #include "core/base/abi.h"
+#include "core/base/arithmetic.h"
 #include "core/launch/launch.h"
 
 #include <string.h>
@@ -25,13 +26,13 @@ static texsurf_status complete(txs_checker *checker, const char *field, uint32_t
     return TEXSURF_OK;
 }
 
-/* Double a side, if the extent calls for it and the block has room. */
-static uint32_t widen(uint32_t side, uint32_t extent, uint64_t limit, uint64_t *room)
+/* Double an edge, if the extent calls for it and the block has room. */
+static uint32_t widen(uint32_t edge, uint32_t extent, uint64_t limit, uint64_t *room)
 {
-    if (side >= extent || 2 * (uint64_t)side > limit || *room < 2)
-        return side;
+    if (edge >= extent || 2 * (uint64_t)edge > limit || *room < 2)
+        return edge;
     *room /= 2;
-    return 2 * side;
+    return 2 * edge;
 }
 
 /* As near to a square or a cube as the extent allows, which suits the way that arrays are tiled. */
@@ -39,7 +40,7 @@ static void choose_block(const txs_launch_target *target, uint64_t max_threads,
                          const uint32_t extent[3], uint32_t block[3])
 {
     const uint64_t *limits = &target->profile->limits[TEXSURF_LIMIT_BLOCK_X];
-    uint64_t room = max_threads < CHOSEN_THREADS ? max_threads : CHOSEN_THREADS;
+    uint64_t room = TXS_MIN(max_threads, CHOSEN_THREADS);
     block[0] = block[1] = block[2] = 1;
     /* The grid's second and third axes are short, so a long extent there is served first. */
     for (int axis = 2; axis > 0; axis--) {
@@ -111,7 +112,7 @@ static texsurf_status resolve(txs_checker *checker, const txs_launch_target *tar
                           "block is 0 beside a grid: set it, or give an extent instead");
 
     for (int axis = 0; axis < 3 && by_extent; axis++)
-        launch->grid[axis] = (launch->extent[axis] - 1) / launch->block[axis] + 1;
+        launch->grid[axis] = (uint32_t)txs_divide_up(launch->extent[axis], launch->block[axis]);
     return TEXSURF_OK;
 }
 

@@ -1,3 +1,4 @@
+#include "core/base/arithmetic.h"
 #include "core/ptx/code.h"
 #include "core/ptx/ptx.h"
 
@@ -27,7 +28,7 @@ texsurf_code_kind texsurf_code_get_kind(const void *data, size_t size)
         return TEXSURF_CODE_FATBIN;
     if (memcmp(data, ELFMAG, SELFMAG) == 0)
         return TEXSURF_CODE_CUBIN;
-    size_t head = size < TEXSURF_PTX_MAX_SIZE ? size : TEXSURF_PTX_MAX_SIZE;
+    size_t head = TXS_MIN(size, TEXSURF_PTX_MAX_SIZE);
     return txs_code_peek_version(data, head, version) ? TEXSURF_CODE_PTX : TEXSURF_CODE_NONE;
 }
 

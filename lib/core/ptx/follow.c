@@ -6,6 +6,7 @@
  * are ignored, so a parameter may be given a use that it never has, but it never lacks one: where
  * the trail ends, the parameter is marked as escaped.
  */
+#include "core/base/arithmetic.h"
 #include "core/ptx/code.h"
 #include "core/ptx/value.h"
 
@@ -56,7 +57,7 @@ static bool can_go_on(const follower *f)
 
 static bool afford_cells(follower *f, uint64_t count)
 {
-    f->memory.steps -= (int64_t)(count < MAX_STEPS ? count : MAX_STEPS) * STEPS_PER_CELL;
+    f->memory.steps -= (int64_t)TXS_MIN(count, MAX_STEPS) * STEPS_PER_CELL;
     return can_go_on(f);
 }
 
@@ -350,7 +351,7 @@ static texsurf_status publish(follower *f, texsurf_signature *signature)
 texsurf_status txs_code_follow(const txs_code *code, uint32_t kernel, int64_t *budget,
                                texsurf_signature *signature, texsurf_error *err)
 {
-    int64_t steps = *budget < MAX_STEPS ? *budget : MAX_STEPS;
+    int64_t steps = TXS_MIN(*budget, MAX_STEPS);
     follower f = {.code = code, .outcome.err = err, .memory.steps = steps};
     if (add_frame(&f, &code->functions.items[kernel], 0)) {
         place_arguments(&f, signature->param_count);

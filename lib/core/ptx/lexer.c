@@ -1,5 +1,7 @@
 #include "core/ptx/lexer.h"
 
+#include "core/base/arithmetic.h"
+
 #include <stdio.h>
 
 enum {
@@ -150,7 +152,7 @@ void txs_lexer_fail(txs_lexer *lexer, const char *expected)
         snprintf(problem, sizeof problem, "expected %s, found a string", expected);
     else
         snprintf(problem, sizeof problem, "expected %s, found \"%.*s\"", expected,
-                 found->length < MAX_QUOTED ? (int)found->length : MAX_QUOTED, found->text);
+                 (int)TXS_MIN(found->length, MAX_QUOTED), found->text);
     stop(lexer, found->line, problem);
 }
 

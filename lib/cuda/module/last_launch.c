@@ -17,7 +17,7 @@ static uint64_t serial_of(const texsurf_arg *arg)
 static bool is_repeat(const txs_last_launch *last, const texsurf_launch *launch,
                       const texsurf_arg *args, size_t count)
 {
-    if (launch->struct_size != sizeof *launch || count != last->count || (count > 0 && !args) ||
+    if (count != last->count || (count > 0 && !args) ||
         memcmp(launch, &last->given, sizeof *launch) != 0)
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -34,12 +34,12 @@ static bool is_repeat(const txs_last_launch *last, const texsurf_launch *launch,
 
 static bool take(txs_last_launch *last)
 {
-    return !atomic_exchange_explicit(&last->taken, true, memory_order_acquire);
+    return !atomic_exchange_explicit(&last->busy, true, memory_order_acquire);
 }
 
 static void give_back(txs_last_launch *last)
 {
-    atomic_store_explicit(&last->taken, false, memory_order_release);
+    atomic_store_explicit(&last->busy, false, memory_order_release);
 }
 
 bool txs_last_launch_recall(txs_last_launch *last, const texsurf_launch *launch,
@@ -69,8 +69,7 @@ void txs_last_launch_keep(txs_last_launch *last, const texsurf_signature *signat
                           const texsurf_launch *launch, const texsurf_arg *args, size_t count,
                           const texsurf_launch *resolved)
 {
-    if (launch->struct_size != sizeof *launch || count > TXS_LAST_LAUNCH_ARGS ||
-        values_matter(signature, args) || !take(last))
+    if (count > TXS_LAST_LAUNCH_ARGS || values_matter(signature, args) || !take(last))
         return;
     last->given = *launch;
     last->resolved = *resolved;

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct txs_last_launch {
-    atomic_bool taken; /* A thread that finds it so does without. */
+    atomic_bool busy; /* A try-lock: a thread that finds it held runs the full checks. */
     texsurf_launch given;
     texsurf_launch resolved;
     size_t count;

@@ -1,3 +1,4 @@
+#include "core/base/abi.h"
 #include "cuda/module/module.h"
 
 #include <stdlib.h>
@@ -114,6 +115,12 @@ texsurf_status texsurf_kernel_launch(texsurf_kernel *kernel, const texsurf_launc
 {
     TXS_REQUIRE(kernel, err);
     TXS_REQUIRE(launch, err);
+    /* The cache compares whole structs, so another version's is brought to our size first. */
+    texsurf_launch resized;
+    if (launch->struct_size != sizeof resized) {
+        TXS_TRY(TXS_STRUCT_READ(&resized, launch, err));
+        launch = &resized;
+    }
     txs_scope scope;
     TXS_TRY(txs_enter_stream(kernel->base.context, stream, &scope, err));
 
