@@ -5,6 +5,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/base/embedded.h \
 	lib/core/base/report.c \
 	lib/core/base/rules.c \
+	lib/core/base/symbol.h \
 	lib/core/base/vector.c \
 	lib/core/base/vector.h \
 	lib/core/base/version.c \

@@ -1,15 +1,12 @@
 #include "support/driver.h"
 
-#include <dlfcn.h>
+#include "core/base/symbol.h"
 
 any_function *driver_function(const char *symbol)
 {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    void *address = library ? dlsym(library, symbol) : NULL;
-    if (!address)
-        ck_abort_msg("libcuda.so.1 lacks %s", symbol);
     any_function *function;
-    memcpy(&function, &address, sizeof function);
+    if (!txs_find_function(dlopen("libcuda.so.1", RTLD_NOW), symbol, &function))
+        ck_abort_msg("libcuda.so.1 lacks %s", symbol);
     return function;
 }
 

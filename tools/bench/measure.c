@@ -1,7 +1,8 @@
 /* The benchmark's driver calls, clock, data and verification. */
 #include "bench/bench.h"
+#include "core/base/arithmetic.h"
+#include "core/base/symbol.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,9 +15,8 @@ bench_driver bench_cu;
 
 static cli_status find(void *library, const char *name, void *function)
 {
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address ? CLI_OK : cli_fail("the driver lacks %s", name);
+    return txs_find_function(library, name, function) ? CLI_OK
+                                                      : cli_fail("the driver lacks %s", name);
 }
 
 cli_status bench_open_driver(void)
@@ -129,7 +129,7 @@ static cli_status randomize(bench *bench, const plain_copy *copy)
 {
     static unsigned char seed[1 << 20];
     fill_random(bench, seed, sizeof seed);
-    uint64_t done = copy->bytes < sizeof seed ? copy->bytes : sizeof seed;
+    uint64_t done = TXS_MIN(copy->bytes, sizeof seed);
     BENCH_TRY(bench, texsurf_buffer_write(copy->buffer, 0, seed, done, bench->stream, &bench->err));
     for (CUdeviceptr first = texsurf_buffer_get_address(copy->buffer); done < copy->bytes;
          done *= 2)

@@ -1,5 +1,6 @@
 /* The mip rows, beside a launch with new objects and a wait for each level. */
 #include "bench/bench.h"
+#include "core/base/arithmetic.h"
 
 enum {
     /* Rounds take turns among arrays that hold this much in all, so that none is in the cache. */
@@ -44,7 +45,7 @@ static CUresult halve_level(bench *bench, const mips_job *mips, texsurf_array *a
         resource.res.array.hArray = texsurf_array_get_handle(array, level - 1 + i);
         result = bench_cu.surf_create(&surfaces[i], &resource);
     }
-    unsigned blocks = ((mips->desc.width >> level) + BASELINE_BLOCK - 1) / BASELINE_BLOCK;
+    unsigned blocks = (unsigned)txs_divide_up(mips->desc.width >> level, BASELINE_BLOCK);
     if (result == CUDA_SUCCESS)
         result = bench_cu.launch(mips->halve, blocks, blocks, 1, BASELINE_BLOCK, BASELINE_BLOCK, 1,
                                  0, bench->stream, (void *[]){&surfaces[0], &surfaces[1]}, NULL);

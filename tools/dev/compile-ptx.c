@@ -5,7 +5,8 @@
  *
  * The PTX is for the oldest GPU that this NVRTC knows; a driver compiles it for any newer one.
  */
-#include <dlfcn.h>
+#include "core/base/symbol.h"
+
 #include <err.h>
 #include <glob.h>
 #include <libgen.h>
@@ -58,10 +59,8 @@ static void open_builtins(const char *nvrtc_path)
 
 static void find(void *library, const char *name, void *function)
 {
-    void *address = dlsym(library, name);
-    if (!address)
+    if (!txs_find_function(library, name, function))
         errx(EXIT_FAILURE, "%s", dlerror());
-    memcpy(function, &address, sizeof address);
 }
 
 static void open_nvrtc(const char *path)

@@ -1,14 +1,14 @@
 /* Starting the agent, and the course of a watched call. It prints nothing and starts no thread. */
 #include "trace/agent.h"
+#include "core/base/symbol.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define FIND(library, symbol, pointer) find(library, symbol, &(pointer))
+#define FIND(library, symbol, pointer) txs_find_function(library, symbol, &(pointer))
 #define SET_TEXT(field, ...) snprintf(field, sizeof(field), __VA_ARGS__)
 
 agent_driver agent_cu;
@@ -131,13 +131,6 @@ static void CUPTIAPI on_callback(void *unused, CUpti_CallbackDomain domain, CUpt
         on_context_end(data);
     self.busy = false;
     errno = programs_errno;
-}
-
-static bool find(void *library, const char *symbol, void *function)
-{
-    void *address = library ? dlsym(library, symbol) : NULL;
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
 }
 
 static bool open_driver(void)

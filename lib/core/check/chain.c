@@ -1,4 +1,5 @@
 /* Where the driver puts the levels of a chain, and which of them a texture can reach. */
+#include "core/base/arithmetic.h"
 #include "core/check/texture.h"
 
 /*
@@ -14,17 +15,12 @@ enum {
 /* The driver keeps a level's offset in 32 bits. */
 static const uint64_t reach = UINT64_C(1) << 32;
 
-static uint64_t divide_up(uint64_t value, uint64_t unit)
-{
-    return (value + unit - 1) / unit;
-}
-
 static uint64_t fill_stacks(uint64_t tiles)
 {
     uint64_t stack = 1;
     while (stack < tiles && stack < MAX_STACK)
         stack *= 2;
-    return divide_up(tiles, stack) * stack;
+    return txs_divide_up(tiles, stack) * stack;
 }
 
 /* Of one layer, or UINT64_MAX if they are more. */
@@ -33,8 +29,8 @@ static uint64_t level_bytes(const texsurf_array_desc *array, const txs_format *f
 {
     texsurf_array_desc level = txs_desc_of_level(array, index);
     uint64_t row = (uint64_t)txs_format_blocks(format, level.width) * format->block_bytes;
-    uint64_t across = divide_up(row, TILE_BYTES);
-    uint64_t down = divide_up(txs_format_blocks(format, level.height), TILE_ROWS);
+    uint64_t across = txs_divide_up(row, TILE_BYTES);
+    uint64_t down = txs_divide_up(txs_format_blocks(format, level.height), TILE_ROWS);
     uint64_t column =
         array->shape == TEXSURF_SHAPE_3D ? down * fill_stacks(level.depth) : fill_stacks(down);
     uint64_t bytes;
@@ -47,7 +43,7 @@ uint32_t txs_chain_reachable_levels(const texsurf_array_desc *array, const txs_f
     uint32_t level = 0;
     for (uint64_t left = reach; level < array->levels && left > 0; level++) {
         uint64_t bytes = level_bytes(array, format, level);
-        left -= bytes < left ? bytes : left;
+        left -= TXS_MIN(bytes, left);
     }
     return level;
 }

@@ -23,8 +23,7 @@ static txs_operand from_slice(const end *end, uint32_t slice, uint32_t *run)
 {
     if (!end->operand.array)
         return txs_operand_advance(&end->operand, 0, 0, slice);
-    if (txs_box_run(&end->box, slice) < *run)
-        *run = txs_box_run(&end->box, slice);
+    *run = TXS_MIN(*run, txs_box_run(&end->box, slice));
     return txs_operand_advance(&end->operand, 0, 0, txs_box_slice(&end->box, slice));
 }
 
@@ -138,6 +137,43 @@ texsurf_status texsurf_array_read_image(texsurf_array *array, texsurf_image *ima
                                         struct CUstream_st *stream, texsurf_error *err)
 {
     return exchange_image(array, image, TXS_OUT_OF_ARRAY, stream, err);
+}
+
+texsurf_status texsurf_array_create_from_image(texsurf_context *context, const texsurf_image *image,
+                                               struct CUstream_st *stream, texsurf_array **out,
+                                               texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(image, err);
+    texsurf_array_desc desc;
+    texsurf_image_get_desc(image, &desc, sizeof desc);
+
+    texsurf_array *array;
+    TXS_TRY(texsurf_array_create(context, &desc, &array, err));
+    texsurf_status status = texsurf_array_write_image(array, image, stream, err);
+    if (status == TEXSURF_OK)
+        *out = array;
+    else
+        texsurf_array_release(array);
+    return status;
+}
+
+texsurf_status texsurf_image_create_from_array(texsurf_array *array, struct CUstream_st *stream,
+                                               texsurf_image **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(array, err);
+
+    texsurf_image *image;
+    TXS_TRY(texsurf_image_create(&array->desc, &image, err));
+    texsurf_status status = texsurf_array_read_image(array, image, stream, err);
+    if (status == TEXSURF_OK)
+        *out = image;
+    else
+        texsurf_image_release(image);
+    return status;
 }
 
 static texsurf_status move_into(texsurf_array *target, const txs_box *box, const end *from,

@@ -13,11 +13,6 @@ enum {
     TEXEL_BLOCK_WIDTH = 32,
 };
 
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* A multiple of n divides this if it divides the address and every stride that is used. */
 static uint64_t alignment_of(const txs_operand *operand, const txs_texels *texels, int first_axis)
 {
@@ -50,8 +45,7 @@ static txs_transfer columns_of(const txs_transfer *transfer, uint64_t x, uint64_
     return part;
 }
 
-/* A wide access to a surface is aligned, and within the row, so the columns at the ends go singly.
- */
+/* A wide access to a surface must be aligned and within the row, so the end columns go singly. */
 typedef struct split {
     const char *wide_kernel; /* NULL if all columns go singly. */
     uint64_t head;
@@ -130,7 +124,7 @@ static texsurf_status describe_job(const txs_transfer *transfer, txs_copy_job *j
                                    texsurf_error *err)
 {
     const txs_texels *texels = &transfer->texels;
-    unsigned channel_bytes = (unsigned)smaller(texels->channel_bytes, sizeof(uint32_t));
+    unsigned channel_bytes = (unsigned)TXS_MIN(texels->channel_bytes, sizeof(uint32_t));
     *job = (txs_copy_job){
         .count = {texels->count[0], texels->count[1], texels->count[2]},
         .channels = txs_texel_bytes(texels) / channel_bytes,
@@ -155,9 +149,9 @@ static txs_builtin_launch cover(const char *kernel, uint64_t columns, uint64_t r
     return (txs_builtin_launch){
         .module = "copy/copy.ptx",
         .kernel = kernel,
-        .grid = {(unsigned)smaller(txs_groups(columns, width), INT32_MAX),
-                 (unsigned)smaller(txs_groups(rows, height), MAX_GRID_YZ),
-                 (unsigned)smaller(slices, MAX_GRID_YZ)},
+        .grid = {(unsigned)TXS_MIN(txs_divide_up(columns, width), INT32_MAX),
+                 (unsigned)TXS_MIN(txs_divide_up(rows, height), MAX_GRID_YZ),
+                 (unsigned)TXS_MIN(slices, MAX_GRID_YZ)},
         .block = {width, height, 1},
     };
 }
@@ -172,7 +166,7 @@ static texsurf_status launch(txs_transfer part, const char *wide_kernel, texsurf
     txs_builtin_launch shape =
         wide_kernel
             ? cover(wide_kernel, row_bytes / TXS_COPY_WIDE_BYTES,
-                    txs_groups(job.count[1], TXS_COPY_WIDE_ROWS), job.count[2], WIDE_BLOCK_WIDTH)
+                    txs_divide_up(job.count[1], TXS_COPY_WIDE_ROWS), job.count[2], WIDE_BLOCK_WIDTH)
             : cover("copy_texels", job.count[0], job.count[1], job.count[2], TEXEL_BLOCK_WIDTH);
     return txs_builtin_run(part.context, &shape, &job, part.stream, err);
 }

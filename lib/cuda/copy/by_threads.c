@@ -113,8 +113,7 @@ static void run_lanes(const void *shared, uint64_t first, uint64_t end)
 static uint32_t threads_for(const txs_transfer *transfer)
 {
     uint64_t worthwhile = txs_texels_bytes(&transfer->texels) / LEAST_THREAD_BYTES;
-    uint32_t allowed = transfer->context->desc.copy_threads;
-    return worthwhile < allowed ? (uint32_t)worthwhile : allowed;
+    return (uint32_t)TXS_MIN(worthwhile, transfer->context->desc.copy_threads);
 }
 
 bool txs_threads_take(const txs_transfer *transfer)

@@ -9,7 +9,7 @@ static bool is_dense(const txs_span *span, const txs_texels *texels)
                                          texels->count[0] * texels->count[1] * texels->count[2];
 }
 
-/* Spans with gaps may interleave, as two halves of one picture do, so those get the doubt. */
+/* Two strided spans can interleave without sharing a byte, so refuse only a certain overlap. */
 static texsurf_status check_apart(const txs_transfer *transfer, texsurf_error *err)
 {
     const txs_span *to = &transfer->to.span;
@@ -37,8 +37,7 @@ static texsurf_status locate_and_copy(txs_transfer *transfer, const texsurf_targ
                                &transfer->from, err));
     TXS_TRY(check_apart(transfer, err));
     /* Channels that the format lacks are not passed on, even if the target has room for them. */
-    if (transfer->from.span.channels > transfer->texels.channels)
-        transfer->from.span.channels = transfer->texels.channels;
+    transfer->from.span.channels = TXS_MIN(transfer->from.span.channels, transfer->texels.channels);
     return txs_transfer_run(transfer, err);
 }
 

@@ -1,4 +1,4 @@
-/* One operand of a copy: part of an array's level, memory, or a texel to repeat. */
+/* The source or the target of a copy: part of an array's level, memory, or a texel to repeat. */
 #ifndef TXS_CUDA_COPY_OPERAND_H
 #define TXS_CUDA_COPY_OPERAND_H
 

@@ -88,8 +88,7 @@ static texsurf_status run_piece(const txs_transfer *piece, const route *route, t
     return go(&leg, direct_way(&leg), err);
 }
 
-/* Add the memory in which an operand's texels must be put in order, if any. False if none will do.
- */
+/* Add the memory in which an operand's texels must be packed, if any. False if none will do. */
 static bool add_stop(route *route, const txs_transfer *transfer, const txs_operand *operand)
 {
     bool driver = txs_driver_takes(transfer->context, operand, &transfer->texels);

@@ -1,5 +1,6 @@
 #include "cuda/module/jit.h"
 
+#include "core/base/arithmetic.h"
 #include "core/ptx/code.h"
 #include "core/ptx/ptx.h"
 
@@ -29,7 +30,7 @@ uint32_t txs_context_architecture(const texsurf_context *context)
 int txs_quoted_length(const char *line)
 {
     size_t length = strcspn(line, "\r\n");
-    return length < MAX_QUOTED ? (int)length : MAX_QUOTED;
+    return (int)TXS_MIN(length, MAX_QUOTED);
 }
 
 static texsurf_status try_load(const char *code, size_t log_bytes, attempt *out, texsurf_error *err)

@@ -1,6 +1,7 @@
 #include "cuda/module/nvrtc.h"
 
-#include <dlfcn.h>
+#include "core/base/symbol.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,18 +85,12 @@ static void look_around(txs_nvrtc *nvrtc, void *library)
     find_include_dir(nvrtc, folder);
 }
 
-static bool bind(void *library, const char *symbol, void *member)
-{
-    void *function = dlsym(library, symbol);
-    memcpy(member, &function, sizeof function);
-    return function != NULL;
-}
-
 /* The library's version, or 0 if it is no NVRTC that we can use. */
 static uint32_t bind_all(txs_nvrtc *nvrtc, void *library)
 {
-    bool whole = bind(library, "nvrtcGetErrorString", &nvrtc->describe);
-#define NVRTC(member, symbol, ...) whole = whole && bind(library, #symbol, &nvrtc->member);
+    bool whole = txs_find_function(library, "nvrtcGetErrorString", &nvrtc->describe);
+#define NVRTC(member, symbol, ...)                                                                 \
+    whole = whole && txs_find_function(library, #symbol, &nvrtc->member);
 #include "cuda/module/nvrtc.def"
 #undef NVRTC
 

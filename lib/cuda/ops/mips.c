@@ -38,19 +38,14 @@ static module_name module_for(texsurf_format format)
     return name;
 }
 
-static unsigned lesser(unsigned a, unsigned b)
-{
-    return a < b ? a : b;
-}
-
 /* How many levels an even kernel can write from the job's level `top`, if it takes `most`. */
 static unsigned even_levels(const txs_mips_job *job, unsigned top, unsigned run, unsigned most)
 {
     unsigned sides = job->size[0] | job->size[1];
     if (job->access == TXS_ACCESS_VOLUME)
         sides |= job->size[2];
-    unsigned levels = lesser((unsigned)__builtin_ctz(sides), job->levels) - top;
-    return (job->size[0] >> top) % run == 0 ? lesser(levels, most) : 0;
+    unsigned levels = TXS_MIN((unsigned)__builtin_ctz(sides), job->levels) - top;
+    return (job->size[0] >> top) % run == 0 ? TXS_MIN(levels, most) : 0;
 }
 
 /* Each plan takes job->levels as the most to write, and leaves there what the launch writes. */
@@ -64,8 +59,8 @@ static bool plan_even_volume(txs_mips_job *job, unsigned run, txs_builtin_launch
     launch->kernel = "mips_even_volume";
     for (int axis = 0; axis < 3; axis++) {
         launch->block[axis] = axis == 0 ? TXS_MIPS_VOLUME_ACROSS : TXS_MIPS_VOLUME_SIDE;
-        launch->grid[axis] = (unsigned)txs_groups(job->size[axis], (uint64_t)launch->block[axis] *
-                                                                       (axis == 0 ? run : 2));
+        launch->grid[axis] = (unsigned)txs_divide_up(
+            job->size[axis], (uint64_t)launch->block[axis] * (axis == 0 ? run : 2));
     }
     return true;
 }
@@ -76,8 +71,8 @@ static bool plan_even_planes(txs_mips_job *job, unsigned run, txs_builtin_launch
     if (levels < 2)
         return false;
     launch->kernel = "mips_even_planes";
-    launch->grid[0] = (unsigned)txs_groups(job->size[0] / run, TXS_MIPS_PLANE_SIDE);
-    launch->grid[1] = (unsigned)txs_groups(job->size[1] / 4, TXS_MIPS_PLANE_SIDE);
+    launch->grid[0] = (unsigned)txs_divide_up(job->size[0] / run, TXS_MIPS_PLANE_SIDE);
+    launch->grid[1] = (unsigned)txs_divide_up(job->size[1] / 4, TXS_MIPS_PLANE_SIDE);
     launch->block[0] = launch->block[1] = TXS_MIPS_PLANE_SIDE;
 
     /*
@@ -104,7 +99,7 @@ static void cover_with_tiles(const txs_mips_job *job, const char *kernel,
     launch->kernel = kernel;
     for (int axis = 0; axis < (job->access == TXS_ACCESS_VOLUME ? 3 : 2); axis++)
         launch->grid[axis] =
-            (unsigned)txs_groups(txs_level_size(job->size[axis], job->levels), job->tile[axis]);
+            (unsigned)txs_divide_up(txs_level_size(job->size[axis], job->levels), job->tile[axis]);
     launch->block[0] = TXS_MIPS_THREADS;
 }
 
@@ -118,7 +113,7 @@ static bool plan_odd_planes(txs_mips_job *job, unsigned texel_bytes, txs_builtin
 
     bool small = (uint64_t)size[0] * size[1] * launch->grid[2] <= MOST_DEEP_TEXELS;
     if (size[0] > room[0] || size[1] > room[1])
-        job->levels = lesser(job->levels, small ? 4 : 3);
+        job->levels = TXS_MIN(job->levels, small ? 4 : 3);
     for (int axis = 0; axis < 2; axis++) {
         unsigned rim = size[axis] & ((1U << job->levels) - 1);
         job->tile[axis] = txs_level_size(room[axis] - rim, job->levels);
@@ -138,7 +133,7 @@ static uint64_t kept_texels(const txs_mips_job *job)
         unsigned size = txs_level_size(job->size[axis], 1);
         unsigned scale = 1U << job->levels >> 1;
         unsigned needed = job->tile[axis] * scale + (size & (scale - 1));
-        texels *= needed < size ? needed : size;
+        texels *= TXS_MIN(needed, size);
     }
     return texels;
 }
@@ -154,7 +149,7 @@ static void plan_general(txs_mips_job *job, txs_builtin_launch *launch)
     }
     /* Once a block can keep a whole level, it finishes the chain. */
     if (first_level_texels > TXS_MIPS_GENERAL_TEXELS)
-        job->levels = lesser(job->levels, tiled_levels[axes]);
+        job->levels = TXS_MIN(job->levels, tiled_levels[axes]);
 
     bool small = first_level_texels > TXS_MIPS_GENERAL_TEXELS &&
                  first_level_texels * launch->grid[2] <= MOST_SPREAD_TEXELS;
@@ -180,7 +175,7 @@ static txs_mips_divisor divisor_at(const txs_mips_job *job, unsigned level)
         total *= texsurf_mip_footprint(txs_level_size(job->size[axis], level), 0).total;
     /* So much that the dividend fits 30 bits. */
     unsigned bits = 64 - (unsigned)__builtin_clzll(total);
-    unsigned shift = lesser(bits < 6 ? 0 : bits - 6, 32);
+    unsigned shift = TXS_MIN(bits < 6 ? 0 : bits - 6, 32);
     return (txs_mips_divisor){total, shift, (unsigned)(UINT64_MAX / total >> (32 - shift))};
 }
 
@@ -208,7 +203,7 @@ static texsurf_status generate(texsurf_array *array, const texsurf_mips *mips, C
         texsurf_array_desc above = txs_desc_of_level(&array->desc, level);
         txs_mips_job job = {
             .size = {above.width, above.height, above.depth},
-            .levels = lesser(last - level, TXS_MIPS_MAX_LEVELS),
+            .levels = TXS_MIN(last - level, TXS_MIPS_MAX_LEVELS),
             .access = txs_surface_access(above.shape),
             .first_slice = mips->layer * faces,
             .reduction = mips->reduction,

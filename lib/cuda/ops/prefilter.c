@@ -14,7 +14,7 @@ static texsurf_status filter_axis(texsurf_context *context, const txs_resample_p
     txs_builtin_launch launch = {
         .module = module.text,
         .kernel = job->axis == 0 ? "prefilter_rows" : "prefilter_columns",
-        .grid = {(unsigned)txs_groups(lines, TXS_PREFILTER_THREADS), 1, 1},
+        .grid = {(unsigned)txs_divide_up(lines, TXS_PREFILTER_THREADS), 1, 1},
         .block = {TXS_PREFILTER_THREADS, 1, 1},
     };
     return txs_builtin_run(context, &launch, job, stream, err);

@@ -156,7 +156,7 @@ static texsurf_status shape_launch(const choice *choice, txs_resample_job *job,
 {
     uint64_t blocks = choice->blocks ? choice->blocks : 1;
     for (int axis = 0; axis < 3; axis++) {
-        job->tiles[axis] = (unsigned)txs_groups((uint64_t)job->count[axis], choice->tile[axis]);
+        job->tiles[axis] = (unsigned)txs_divide_up((uint64_t)job->count[axis], choice->tile[axis]);
         blocks *= job->tiles[axis];
         launch->grid[axis] = 1;
         launch->block[axis] = choice->blocks ? 1 : choice->tile[axis];

@@ -104,7 +104,7 @@ static texsurf_status sample_rows(const batch_run *run, uint64_t first, uint64_t
     txs_builtin_launch launch = {
         .module = "sample/sample.ptx",
         .kernel = kernel_of(texture->seen.format),
-        .grid = {(unsigned)txs_groups(rows, TXS_SAMPLE_THREADS), 1, 1},
+        .grid = {(unsigned)txs_divide_up(rows, TXS_SAMPLE_THREADS), 1, 1},
         .block = {TXS_SAMPLE_THREADS, 1, 1},
     };
 
@@ -123,7 +123,7 @@ static texsurf_status sample_all(batch_run *run, texsurf_error *err)
     uint64_t count = run->plan.batch.count;
     bool staged = needs_temporary(run, tables[0]) || needs_temporary(run, tables[1]);
     uint64_t step = staged ? STAGED_ROWS : DIRECT_ROWS;
-    step = step < count ? step : count;
+    step = TXS_MIN(step, count);
 
     for (size_t i = 0; i < TXS_COUNT(tables); i++) {
         if (needs_temporary(run, tables[i]))
@@ -132,7 +132,7 @@ static texsurf_status sample_all(batch_run *run, texsurf_error *err)
     }
     texsurf_status status = TEXSURF_OK;
     for (uint64_t first = 0; first < count && status == TEXSURF_OK; first += step)
-        status = sample_rows(run, first, count - first < step ? count - first : step, err);
+        status = sample_rows(run, first, TXS_MIN(count - first, step), err);
     for (size_t i = 0; i < TXS_COUNT(tables); i++)
         status = txs_operand_guard(&tables[i]->operand, run->texture->base.context, run->stream,
                                    status, err);

@@ -44,8 +44,6 @@ static CUDA_ARRAY3D_DESCRIPTOR driver_descriptor(const texsurf_array_desc *desc)
 static texsurf_status build_chain(texsurf_array *array, texsurf_error *err)
 {
     uint32_t levels = txs_chain_reachable_levels(&array->desc, txs_format_of(array->desc.format));
-    if (levels > array->desc.levels)
-        levels = array->desc.levels;
     CUDA_ARRAY3D_DESCRIPTOR driver = driver_descriptor(&array->desc);
     CUmipmappedArray chain;
     TXS_TRY(txs_allocation_status(txs_cu.mipmapped_create(&chain, &driver, levels), "an array",
@@ -93,43 +91,6 @@ texsurf_status texsurf_array_create(texsurf_context *context, const texsurf_arra
     return status;
 }
 
-texsurf_status texsurf_array_create_from_image(texsurf_context *context, const texsurf_image *image,
-                                               struct CUstream_st *stream, texsurf_array **out,
-                                               texsurf_error *err)
-{
-    TXS_REQUIRE(out, err);
-    *out = NULL;
-    TXS_REQUIRE(image, err);
-    texsurf_array_desc desc;
-    texsurf_image_get_desc(image, &desc, sizeof desc);
-
-    texsurf_array *array;
-    TXS_TRY(texsurf_array_create(context, &desc, &array, err));
-    texsurf_status status = texsurf_array_write_image(array, image, stream, err);
-    if (status == TEXSURF_OK)
-        *out = array;
-    else
-        texsurf_array_release(array);
-    return status;
-}
-
-texsurf_status texsurf_image_create_from_array(texsurf_array *array, struct CUstream_st *stream,
-                                               texsurf_image **out, texsurf_error *err)
-{
-    TXS_REQUIRE(out, err);
-    *out = NULL;
-    TXS_REQUIRE(array, err);
-
-    texsurf_image *image;
-    TXS_TRY(texsurf_image_create(&array->desc, &image, err));
-    texsurf_status status = texsurf_array_read_image(array, image, stream, err);
-    if (status == TEXSURF_OK)
-        *out = image;
-    else
-        texsurf_image_release(image);
-    return status;
-}
-
 typedef struct array_handles {
     CUarray plain;
     CUmipmappedArray mipmapped;
@@ -151,9 +112,8 @@ static texsurf_status build_wrapped(txs_object *object, const void *input, texsu
         return TEXSURF_OK;
 
     /* Levels from 4 GiB on lie over level 0, so they are left out: see build_chain. */
-    uint32_t sound = txs_chain_reachable_levels(&array->desc, txs_format_of(array->desc.format));
-    if (array->desc.levels > sound)
-        array->desc.levels = sound;
+    array->desc.levels =
+        txs_chain_reachable_levels(&array->desc, txs_format_of(array->desc.format));
     array->chained_levels = array->desc.levels;
     return TEXSURF_OK;
 }

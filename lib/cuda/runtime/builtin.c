@@ -24,8 +24,10 @@ static texsurf_status get_module(txs_builtins *builtins, const char *name, CUmod
                                  texsurf_error *err)
 {
     size_t index = 0;
-    while (strcmp(txs_builtin_ptx[index].name, name) != 0)
+    while (txs_builtin_ptx[index].name && strcmp(txs_builtin_ptx[index].name, name) != 0)
         index++;
+    if (!txs_builtin_ptx[index].name || index >= TXS_MAX_BUILTIN_MODULES)
+        return txs_fail(err, TEXSURF_E_UNSUPPORTED, "this build lacks the kernels of %s", name);
     *out = atomic_load(&builtins->modules[index]);
     if (*out)
         return TEXSURF_OK;

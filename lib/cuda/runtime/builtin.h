@@ -2,6 +2,7 @@
 #ifndef TXS_CUDA_RUNTIME_BUILTIN_H
 #define TXS_CUDA_RUNTIME_BUILTIN_H
 
+#include "core/base/arithmetic.h"
 #include "cuda/runtime/driver.h"
 
 #include <texsurf/context.h>
@@ -24,12 +25,6 @@ typedef struct txs_builtin_launch {
     unsigned grid[3];
     unsigned block[3];
 } txs_builtin_launch;
-
-/* How many groups of size it takes to cover count. */
-static inline uint64_t txs_groups(uint64_t count, uint64_t size)
-{
-    return count / size + (count % size != 0);
-}
 
 /* Launch a kernel whose one parameter is a struct. The context must be current. */
 texsurf_status txs_builtin_run(texsurf_context *context, const txs_builtin_launch *launch,

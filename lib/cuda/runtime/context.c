@@ -23,8 +23,7 @@ static texsurf_status resolve_desc(const texsurf_context_desc *desc, texsurf_con
     if (out->reserved)
         return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE, "reserved is %u: leave it at 0",
                              out->reserved);
-    if (out->copy_threads > TXS_POOL_MAX_THREADS)
-        out->copy_threads = TXS_POOL_MAX_THREADS;
+    out->copy_threads = TXS_MIN(out->copy_threads, TXS_POOL_MAX_THREADS);
     if (out->max_retired_objects == 0)
         out->max_retired_objects = DEFAULT_RETIRED_OBJECTS;
     if (out->max_retired_bytes == 0)

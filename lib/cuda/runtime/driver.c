@@ -1,9 +1,9 @@
 #include "cuda/runtime/driver.h"
 
-#include <dlfcn.h>
+#include "core/base/symbol.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
-#include <string.h>
 
 enum {
     OLDEST_VERSION = 12000
@@ -26,18 +26,10 @@ static const struct symbol {
 #undef REQUIRED
 };
 
-/* ISO C has no cast from dlsym's result to a function pointer. */
-static bool find_symbol(void *library, const char *name, void *function)
-{
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
 static texsurf_status read_version(void *library, uint32_t *out, texsurf_error *err)
 {
     CUresult (*get_version)(int *);
-    if (!find_symbol(library, "cuDriverGetVersion", &get_version))
+    if (!txs_find_function(library, "cuDriverGetVersion", &get_version))
         return txs_fail(err, TEXSURF_E_NO_DRIVER,
                         "libcuda.so.1 lacks cuDriverGetVersion, so it is no CUDA driver: check "
                         "LD_LIBRARY_PATH");
@@ -56,7 +48,8 @@ static texsurf_status fill_table(void *library, txs_driver_table *table, texsurf
 {
     TXS_TRY(read_version(library, &table->version, err));
     for (const struct symbol *symbol = symbols; symbol < symbols + TXS_COUNT(symbols); symbol++) {
-        if (!find_symbol(library, symbol->name, (char *)table + symbol->offset) && symbol->required)
+        if (!txs_find_function(library, symbol->name, (char *)table + symbol->offset) &&
+            symbol->required)
             return txs_fail(err, TEXSURF_E_OLD_DRIVER,
                             "libcuda.so.1 lacks %s, which CUDA 12.0 has: reinstall or upgrade the "
                             "NVIDIA driver",

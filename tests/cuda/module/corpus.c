@@ -3,8 +3,8 @@
 #include "subject.h"
 
 #include "cuda/runtime/context.h"
+#include "support/driver.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 
 static float texels[CELLS];
@@ -97,15 +97,10 @@ static unsigned count_surprises(const build *made, texsurf_context *elsewhere, u
 /* For recursion and calls through pointers the driver allows 1 KiB, which clang -O0 outgrows. */
 static void enlarge_the_stack(void)
 {
-    CUresult (*set_limit)(CUlimit, size_t);
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
-    void *address = dlsym(driver, "cuCtxSetLimit");
-    memcpy(&set_limit, &address, sizeof address);
     txs_scope scope;
     ASSERT_OK(txs_enter(gpu, &scope, &err));
-    ck_assert_int_eq(set_limit(CU_LIMIT_STACK_SIZE, 4096), CUDA_SUCCESS);
+    ASSERT_DRIVER(cuCtxSetLimit, CU_LIMIT_STACK_SIZE, 4096);
     txs_leave(&scope);
-    dlclose(driver);
 }
 
 START_TEST(right_bindings_copy_and_wrong_ones_are_refused)

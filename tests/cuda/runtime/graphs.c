@@ -2,43 +2,16 @@
 #include "cuda/copy/layouts.h"
 
 #include "cuda/runtime/driver.h"
+#include "support/driver.h"
 #include "support/tensor.h"
-
-#include <dlfcn.h>
-
-/* The library makes no graphs itself, so these are not in its table. */
-static struct {
-    CUresult (*begin)(CUstream, CUstreamCaptureMode);
-    CUresult (*end)(CUstream, CUgraph *);
-    CUresult (*instantiate)(CUgraphExec *, CUgraph, unsigned long long);
-    CUresult (*launch)(CUgraphExec, CUstream);
-    CUresult (*destroy)(CUgraph);
-    CUresult (*destroy_instance)(CUgraphExec);
-} graph;
 
 static texsurf_context *context;
 static texsurf_stream *owner;
 static CUstream stream;
 static CUgraphExec instance;
 
-static void find(void *driver, const char *name, void *function)
-{
-    void *address = dlsym(driver, name);
-    ck_assert_ptr_nonnull(address);
-    memcpy(function, &address, sizeof address);
-}
-
 static void set_up(void)
 {
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
-    find(driver, "cuStreamBeginCapture_v2", &graph.begin);
-    find(driver, "cuStreamEndCapture", &graph.end);
-    find(driver, "cuGraphInstantiateWithFlags", &graph.instantiate);
-    find(driver, "cuGraphLaunch", &graph.launch);
-    find(driver, "cuGraphDestroy", &graph.destroy);
-    find(driver, "cuGraphExecDestroy", &graph.destroy_instance);
-    dlclose(driver);
-
     ASSERT_OK(texsurf_context_create(TEXSURF_CONTEXT_DESC(.flags = TEXSURF_CONTEXT_PRIVATE),
                                      &context, &err));
     ASSERT_OK(texsurf_stream_create(context, NULL, &owner, &err));
@@ -49,7 +22,7 @@ static void set_up(void)
 static void tear_down(void)
 {
     CUcontext popped;
-    graph.destroy_instance(instance);
+    DRIVER(cuGraphExecDestroy)(instance);
     txs_cu.ctx_pop(&popped);
     texsurf_stream_release(owner);
     texsurf_context_release(context);
@@ -57,20 +30,21 @@ static void tear_down(void)
 
 static void begin_capture(void)
 {
-    ck_assert_int_eq(graph.begin(stream, CU_STREAM_CAPTURE_MODE_GLOBAL), CUDA_SUCCESS);
+    ck_assert_int_eq(DRIVER(cuStreamBeginCapture)(stream, CU_STREAM_CAPTURE_MODE_GLOBAL),
+                     CUDA_SUCCESS);
 }
 
 static void end_capture(void)
 {
     CUgraph captured;
-    ck_assert_int_eq(graph.end(stream, &captured), CUDA_SUCCESS);
-    ck_assert_int_eq(graph.instantiate(&instance, captured, 0), CUDA_SUCCESS);
-    graph.destroy(captured);
+    ck_assert_int_eq(DRIVER(cuStreamEndCapture)(stream, &captured), CUDA_SUCCESS);
+    ck_assert_int_eq(DRIVER(cuGraphInstantiateWithFlags)(&instance, captured, 0), CUDA_SUCCESS);
+    DRIVER(cuGraphDestroy)(captured);
 }
 
 static void replay(void)
 {
-    ck_assert_int_eq(graph.launch(instance, stream), CUDA_SUCCESS);
+    ck_assert_int_eq(DRIVER(cuGraphLaunch)(instance, stream), CUDA_SUCCESS);
     ASSERT_OK(texsurf_stream_synchronize(context, stream, &err));
 }
 
