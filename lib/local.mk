@@ -46,7 +46,7 @@ deviceinclude_HEADERS = \
 DEVICE_INCLUDES = lib/include/texsurf/device.cuh lib/include/texsurf/texel.h $(deviceinclude_HEADERS)
 
 lib_LTLIBRARIES = libtexsurf.la
-noinst_LTLIBRARIES = libtexsurf-internal.la libtexsurf-errors.la
+noinst_LTLIBRARIES = libtexsurf-internal.la libtexsurf-common.la
 pkgconfig_DATA = lib/texsurf.pc
 EXTRA_DIST += lib/libtexsurf.sym lib/libtexsurf-file.sym
 
@@ -57,14 +57,16 @@ libtexsurf_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
 EXTRA_libtexsurf_la_DEPENDENCIES = lib/libtexsurf.sym
 
 # Both libraries have a hidden copy of these.
-libtexsurf_errors_la_SOURCES = \
+libtexsurf_common_la_SOURCES = \
 	lib/core/base/abi.c \
 	lib/core/base/abi.h \
 	lib/core/base/fail.c \
-	lib/core/base/fail.h
+	lib/core/base/fail.h \
+	lib/core/model/format_table.c \
+	lib/core/model/formats.def
 
 # Tests link this one, to reach what the installed library hides.
-libtexsurf_internal_la_LIBADD = libtexsurf-errors.la
+libtexsurf_internal_la_LIBADD = libtexsurf-common.la
 libtexsurf_internal_la_SOURCES =
 
 if BUILD_FILE
@@ -72,7 +74,7 @@ pkginclude_HEADERS += lib/include/texsurf/file.h
 lib_LTLIBRARIES += libtexsurf-file.la
 pkgconfig_DATA += lib/texsurf-file.pc
 endif
-libtexsurf_file_la_LIBADD = libtexsurf-errors.la $(FILE_DEPS_LIBS)
+libtexsurf_file_la_LIBADD = libtexsurf-common.la $(FILE_DEPS_LIBS)
 libtexsurf_file_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
 	-Wl,--version-script=$(srcdir)/lib/libtexsurf-file.sym
 EXTRA_libtexsurf_file_la_DEPENDENCIES = lib/libtexsurf-file.sym libtexsurf.la

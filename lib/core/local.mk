@@ -32,7 +32,6 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/model/driver_terms.h \
 	lib/core/model/format.c \
 	lib/core/model/format.h \
-	lib/core/model/formats.def \
 	lib/core/model/layout.c \
 	lib/core/model/layout.h \
 	lib/core/model/limits.def \
@@ -40,6 +39,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/model/profile.h \
 	lib/core/model/region.c \
 	lib/core/model/region.h \
+	lib/core/model/shape.h \
 	lib/core/model/span.c \
 	lib/core/model/span.h \
 	lib/core/ptx/binding.c \

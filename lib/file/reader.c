@@ -180,7 +180,8 @@ texsurf_status txs_file_read_texels(texsurf_file *file, uint64_t offset, void *d
         TXS_TRY(txs_input_read(&file->input, offset + done, (char *)data + done, count,
                                "the texels", err));
         if (file->options.byte_order == TEXSURF_BYTE_ORDER_BIG)
-            txs_swap_bytes((char *)data + done, count, txs_number_bytes(file->desc.format));
+            txs_swap_bytes((char *)data + done, count,
+                           txs_format_of(file->desc.format)->word_bytes);
         TXS_TRY(txs_job_advance(&file->job, count, err));
     }
     return TEXSURF_OK;

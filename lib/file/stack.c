@@ -121,7 +121,7 @@ static texsurf_status create_whole(stack *stack, const texsurf_image *first, tex
                              "%zu files of %u layers are more than 32 bits count: stack fewer",
                              stack->count, desc.layers);
 
-    desc.shape = txs_layered_shape(desc.shape);
+    desc.shape = txs_shape_with_layers(desc.shape, true);
     desc.layers *= (uint32_t)stack->count;
     whole->stored_desc = desc;
     whole->stored.format = desc.format;

@@ -4,7 +4,7 @@ FUZZ_SECONDS = 60
 FUZZ_TYPES = png npy ktx2 dds raw
 FUZZ_COMPILE = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) \
 	-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
-FUZZED_FILES = tests/fuzz/probe.c $(libtexsurf_file_la_SOURCES) $(libtexsurf_errors_la_SOURCES) \
+FUZZED_FILES = tests/fuzz/probe.c $(libtexsurf_file_la_SOURCES) $(libtexsurf_common_la_SOURCES) \
 	$(filter lib/core/% lib/host/%,$(libtexsurf_internal_la_SOURCES))
 FUZZ_OBJECTS = $(patsubst %.c,fuzz/%.fuzz-o,$(filter %.c,$(FUZZED_FILES)))
 
@@ -30,7 +30,7 @@ mostlyclean-local:
 
 EXTRA_DIST += tests/fuzz/target.c
 
-FUZZED_PTX = tests/fuzz/ptx.c $(libtexsurf_errors_la_SOURCES) \
+FUZZED_PTX = tests/fuzz/ptx.c $(libtexsurf_common_la_SOURCES) \
 	$(filter lib/core/ptx/%,$(libtexsurf_internal_la_SOURCES)) \
 	$(patsubst %,lib/core/base/%.c,report rules vector)
 

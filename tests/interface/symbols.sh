@@ -48,9 +48,9 @@ defined() {
     nm -g --defined-only "$builddir/.libs/$1.a" | awk '$3 ~ /^(txs|texsurf)_/ { print $3 }' | sort -u
 }
 
-# A static link sees both libraries' internal names. They share only the objects that make errors.
+# A static link sees both libraries' internal names. They share only errors and the format table.
 check_static_names() {
-    defined libtexsurf-errors >"$scratch/common"
+    defined libtexsurf-common >"$scratch/common"
     { defined libtexsurf && defined libtexsurf-file; } | sort | uniq -d |
         comm -23 - "$scratch/common" | sed 's/^/FAIL: both libraries define /' >"$scratch/clashes"
     ! grep . "$scratch/clashes"

@@ -90,37 +90,6 @@ cli_status cli_require_descriptor(const cli_args *args)
     return cli_require(args, &cli_format_option);
 }
 
-texsurf_shape cli_shape_of_layer(texsurf_shape shape)
-{
-    switch (shape) {
-    case TEXSURF_SHAPE_1D_LAYERED:
-        return TEXSURF_SHAPE_1D;
-    case TEXSURF_SHAPE_2D_LAYERED:
-        return TEXSURF_SHAPE_2D;
-    case TEXSURF_SHAPE_CUBE_LAYERED:
-        return TEXSURF_SHAPE_CUBE;
-    default:
-        return shape;
-    }
-}
-
-uint32_t cli_shape_axes(texsurf_shape shape)
-{
-    if (cli_shape_of_layer(shape) == TEXSURF_SHAPE_1D)
-        return 1;
-    return shape == TEXSURF_SHAPE_3D ? 3 : 2;
-}
-
-bool cli_shape_is_layered(texsurf_shape shape)
-{
-    return cli_shape_of_layer(shape) != shape;
-}
-
-bool cli_shape_is_cube(texsurf_shape shape)
-{
-    return cli_shape_of_layer(shape) == TEXSURF_SHAPE_CUBE;
-}
-
 texsurf_array_desc cli_image_desc(const texsurf_image *image)
 {
     texsurf_array_desc desc;
@@ -145,9 +114,9 @@ cli_text cli_size_text(texsurf_shape shape, uint32_t width, uint32_t height, uin
 {
     cli_text size = {""};
     append_count(&size, "", width, "");
-    if (cli_shape_axes(shape) >= 2)
+    if (txs_shape_of(shape)->axes >= 2)
         append_count(&size, "x", height, "");
-    if (cli_shape_axes(shape) == 3)
+    if (txs_shape_of(shape)->axes == 3)
         append_count(&size, "x", depth, "");
     return size;
 }
@@ -158,7 +127,7 @@ cli_text cli_desc_text(const texsurf_array_desc *desc)
     snprintf(text.text, sizeof text.text, "%s %.32s %s", texsurf_shape_get_name(desc->shape),
              cli_size_text(desc->shape, desc->width, desc->height, desc->depth).text,
              texsurf_format_get_name(desc->format));
-    if (cli_shape_is_layered(desc->shape))
+    if (txs_is_layered(desc->shape))
         append_count(&text, ", ", desc->layers, desc->layers == 1 ? " layer" : " layers");
     if (desc->levels > 1)
         append_count(&text, ", ", desc->levels, " levels");

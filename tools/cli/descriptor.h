@@ -3,6 +3,7 @@
 #define CLI_DESCRIPTOR_H
 
 #include "cli/values.h"
+#include "core/model/shape.h"
 
 #include <texsurf/image.h>
 #include <texsurf/texture.h>
@@ -22,14 +23,6 @@ cli_status cli_read_layout(const cli_args *args, texsurf_array_desc *desc);
 
 /* Fail unless shape, size and format were all given. */
 cli_status cli_require_descriptor(const cli_args *args);
-
-/* The axes that a size of this shape has: 2 for cubes. */
-uint32_t cli_shape_axes(texsurf_shape shape);
-bool cli_shape_is_layered(texsurf_shape shape);
-bool cli_shape_is_cube(texsurf_shape shape);
-
-/* The shape of one layer: 2d for 2d-layered, and for 2d. */
-texsurf_shape cli_shape_of_layer(texsurf_shape shape);
 
 /* The choices of an option that says what a texture is on. */
 const char *cli_resource_name(texsurf_resource resource);

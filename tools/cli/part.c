@@ -74,7 +74,7 @@ static cli_status keep_layer(texsurf_image **image, uint32_t layer)
     if (desc.shape == TEXSURF_SHAPE_CUBE)
         cli_note("a cube is one layer; --face takes one of its faces");
     CLI_TRY(check_index("layer", layer, desc.layers, TEXSURF_RULE_LAYER_RANGE));
-    desc.shape = cli_shape_of_layer(desc.shape);
+    desc.shape = txs_shape_with_layers(desc.shape, false);
     desc.layers = 1;
     return keep_piece(image, &desc, layer);
 }
@@ -82,7 +82,7 @@ static cli_status keep_layer(texsurf_image **image, uint32_t layer)
 static cli_status keep_face(texsurf_image **image, uint32_t face)
 {
     texsurf_array_desc desc = cli_image_desc(*image);
-    if (!cli_shape_is_cube(desc.shape))
+    if (!txs_is_cube(desc.shape))
         return cli_fail("--face needs a cube; the image is %s", cli_desc_text(&desc).text);
     if (desc.layers > 1)
         return cli_fail("--face needs one cube; the image has %u: add --layer N", desc.layers);

@@ -101,10 +101,10 @@ static cli_status read_addresses(const cli_args *args, texsurf_shape shape,
     texsurf_address modes[3] = {TEXSURF_ADDRESS_DEFAULT};
     size_t count = 1;
     CLI_TRY(cli_read_choices(args, &address_option, CLI_COUNT(modes), modes, &count));
-    if (shape != TEXSURF_SHAPE_NONE && count != 1 && count != cli_shape_axes(shape))
+    if (shape != TEXSURF_SHAPE_NONE && count != 1 && count != txs_shape_of(shape)->axes)
         return cli_refuse_value(args, &address_option,
                                 "give one mode, or one for each axis, of which a %s array has %u",
-                                texsurf_shape_get_name(shape), cli_shape_axes(shape));
+                                texsurf_shape_get_name(shape), txs_shape_of(shape)->axes);
 
     if (count == 1) {
         sampler->address = modes[0];

@@ -51,7 +51,7 @@ static cli_status read_geometry(request *asked)
 
 static cli_status check_geometry(const request *asked, texsurf_shape shape)
 {
-    uint32_t axes = cli_shape_axes(shape);
+    uint32_t axes = txs_shape_of(shape)->axes;
     const char *name = texsurf_shape_get_name(shape);
     if (asked->size_axes && asked->size_axes != axes)
         return cli_fail("--to-size has %u %s; a %s image has %u", asked->size_axes,
@@ -123,7 +123,7 @@ static cli_status resample_image(const request *asked, texsurf_image **source,
 {
     CLI_TRY(cli_select_part(&asked->output, source));
     texsurf_array_desc desc = cli_image_desc(*source);
-    if (cli_shape_is_cube(desc.shape))
+    if (txs_is_cube(desc.shape))
         return cli_fail("the image is a %s, and resampling does not cross seams; --face "
                         "takes one face, and --shape 2d-layered reads them all as layers",
                         texsurf_shape_get_name(desc.shape));

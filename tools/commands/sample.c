@@ -167,8 +167,8 @@ static cli_text columns_text(const sampling *job)
     cli_text text;
     snprintf(text.text, sizeof text.text, "a %s image takes %u: %s%s%s",
              texsurf_shape_get_name(shape), job->columns,
-             cli_shape_is_cube(shape) ? "a direction x, y, z" : axes[cli_shape_axes(shape)],
-             cli_shape_is_layered(shape) ? ", layer" : "",
+             txs_is_cube(shape) ? "a direction x, y, z" : axes[txs_shape_of(shape)->axes],
+             txs_is_layered(shape) ? ", layer" : "",
              job->sampler.mip_filter && !gathers(job) ? ", level of detail" : "");
     return text;
 }

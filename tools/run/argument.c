@@ -120,13 +120,11 @@ static uint32_t count_axes(const cli_args *keys)
 
 static texsurf_shape shape_of_size(const cli_args *keys)
 {
-    bool layered = cli_has(keys, &cli_layers_option);
     uint32_t axes = count_axes(keys);
-    if (axes == 1)
-        return layered ? TEXSURF_SHAPE_1D_LAYERED : TEXSURF_SHAPE_1D;
-    if (axes == 2)
-        return layered ? TEXSURF_SHAPE_2D_LAYERED : TEXSURF_SHAPE_2D;
-    return TEXSURF_SHAPE_3D;
+    texsurf_shape one = axes == 1   ? TEXSURF_SHAPE_1D
+                        : axes == 2 ? TEXSURF_SHAPE_2D
+                                    : TEXSURF_SHAPE_3D;
+    return txs_shape_with_layers(one, cli_has(keys, &cli_layers_option));
 }
 
 static cli_status read_size(const cli_args *keys, uint32_t size[3])

@@ -33,7 +33,7 @@ static texsurf_shape draw_shape(dice *dice, const verify_class *class, texsurf_f
     texsurf_shape shape;
     do
         shape = draw_between(dice, 1, TEXSURF_SHAPE_CUBE_LAYERED);
-    while (!(class->shapes >> shape & 1) || (is_block(format) && cli_shape_axes(shape) == 1));
+    while (!(class->shapes >> shape & 1) || (is_block(format) && txs_shape_of(shape)->axes == 1));
     return shape;
 }
 
@@ -44,7 +44,7 @@ static uint32_t draw_traits(dice *dice, const verify_class *class, const texsurf
     for (uint32_t trait = 1; trait <= TRAIT_LAST; trait *= 2)
         traits |= one_in(dice, 3) ? class->optional & trait : 0;
 
-    traits &= ~(uint32_t)(cli_shape_is_cube(seen->shape) ? TRAIT_LONG : TRAIT_SEAMLESS);
+    traits &= ~(uint32_t)(txs_is_cube(seen->shape) ? TRAIT_LONG : TRAIT_SEAMLESS);
     if (seen->shape != TEXSURF_SHAPE_2D)
         traits &= ~(uint32_t)(TRAIT_GATHER | TRAIT_GATHER_FLAG);
     if (traits & TRAIT_GATHER)
@@ -70,7 +70,7 @@ static uint32_t longest_allowed(const verify_case *test, uint32_t axis)
     texsurf_shape shape = test->seen.shape;
     if (shape == TEXSURF_SHAPE_3D)
         return axis == 2 && !(test->traits & (TRAIT_MIPS | TRAIT_VIEW)) ? 32768 : 16384;
-    if (test->traits & (TRAIT_MIPS | TRAIT_VIEW | TRAIT_GATHER_FLAG) || cli_shape_is_layered(shape))
+    if (test->traits & (TRAIT_MIPS | TRAIT_VIEW | TRAIT_GATHER_FLAG) || txs_is_layered(shape))
         return 32768;
     return axis == 0 ? 131072 : 65536;
 }
@@ -88,7 +88,7 @@ static void draw_huge_size(dice *dice, uint32_t axes, uint32_t size[3])
 static void draw_size(dice *dice, verify_case *test)
 {
     texsurf_array_desc *seen = &test->seen;
-    uint32_t axes = cli_shape_axes(seen->shape);
+    uint32_t axes = txs_shape_of(seen->shape)->axes;
     uint32_t size[3] = {1, 1, 1};
     for (uint32_t axis = 0; axis < axes; axis++) {
         uint32_t most = test->traits & TRAIT_LONG || one_in(dice, 4) ? 4 : axes == 3 ? 24 : 80;
@@ -102,9 +102,9 @@ static void draw_size(dice *dice, verify_case *test)
         size[axis] = draw_length(dice, most / 4, most);
     }
     seen->width = size[0];
-    seen->height = cli_shape_is_cube(seen->shape) ? size[0] : size[1];
+    seen->height = txs_is_cube(seen->shape) ? size[0] : size[1];
     seen->depth = size[2];
-    seen->layers = cli_shape_is_layered(seen->shape) ? draw_between(dice, 1, 4) : 1;
+    seen->layers = txs_is_layered(seen->shape) ? draw_between(dice, 1, 4) : 1;
 }
 
 /* A block format over integers: sizes are whole blocks, and there is one level. */
@@ -222,7 +222,8 @@ static void draw_addresses(dice *dice, verify_case *test)
     }
     if (!(test->traits & TRAIT_BORDER))
         return;
-    *modes[draw_between(dice, 0, cli_shape_axes(test->seen.shape) - 1)] = TEXSURF_ADDRESS_BORDER;
+    *modes[draw_between(dice, 0, txs_shape_of(test->seen.shape)->axes - 1)] =
+        TEXSURF_ADDRESS_BORDER;
     for (size_t channel = 0; channel < 4; channel++)
         sampler->border[channel] = draw_border_channel(dice, test);
 }
@@ -238,7 +239,7 @@ static void draw_sampler(dice *dice, verify_case *test)
 
     bool through_chain =
         sampler->mip_filter || (test->traits & TRAIT_VIEW && test->seen.layers > 1);
-    sampler->normalized = through_chain || cli_shape_is_cube(test->seen.shape) || one_in(dice, 2);
+    sampler->normalized = through_chain || txs_is_cube(test->seen.shape) || one_in(dice, 2);
     sampler->seamless = (test->traits & TRAIT_SEAMLESS) != 0;
     sampler->trilinear_shortcut = (test->traits & TRAIT_SHORTCUT) != 0;
     draw_addresses(dice, test);

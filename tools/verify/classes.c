@@ -92,7 +92,7 @@ static uint32_t families_of(texsurf_format format)
     case TEXSURF_NUMBER_UNORM:
         if (format == TEXSURF_FORMAT_R8)
             return UNORM | R8;
-        return info.srgb ? SRGB : info.channel_bits ? UNORM : PACKED;
+        return info.srgb ? SRGB : format == TEXSURF_FORMAT_RGB10A2 ? PACKED : UNORM;
     default:
         return INTEGER;
     }

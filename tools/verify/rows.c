@@ -85,13 +85,13 @@ static float *draw_coordinates(dice *dice, const verify_case *test, uint32_t lev
     for (uint32_t axis = 0; axis < 3; axis++)
         sizes[axis] = sizes[axis] < 1 ? 1 : sizes[axis];
 
-    if (cli_shape_is_cube(seen->shape)) {
+    if (txs_is_cube(seen->shape)) {
         draw_direction(dice, sizes[0], row);
         if (test->traits & TRAIT_SPECIAL_ROWS && one_in(dice, 3))
             rescale(dice, row);
         return row + 3;
     }
-    for (uint32_t axis = 0; axis < cli_shape_axes(seen->shape); axis++) {
+    for (uint32_t axis = 0; axis < txs_shape_of(seen->shape)->axes; axis++) {
         double distance = draw_distance(dice, sizes[axis]);
         *row++ = nudge(dice, test->sampler.normalized ? distance / sizes[axis] : distance);
     }
@@ -103,7 +103,7 @@ static void draw_row(dice *dice, const verify_case *test, float *row)
     double levels = test->seen.levels;
     double lod = test->sampler.mip_filter ? draw_real(dice, -0.5, levels - 0.5) : 0;
     float *rest = draw_coordinates(dice, test, (uint32_t)(lod + 0.5), row);
-    if (cli_shape_is_layered(test->seen.shape))
+    if (txs_is_layered(test->seen.shape))
         *rest++ = nudge(dice, (double)(int)draw_real(dice, -4, 4.0 * test->seen.layers + 4) / 4);
     if (test->sampler.mip_filter) {
         lod -= one_in(dice, 2) ? test->sampler.lod_bias : 0;

@@ -84,7 +84,7 @@ texsurf_status txs_dlpack_take_format(txs_dlpack *tensor, texsurf_format wanted,
         TXS_TRY(suggest_format(tensor, err));
 
     const txs_format *format = txs_format_of(tensor->format);
-    if (format->channel_bits == 0)
+    if (!txs_format_has_separate_channels(format))
         return take_packed(tensor, format, err);
     if (code_of_channel(tensor) != code_of_format(format) ||
         8 * tensor->channel_bytes != format->channel_bits)
@@ -241,7 +241,7 @@ static texsurf_status get_memory(const texsurf_dlpack *dlpack, void *memory, siz
                              tensor.axes[TXS_DLPACK_FACE].stride);
 
     txs_span span = txs_dlpack_span(&tensor);
-    bool packed = tensor.format && txs_format_of(tensor.format)->channel_bits == 0;
+    bool packed = !txs_format_has_separate_channels(txs_format_of(tensor.format));
     bool on_host = txs_dlpack_is_on_host(&tensor);
     texsurf_source source = {
         .struct_size = sizeof source,

@@ -5,19 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const txs_format formats[] = {
-#define FORMAT(name, text, channels, bits, bytes, edge, number, srgb, array, view)                 \
-    [TEXSURF_FORMAT_##                                                                             \
-        name] = {text, channels, bits, bytes, edge, TEXSURF_NUMBER_##number, srgb, array, view},
-#include "core/model/formats.def"
-#undef FORMAT
-};
-
-const txs_format *txs_format_of(texsurf_format format)
-{
-    return &formats[format < TXS_COUNT(formats) ? format : TEXSURF_FORMAT_NONE];
-}
-
 texsurf_status txs_check_format(txs_checker *checker, const char *field, texsurf_format format)
 {
     if (txs_format_of(format)->name)
@@ -48,8 +35,8 @@ void texsurf_format_get_info(texsurf_format format, texsurf_format_info *info, s
 
 static texsurf_format find_by_name(const char *name)
 {
-    for (texsurf_format format = 1; format < TXS_COUNT(formats); format++) {
-        if (strcmp(formats[format].name, name) == 0)
+    for (texsurf_format format = 1; txs_format_of(format)->name; format++) {
+        if (strcmp(txs_format_of(format)->name, name) == 0)
             return format;
     }
     return TEXSURF_FORMAT_NONE;
@@ -107,8 +94,8 @@ texsurf_status texsurf_format_find(uint32_t channels, uint32_t channel_bits, tex
                              "channel_bits is 32; the hardware normalizes 8 and 16 bits only: use "
                              "an integer or float format");
 
-    for (texsurf_format format = 1; channel_bits && format < TXS_COUNT(formats); format++) {
-        const txs_format *row = &formats[format];
+    for (texsurf_format format = 1; channel_bits && txs_format_of(format)->name; format++) {
+        const txs_format *row = txs_format_of(format);
         if (row->channels == channels && row->channel_bits == channel_bits &&
             row->number == number && !row->srgb) {
             *out = format;

@@ -8,21 +8,6 @@ enum {
     KNOWN_FLAGS = TEXSURF_ARRAY_SURFACE | TEXSURF_ARRAY_GATHER | TEXSURF_ARRAY_MIPMAPPED
 };
 
-static const txs_shape shapes[] = {
-    [TEXSURF_SHAPE_1D] = {"1d", 1, 1, false},
-    [TEXSURF_SHAPE_2D] = {"2d", 2, 1, false},
-    [TEXSURF_SHAPE_3D] = {"3d", 3, 1, false},
-    [TEXSURF_SHAPE_1D_LAYERED] = {"1d-layered", 1, 1, true},
-    [TEXSURF_SHAPE_2D_LAYERED] = {"2d-layered", 2, 1, true},
-    [TEXSURF_SHAPE_CUBE] = {"cube", 2, 6, false},
-    [TEXSURF_SHAPE_CUBE_LAYERED] = {"cube-layered", 2, 6, true},
-};
-
-const txs_shape *txs_shape_of(texsurf_shape shape)
-{
-    return &shapes[shape < TXS_COUNT(shapes) ? shape : TEXSURF_SHAPE_NONE];
-}
-
 const char *texsurf_shape_get_name(texsurf_shape shape)
 {
     return txs_shape_of(shape)->name;
@@ -33,8 +18,8 @@ texsurf_status texsurf_shape_from_name(const char *name, texsurf_shape *out, tex
     TXS_REQUIRE(out, err);
     *out = TEXSURF_SHAPE_NONE;
     TXS_REQUIRE(name, err);
-    for (texsurf_shape shape = 1; shape < TXS_COUNT(shapes); shape++) {
-        if (strcmp(shapes[shape].name, name) == 0) {
+    for (texsurf_shape shape = 1; txs_shape_of(shape)->name; shape++) {
+        if (strcmp(txs_shape_of(shape)->name, name) == 0) {
             *out = shape;
             return TEXSURF_OK;
         }

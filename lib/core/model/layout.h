@@ -1,8 +1,9 @@
-/* Shapes, descriptors and the sizes of levels. */
+/* Descriptors and the sizes of levels. */
 #ifndef TXS_CORE_MODEL_LAYOUT_H
 #define TXS_CORE_MODEL_LAYOUT_H
 
 #include "core/model/format.h"
+#include "core/model/shape.h"
 
 #include <texsurf/layout.h>
 
@@ -10,16 +11,6 @@
 enum {
     TXS_MAX_LEVELS = 32
 };
-
-typedef struct txs_shape {
-    const char *name;
-    uint32_t axes; /* Of one face of one layer. */
-    uint32_t faces;
-    bool layered;
-} txs_shape;
-
-/* The row of a shape. For a value that is none, a row of zeros. */
-const txs_shape *txs_shape_of(texsurf_shape shape);
 
 /*
  * Check a caller's descriptor by the rules that hold on any device, and spell out its defaults.

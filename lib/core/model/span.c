@@ -27,11 +27,11 @@ static uint32_t opaque_bits(const txs_format *format)
 txs_texels txs_texels_of_format(texsurf_format format, const uint32_t count[3])
 {
     const txs_format *row = txs_format_of(format);
-    bool separate = row->channel_bits != 0;
+    bool separate = txs_format_has_separate_channels(row);
     return (txs_texels){
         .count = {count[0], count[1], count[2]},
         .channels = separate ? row->channels : 1,
-        .channel_bytes = separate ? row->channel_bits / 8 : row->block_bytes,
+        .channel_bytes = separate ? row->word_bytes : row->block_bytes,
         .opaque = separate ? opaque_bits(row) : 0,
         .fixed_channels = separate ? 0 : row->channels,
     };

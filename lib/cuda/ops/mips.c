@@ -29,7 +29,7 @@ static module_name module_for(texsurf_format format)
         kind = "real";
     else if (row->srgb)
         kind = "srgb";
-    else if (row->channel_bits == 0)
+    else if (row->encoding == TXS_ENCODING_RGB10A2)
         kind = "packed";
 
     module_name name;

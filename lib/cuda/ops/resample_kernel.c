@@ -72,7 +72,9 @@ static void describe_formats(const txs_resample_plan *plan, txs_resample_job *jo
 {
     const txs_format *format = txs_format_of(plan->target.format);
     job->bits = 8 * format->block_bytes / format->channels;
-    job->kind = format->srgb ? KIND_SRGB : format->channel_bits ? format->number : KIND_RGB10A2;
+    job->kind = format->srgb                               ? KIND_SRGB
+                : format->encoding == TXS_ENCODING_RGB10A2 ? KIND_RGB10A2
+                                                           : format->number;
     for (int channel = 0; channel < 4; channel++) {
         double border = plan->border[channel];
         job->border[channel] = txs_format_is_integer(format)

@@ -73,7 +73,7 @@ static texsurf_status read_dx10(texsurf_file *file, txs_dds_header *header,
                              "textures: export each volume by itself",
                              AT(array_size), header->array_size);
     if (header->array_size > 1)
-        desc->shape = txs_layered_shape(desc->shape);
+        desc->shape = txs_shape_with_layers(desc->shape, true);
     desc->layers = header->array_size;
 
     uint32_t alpha = header->alpha_mode & DDS_ALPHA_MODE_MASK;

@@ -2,7 +2,10 @@
 #ifndef TXS_FILE_FORMATS_DESCRIBE_H
 #define TXS_FILE_FORMATS_DESCRIBE_H
 
+#include "core/model/layout.h"
+
 #include <texsurf/image.h>
+#include <texsurf/texel.h>
 
 #include <stdbool.h>
 #include <string.h>
@@ -17,8 +20,7 @@
 #define TXS_SWIZZLE_RED_GREEN "rg01"
 
 enum {
-    TXS_CUBE_FACES = 6,
-    TXS_MAX_LEVELS = 32, /* Sizes have 32 bits. */
+    TXS_CUBE_FACES = 6
 };
 
 static inline texsurf_format_info txs_format_info(texsurf_format format)
@@ -40,17 +42,16 @@ static inline texsurf_format txs_plain_format(uint32_t channels, uint32_t bits,
 /* The N of BCN, or 0 for a plain format. */
 static inline uint32_t txs_block_family(texsurf_format format)
 {
-    bool blocks = txs_format_info(format).block_edge > 1;
-    return blocks ? (uint32_t)(texsurf_format_get_name(format)[strlen("bc")] - '0') : 0;
+    const txs_format *row = txs_format_of(format);
+    return txs_format_is_block(row) ? row->encoding : 0;
 }
 
-/* The bytes that a byte order reverses. Blocks are strings of bytes, and have none. */
-static inline uint32_t txs_number_bytes(texsurf_format format)
+/* For a plain format. */
+static inline uint32_t txs_channel_bits(texsurf_format format, uint32_t channel)
 {
-    texsurf_format_info info = txs_format_info(format);
-    if (info.block_edge > 1)
-        return 1;
-    return info.channel_bits ? info.channel_bits / 8 : info.block_bytes;
+    const txs_format *row = txs_format_of(format);
+    return row->encoding == TXS_ENCODING_RGB10A2 ? texsurf_rgb10a2_bits(channel)
+                                                 : row->channel_bits;
 }
 
 /* desc has been resolved, here and below. */
@@ -67,36 +68,10 @@ static inline uint64_t txs_image_bytes(const texsurf_array_desc *desc)
     return last.offset + last.bytes;
 }
 
-static inline bool txs_is_1d(texsurf_shape shape)
-{
-    return shape == TEXSURF_SHAPE_1D || shape == TEXSURF_SHAPE_1D_LAYERED;
-}
-
-static inline bool txs_is_cube(texsurf_shape shape)
-{
-    return shape == TEXSURF_SHAPE_CUBE || shape == TEXSURF_SHAPE_CUBE_LAYERED;
-}
-
-static inline bool txs_is_layered(texsurf_shape shape)
-{
-    return shape == TEXSURF_SHAPE_1D_LAYERED || shape == TEXSURF_SHAPE_2D_LAYERED ||
-           shape == TEXSURF_SHAPE_CUBE_LAYERED;
-}
-
-/* The shape of several of these. Volumes have none, and stay as they are. */
-static inline texsurf_shape txs_layered_shape(texsurf_shape shape)
-{
-    if (txs_is_1d(shape))
-        return TEXSURF_SHAPE_1D_LAYERED;
-    if (txs_is_cube(shape))
-        return TEXSURF_SHAPE_CUBE_LAYERED;
-    return shape == TEXSURF_SHAPE_2D ? TEXSURF_SHAPE_2D_LAYERED : shape;
-}
-
 /* Slices, layers and faces together. */
 static inline uint64_t txs_planes(const texsurf_array_desc *desc)
 {
-    return (uint64_t)desc->depth * desc->layers * (txs_is_cube(desc->shape) ? TXS_CUBE_FACES : 1);
+    return (uint64_t)desc->depth * desc->layers * txs_shape_of(desc->shape)->faces;
 }
 
 /* An image of one texel, for the sake of its sorted keys and values. */

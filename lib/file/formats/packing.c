@@ -24,7 +24,7 @@ static txs_packing packing_of(texsurf_format format)
     texsurf_format_info info = txs_format_info(format);
     txs_packing packing = {.bytes = info.block_bytes};
     for (uint32_t c = 0, shift = 0; c < info.channels; c++) {
-        uint32_t bits = info.channel_bits ? info.channel_bits : texsurf_rgb10a2_bits(c);
+        uint32_t bits = txs_channel_bits(format, c);
         packing.channels[c] = (txs_field){shift, bits};
         shift += bits;
     }

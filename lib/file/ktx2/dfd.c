@@ -99,8 +99,7 @@ txs_dfd txs_dfd_of_format(texsurf_format format, bool opaque)
         add_block_samples(&dfd, format, opaque);
     } else {
         for (uint32_t c = 0; c < info.channels; c++)
-            add_sample(&dfd, format, c == 3 ? CHANNEL_ALPHA : c,
-                       info.channel_bits ? info.channel_bits : texsurf_rgb10a2_bits(c));
+            add_sample(&dfd, format, c == 3 ? CHANNEL_ALPHA : c, txs_channel_bits(format, c));
     }
     dfd.block_size = (uint16_t)(dfd.total_size - sizeof dfd.total_size);
     return dfd;

@@ -154,7 +154,7 @@ static texsurf_status read_sizes(texsurf_file *file, const txs_ktx2_header *head
     else if (header->pixel_height == 0 || was_1d)
         shape = TEXSURF_SHAPE_1D;
     texsurf_array_desc desc = {
-        .shape = header->layer_count ? txs_layered_shape(shape) : shape,
+        .shape = txs_shape_with_layers(shape, header->layer_count),
         .width = header->pixel_width,
         .height = header->pixel_height,
         .depth = header->pixel_depth,

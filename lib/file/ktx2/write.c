@@ -155,12 +155,12 @@ static txs_ktx2_header make_header(const txs_writer *writer, uint32_t dfd_length
     txs_ktx2_header header = {
         .vk_format = txs_api_code(TXS_VULKAN, desc->format) -
                      (is_opaque_bc1(writer) ? VK_BC1_RGBA_TO_RGB : 0),
-        .type_size = txs_number_bytes(desc->format),
+        .type_size = txs_format_of(desc->format)->word_bytes,
         .pixel_width = desc->width,
         .pixel_height = count_axes(desc) >= 2 ? desc->height : 0,
         .pixel_depth = count_axes(desc) == 3 ? desc->depth : 0,
         .layer_count = txs_is_layered(desc->shape) ? desc->layers : 0,
-        .face_count = txs_is_cube(desc->shape) ? TXS_CUBE_FACES : 1,
+        .face_count = txs_shape_of(desc->shape)->faces,
         .level_count = desc->levels,
         .supercompression_scheme = schemes[writer->options.compression],
         .dfd_offset = dfd_offset,

@@ -69,5 +69,5 @@ texsurf_status txs_raw_write(txs_writer *writer, texsurf_error *err)
     TXS_TRY(txs_writer_note_metadata(writer, NULL, 0, err));
     return txs_writer_put_numbers(writer, texsurf_image_get_data(writer->image, 0),
                                   texsurf_image_get_size(writer->image),
-                                  txs_number_bytes(writer->desc.format), err);
+                                  txs_format_of(writer->desc.format)->word_bytes, err);
 }

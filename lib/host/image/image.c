@@ -51,12 +51,11 @@ static texsurf_status check_borrowed(const texsurf_array_desc *desc, const void 
                              ": give the size in bytes, or describe a smaller image",
                              size, desc->levels, format->name, bytes);
 
-    uint32_t word_bytes = format->channel_bits ? format->channel_bits / 8 : format->block_bytes;
-    if (!txs_format_is_block(format) && (uintptr_t)data % word_bytes != 0)
+    if ((uintptr_t)data % format->word_bytes != 0)
         return txs_fail_rule(err, TEXSURF_RULE_IMAGE_ALIGNMENT,
                              "data is %p; %s needs a multiple of %u: copy the texels in with "
                              "texsurf_image_write",
-                             data, format->name, word_bytes);
+                             data, format->name, format->word_bytes);
     return TEXSURF_OK;
 }
 

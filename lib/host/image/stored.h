@@ -36,7 +36,7 @@ static inline txs_storage txs_storage_of(const txs_format *format)
         [TEXSURF_NUMBER_SINT] = {TXS_STORAGE_SINT8, TXS_STORAGE_SINT16, TXS_STORAGE_SINT32},
         [TEXSURF_NUMBER_FLOAT] = {[1] = TXS_STORAGE_HALF, TXS_STORAGE_FLOAT},
     };
-    if (format->channel_bits == 0)
+    if (format->encoding == TXS_ENCODING_RGB10A2)
         return TXS_STORAGE_RGB10A2;
     return format->srgb ? TXS_STORAGE_SRGB8
                         : by_number_and_size[format->number][format->channel_bits / 16];
