@@ -45,9 +45,15 @@ tests_libsupport_la_SOURCES = \
 	tests/support/probes.h \
 	tests/support/random.c \
 	tests/support/runner.c \
+	tests/support/skip.h \
 	tests/support/tensor.h \
 	tests/support/test.h \
 	tests/support/texels.c \
 	tests/support/texels.h
 TEST_LIBS = tests/libsupport.la libtexsurf-internal.la $(CHECK_LIBS) -lm
 PUBLIC_LIBS = libtexsurf.la -lm
+
+check_PROGRAMS += tests/support/need-gpu
+tests_support_need_gpu_LDADD = libtexsurf.la
+TESTS += tests/support/skips.sh
+EXTRA_DIST += tests/support/common.sh tests/support/skips.sh

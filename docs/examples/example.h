@@ -41,7 +41,7 @@ static inline void fill_with_noise(void *data, size_t size)
     }
 }
 
-/* The first GPU. Without one, exits with 77, which `make check` reports as a skip. */
+/* The first GPU. With no driver or no device, exits with 77, which `make check` calls a skip. */
 static inline texsurf_context *open_gpu(void)
 {
     texsurf_context *context;
@@ -49,9 +49,11 @@ static inline texsurf_context *open_gpu(void)
         return context;
 
     const char *required = getenv("REQUIRE_GPU");
-    int fatal = required && *required && strcmp(required, "0") != 0;
-    fprintf(stderr, "%s: %s\n", fatal ? "REQUIRE_GPU is set" : "skipped", err.message);
-    exit(fatal ? EXIT_FAILURE : 77);
+    int absent = err.status == TEXSURF_E_NO_DEVICE ||
+                 strstr(err.message, "libcuda.so.1: cannot open shared object file: No such file");
+    int skip = absent && (!required || !*required || strcmp(required, "0") == 0);
+    fprintf(stderr, "%s%s\n", skip ? "skipped: " : "", err.message);
+    exit(skip ? 77 : EXIT_FAILURE);
 }
 
 /* A kernel from a PTX file in the current folder, or in one that `make check` names. */

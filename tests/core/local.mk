@@ -46,7 +46,7 @@ tests_core_dlpack_upstream_LDADD = $(TEST_LIBS)
 kernel_corpus = tests/core/ptx/corpus.c tests/core/ptx/corpus.h
 
 check_PROGRAMS += tests/core/test-compiled
-TESTS += tests/core/test-compiled tests/core/ptx/compilers.sh
+TESTS += tests/core/test-compiled tests/core/ptx/clang.sh tests/core/ptx/nvcc.sh
 tests_core_test_compiled_LDADD = $(TEST_LIBS)
 tests_core_test_compiled_SOURCES = \
 	$(kernel_corpus) \
@@ -68,10 +68,12 @@ tests_core_test_kernels_SOURCES = \
 
 EXTRA_DIST += \
 	tests/core/base/rules-page.sh \
+	tests/core/ptx/clang.sh \
 	tests/core/ptx/compilers.sh \
 	tests/core/ptx/corpus/by_hand.ptx \
 	tests/core/ptx/corpus/common.cuh \
 	tests/core/ptx/corpus/flows.cu \
 	tests/core/ptx/corpus/header.cu \
 	tests/core/ptx/corpus/intrinsics.cu \
+	tests/core/ptx/nvcc.sh \
 	tests/core/verdicts/h100.txt

@@ -68,6 +68,9 @@ TESTS += tests/cuda/gpu-stress
 tests_cuda_gpu_stress_LDADD = $(TEST_LIBS)
 tests_cuda_gpu_stress_SOURCES = $(workload) $(ledger) tests/cuda/runtime/stress.c \
 	tests/support/forking_main.c
+# It watches the GPU's free memory, so it runs when the other tests are over.
+stress_log = tests/cuda/gpu-stress.log
+$(stress_log): | $(filter-out $(stress_log),$(TEST_LOGS))
 
 check_PROGRAMS += tests/cuda/gpu-faults
 TESTS += tests/cuda/gpu-faults

@@ -50,7 +50,8 @@ tests_cuda_gpu_resample_SOURCES = \
 	tests/support/gpu_main.c
 
 check_PROGRAMS += tests/cuda/gpu-kernels
-TESTS += tests/cuda/gpu-kernels
+TESTS += tests/cuda/gpu-kernels tests/cuda/module/clang.sh tests/cuda/module/nvcc.sh
+EXTRA_DIST += tests/cuda/module/clang.sh tests/cuda/module/nvcc.sh
 tests_cuda_gpu_kernels_LDADD = $(TEST_LIBS)
 tests_cuda_gpu_kernels_SOURCES = \
 	$(kernel_corpus) \

@@ -42,8 +42,6 @@ TESTS += $(CTYPES_CALLERS)
 endif
 
 # The examples that live inside other runtimes.
-check_PROGRAMS += tests/interface/hosts/need-gpu
-tests_interface_hosts_need_gpu_LDADD = $(TEST_LIBS)
 TESTS += \
 	tests/interface/hosts/cudart.sh \
 	tests/interface/hosts/cupy.sh \

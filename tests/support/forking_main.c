@@ -11,7 +11,7 @@ int main(void)
     if (scout == 0) {
         uint32_t count;
         bool found = texsurf_device_get_count(&count, &err) == TEXSURF_OK;
-        _exit(found ? EXIT_SUCCESS : skip_without_gpu(err.message));
+        _exit(found ? EXIT_SUCCESS : skip_without_gpu(&err));
     }
     int status;
     if (scout < 0 || waitpid(scout, &status, 0) != scout || !WIFEXITED(status))

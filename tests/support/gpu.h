@@ -7,7 +7,4 @@
 /* The primary context of device 0, shared by the whole program. */
 extern texsurf_context *gpu;
 
-/* Say why tests cannot run, and give the status for it: a skip, or a failure under REQUIRE_GPU. */
-int skip_without_gpu(const char *reason);
-
 #endif

@@ -34,6 +34,7 @@ enum {
 /* The call fails with this status, and says why. */
 #define ASSERT_FAILS(call, expected, cause)                                                        \
     do {                                                                                           \
+        err = (texsurf_error){0};                                                                  \
         texsurf_status status_ = (call);                                                           \
         ck_assert_msg(status_ == (expected), "%s gave %s: %s", #call,                              \
                       texsurf_status_get_name(status_), err.message);                              \

@@ -2,6 +2,8 @@
 #ifndef TESTS_SUPPORT_TEST_H
 #define TESTS_SUPPORT_TEST_H
 
+#include "support/skip.h"
+
 #include <texsurf/texsurf.h>
 
 #include <check.h>
@@ -13,11 +15,6 @@
 
 /* A launch's arguments, and their count. */
 #define ARGS(...) (texsurf_arg[]){__VA_ARGS__}, COUNT_OF(((texsurf_arg[]){__VA_ARGS__}))
-
-/* Automake's status for a test that could not run. */
-enum {
-    EXIT_SKIP = 77
-};
 
 /* Formats and shapes run from 1 to these. */
 enum {
@@ -48,9 +45,10 @@ extern _Thread_local texsurf_error err;
             ck_abort_msg("%s: %s", #call, err.message);                                            \
     } while (0)
 
-/* The call fails by the rule TEXSURF_RULE_<name>. */
+/* The call fails by the rule TEXSURF_RULE_<name>, and says so itself. */
 #define ASSERT_RULE(call, name)                                                                    \
     do {                                                                                           \
+        err = (texsurf_error){0};                                                                  \
         ck_assert_msg((call) != TEXSURF_OK, "%s was accepted", #call);                             \
         ck_assert_msg(err.rule == TEXSURF_RULE_##name, "expected %s: %s", #name, err.message);     \
     } while (0)

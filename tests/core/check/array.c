@@ -160,12 +160,13 @@ START_TEST(what_each_shape_and_format_can_have)
         else
             ASSERT_RULE(texsurf_check_surface(NULL, &desc, 0, NULL, &err), SURFACE_FORMAT);
     }
-    texsurf_status gathered = CHECK(.shape = shape, .format = TEXSURF_FORMAT_R8, .width = 1,
-                                    .height = 1, .depth = 1, .flags = GATHER);
+#define GATHERED                                                                                   \
+    CHECK(.shape = shape, .format = TEXSURF_FORMAT_R8, .width = 1, .height = 1, .depth = 1,        \
+          .flags = GATHER)
     if (shape == TEXSURF_SHAPE_2D)
-        ASSERT_OK(gathered);
+        ASSERT_OK(GATHERED);
     else
-        ASSERT_RULE(gathered, GATHER_SHAPE);
+        ASSERT_RULE(GATHERED, GATHER_SHAPE);
 }
 END_TEST
 

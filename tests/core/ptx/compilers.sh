@@ -1,38 +1,31 @@
-#!/bin/sh
-# Builds the corpus with nvcc and clang, as far as they are installed, and has the checks judge it.
-# With a GPU, the kernels are also run.
-set -eu
-corpus=${srcdir:?}/tests/core/ptx/corpus
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
+# Builds the corpus with compilers other than NVRTC, and names the PTX in TEXSURF_TEST_PTX.
+# shellcheck shell=sh source=../../support/common.sh
+. "${srcdir:?}/tests/support/common.sh"
+corpus=$srcdir/tests/core/ptx/corpus
+export TEXSURF_TEST_PTX
 
-if command -v nvcc; then
+build_with_nvcc() {
+    command -v nvcc >/dev/null || skip "nvcc is not installed"
     for file in intrinsics flows header; do
         for flag in -O3 -G; do
             nvcc --ptx $flag -I"$srcdir/lib/include" "$corpus/$file.cu" -o $file.nvcc$flag.ptx
         done
     done
-fi
+    TEXSURF_TEST_PTX=$(echo *.ptx)
+}
 
 # The toolkit's headers suit few versions of clang, and the device header needs none of them.
 clang_ptx() {
     clang -x cuda -S --cuda-device-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib \
         -Wno-unknown-cuda-version -I"$srcdir/lib/include" "$@"
 }
-if command -v clang && clang_ptx /dev/null -o empty; then
+
+build_with_clang() {
+    clang_ptx /dev/null -o empty || skip "no clang for CUDA is installed"
     for file in flows header; do
         for flag in -O2 -O0; do
             clang_ptx $flag "$corpus/$file.cu" -o $file.clang$flag.ptx
         done
     done
-fi
-
-set -- *.ptx
-if ! test -f "$1"; then
-    echo 'skipped: neither nvcc nor a clang for CUDA is installed'
-    exit 77
-fi
-export TEXSURF_TEST_PTX="$*"
-CK_RUN_SUITE=verdicts "${builddir:?}/tests/core/test-compiled"
-CK_RUN_SUITE=corpus "$builddir/tests/cuda/gpu-kernels" || test $? = 77
+    TEXSURF_TEST_PTX=$(echo *.ptx)
+}

@@ -1,7 +1,4 @@
-/*
- * Eight threads in two contexts. TEXSURF_STRESS_SECONDS lengthens the run, and promises that no
- * other process uses the GPU, which lets the tests rely on its free memory.
- */
+/* Eight threads in two contexts. TEXSURF_STRESS_SECONDS lengthens the run. */
 #include "cuda/runtime/ledger.h"
 #include "cuda/runtime/workload.h"
 
@@ -10,19 +7,15 @@
 
 enum {
     USUAL_SECONDS = 2,
+    TRIES = 3,
     /* While a context lives, the driver keeps some of what was freed in it. */
     DRIVER_RESERVE_BYTES = 64 << 20,
 };
 
-static const char *asked_seconds(void)
-{
-    const char *seconds = getenv("TEXSURF_STRESS_SECONDS");
-    return seconds && *seconds ? seconds : NULL;
-}
-
 static double seconds_to_run(void)
 {
-    return asked_seconds() ? strtod(asked_seconds(), NULL) : USUAL_SECONDS;
+    const char *seconds = getenv("TEXSURF_STRESS_SECONDS");
+    return seconds && *seconds ? strtod(seconds, NULL) : USUAL_SECONDS;
 }
 
 static int64_t free_bytes(texsurf_context *context)
@@ -33,7 +26,7 @@ static int64_t free_bytes(texsurf_context *context)
 }
 
 /* A third context measures, so that the two can end. */
-START_TEST(every_result_is_right_and_all_memory_comes_back)
+static bool memory_comes_back_after_work(void)
 {
     texsurf_context *observer =
         make_context(TEXSURF_CONTEXT_DESC(.flags = TEXSURF_CONTEXT_PRIVATE));
@@ -56,12 +49,16 @@ START_TEST(every_result_is_right_and_all_memory_comes_back)
 
     printf("%" PRIu64 " steps in %g s\n", steps, load.seconds);
     ck_assert_int_eq(ledger_balance(), 0);
-    if (!asked_seconds())
-        return;
     printf("bytes not back: %" PRId64 " after a collect, %" PRId64 " after the contexts' end\n",
            kept, lost);
-    ck_assert_int_le(kept, DRIVER_RESERVE_BYTES);
-    ck_assert_int_eq(lost, 0);
+    return kept <= DRIVER_RESERVE_BYTES && lost == 0;
+}
+
+/* Other processes move the GPU's free memory now and then, but a leak shows on every try. */
+START_TEST(every_result_is_right_and_all_memory_comes_back)
+{
+    for (int tries = 1; !memory_comes_back_after_work(); tries++)
+        ck_assert_msg(tries < TRIES, "memory leaks, or another process keeps using the GPU");
 }
 END_TEST
 
@@ -79,8 +76,7 @@ END_TEST
 
 SUITE("stress")
 {
-    tcase_set_timeout(tests, seconds_to_run() + 300);
+    tcase_set_timeout(tests, TRIES * seconds_to_run() + 300);
     tcase_add_test(tests, every_result_is_right_and_all_memory_comes_back);
-    if (asked_seconds())
-        tcase_add_test(tests, a_create_collects_when_memory_is_short);
+    tcase_add_test(tests, a_create_collects_when_memory_is_short);
 }

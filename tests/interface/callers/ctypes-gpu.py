@@ -2,6 +2,7 @@
 
 import os
 import random
+import subprocess
 import sys
 import unittest
 from contextlib import ExitStack
@@ -55,11 +56,5 @@ class Launches(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    try:
-        with ts.owned("context", "context_create", None):
-            unittest.main()
-    except ts.Error as error:
-        if os.environ.get("REQUIRE_GPU", "") not in ("", "0"):
-            sys.exit(f"REQUIRE_GPU is set: {error}")
-        print(f"skipped: {error}")
-        sys.exit(77)
+    need_gpu = os.path.join(os.environ.get("builddir", "."), "tests", "support", "need-gpu")
+    sys.exit(subprocess.call([need_gpu]) or unittest.main())

@@ -1,5 +1,6 @@
 // A texture and a launch from C++17, with the kernel of an example.
 #include "caller.hpp"
+#include "support/skip.h"
 
 #include <array>
 #include <string>
@@ -8,14 +9,6 @@ namespace
 {
 
 constexpr uint32_t width = 1000;
-
-int skip(const char *reason)
-{
-    const char *required = std::getenv("REQUIRE_GPU");
-    require(!required || !*required || required == std::string("0"), reason);
-    std::fprintf(stderr, "skipped: %s\n", reason);
-    return 77;
-}
 
 owned<texsurf_kernel> load_sum(texsurf_context *context)
 {
@@ -63,7 +56,7 @@ int main()
 {
     texsurf_context *handle = nullptr;
     if (texsurf_context_create(nullptr, &handle, &err) != TEXSURF_OK)
-        return skip(err.message);
+        return skip_without_gpu(&err);
     owned<texsurf_context> context(handle, texsurf_context_release);
     a_kernel_fetches_the_texels(context.get());
 }

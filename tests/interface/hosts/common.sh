@@ -1,13 +1,9 @@
 # What the tests of the embedding examples share. They build as a user would, through pkg-config,
 # but against the build folder. `make check` sets the variables.
-# shellcheck shell=sh
-set -eu
-: "${srcdir:?}" "${builddir:?}" "${CC:?}" "${CUDA_ROOT:?}" "${CUDA_CPPFLAGS=}"
+# shellcheck shell=sh source=../../support/common.sh
+. "${srcdir:?}/tests/support/common.sh"
+: "${CC:?}" "${CUDA_ROOT:?}" "${CUDA_CPPFLAGS=}"
 examples=$srcdir/docs/examples
-
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
 
 cat >texsurf.pc <<END
 Name: texsurf
@@ -22,16 +18,6 @@ search_for_libraries_in() {
     export LD_LIBRARY_PATH="$1${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 }
 search_for_libraries_in "$builddir/.libs"
-
-skip() {
-    echo "skipped: $*"
-    exit 77
-}
-
-# Ends the test with a skip where there is no GPU, or under REQUIRE_GPU with a failure.
-need_gpu() {
-    "$builddir/tests/interface/hosts/need-gpu"
-}
 
 # build_with_driver EXAMPLE [PACKAGE...]: without a GPU, it compiles and then skips.
 # shellcheck disable=SC2046,SC2086 # Lists of words.

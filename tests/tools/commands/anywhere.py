@@ -1,9 +1,10 @@
 """The command's tests that need no GPU. Arguments name the ones to run, as for unittest."""
 
 import sys
-import unittest
+
+from harness import main
 
 TOPICS = "usage dump check mips sample resample convert run verify trace"
 MODULES = [f"{topic}_tests" for topic in TOPICS.split()]
 
-unittest.main(module=None, argv=[sys.argv[0], *(sys.argv[1:] or MODULES)])
+main(module=None, argv=[sys.argv[0], *(sys.argv[1:] or MODULES)])

@@ -2,9 +2,8 @@
 
 import os
 import subprocess
-import unittest
 
-from harness import CommandTest
+from harness import CommandTest, main
 from verify_tests import CORPUS
 
 BUILDS = [
@@ -33,4 +32,4 @@ class Flags(CommandTest):
                 self.assertTrue(self.read("other.ktx2") == self.read("usual.ktx2"), (build, format))
 
 
-unittest.main()
+main()

@@ -80,11 +80,21 @@ class CommandTest(unittest.TestCase):
         return [value for at in range(0, len(values), 3) for value in (*values[at : at + 3], 255)]
 
 
+def main(**options):
+    """Runs the tests of the calling script, which passes only if none of them was skipped."""
+    result = unittest.main(exit=False, **options).result
+    if not result.wasSuccessful() or not (result.testsRun or result.skipped):
+        sys.exit(1)
+    if result.skipped:
+        reasons = "; ".join(sorted({reason for _, reason in result.skipped}))
+        print(f"skipped: {len(result.skipped)} of the tests, and the others passed: {reasons}")
+        sys.exit(77)
+
+
 def main_on_gpu():
-    """Runs the tests of the calling script, or skips them all without a GPU."""
-    probe = subprocess.run([TEXSURF, "devices"], capture_output=True, text=True)
+    """The same, for tests that need a GPU."""
+    probe = subprocess.run([TEXSURF, "devices"], stdout=subprocess.DEVNULL)
     if probe.returncode != 0:
-        print(probe.stderr, end="")
-        no_gpu = "no GPU can be used" in probe.stderr
-        sys.exit(77 if no_gpu and os.environ.get("REQUIRE_GPU", "0") in ("", "0") else 1)
-    unittest.main()
+        need_gpu = Path(os.environ.get("builddir", "."), "tests/support/need-gpu")
+        sys.exit(subprocess.call([need_gpu]) or 1)
+    main()

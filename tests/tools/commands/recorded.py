@@ -4,11 +4,10 @@ import csv
 import os
 import shlex
 import sys
-import unittest
 from collections import Counter
 from pathlib import Path
 
-from harness import CommandTest
+from harness import CommandTest, main
 
 FOLDER = Path(os.environ.get("TEXSURF_RECORDED", "")).absolute()
 
@@ -46,4 +45,4 @@ class Recorded(CommandTest):
 if not os.environ.get("TEXSURF_RECORDED"):
     print("skipped: TEXSURF_RECORDED names no folder of recorded samples")
     sys.exit(77)
-unittest.main()
+main()

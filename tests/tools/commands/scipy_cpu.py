@@ -1,8 +1,6 @@
 """The CPU's filters against SciPy's."""
 
-import unittest
-
-from harness import CommandTest
+from harness import CommandTest, main
 from scipy_cases import Cases
 
 
@@ -12,4 +10,4 @@ class OnCpu(Cases, CommandTest):
     resampled_shapes = [(20000,), (45, 61), (2, 3), (21, 30, 26)]
 
 
-unittest.main()
+main()
