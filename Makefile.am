@@ -5,6 +5,11 @@ AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(srcdir)/lib/include -I$(srcd
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -fvisibility=hidden -ffp-contract=off \
 	$(FILE_DEPS_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
 
+# Libtool would compile each file twice. This way, static libraries take the shared ones' objects.
+if SHARED_LIBRARIES
+AM_LIBTOOLFLAGS = $(if $(filter %.lo,$@),--tag=disable-static)
+endif
+
 # One makefile, in a part for each folder. The parts add to these.
 pkginclude_HEADERS =
 bin_PROGRAMS =
