@@ -28,8 +28,6 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/launch/arguments.c \
 	lib/core/launch/launch.h \
 	lib/core/launch/shape.c \
-	lib/core/model/driver_array.c \
-	lib/core/model/driver_terms.h \
 	lib/core/model/format.c \
 	lib/core/model/format.h \
 	lib/core/model/layout.c \
@@ -64,10 +62,13 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/ptx/value.h \
 	lib/core/raw/array.c \
 	lib/core/raw/copy.c \
+	lib/core/raw/decode.c \
+	lib/core/raw/decode.h \
 	lib/core/raw/driver_formats.def \
-	lib/core/raw/format.c \
+	lib/core/raw/encode.c \
 	lib/core/raw/raw.h \
 	lib/core/raw/sampler.c \
 	lib/core/raw/storage.c \
+	lib/core/raw/terms.h \
 	lib/core/raw/texture.c \
 	lib/core/raw/view.c

@@ -1,11 +1,12 @@
 # The interface: its headers, its recorded baseline, and an installed copy.
 
-TESTS += tests/interface/headers.sh tests/interface/symbols.sh
+TESTS += tests/interface/headers.sh tests/interface/layers.sh tests/interface/symbols.sh
 EXTRA_DIST += \
 	tests/interface/baseline \
 	tests/interface/constants.txt \
 	tests/interface/headers.sh \
 	tests/interface/installed.sh \
+	tests/interface/layers.sh \
 	tests/interface/libtexsurf-file.abi \
 	tests/interface/libtexsurf.abi \
 	tests/interface/symbols.sh

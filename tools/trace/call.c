@@ -1,5 +1,6 @@
 #include "trace/call.h"
 
+#include "core/base/arithmetic.h"
 #include "trace/fields.h"
 
 #include <inttypes.h>
@@ -206,10 +207,9 @@ static void count_in_bytes(trace_copy *copy, const trace_object *array)
     };
     for (size_t i = 0; i < CLI_COUNT(across); i++) {
         if (across[i])
-            *across[i] =
-                (*across[i] + format.block_edge - 1) / format.block_edge * format.block_bytes;
+            *across[i] = txs_divide_up(*across[i], format.block_edge) * format.block_bytes;
     }
-    fields->Height = (fields->Height + format.block_edge - 1) / format.block_edge;
+    fields->Height = txs_divide_up(fields->Height, format.block_edge);
 }
 
 static void begin_copy(inquiry *inquiry)

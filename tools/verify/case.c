@@ -2,11 +2,7 @@
 #include "verify/case.h"
 
 #include "cli/descriptor.h"
-
-static uint32_t lesser(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
+#include "core/base/arithmetic.h"
 
 static bool is_block(texsurf_format format)
 {
@@ -62,7 +58,7 @@ static uint32_t draw_length(dice *dice, uint32_t least, uint32_t most)
     uint32_t length = draw_between(dice, least, most);
     if (one_in(dice, 3))
         length = (1U << (31 - __builtin_clz(length))) + draw_between(dice, 0, 2) - 1;
-    return length < least ? least : lesser(length, most);
+    return length < least ? least : TXS_MIN(length, most);
 }
 
 static uint32_t longest_allowed(const verify_case *test, uint32_t axis)
@@ -142,7 +138,7 @@ static void draw_view(dice *dice, verify_case *test)
     /* The driver has no views in rgb10a2, but one level on its own needs none. */
     bool ranges = seen->format != TEXSURF_FORMAT_RGB10A2;
     if (ranges || !(test->traits & TRAIT_MIPS))
-        view->level = draw_between(dice, 0, lesser(seen->levels - 1, 2));
+        view->level = draw_between(dice, 0, TXS_MIN(seen->levels - 1, 2));
     seen->levels =
         test->traits & TRAIT_MIPS ? draw_between(dice, 1, seen->levels - view->level) : 1;
     view->levels = seen->levels;

@@ -1,4 +1,5 @@
 /* Drawing the coordinates of a case. Half of them aim at where a rounding or a texel changes. */
+#include "core/base/arithmetic.h"
 #include "verify/case.h"
 
 #include "cli/descriptor.h"
@@ -83,7 +84,7 @@ static float *draw_coordinates(dice *dice, const verify_case *test, uint32_t lev
     const texsurf_array_desc *seen = &test->seen;
     double sizes[3] = {seen->width >> level, seen->height >> level, seen->depth >> level};
     for (uint32_t axis = 0; axis < 3; axis++)
-        sizes[axis] = sizes[axis] < 1 ? 1 : sizes[axis];
+        sizes[axis] = TXS_MAX(sizes[axis], 1);
 
     if (txs_is_cube(seen->shape)) {
         draw_direction(dice, sizes[0], row);

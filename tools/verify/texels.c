@@ -1,4 +1,5 @@
 /* Drawing the texels of a case. Levels are unrelated, so that a wrong one always shows. */
+#include "core/base/arithmetic.h"
 #include "verify/case.h"
 
 #include "cli/descriptor.h"
@@ -71,7 +72,7 @@ static void draw_exponents(dice *dice, bool wide, palette *palette)
     static const uint32_t spreads[] = {0, 1, 3, 8, 30, 70, 254};
     uint32_t last = palette->bits == 32 ? 254 : 30;
     uint32_t spread = wide ? DRAW_FROM(dice, spreads) : draw_between(dice, 0, 8);
-    spread = spread < last ? spread : last;
+    spread = TXS_MIN(spread, last);
 
     uint32_t least = last / 2 - spread / 2;
     if (wide && one_in(dice, 2))

@@ -1,5 +1,7 @@
 #include "core/base/abi.h"
 
+#include "core/base/arithmetic.h"
+
 #include <string.h>
 
 /* No struct will grow this large, so more is taken for an uninitialised field and not read. */
@@ -32,7 +34,7 @@ texsurf_status txs_struct_read(void *ours, size_t our_size, const void *theirs, 
                                      "zero the rest, or upgrade the library",
                                      name, i, PACKAGE_VERSION, our_size);
         }
-        memcpy(ours, theirs, size < our_size ? size : our_size);
+        memcpy(ours, theirs, TXS_MIN(size, our_size));
     }
     set_size(ours, our_size);
     return TEXSURF_OK;
@@ -43,6 +45,6 @@ void txs_struct_write(void *theirs, size_t their_size, const void *ours, size_t 
     if (!theirs || their_size < sizeof(uint32_t))
         return;
     memset(theirs, 0, their_size);
-    memcpy(theirs, ours, their_size < our_size ? their_size : our_size);
+    memcpy(theirs, ours, TXS_MIN(their_size, our_size));
     set_size(theirs, their_size);
 }

@@ -1,4 +1,4 @@
-/* The public checks of our own descriptors. */
+/* The public checks of arrays, and of what is made on them. */
 #include "core/check/texture.h"
 
 texsurf_status texsurf_check_array(const texsurf_profile *profile, const texsurf_array_desc *desc,
@@ -43,52 +43,4 @@ texsurf_status texsurf_check_surface(const texsurf_profile *profile, const texsu
     else
         txs_check_surface(&checker, &array, level);
     return checker.status;
-}
-
-static bool read_desc(txs_checker *checker, void *ours, size_t our_size, const void *desc)
-{
-    if (!desc)
-        txs_refuse(checker, TEXSURF_RULE_NULL_ARG, "desc is NULL");
-    return desc && txs_checker_read(checker, ours, our_size, desc, "desc");
-}
-
-static const txs_buffer_facts *look_into(const texsurf_buffer *buffer, txs_buffer_facts *facts)
-{
-    if (!buffer)
-        return NULL;
-    texsurf_buffer_get_desc(buffer, &facts->desc, sizeof facts->desc);
-    facts->address = texsurf_buffer_get_address(buffer);
-    return facts;
-}
-
-texsurf_status texsurf_check_pitched(const texsurf_profile *profile,
-                                     const texsurf_pitched_desc *desc,
-                                     const texsurf_sampler *sampler, texsurf_report *report,
-                                     texsurf_error *err)
-{
-    txs_checker checker = {.err = err, .report = report};
-    texsurf_pitched_desc given;
-    if (!read_desc(&checker, &given, sizeof given, desc))
-        return checker.status;
-
-    txs_buffer_facts facts;
-    txs_texture_memory memory;
-    txs_texture_plan plan;
-    TXS_TRY(txs_pitched_memory(&checker, &given, look_into(given.buffer, &facts), &memory));
-    return txs_check_pitched(&checker, txs_profile_or_builtin(profile), &memory, sampler, &plan);
-}
-
-texsurf_status texsurf_check_linear(const texsurf_profile *profile, const texsurf_linear_desc *desc,
-                                    texsurf_report *report, texsurf_error *err)
-{
-    txs_checker checker = {.err = err, .report = report};
-    texsurf_linear_desc given;
-    if (!read_desc(&checker, &given, sizeof given, desc))
-        return checker.status;
-
-    txs_buffer_facts facts;
-    txs_texture_memory memory;
-    txs_texture_plan plan;
-    TXS_TRY(txs_linear_memory(&checker, &given, look_into(given.buffer, &facts), &memory));
-    return txs_check_linear(&checker, txs_profile_or_builtin(profile), &memory, &plan);
 }

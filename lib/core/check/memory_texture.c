@@ -83,7 +83,7 @@ static bool check_axis(txs_checker *checker, const char *field, uint64_t size, u
                        const char *memory)
 {
     /* Whatever a profile claims, a descriptor counts texels in 32 bits. */
-    most = most < UINT32_MAX ? most : UINT32_MAX;
+    most = TXS_MIN(most, UINT32_MAX);
     if (size == 0)
         txs_refuse(checker, TEXSURF_RULE_MEMORY_EMPTY,
                    "%s is 0; a texture needs at least 1 texel there: give its %s", field, field);
@@ -100,7 +100,7 @@ static void check_pitch(txs_checker *checker, const texsurf_profile *profile, ui
 {
     uint64_t alignment = profile->limits[TEXSURF_LIMIT_PITCH_ALIGNMENT];
     uint64_t most = profile->limits[TEXSURF_LIMIT_PITCHED_PITCH];
-    uint64_t least = pitch > row ? pitch : row;
+    uint64_t least = TXS_MAX(pitch, row);
     uint64_t good = least + (0 - least) % alignment;
 
     if (pitch > most)

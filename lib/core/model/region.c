@@ -86,7 +86,7 @@ static uint32_t texels_of_blocks(uint32_t blocks, uint32_t origin, uint32_t size
     uint64_t texels = (uint64_t)blocks * edge;
     if (origin < size && origin + texels > size && origin + texels - size < edge)
         return size - origin;
-    return texels < UINT32_MAX ? (uint32_t)texels : UINT32_MAX;
+    return (uint32_t)TXS_MIN(texels, UINT32_MAX);
 }
 
 /* Give the counts that the target's region leaves at 0 the values that match the source. */
@@ -107,11 +107,11 @@ static void take_counts(texsurf_region *region, const texsurf_array_desc *desc,
     }
     uint32_t faces = txs_shape_of(desc->shape)->faces;
     if (region->faces == 0 && region->layers != 0)
-        region->faces = slices / region->layers < faces ? slices / region->layers : faces;
+        region->faces = TXS_MIN(slices / region->layers, faces);
     if (region->faces == 0)
-        region->faces = source->run < faces ? source->run : faces;
+        region->faces = TXS_MIN(source->run, faces);
     if (region->layers == 0)
-        region->layers = slices / region->faces + (slices % region->faces != 0);
+        region->layers = (uint32_t)txs_divide_up(slices, region->faces);
 }
 
 static bool ranges_meet(uint32_t a, uint32_t a_count, uint32_t b, uint32_t b_count)

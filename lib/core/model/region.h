@@ -1,4 +1,4 @@
-/* Regions of a level and ranges of a chain, checked and put in the units that copies work in. */
+/* Regions of a level and ranges of a chain, checked and put in the terms of a copy. */
 #ifndef TXS_CORE_MODEL_REGION_H
 #define TXS_CORE_MODEL_REGION_H
 

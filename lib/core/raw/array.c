@@ -8,6 +8,22 @@ enum {
     KNOWN_FLAGS = 2 * TXS_CU_ARRAY_VIDEO_ENCODE_DECODE - 1
 };
 
+bool txs_raw_format_resolve(txs_checker *checker, uint32_t format, uint32_t channels,
+                            txs_raw_format *out)
+{
+    *out = txs_decode_format(format, channels);
+    if (!out->name)
+        txs_refuse(checker, TEXSURF_RULE_FORMAT,
+                   "format is 0x%x, which names no format: use a CU_AD_FORMAT_ constant", format);
+    else if (!out->like && out->family == TXS_FAMILY_CLASSIC)
+        txs_refuse(checker, TEXSURF_RULE_CHANNEL_COUNT,
+                   "channels is %u; an array has 1, 2 or 4: pad RGB to 4", channels);
+    else if (!out->like)
+        txs_refuse(checker, TEXSURF_RULE_FORMAT_CHANNELS, "channels is %u; %s has %u: use that",
+                   channels, out->name, out->channels);
+    return out->like != TEXSURF_FORMAT_NONE;
+}
+
 static bool read_desc(txs_checker *checker, txs_cu_array3d *ours, const void *theirs, size_t size)
 {
     txs_cu_array2d flat;
@@ -18,20 +34,8 @@ static bool read_desc(txs_checker *checker, txs_cu_array3d *ours, const void *th
     return true;
 }
 
-static texsurf_shape infer_shape(uint32_t height, uint32_t depth, uint32_t flags)
-{
-    bool layered = flags & TXS_CU_ARRAY_LAYERED;
-    if (flags & TXS_CU_ARRAY_CUBEMAP)
-        return layered ? TEXSURF_SHAPE_CUBE_LAYERED : TEXSURF_SHAPE_CUBE;
-    if (layered)
-        return height ? TEXSURF_SHAPE_2D_LAYERED : TEXSURF_SHAPE_1D_LAYERED;
-    if (depth)
-        return TEXSURF_SHAPE_3D;
-    return height ? TEXSURF_SHAPE_2D : TEXSURF_SHAPE_1D;
-}
-
-/* Move the depth to the layers where it counts those, and refuse the zeros that we would allow. */
-static void take_layers(txs_checker *checker, texsurf_array_desc *desc)
+/* Refuse the zeros that our descriptors would allow, and faces that make no whole cubes. */
+static void check_depth(txs_checker *checker, texsurf_array_desc *desc, uint32_t depth)
 {
     const txs_shape *shape = txs_shape_of(desc->shape);
     if (desc->shape == TEXSURF_SHAPE_3D && desc->height == 0) {
@@ -48,14 +52,12 @@ static void take_layers(txs_checker *checker, texsurf_array_desc *desc)
         txs_refuse(checker, TEXSURF_RULE_CUBE_SQUARE,
                    "Height is 0 and Width is %u; a cube's faces are square: make them equal",
                    desc->width);
-    if (shape->layered && desc->depth == 0)
+    if (shape->layered && depth == 0)
         txs_refuse(checker, TEXSURF_RULE_SIZE_ZERO,
                    "Depth is 0; in a layered array it counts the layers: give their number");
-    else if (shape->layered ? desc->depth % shape->faces != 0 : desc->depth != shape->faces)
-        txs_refuse(checker, TEXSURF_RULE_CUBE_FACES, "Depth is %u; it counts faces: use 6%s",
-                   desc->depth, shape->layered ? " for each cube" : "");
-    desc->layers = shape->layered ? desc->depth / shape->faces : 0;
-    desc->depth = 0;
+    else if (shape->layered ? depth % shape->faces != 0 : depth != shape->faces)
+        txs_refuse(checker, TEXSURF_RULE_CUBE_FACES, "Depth is %u; it counts faces: use 6%s", depth,
+                   shape->layered ? " for each cube" : "");
 }
 
 /* A level count of 0 is a plain array. False if the format is none. */
@@ -63,20 +65,14 @@ static bool resolve(txs_checker *checker, const txs_cu_array3d *given, uint32_t 
                     txs_raw_array *out)
 {
     bool formed = txs_raw_format_resolve(checker, given->format, given->channels, &out->format);
-    texsurf_array_desc desc = {
-        .struct_size = sizeof desc,
-        /* Any stand-in lets the sizes be checked. */
-        .format = formed ? out->format.like : TEXSURF_FORMAT_R8,
-        .levels = levels,
-        .flags = (given->flags & TXS_CU_ARRAY_SURFACE_LDST ? TEXSURF_ARRAY_SURFACE : 0U) |
-                 (given->flags & TXS_CU_ARRAY_TEXTURE_GATHER ? TEXSURF_ARRAY_GATHER : 0U) |
-                 (levels ? TEXSURF_ARRAY_MIPMAPPED : 0U),
-    };
-    desc.width = txs_raw_narrow(checker, "Width", given->width);
-    desc.height = txs_raw_narrow(checker, "Height", given->height);
-    desc.depth = txs_raw_narrow(checker, "Depth", given->depth);
-    desc.shape = infer_shape(desc.height, desc.depth, given->flags);
-    take_layers(checker, &desc);
+    txs_raw_narrow(checker, "Width", given->width);
+    txs_raw_narrow(checker, "Height", given->height);
+    texsurf_array_desc desc = txs_decode_array(given);
+    check_depth(checker, &desc, txs_raw_narrow(checker, "Depth", given->depth));
+    /* Any stand-in lets the sizes be checked. */
+    desc.format = formed ? out->format.like : TEXSURF_FORMAT_R8;
+    desc.levels = levels;
+    desc.flags |= levels ? TEXSURF_ARRAY_MIPMAPPED : 0U;
     txs_desc_resolve(checker, &desc, &out->desc);
     return formed;
 }

@@ -51,7 +51,7 @@ static bool fits(uint64_t origin, uint64_t count, uint64_t size)
 
 static void check_axis(txs_checker *checker, const copy_operand *operand, const char *origin_field,
                        uint64_t origin, const char *count_field, uint64_t count, uint64_t size,
-                       const char *unit)
+                       const char *noun)
 {
     /* The driver checks the sum after it has wrapped. */
     if (!fits(origin, count, size))
@@ -60,7 +60,7 @@ static void check_axis(txs_checker *checker, const copy_operand *operand, const 
                                                    : TEXSURF_RULE_SIZE_TRUNCATED,
                    "%s%s is %" PRIu64 " and %s is %" PRIu64 "; the array has %" PRIu64
                    " %s: keep their sum within that",
-                   operand->prefix, origin_field, origin, count_field, count, size, unit);
+                   operand->prefix, origin_field, origin, count_field, count, size, noun);
 }
 
 static void check_origin(txs_checker *checker, const copy_operand *operand,

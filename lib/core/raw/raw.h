@@ -1,32 +1,11 @@
-/* The driver's own descriptors, put into our terms so that the same rules apply to them. */
+/* The rules for the driver's own descriptors: ours, once they are decoded, and some more. */
 #ifndef TXS_CORE_RAW_RAW_H
 #define TXS_CORE_RAW_RAW_H
 
 #include "core/check/checks.h"
-#include "core/model/driver_terms.h"
+#include "core/raw/decode.h"
 
 #include <texsurf/check_raw.h>
-
-typedef enum txs_format_family {
-    TXS_FAMILY_CLASSIC,    /* Of 1, 2 or 4 channels; a texture's flags say how they are read. */
-    TXS_FAMILY_PACKED,     /* 10:10:10:2 */
-    TXS_FAMILY_NORMALIZED, /* Always read as unorm or snorm. */
-    TXS_FAMILY_BLOCK,
-    TXS_FAMILY_YUV,    /* With its channels side by side. */
-    TXS_FAMILY_PLANAR, /* YUV whose planes are arrays of their own. */
-} txs_format_family;
-
-typedef struct txs_raw_format {
-    const char *name;
-    txs_format_family family;
-    uint32_t channels;
-    texsurf_format like; /* Ours with the same bits. Classic integers are taken as integers. */
-} txs_raw_format;
-
-static inline bool txs_raw_format_is_video(const txs_raw_format *format)
-{
-    return format->family == TXS_FAMILY_YUV || format->family == TXS_FAMILY_PLANAR;
-}
 
 /* False, with the checker told why, if the two make no format. */
 bool txs_raw_format_resolve(txs_checker *checker, uint32_t format, uint32_t channels,

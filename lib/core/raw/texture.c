@@ -63,7 +63,7 @@ static void check_extent(txs_checker *checker, const texture_call *call, txs_tex
         txs_check_linear_memory(checker, call->profile, memory, format);
     } else {
         memory->width = resource->width;
-        memory->height = resource->height < UINT32_MAX ? (uint32_t)resource->height : UINT32_MAX;
+        memory->height = (uint32_t)TXS_MIN(resource->height, UINT32_MAX);
         memory->pitch = resource->pitch;
         txs_check_pitched_memory(checker, call->profile, memory, format);
     }
@@ -91,13 +91,7 @@ static void check_on_memory(txs_checker *checker, const texture_call *call)
     memory.format = format.like;
     check_extent(checker, call, &memory);
 
-    bool linear = resource->type == TXS_CU_RESOURCE_LINEAR;
-    txs_raw_seen seen = {
-        .desc = {.shape = linear ? TEXSURF_SHAPE_1D : TEXSURF_SHAPE_2D,
-                 .format = format.like,
-                 .levels = 1},
-        .flags_pick_read = true,
-    };
+    txs_raw_seen seen = {.desc = txs_decode_memory(resource, format.like), .flags_pick_read = true};
     txs_raw_check_sampler(checker, &call->sampler, resource->type, &seen);
 }
 

@@ -26,15 +26,6 @@ static void set_border(float *field, double value, const txs_format *format)
     memcpy(field, &bits, sizeof bits);
 }
 
-static double get_border(const float *field, const txs_format *format)
-{
-    uint32_t bits;
-    memcpy(&bits, field, sizeof bits);
-    if (format->number == TEXSURF_NUMBER_SINT)
-        return (int32_t)bits;
-    return format->number == TEXSURF_NUMBER_UINT ? (double)bits : *field;
-}
-
 CUDA_TEXTURE_DESC txs_sampler_to_driver(const txs_texture_plan *plan)
 {
     const texsurf_sampler *sampler = &plan->sampler;
@@ -57,46 +48,4 @@ CUDA_TEXTURE_DESC txs_sampler_to_driver(const txs_texture_plan *plan)
     for (int channel = 0; channel < 4; channel++)
         set_border(&driver.borderColor[channel], sampler->border[channel], format);
     return driver;
-}
-
-static texsurf_address address_from_driver(CUaddress_mode mode, bool used, bool normalized)
-{
-    if (used && mode == CU_TR_ADDRESS_MODE_BORDER)
-        return TEXSURF_ADDRESS_BORDER;
-    if (!used || !normalized || mode == CU_TR_ADDRESS_MODE_CLAMP)
-        return TEXSURF_ADDRESS_CLAMP;
-    return mode == CU_TR_ADDRESS_MODE_WRAP ? TEXSURF_ADDRESS_WRAP : TEXSURF_ADDRESS_MIRROR;
-}
-
-texsurf_sampler txs_sampler_from_driver(const CUDA_TEXTURE_DESC *driver,
-                                        const texsurf_array_desc *seen)
-{
-    bool mipmapped = seen->flags & TEXSURF_ARRAY_MIPMAPPED;
-    bool normalized = mipmapped || driver->flags & CU_TRSF_NORMALIZED_COORDINATES;
-    uint32_t axes = txs_shape_of(seen->shape)->axes;
-    texsurf_sampler sampler =
-        *TEXSURF_SAMPLER(.filter = driver->filterMode == CU_TR_FILTER_MODE_LINEAR
-                                       ? TEXSURF_FILTER_LINEAR
-                                       : TEXSURF_FILTER_NEAREST,
-                         .normalized = normalized,
-                         .address_x = address_from_driver(driver->addressMode[0], true, normalized),
-                         .address_y =
-                             address_from_driver(driver->addressMode[1], axes > 1, normalized),
-                         .address_z =
-                             address_from_driver(driver->addressMode[2], axes > 2, normalized),
-                         .seamless = (driver->flags & CU_TRSF_SEAMLESS_CUBEMAP) != 0,
-                         .max_anisotropy = driver->maxAnisotropy);
-    if (mipmapped) {
-        sampler.mip_filter = driver->mipmapFilterMode == CU_TR_FILTER_MODE_LINEAR
-                                 ? TEXSURF_MIP_FILTER_LINEAR
-                                 : TEXSURF_MIP_FILTER_NEAREST;
-        sampler.trilinear_shortcut = !(driver->flags & CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION);
-        sampler.lod_bias = driver->mipmapLevelBias;
-        sampler.min_lod = driver->minMipmapLevelClamp;
-        sampler.max_lod = driver->maxMipmapLevelClamp;
-    }
-    for (int channel = 0; channel < 4; channel++)
-        sampler.border[channel] =
-            get_border(&driver->borderColor[channel], txs_format_of(seen->format));
-    return sampler;
 }

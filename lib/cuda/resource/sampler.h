@@ -1,4 +1,4 @@
-/* Samplers to and from the driver's texture descriptor. */
+/* Samplers as the driver's texture descriptor. */
 #ifndef TXS_CUDA_RESOURCE_SAMPLER_H
 #define TXS_CUDA_RESOURCE_SAMPLER_H
 
@@ -6,9 +6,5 @@
 #include "cuda/runtime/driver.h"
 
 CUDA_TEXTURE_DESC txs_sampler_to_driver(const txs_texture_plan *plan);
-
-/* What the driver does with a descriptor, on what seen describes. */
-texsurf_sampler txs_sampler_from_driver(const CUDA_TEXTURE_DESC *driver,
-                                        const texsurf_array_desc *seen);
 
 #endif

@@ -1,9 +1,10 @@
-/* Textures on pitched and on linear memory. */
-#include "core/base/abi.h"
+/* Textures on pitched and on linear memory, and their public checks, which look into buffers. */
+#include "core/check/texture.h"
 #include "cuda/resource/resources.h"
 #include "cuda/runtime/pointer.h"
 
 typedef struct memory_texture {
+    texsurf_buffer *buffer; /* NULL for memory that is named by its address. */
     txs_texture_memory memory;
     txs_texture_plan plan;
 } memory_texture;
@@ -50,11 +51,11 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
     return txs_texture_bind((texsurf_texture *)object, &texture->plan, &resource, NULL, err);
 }
 
-static texsurf_status create(texsurf_context *context, texsurf_buffer *buffer,
-                             const memory_texture *texture, const texsurf_loan *loan,
-                             texsurf_texture **out, texsurf_error *err)
+static texsurf_status create(texsurf_context *context, const memory_texture *texture,
+                             const texsurf_loan *loan, texsurf_texture **out, texsurf_error *err)
 {
-    /* The buffer's collect would not wait for this context's kernels. */
+    texsurf_buffer *buffer = texture->buffer;
+    /* Freeing the buffer would not wait for this context's kernels. */
     if (buffer && buffer->base.context->handle != context->handle)
         return txs_fail_rule(err, TEXSURF_RULE_OBJECT_CONTEXT,
                              "buffer belongs to context %p; the texture is for %p: create both in "
@@ -76,6 +77,53 @@ static const txs_buffer_facts *facts_of(const texsurf_buffer *buffer, txs_buffer
     return storage;
 }
 
+static texsurf_status read_desc(txs_checker *checker, void *ours, size_t size, const void *desc)
+{
+    if (!desc)
+        return txs_refuse(checker, TEXSURF_RULE_NULL_ARG, "desc is NULL");
+    return txs_checker_read(checker, ours, size, desc, "desc") ? TEXSURF_OK
+                                                               : txs_failed(checker->status);
+}
+
+static texsurf_status plan_pitched(txs_checker *checker, const texsurf_profile *profile,
+                                   const texsurf_pitched_desc *desc, const texsurf_sampler *sampler,
+                                   memory_texture *out)
+{
+    texsurf_pitched_desc given;
+    TXS_TRY(read_desc(checker, &given, sizeof given, desc));
+    txs_buffer_facts facts;
+    out->buffer = given.buffer;
+    TXS_TRY(txs_pitched_memory(checker, &given, facts_of(given.buffer, &facts), &out->memory));
+    return txs_check_pitched(checker, profile, &out->memory, sampler, &out->plan);
+}
+
+static texsurf_status plan_linear(txs_checker *checker, const texsurf_profile *profile,
+                                  const texsurf_linear_desc *desc, memory_texture *out)
+{
+    texsurf_linear_desc given;
+    TXS_TRY(read_desc(checker, &given, sizeof given, desc));
+    txs_buffer_facts facts;
+    out->buffer = given.buffer;
+    TXS_TRY(txs_linear_memory(checker, &given, facts_of(given.buffer, &facts), &out->memory));
+    return txs_check_linear(checker, profile, &out->memory, &out->plan);
+}
+
+texsurf_status texsurf_check_pitched(const texsurf_profile *profile,
+                                     const texsurf_pitched_desc *desc,
+                                     const texsurf_sampler *sampler, texsurf_report *report,
+                                     texsurf_error *err)
+{
+    return plan_pitched(&(txs_checker){.err = err, .report = report},
+                        txs_profile_or_builtin(profile), desc, sampler, &(memory_texture){0});
+}
+
+texsurf_status texsurf_check_linear(const texsurf_profile *profile, const texsurf_linear_desc *desc,
+                                    texsurf_report *report, texsurf_error *err)
+{
+    return plan_linear(&(txs_checker){.err = err, .report = report},
+                       txs_profile_or_builtin(profile), desc, &(memory_texture){0});
+}
+
 texsurf_status txs_texture_create_pitched(texsurf_context *context,
                                           const texsurf_pitched_desc *desc,
                                           const texsurf_sampler *sampler, const texsurf_loan *loan,
@@ -84,17 +132,9 @@ texsurf_status txs_texture_create_pitched(texsurf_context *context,
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(context, err);
-    TXS_REQUIRE(desc, err);
-    texsurf_pitched_desc given;
-    TXS_TRY(TXS_STRUCT_READ(&given, desc, err));
-
-    txs_checker checker = {.err = err};
-    txs_buffer_facts facts;
     memory_texture texture;
-    TXS_TRY(txs_pitched_memory(&checker, &given, facts_of(given.buffer, &facts), &texture.memory));
-    TXS_TRY(
-        txs_check_pitched(&checker, &context->profile, &texture.memory, sampler, &texture.plan));
-    return create(context, given.buffer, &texture, loan, out, err);
+    TXS_TRY(plan_pitched(&(txs_checker){.err = err}, &context->profile, desc, sampler, &texture));
+    return create(context, &texture, loan, out, err);
 }
 
 texsurf_status txs_texture_create_linear(texsurf_context *context, const texsurf_linear_desc *desc,
@@ -104,16 +144,9 @@ texsurf_status txs_texture_create_linear(texsurf_context *context, const texsurf
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(context, err);
-    TXS_REQUIRE(desc, err);
-    texsurf_linear_desc given;
-    TXS_TRY(TXS_STRUCT_READ(&given, desc, err));
-
-    txs_checker checker = {.err = err};
-    txs_buffer_facts facts;
     memory_texture texture;
-    TXS_TRY(txs_linear_memory(&checker, &given, facts_of(given.buffer, &facts), &texture.memory));
-    TXS_TRY(txs_check_linear(&checker, &context->profile, &texture.memory, &texture.plan));
-    return create(context, given.buffer, &texture, loan, out, err);
+    TXS_TRY(plan_linear(&(txs_checker){.err = err}, &context->profile, desc, &texture));
+    return create(context, &texture, loan, out, err);
 }
 
 texsurf_status texsurf_texture_create_pitched(texsurf_context *context,

@@ -2,17 +2,16 @@
 #ifndef TXS_CUDA_RESOURCE_WRAPPED_H
 #define TXS_CUDA_RESOURCE_WRAPPED_H
 
-#include "core/model/layout.h"
+#include "core/raw/decode.h"
 #include "cuda/runtime/driver.h"
 
 /* A failure to look a handle up, as the rule that it breaks if the handle is at fault. */
 texsurf_status txs_handle_status(CUresult result, const char *type, texsurf_error *err);
 
-/* The format for the driver's. Of those that share it, the one that hint names or is like. */
+/* Several of our formats share one of the driver's. This says which is meant. */
 typedef struct txs_format_hint {
     texsurf_format named; /* The caller's word, which must fit. */
-    bool integer;
-    bool srgb;
+    uint32_t flags;       /* Those of a texture on it. */
 } txs_format_hint;
 
 texsurf_status txs_wrapped_format(uint32_t driver_format, uint32_t channels, txs_format_hint hint,

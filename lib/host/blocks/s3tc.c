@@ -97,7 +97,7 @@ static const ramp_kind alpha_ramp = {255, 255, 289, 385, 11};
 static const ramp_kind unorm_ramp = {255, 65535, 36, 48, 0};
 static const ramp_kind snorm_ramp = {127, 32767, 36, 48, 0};
 
-/* The entry that lies k of 5 or 7 parts along. The unit goes 1, 2 or 4 steps from either end. */
+/* The entry that lies k of 5 or 7 parts along. The GPU goes 1, 2 or 4 steps from either end. */
 static inline int32_t hardware_entry(const ramp_kind *kind, const int32_t palette[2], int32_t span,
                                      int32_t k, int32_t parts)
 {

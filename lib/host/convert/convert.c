@@ -42,7 +42,7 @@ static void converter_init(converter *self, const texsurf_image *target, texsurf
         .target = target,
         .same_texels = txs_block_plain_format(source) == format && !without_alpha,
         .texel_bytes = to->block_bytes,
-        .shared_channels = channels < to->channels ? channels : to->channels,
+        .shared_channels = TXS_MIN(channels, to->channels),
         .adds_alpha = channels <= ALPHA && to->channels > ALPHA,
     };
     for (uint32_t level = 0; level < target->desc.levels; level++)

@@ -17,7 +17,7 @@ typedef struct walk {
 
 static uint32_t at_most(uint64_t count, uint32_t limit)
 {
-    return count < limit ? (uint32_t)count : limit;
+    return (uint32_t)TXS_MIN(count, limit);
 }
 
 /* Decode the blocks that a run points at, and visit as many of their rows as the level has. */

@@ -12,21 +12,6 @@ enum {
     MAX_PNG_SIZE = INT32_MAX
 };
 
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static uint64_t groups_of(uint64_t count, uint64_t size)
-{
-    return (count + size - 1) / size;
-}
-
 static bool is_1d(const texsurf_array_desc *desc)
 {
     return txs_shape_of(desc->shape)->axes == 1;
@@ -44,7 +29,7 @@ static uint64_t choose_columns(const texsurf_level_info *level)
     uint64_t tile_width = (uint64_t)level->width + TILE_GAP;
     uint64_t tile_height = (uint64_t)level->height + TILE_GAP;
     uint64_t columns = level->faces;
-    while (columns < slices && columns * tile_width < groups_of(slices, columns) * tile_height)
+    while (columns < slices && columns * tile_width < txs_divide_up(slices, columns) * tile_height)
         columns += level->faces;
     return columns;
 }
@@ -58,11 +43,11 @@ static txs_grid size_grid(const txs_sheet_layout *layout, const texsurf_array_de
         .tile_width = is_1d(desc) && level.width > PIECE_WIDTH ? PIECE_WIDTH : level.width,
         .tile_height = level.height * layout->row_size,
     };
-    uint64_t tiles = grid.slices * groups_of(level.width, grid.tile_width);
-    grid.columns = smaller(columns, tiles);
+    uint64_t tiles = grid.slices * txs_divide_up(level.width, grid.tile_width);
+    grid.columns = TXS_MIN(columns, tiles);
     grid.width = grid.columns * ((uint64_t)grid.tile_width + layout->gap) - layout->gap;
-    grid.height =
-        groups_of(tiles, grid.columns) * ((uint64_t)grid.tile_height + layout->gap) - layout->gap;
+    grid.height = txs_divide_up(tiles, grid.columns) * ((uint64_t)grid.tile_height + layout->gap) -
+                  layout->gap;
     return grid;
 }
 
@@ -103,8 +88,8 @@ texsurf_status txs_sheet_lay_out(const texsurf_array_desc *desc, uint32_t column
     *out = (txs_sheet_layout){.gap = TILE_GAP, .row_size = 1};
     texsurf_level_info first = txs_desc_level(desc, 0);
     if (is_1d(desc)) {
-        uint64_t bands = slices_of(&first) * groups_of(first.width, PIECE_WIDTH);
-        out->row_size = (uint32_t)smaller(groups_of(BANDS_HEIGHT, bands), MAX_BAND_HEIGHT);
+        uint64_t bands = slices_of(&first) * txs_divide_up(first.width, PIECE_WIDTH);
+        out->row_size = (uint32_t)TXS_MIN(txs_divide_up(BANDS_HEIGHT, bands), MAX_BAND_HEIGHT);
         out->gap = out->row_size < MIN_PARTED_BAND_HEIGHT ? 0 : TILE_GAP;
     }
     uint64_t across = columns ? columns : is_1d(desc) ? 1 : choose_columns(&first);
@@ -116,8 +101,8 @@ texsurf_status txs_sheet_lay_out(const texsurf_array_desc *desc, uint32_t column
         *grid = size_grid(out, desc, level, across);
         if (level > 0)
             place_grid(out->levels, level, is_1d(desc));
-        width = larger(width, grid->x + grid->width);
-        height = larger(height, grid->y + grid->height);
+        width = TXS_MAX(width, grid->x + grid->width);
+        height = TXS_MAX(height, grid->y + grid->height);
     }
     if (width > MAX_PNG_SIZE || height > MAX_PNG_SIZE)
         return txs_fail_rule(err, TEXSURF_RULE_SHEET_SIZE,

@@ -58,8 +58,8 @@ static uint32_t widen_extremes(extremes *seen, const txs_channel *channel, const
     uint32_t not_finite = 0;
     for (uint32_t i = 0; i < run->count; i++) {
         if (txs_is_finite(numbers[i])) {
-            now.least = numbers[i] < now.least ? numbers[i] : now.least;
-            now.greatest = numbers[i] > now.greatest ? numbers[i] : now.greatest;
+            now.least = TXS_MIN(numbers[i], now.least);
+            now.greatest = TXS_MAX(numbers[i], now.greatest);
         } else {
             not_finite++;
         }

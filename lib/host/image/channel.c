@@ -17,7 +17,7 @@ static void set_integer_range(txs_channel *channel, const txs_format *format, tx
         channel->high = txs_format_is_block(format) ? (uint32_t)UINT8_MAX >> is_signed : top;
         channel->low = is_signed ? -channel->high - 1 : 0;
     }
-    channel->unit = top / channel->high;
+    channel->code_of_one = top / channel->high;
     channel->opaque = channel->high;
 }
 
@@ -46,7 +46,7 @@ TXS_INLINE double number_of(txs_storage storage, const txs_channel *channel, int
         return texsurf_half_to_float((uint32_t)code);
     if (storage == TXS_STORAGE_SRGB8)
         return texsurf_srgb_light[code] / (double)TEXSURF_SRGB_ONE;
-    double number = (double)code / channel->unit;
+    double number = (double)code / channel->code_of_one;
     return number > channel->low ? number : channel->low; /* Two snorm codes mean -1. */
 }
 
@@ -114,7 +114,7 @@ TXS_INLINE uint32_t code_of(txs_storage storage, const txs_channel *channel, dou
         return nearest_half(number);
     if (storage == TXS_STORAGE_SRGB8)
         return texsurf_light_to_srgb((unsigned)(number * TEXSURF_SRGB_ONE));
-    return nearest_integer(number * channel->unit);
+    return nearest_integer(number * channel->code_of_one);
 }
 
 TXS_INLINE txs_losses write_run(txs_storage storage, txs_channel channel, unsigned char *texels,
@@ -142,7 +142,7 @@ void txs_channel_write(const txs_channel *channel, unsigned char *texels, uint32
 
 bool txs_channels_alike(const txs_channel *a, const txs_channel *b)
 {
-    return a->storage == b->storage && a->unit == b->unit;
+    return a->storage == b->storage && a->code_of_one == b->code_of_one;
 }
 
 TXS_INLINE void copy_run(txs_storage storage, txs_channel to, unsigned char *to_texels,

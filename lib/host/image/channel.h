@@ -18,10 +18,10 @@ typedef enum txs_scale {
 typedef struct txs_channel {
     txs_storage storage;
     uint32_t index;
-    uint32_t channels; /* Of a texel. */
-    double low, high;  /* The least and the greatest finite number. */
-    double unit;       /* The integer code of the number 1. */
-    double opaque;     /* The number that is opaque in an alpha channel. */
+    uint32_t channels;  /* Of a texel. */
+    double low, high;   /* The least and the greatest finite number. */
+    double code_of_one; /* The integer code of the number 1. */
+    double opaque;      /* The number that is opaque in an alpha channel. */
 } txs_channel;
 
 /* What writing has changed beyond rounding. */

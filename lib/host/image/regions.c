@@ -123,7 +123,7 @@ static void repeat_texel(unsigned char *row, size_t row_bytes, const unsigned ch
 {
     memcpy(row, texel, texel_bytes);
     for (size_t done = texel_bytes; done < row_bytes; done *= 2)
-        memcpy(row + done, row, done < row_bytes - done ? done : row_bytes - done);
+        memcpy(row + done, row, TXS_MIN(done, row_bytes - done));
 }
 
 texsurf_status texsurf_image_clear(texsurf_image *image, const texsurf_region *region,

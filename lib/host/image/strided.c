@@ -132,7 +132,7 @@ void txs_copy_strided(const txs_span *target, const txs_span *source, const txs_
     rows row = {.target_step = target->stride[0], .source_step = source->stride[0]};
     for (uint64_t z = 0; z < texels->count[2]; z++) {
         for (uint64_t x = 0; x < width; x += row.count) {
-            row.count = width - x < piece ? width - x : piece;
+            row.count = TXS_MIN(width - x, piece);
             for (uint64_t y = 0; y < height; y++) {
                 row.target = (unsigned char *)(uintptr_t)txs_span_at(target, x, y, z);
                 row.source = (const unsigned char *)(uintptr_t)txs_span_at(source, x, y, z);

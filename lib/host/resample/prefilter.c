@@ -65,7 +65,7 @@ static void sweep(const pass *pass, float *lines, size_t lanes)
 
 static size_t bundles_across(const pass *pass)
 {
-    return (pass->inner + LANES - 1) / LANES;
+    return txs_divide_up(pass->inner, LANES);
 }
 
 static void sweep_bundles(const void *shared, uint64_t first, uint64_t end)
@@ -75,7 +75,7 @@ static void sweep_bundles(const void *shared, uint64_t first, uint64_t end)
         size_t outer = bundle / bundles_across(pass);
         size_t lane = bundle % bundles_across(pass) * LANES;
         sweep(pass, pass->floats + outer * pass->size * pass->inner + lane,
-              pass->inner - lane < LANES ? pass->inner - lane : LANES);
+              TXS_MIN(pass->inner - lane, LANES));
     }
 }
 

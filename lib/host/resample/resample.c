@@ -118,7 +118,7 @@ static void store_run(const job *job, const run *run)
 
 static uint32_t runs_in_row(const job *job)
 {
-    return (job->plan.target.count[0] + RUN_TEXELS - 1) / RUN_TEXELS;
+    return (uint32_t)txs_divide_up(job->plan.target.count[0], RUN_TEXELS);
 }
 
 static void resample_runs(const void *shared, uint64_t first, uint64_t end)
@@ -132,7 +132,7 @@ static void resample_runs(const void *shared, uint64_t first, uint64_t end)
         run.x = (int)x;
         run.y = (int)(row % count[1]);
         run.z = (int)(row / count[1]);
-        run.count = count[0] - x < RUN_TEXELS ? count[0] - x : RUN_TEXELS;
+        run.count = TXS_MIN(count[0] - x, RUN_TEXELS);
         (job->grid.texels ? interpolate_run : fetch_run)(job, &run);
         store_run(job, &run);
     }

@@ -80,7 +80,7 @@ static double value_of_tap(const txs_sampler_state *state, const txs_quad *quad,
 static void add_level(const txs_sampler_state *state, const uint32_t *row, uint32_t level,
                       double weight, double values[4])
 {
-    /* The unit finds the texels around a point that is midway between them. */
+    /* The GPU finds the texels around a point that is midway between them. */
     int64_t midway[3] = {0};
     double fractions[3] = {0};
     for (uint32_t axis = 0; axis < state->shape.axes; axis++) {

@@ -37,7 +37,7 @@ TXS_INLINE int txs_cut_power(txs_float_type type, int exponent)
 
 TXS_INLINE int64_t txs_shift_down(int64_t value, int bits)
 {
-    return value >> (bits < 63 ? bits : 63);
+    return value >> TXS_MIN(bits, 63);
 }
 
 /*
@@ -54,7 +54,7 @@ TXS_INLINE int txs_cut_floats(txs_float_type type, const uint32_t texels[4],
     for (int tap = 0; tap < 4; tap++) {
         exponents[tap] = (int)((texels[tap] & txs_infinity(type)) >> type.fraction_bits);
         int counted = weights[tap] ? exponents[tap] : 0;
-        largest = counted > largest ? counted : largest;
+        largest = TXS_MAX(counted, largest);
     }
 #pragma GCC unroll 4
     for (int tap = 0; tap < 4; tap++) {
@@ -62,8 +62,7 @@ TXS_INLINE int txs_cut_floats(txs_float_type type, const uint32_t texels[4],
         uint32_t subnormal = type.subnormals ? fraction << 1 : 0;
         uint32_t significand = exponents[tap] ? leading_one | fraction : subnormal;
         uint32_t below = (uint32_t)(largest - exponents[tap]);
-        int64_t size =
-            significand << (type.cut_bits - type.fraction_bits) >> (below < 31 ? below : 31);
+        int64_t size = significand << (type.cut_bits - type.fraction_bits) >> TXS_MIN(below, 31);
         int64_t negative = -(int64_t)((texels[tap] & txs_sign_bit(type)) != 0);
         cut[tap] = (size ^ negative) - negative;
     }
@@ -116,8 +115,8 @@ TXS_INLINE txs_sum txs_sum_of_quad(int64_t value, int exponent)
 /* The total so far and a level's two slices. Each is rounded down to the largest exponent. */
 TXS_INLINE txs_sum txs_add_sums(txs_sum total, txs_sum near, txs_sum far)
 {
-    int exponent = near.exponent > far.exponent ? near.exponent : far.exponent;
-    exponent = total.exponent > exponent ? total.exponent : exponent;
+    int exponent = TXS_MAX(near.exponent, far.exponent);
+    exponent = TXS_MAX(total.exponent, exponent);
     return (txs_sum){txs_shift_down(total.value, exponent - total.exponent) +
                          txs_shift_down(near.value, exponent - near.exponent) +
                          txs_shift_down(far.value, exponent - far.exponent),

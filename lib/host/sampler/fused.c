@@ -64,7 +64,7 @@ TXS_INLINE bool sum_quad(const cell *cell, int z, uint32_t channel, txs_sum *sum
             return false;
         texels[tap] = cell->weights[z][tap] ? bits : 0;
         uint32_t size = txs_float_magnitude(texels[tap]);
-        largest = size > largest ? size : largest;
+        largest = TXS_MAX(size, largest);
     }
     int exponent = (int)(largest >> TXS_FLOAT_FRACTION_BITS);
     if (exponent <= type.cut_bits) {

@@ -65,7 +65,7 @@ static void sample_rows(const void *job, uint64_t first, uint64_t end)
     txs_block_cache cache;
     txs_block_cache_clear(&cache);
     for (uint64_t row = first; row < end; row += TXS_FETCH_RUN)
-        sample_run(job, &cache, row, end - row < TXS_FETCH_RUN ? end - row : TXS_FETCH_RUN);
+        sample_run(job, &cache, row, TXS_MIN(end - row, TXS_FETCH_RUN));
 }
 
 texsurf_status texsurf_image_sample(const texsurf_image *image, const texsurf_sampler *sampler,

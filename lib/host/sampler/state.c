@@ -11,8 +11,8 @@ enum {
 texsurf_status txs_sampler_state_check_length(const txs_texture_plan *texture, texsurf_error *err)
 {
     const texsurf_array_desc *seen = &texture->seen;
-    uint32_t longest = seen->width > seen->height ? seen->width : seen->height;
-    longest = longest > seen->depth ? longest : seen->depth;
+    uint32_t longest = TXS_MAX(seen->width, seen->height);
+    longest = TXS_MAX(longest, seen->depth);
     if (texture->sampler.normalized && longest > LONGEST_AXIS)
         return txs_fail_rule(
             err, TEXSURF_RULE_NOT_MODELLED,
@@ -59,10 +59,10 @@ static void set_coordinate_bits(txs_sampled_level *level, const texsurf_array_de
 {
     bool plain = seen->shape <= TEXSURF_SHAPE_2D &&
                  !(seen->flags & (TEXSURF_ARRAY_MIPMAPPED | TEXSURF_ARRAY_GATHER));
-    uint32_t longest = level->size[0] > level->size[1] ? level->size[0] : level->size[1];
+    uint32_t longest = TXS_MAX(level->size[0], level->size[1]);
     uint32_t across = 21U + (longest > 8192) + (longest > (plain ? 65536 : 16384));
     uint32_t along = 21U + (level->size[2] > 2300) + (level->size[2] > 16384);
-    level->coordinate_bits[0] = level->coordinate_bits[1] = across > along ? across : along;
+    level->coordinate_bits[0] = level->coordinate_bits[1] = TXS_MAX(across, along);
     level->coordinate_bits[2] = along;
 }
 

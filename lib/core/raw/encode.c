@@ -1,7 +1,7 @@
 /* Our array descriptors in the driver's terms, and the names of its flags. */
 #include "core/base/abi.h"
 #include "core/check/checks.h"
-#include "core/model/driver_terms.h"
+#include "core/raw/terms.h"
 
 const char *texsurf_driver_array_flag_get_name(uint32_t flag)
 {

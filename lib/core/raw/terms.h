@@ -1,7 +1,6 @@
-/* The driver's constants and structs, since the core does without cuda.h. A test holds them against
- * it. */
-#ifndef TXS_CORE_MODEL_DRIVER_TERMS_H
-#define TXS_CORE_MODEL_DRIVER_TERMS_H
+/* The driver's constants and structs, without cuda.h. A test compares them with that header. */
+#ifndef TXS_CORE_RAW_TERMS_H
+#define TXS_CORE_RAW_TERMS_H
 
 #include <stddef.h>
 #include <stdint.h>
