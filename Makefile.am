@@ -20,7 +20,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 MAINTAINERCLEANFILES =
-EXTRA_DIST = README.md
+EXTRA_DIST = NEWS README.md
 # Test programs that CI also runs under ThreadSanitizer.
 THREAD_TESTS =
 

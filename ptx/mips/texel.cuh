@@ -175,12 +175,16 @@ struct alignas(Bits *Channels < 32 ? 4 : Bits * Channels / 8) mip_texel {
             set_code(channel,
                      Bits == 16 ? texsurf_float_to_half(texsurf_bits_to_float(mean)) : mean);
         } else if (is_light(channel)) {
-            set_code(channel, srgb::code_of(divide(all.low)));
+            unsigned code = srgb::code_of(divide(all.low));
+            set_code(channel, code - (texsurf_mip_srgb_tie_falls(code) &&
+                                      all.low == srgb::threshold[code] * total));
         } else if (Bits == 32) {
             set_code(channel, unsigned(texsurf_mip_mean_wide(all.high, all.low, total)));
         } else {
             bool negative = Kind == kind::sint && all.low < 0;
-            unsigned magnitude = divide((negative ? -all.low : all.low) + Whole(total / 2));
+            Whole raised = (negative ? -all.low : all.low) + Whole(total / 2);
+            unsigned magnitude = divide(raised);
+            magnitude &= total % 2 == 0 && magnitude * Whole(total) == raised ? ~1U : ~0U;
             set_code(channel, negative ? -magnitude : magnitude);
         }
     }

@@ -249,11 +249,12 @@ TEXSURF_TEXEL_FN texsurf_mip_taps texsurf_mip_footprint(unsigned size_above, uns
     return n == 0 ? single : size_above % 2 == 0 ? even : odd;
 }
 
-/** The mean of integers of up to 24 bits, halves away from zero. */
+/** The mean of integers of up to 24 bits. Ties go to even, so that a chain does not drift. */
 TEXSURF_TEXEL_FN int texsurf_mip_mean(long long sum, unsigned long long total)
 {
     unsigned long long magnitude = (unsigned long long)(sum < 0 ? -sum : sum);
-    int mean = (int)((magnitude + total / 2) / total);
+    unsigned long long below = magnitude / total;
+    int mean = (int)(below + (2 * (magnitude % total) + (below & 1) > total));
     return sum < 0 ? -mean : mean;
 }
 
@@ -266,23 +267,33 @@ TEXSURF_TEXEL_FN long long texsurf_mip_mean_wide(long long high, long long low, 
     long long quotient = high / total - (high % total < 0);
     long long rest = (high - quotient * total) * 65536 + low;
     long long below = quotient * 65536 + rest / total;
-    return below + (2 * (rest % total) + (below >= 0) > total);
+    return below + (2 * (rest % total) + (below & 1) > total);
+}
+
+/** Whether a light of exactly this code's threshold is a tie that goes to the even code below. */
+TEXSURF_TEXEL_FN unsigned texsurf_mip_srgb_tie_falls(unsigned code)
+{
+    /* Only the curve's straight part has ties. */
+    return code < 10 && code % 2 != 0;
 }
 
 /** The code for a sum of ::texsurf_srgb_light. */
 TEXSURF_TEXEL_FN unsigned texsurf_mip_mean_srgb(unsigned long long light, unsigned long long total)
 {
-    return texsurf_light_to_srgb((unsigned)(light / total));
+    unsigned code = texsurf_light_to_srgb((unsigned)(light / total));
+    return code -
+           (texsurf_mip_srgb_tie_falls(code) && light == texsurf_srgb_threshold[code] * total);
 }
 
 /** The means of four texels of four 8-bit channels: texsurf_mip_mean(), two channels a time. */
 TEXSURF_TEXEL_FN unsigned texsurf_mip_mean_bytes(unsigned a, unsigned b, unsigned c, unsigned d)
 {
     const unsigned lanes = 0x00FF00FFU;
-    const unsigned halves = 0x00020002U;
-    unsigned even = (a & lanes) + (b & lanes) + (c & lanes) + (d & lanes) + halves;
-    unsigned odd =
-        (a >> 8 & lanes) + (b >> 8 & lanes) + (c >> 8 & lanes) + (d >> 8 & lanes) + halves;
+    const unsigned ones = 0x00010001U;
+    unsigned even = (a & lanes) + (b & lanes) + (c & lanes) + (d & lanes);
+    unsigned odd = (a >> 8 & lanes) + (b >> 8 & lanes) + (c >> 8 & lanes) + (d >> 8 & lanes);
+    even += ones + (even >> 2 & ones);
+    odd += ones + (odd >> 2 & ones);
     return (even >> 2 & lanes) | (odd << 6 & ~lanes);
 }
 

@@ -53,7 +53,7 @@ static bool is_rounded(const texsurf_format_info *info, uint32_t channel, double
     if (info->srgb && channel < 3)
         return fabs(255 * linear_to_srgb(mean) - got) < 0.5001;
     if (info->number != TEXSURF_NUMBER_FLOAT)
-        return got == round(mean);
+        return got == rint(mean);
     int exponent;
     frexp(mean, &exponent);
     double unit = info->channel_bits == 16 ? ldexp(1, exponent < -13 ? -24 : exponent - 11)
@@ -206,9 +206,40 @@ START_TEST(extremes_survive)
     ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_R32F, 0x80000000, 0x80000000), 0x80000000);
     ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_R32F, 0x7F800000, 0xFF800000), 0x7FFFFFFF);
     ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_R32F, 2, 4), 3);
-    ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_R32_UINT, UINT32_MAX, UINT32_MAX - 1), UINT32_MAX);
-    ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_R32_SINT, 0x80000000, 0x7FFFFFFF), UINT32_MAX);
+    ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_R32_UINT, UINT32_MAX, UINT32_MAX - 1),
+                      UINT32_MAX - 1);
+    ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_R32_SINT, 0x80000000, 0x7FFFFFFF), 0);
     ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_RGBA8_SRGB, 0, UINT32_MAX), 0x80BCBCBC);
+}
+END_TEST
+
+START_TEST(ties_go_to_even)
+{
+    ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_RGBA8, 0xFE020100, 0xFF030201), 0xFE020200);
+    ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_RGBA8_SRGB, 0x02080100, 0x03090201), 0x02080200);
+    ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_RG16_SINT, 0xFFFEFFFF, 0xFFFDFFFE), 0xFFFEFFFE);
+    ck_assert_uint_eq(mean_of_two(TEXSURF_FORMAT_R32_SINT, (uint32_t)-2, (uint32_t)-3),
+                      (uint32_t)-2);
+}
+END_TEST
+
+/* Rounding halves up would add an eighth of a code at each level. */
+START_TEST(b37_noise_keeps_its_mean)
+{
+    rng rng = {1};
+    texsurf_image *image = random_image(
+        &rng, TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_R8,
+                                 .width = 512, .height = 512, .levels = 4));
+    ASSERT_OK(texsurf_image_generate_mips(image, NULL, &err));
+    double means[4] = {0};
+    for (uint32_t level = 0; level < COUNT_OF(means); level++) {
+        const unsigned char *codes = texsurf_image_get_data(image, level);
+        uint64_t count = level_of(image, level).bytes;
+        for (uint64_t i = 0; i < count; i++)
+            means[level] += codes[i] / (double)count;
+        ck_assert_double_eq_tol(means[level], means[0], 0.02);
+    }
+    texsurf_image_release(image);
 }
 END_TEST
 
@@ -242,5 +273,7 @@ SUITE("mips")
                         TEXSURF_REDUCTION_MAXIMUM + 1);
     tcase_add_test(tests, a_range_leaves_the_rest_alone);
     tcase_add_test(tests, extremes_survive);
+    tcase_add_test(tests, ties_go_to_even);
+    tcase_add_test(tests, b37_noise_keeps_its_mean);
     tcase_add_loop_test(tests, the_rounding_mode_does_not_matter, 0, 3);
 }
