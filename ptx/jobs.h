@@ -5,6 +5,11 @@
 #ifndef TXS_PTX_JOBS_H
 #define TXS_PTX_JOBS_H
 
+/* The most that a skeleton of pieces.cuh may leave open. */
+enum {
+    TXS_MAX_CHOICES = 16
+};
+
 /* The first five are texsurf::raw::geometry. */
 enum {
     TXS_ACCESS_LINE,

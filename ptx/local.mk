@@ -1,6 +1,6 @@
 # The library's kernels. Their PTX is shipped, so it depends on its sources alone.
 
-KERNEL_INCLUDES = ptx/jobs.h $(DEVICE_INCLUDES)
+KERNEL_INCLUDES = ptx/jobs.h ptx/pieces.cuh $(DEVICE_INCLUDES)
 
 noinst_PROGRAMS += tools/dev/compile-ptx
 tools_dev_compile_ptx_SOURCES = tools/dev/compile-ptx.c
@@ -11,8 +11,33 @@ COMPILE_PTX = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 %.ptx: %.cu $(KERNEL_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
 	$(COMPILE_PTX)
 
-BUILTIN_PTX = ptx/copy/copy.ptx ptx/sample/sample.ptx
-EXTRA_DIST += ptx/copy/copy.cu ptx/sample/sample.cu ptx/jobs.h
+# Skeletons and pieces, as pieces.cuh explains them.
+PIECE_CUDA = \
+	ptx/access.cu \
+	ptx/copy/copy.cu \
+	ptx/sample/sample.cu
+PIECE_INCLUDES = \
+	ptx/jobs.h \
+	ptx/pieces.cuh
+PIECE_PTX = $(PIECE_CUDA:.cu=.ptx)
+EXTRA_DIST += $(PIECE_CUDA) $(PIECE_INCLUDES) $(PIECE_PTX) tools/dev/pieces.awk
+MAINTAINERCLEANFILES += $(PIECE_PTX)
+
+$(PIECE_PTX): %.ptx: %.cu $(PIECE_INCLUDES) $(DEVICE_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
+	$(COMPILE_PTX) -rdc=true
+
+# Sorted by name, for a binary search.
+ptx/pieces.c: $(PIECE_PTX) tools/dev/pieces.awk
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(AWK) -f $(srcdir)/tools/dev/pieces.awk $(filter %.ptx,$^) >$@.rows && { \
+		echo '#include "cuda/runtime/assemble.h"'; \
+		echo 'const txs_embedded txs_ptx_pieces[] = {'; \
+		LC_ALL=C sort -u -t '"' -k 2,2 $@.rows; \
+		echo '};'; \
+		echo 'const size_t txs_ptx_piece_count = TXS_COUNT(txs_ptx_pieces);'; \
+	} >$@.tmp && rm $@.rows && mv $@.tmp $@
+
+BUILTIN_PTX =
 
 # Mips have a module for each kind of texel, so that a program loads only those that it needs.
 MIP_INCLUDES = \
@@ -60,7 +85,7 @@ ptx/embedded.c: $(BUILTIN_PTX) tools/dev/embed.sh
 ptx/device_headers.c: $(DEVICE_INCLUDES) tools/dev/embed.sh
 	$(call embed,txs_device_headers,include/)
 
-nodist_libtexsurf_internal_la_SOURCES = ptx/device_headers.c ptx/embedded.c
+nodist_libtexsurf_internal_la_SOURCES = ptx/device_headers.c ptx/embedded.c ptx/pieces.c
 CLEANFILES += $(nodist_libtexsurf_internal_la_SOURCES)
 MAINTAINERCLEANFILES += $(BUILTIN_PTX)
 EXTRA_DIST += $(BUILTIN_PTX)

@@ -50,8 +50,11 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/resource/texture_wrapped.c \
 	lib/cuda/resource/wrapped.c \
 	lib/cuda/resource/wrapped.h \
+	lib/cuda/runtime/assemble.c \
+	lib/cuda/runtime/assemble.h \
 	lib/cuda/runtime/builtin.c \
 	lib/cuda/runtime/builtin.h \
+	lib/cuda/runtime/builtin_end.c \
 	lib/cuda/runtime/context.c \
 	lib/cuda/runtime/context.h \
 	lib/cuda/runtime/device.c \

@@ -147,7 +147,6 @@ static txs_builtin_launch cover(const char *kernel, uint64_t columns, uint64_t r
         width *= 2;
     unsigned height = TXS_COPY_THREADS / width;
     return (txs_builtin_launch){
-        .module = "copy/copy.ptx",
         .kernel = kernel,
         .grid = {(unsigned)TXS_MIN(txs_divide_up(columns, width), INT32_MAX),
                  (unsigned)TXS_MIN(txs_divide_up(rows, height), MAX_GRID_YZ),

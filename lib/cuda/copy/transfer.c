@@ -24,7 +24,8 @@ typedef enum way {
 
 static bool has_kernels(const txs_transfer *transfer)
 {
-    return txs_builtin_load(transfer->context, "copy/copy.ptx", NULL) != TEXSURF_E_OLD_DRIVER;
+    return txs_builtin_load(transfer->context, &(txs_builtin_launch){.kernel = "copy_wide"},
+                            NULL) != TEXSURF_E_OLD_DRIVER;
 }
 
 static bool kernel_wins(const txs_transfer *transfer)

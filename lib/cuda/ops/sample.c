@@ -102,7 +102,6 @@ static texsurf_status sample_rows(const batch_run *run, uint64_t first, uint64_t
         .last_layer = texture->seen.layers - 1,
     };
     txs_builtin_launch launch = {
-        .module = "sample/sample.ptx",
         .kernel = kernel_of(texture->seen.format),
         .grid = {(unsigned)txs_divide_up(rows, TXS_SAMPLE_THREADS), 1, 1},
         .block = {TXS_SAMPLE_THREADS, 1, 1},

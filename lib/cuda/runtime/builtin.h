@@ -1,38 +1,55 @@
-/* The library's own kernels, whose embedded PTX is loaded module by module on first use. */
+/* The library's own kernels, which a context assembles and loads on first use, and then keeps. */
 #ifndef TXS_CUDA_RUNTIME_BUILTIN_H
 #define TXS_CUDA_RUNTIME_BUILTIN_H
 
 #include "core/base/arithmetic.h"
 #include "cuda/runtime/driver.h"
+#include "jobs.h"
 
 #include <texsurf/context.h>
 
 #include <stdatomic.h>
 
+/* A loaded kernel. The choices are few and small, which bounds how many there can be. */
+typedef struct txs_builtin {
+    struct txs_builtin *next;
+    CUmodule module;
+    CUfunction function;
+    const char *kernel;
+    unsigned choices[TXS_MAX_CHOICES];
+    const char *whole_module;
+} txs_builtin;
+
 enum {
-    TXS_MAX_BUILTIN_MODULES = 48
+    TXS_BUILTIN_BUCKETS = 64
 };
 
 typedef struct txs_builtins {
-    _Atomic(CUmodule) modules[TXS_MAX_BUILTIN_MODULES];
+    /* A list only grows, at its head, so readers need no lock. A race may load a kernel twice. */
+    _Atomic(txs_builtin *) buckets[TXS_BUILTIN_BUCKETS];
     atomic_bool too_new; /* The driver has refused our PTX for its version. */
 } txs_builtins;
 
 /* A kernel and the shape to launch it in. */
 typedef struct txs_builtin_launch {
-    const char *module; /* Its file's name, such as "copy/copy.ptx". */
-    const char *kernel;
+    const char *module; /* Of a kernel that is not made of pieces. */
+    const char *kernel; /* The skeleton's name, as a string literal. */
+    unsigned choices[TXS_MAX_CHOICES];
     unsigned grid[3];
     unsigned block[3];
+    unsigned shared_bytes; /* Dynamic, up to the 48 KiB that every GPU has. */
 } txs_builtin_launch;
 
 /* Launch a kernel whose one parameter is a struct. The context must be current. */
 texsurf_status txs_builtin_run(texsurf_context *context, const txs_builtin_launch *launch,
                                void *parameter, CUstream stream, texsurf_error *err);
 
-/* Load a module now. TEXSURF_E_OLD_DRIVER says that the driver cannot read our PTX. */
-texsurf_status txs_builtin_load(texsurf_context *context, const char *module, texsurf_error *err);
+/* Only load it. TEXSURF_E_OLD_DRIVER says that the driver cannot read our PTX. */
+texsurf_status txs_builtin_load(texsurf_context *context, const txs_builtin_launch *launch,
+                                texsurf_error *err);
 
+/* The two steps of a context's end: the first only where the driver can be reached. */
 void txs_builtins_unload(txs_builtins *builtins);
+void txs_builtins_free(txs_builtins *builtins);
 
 #endif

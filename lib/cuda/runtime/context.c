@@ -157,6 +157,7 @@ static void postpone(texsurf_context *context)
 static void end(texsurf_context *context)
 {
     release_handle(context);
+    txs_builtins_free(&context->builtins);
     pthread_mutex_destroy(&context->retired.collecting);
     texsurf_loan loan = context->loan;
     free(context);

@@ -1,0 +1,17 @@
+/* Joining embedded pieces of PTX into one kernel. ptx/pieces.cuh has the kernels' half of this. */
+#ifndef TXS_CUDA_RUNTIME_ASSEMBLE_H
+#define TXS_CUDA_RUNTIME_ASSEMBLE_H
+
+#include "core/base/embedded.h"
+#include "core/base/fail.h"
+#include "jobs.h"
+
+/* Sorted by name. The first has none, and is the head of a module: its version and target. */
+extern const txs_embedded txs_ptx_pieces[];
+extern const size_t txs_ptx_piece_count;
+
+/* The PTX of a skeleton with these choices made, and of all that it uses. The caller frees it. */
+texsurf_status txs_assemble(const char *skeleton, const unsigned choices[TXS_MAX_CHOICES],
+                            char **out, texsurf_error *err);
+
+#endif

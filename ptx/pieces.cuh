@@ -1,0 +1,66 @@
+/*
+ * Kernels from pieces. A skeleton is an extern "C" kernel that leaves some choices open. The host
+ * makes them at first use, as small numbers, and joins the skeleton with the pieces that it then
+ * calls. The driver's compiler inlines those, and drops the branches that the choices rule out.
+ *
+ *     template <unsigned Bytes> __device__ uint4 get(...);   a piece, only declared here
+ *     get<choice(TXS_COPY_BYTES)>(...)                       calls the one that is chosen
+ *     chosen<TXS_COPY_BYTES>()                               the same number, as a constant
+ *
+ * A piece is defined in another file than any code that calls it by a choice. Its arguments go by
+ * value and should be few, since each call spells them out in the PTX.
+ */
+#ifndef TXS_PTX_PIECES_CUH
+#define TXS_PTX_PIECES_CUH
+
+#include "jobs.h"
+
+#include <texsurf/device.cuh>
+
+using u64 = unsigned long long;
+
+/* tools/dev/pieces.awk finds these numbers in mangled names. */
+__device__ constexpr unsigned choice(unsigned index)
+{
+    return 777000 + index;
+}
+
+template <unsigned Index> __device__ __forceinline__ unsigned chosen()
+{
+    static_assert(Index < TXS_MAX_CHOICES);
+    unsigned value;
+    asm("mov.u32 %0, ?%1;" : "=r"(value) : "n"(Index));
+    return value;
+}
+
+/*
+ * A file says which pieces it has in a function that nothing calls:
+ *
+ *     TXS_PIECES { for_each<1, 2, 4>([](auto bytes) { offer(get<TXS_VALUE(bytes)>); }); }
+ */
+#define TXS_PIECES extern "C" __device__ void offers()
+#define TXS_VALUE(constant) decltype(constant)::value
+
+template <unsigned Value> struct constant {
+    static constexpr unsigned value = Value;
+};
+
+template <unsigned... Values, class Use> __device__ __forceinline__ void for_each(Use use)
+{
+    (use(constant<Values>()), ...);
+}
+
+template <class Piece> __device__ __forceinline__ void offer(Piece *piece)
+{
+    asm volatile("" : : "l"(piece));
+}
+
+/*
+ * 1, 2, 4, 8 or 16 aligned bytes, by a TXS_ACCESS_ constant. A surface takes x in bytes; in memory,
+ * base is the whole address.
+ */
+template <unsigned Access, unsigned Bytes> __device__ uint4 load(u64 base, int x, int y, int z);
+template <unsigned Access, unsigned Bytes>
+__device__ void store(u64 base, int x, int y, int z, uint4 bits);
+
+#endif
