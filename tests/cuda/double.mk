@@ -44,6 +44,23 @@ tests_cuda_double_faults_SOURCES = \
 	tests/cuda/runtime/sweep_double.c \
 	tests/support/main.c
 
+# What the library sends to the driver: descriptors, copies, and the jobs of its kernels.
+check_PROGRAMS += tests/cuda/double-sent
+TESTS += tests/cuda/double-sent
+tests_cuda_double_sent_LDADD = $(TEST_LIBS) $(DOUBLE)
+tests_cuda_double_sent_LDFLAGS = $(double_ldflags)
+tests_cuda_double_sent_SOURCES = \
+	tests/cuda/copy/driver_copies_double.c \
+	tests/cuda/copy/jobs_double.c \
+	tests/cuda/ops/mips_double.c \
+	tests/cuda/ops/prefilter_double.c \
+	tests/cuda/ops/resample_double.c \
+	tests/cuda/ops/sample_double.c \
+	tests/cuda/resource/descriptors_double.c \
+	tests/cuda/sent.c \
+	tests/cuda/sent.h \
+	tests/support/main.c
+
 workload = tests/cuda/runtime/workload.c tests/cuda/runtime/workload.h
 ledger = tests/cuda/runtime/ledger.c tests/cuda/runtime/ledger.h
 

@@ -78,6 +78,7 @@ CUresult cuArray3DCreate_v2(CUarray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pAl
     if (!has_room(bytes_of(pAllocateArray, 0)))
         return CUDA_ERROR_OUT_OF_MEMORY;
     *pHandle = fill_in(open_record(KIND_ARRAY, sizeof **pHandle), pAllocateArray, 0);
+    LOG(arrays, array, (double_array){*pHandle, *pAllocateArray, 0});
     return CUDA_SUCCESS;
 }
 
@@ -115,6 +116,7 @@ CUresult cuMipmappedArrayCreate(CUmipmappedArray *pHandle,
             fill_in(open_part(KIND_ARRAY, sizeof(struct CUarray_st), &chain->base),
                     pMipmappedArrayDesc, level);
     *pHandle = chain;
+    LOG(arrays, array, (double_array){chain, *pMipmappedArrayDesc, numMipmapLevels});
     return CUDA_SUCCESS;
 }
 

@@ -148,6 +148,16 @@ call begin_control(void);
     }                                                                                              \
     __attribute__((visibility("default"), ifunc("resolve_" #symbol))) type_of_##symbol(symbol)
 
+/* gate.c */
+extern double_log logged;
+
+/* Count a call in the log, and keep what it was given if there is room. */
+#define LOG(count, list, ...)                                                                      \
+    do {                                                                                           \
+        if (logged.count++ < DOUBLE_LOGGED)                                                        \
+            logged.list[logged.count - 1] = (__VA_ARGS__);                                         \
+    } while (0)
+
 /* device.c */
 bool poses_as(const char *pose);
 int posed_version(void);

@@ -1,18 +1,9 @@
 /* The driver's copies, which really move the bytes. */
 #include "double/books.h"
 
-/* One side, as CUDA_MEMCPY3D and CUDA_MEMCPY3D_PEER both describe it. */
-typedef struct side {
-    CUmemorytype type;
-    CUarray array;
-    CUdeviceptr address;
-    size_t origin[3];
-    size_t pitch;
-    size_t height;
-} side;
-
-#define SIDE(copy, prefix)                                                                         \
-    (side)                                                                                         \
+/* CUDA_MEMCPY3D and CUDA_MEMCPY3D_PEER have these fields in common. */
+#define OPERAND(copy, prefix)                                                                      \
+    (double_operand)                                                                               \
     {                                                                                              \
         (copy)->prefix##MemoryType, (copy)->prefix##Array,                                         \
             (copy)->prefix##MemoryType == CU_MEMORYTYPE_HOST ? (uintptr_t)(copy)->prefix##Host     \
@@ -23,10 +14,10 @@ typedef struct side {
 
 #define EXTENT(copy) ((size_t[]){(copy)->WidthInBytes, (copy)->Height, (copy)->Depth})
 
-static char *row_at(const side *side, size_t y, size_t z)
+static char *row_at(const double_operand *operand, size_t y, size_t z)
 {
-    size_t row = (side->origin[2] + z) * side->height + side->origin[1] + y;
-    return (char *)(uintptr_t)side->address + row * side->pitch + side->origin[0];
+    size_t row = (operand->origin[2] + z) * operand->height + operand->origin[1] + y;
+    return (char *)(uintptr_t)operand->address + row * operand->pitch + operand->origin[0];
 }
 
 /* Pageable memory is done with on return; all else stays in use. */
@@ -43,39 +34,41 @@ static CUresult use_memory(CUstream stream, CUdeviceptr start, CUdeviceptr end)
     return stream->capture ? mistake("a graph would keep pageable memory") : CUDA_SUCCESS;
 }
 
-static CUresult use_array(CUstream stream, side *side, const size_t extent[3])
+static CUresult use_array(CUstream stream, double_operand *operand, const size_t extent[3])
 {
-    CUarray array = side->array;
+    CUarray array = operand->array;
     if (!array || !array->base.alive)
         return mistake("no live array");
     const size_t size[3] = {array->row_bytes, array->rows, array->slices};
     for (int axis = 0; axis < 3; axis++) {
-        if (side->origin[axis] + extent[axis] > size[axis])
+        if (operand->origin[axis] + extent[axis] > size[axis])
             return mistake("the copy leaves the array on axis %d", axis);
     }
-    side->address = (uintptr_t)array->base.data;
-    side->pitch = array->row_bytes;
-    side->height = array->rows;
+    operand->address = (uintptr_t)array->base.data;
+    operand->pitch = array->row_bytes;
+    operand->height = array->rows;
     queue_use(stream, &array->base);
     return CUDA_SUCCESS;
 }
 
-static CUresult use_side(CUstream stream, side *side, const size_t extent[3])
+static CUresult use_operand(CUstream stream, double_operand *operand, const size_t extent[3])
 {
-    if (side->type == CU_MEMORYTYPE_ARRAY)
-        return use_array(stream, side, extent);
-    if (side->pitch < extent[0] || side->height < extent[1])
+    if (operand->type == CU_MEMORYTYPE_ARRAY)
+        return use_array(stream, operand, extent);
+    if (operand->pitch < extent[0] || operand->height < extent[1])
         return mistake("the pitch or the height is less than the copy's");
-    return use_memory(stream, (uintptr_t)row_at(side, 0, 0),
-                      (uintptr_t)row_at(side, extent[1] - 1, extent[2] - 1) + extent[0]);
+    return use_memory(stream, (uintptr_t)row_at(operand, 0, 0),
+                      (uintptr_t)row_at(operand, extent[1] - 1, extent[2] - 1) + extent[0]);
 }
 
-static CUresult copy(side to, side from, const size_t extent[3], CUstream handle)
+static CUresult copy(const char *function, double_operand to, double_operand from,
+                     const size_t extent[3], CUstream handle)
 {
+    LOG(copies, copy, (double_copy){function, handle, to, from, {extent[0], extent[1], extent[2]}});
     CUstream stream = find_stream(handle);
     if (!stream || !extent[0] || !extent[1] || !extent[2])
         return mistake("the copy is empty");
-    if (use_side(stream, &to, extent) || use_side(stream, &from, extent))
+    if (use_operand(stream, &to, extent) || use_operand(stream, &from, extent))
         return CUDA_ERROR_INVALID_VALUE;
     for (size_t z = 0; z < extent[2] && !stream->capture; z++) {
         for (size_t y = 0; y < extent[1]; y++)
@@ -87,15 +80,15 @@ static CUresult copy(side to, side from, const size_t extent[3], CUstream handle
 CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream)
 {
     CALL(CONTEXT);
-    return copy((side){.address = dst, .pitch = ByteCount, .height = 1},
-                (side){.address = src, .pitch = ByteCount, .height = 1},
+    return copy(__func__, (double_operand){.address = dst, .pitch = ByteCount, .height = 1},
+                (double_operand){.address = src, .pitch = ByteCount, .height = 1},
                 (size_t[]){ByteCount, 1, 1}, hStream);
 }
 
 CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *pCopy, CUstream hStream)
 {
     CALL(CONTEXT);
-    return copy(SIDE(pCopy, dst), SIDE(pCopy, src), EXTENT(pCopy), hStream);
+    return copy(__func__, OPERAND(pCopy, dst), OPERAND(pCopy, src), EXTENT(pCopy), hStream);
 }
 
 CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *pCopy, CUstream hStream)
@@ -104,12 +97,17 @@ CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *pCopy, CUstream hStream)
     if ((pCopy->srcArray && pCopy->srcArray->base.context != pCopy->srcContext) ||
         (pCopy->dstArray && pCopy->dstArray->base.context != pCopy->dstContext))
         return mistake("an array is not of the context named");
-    return copy(SIDE(pCopy, dst), SIDE(pCopy, src), EXTENT(pCopy), hStream);
+    return copy(__func__, OPERAND(pCopy, dst), OPERAND(pCopy, src), EXTENT(pCopy), hStream);
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUstream hStream)
 {
     CALL(CONTEXT);
+    LOG(copies, copy,
+        (double_copy){__func__,
+                      hStream,
+                      {.address = dstDevice, .pitch = N, .height = 1},
+                      .extent = {N, 1, 1}});
     CUstream stream = find_stream(hStream);
     if (!stream || !find_memory(dstDevice) || use_memory(stream, dstDevice, dstDevice + N))
         return mistake("the memory is not the driver's");

@@ -59,6 +59,71 @@ void double_set_capacity(uint64_t bytes);
 /* Take the caller's memory for a chunk of mapped virtual memory, which cuMemFree lets go of. */
 void double_map(void *address, size_t size);
 
+/* An array, or with levels a mipmapped one. */
+typedef struct double_array {
+    const void *handle;
+    CUDA_ARRAY3D_DESCRIPTOR desc;
+    unsigned levels; /* 0 for a plain array. */
+} double_array;
+
+/* A texture, or a surface, which has only a resource. */
+typedef struct double_object {
+    uint64_t handle;
+    CUDA_RESOURCE_DESC resource;
+    CUDA_TEXTURE_DESC sampler;
+    CUDA_RESOURCE_VIEW_DESC view;
+    bool viewed;
+} double_object;
+
+/* The source or the target of a copy. A copy of plain bytes has no type, and one row. */
+typedef struct double_operand {
+    CUmemorytype type;
+    CUarray array;
+    CUdeviceptr address;
+    size_t origin[3]; /* x counts bytes. */
+    size_t pitch;
+    size_t height;
+} double_operand;
+
+typedef struct double_copy {
+    const char *function;
+    CUstream stream;
+    double_operand to;
+    double_operand from; /* Zeros for a memset. */
+    size_t extent[3];    /* x counts bytes. */
+} double_copy;
+
+typedef struct double_launch {
+    const char *kernel;
+    const char *ptx; /* The text of the kernel's module, for as long as that is loaded. */
+    CUstream stream;
+    unsigned grid[3];
+    unsigned block[3];
+    unsigned shared_bytes;
+    size_t job_bytes;
+    _Alignas(16) unsigned char job[4096]; /* The first parameter. */
+} double_launch;
+
+enum {
+    DOUBLE_LOGGED = 64
+};
+
+/* What the driver was given, in order. It counts every call, and keeps the first of each kind. */
+typedef struct double_log {
+    unsigned arrays, textures, surfaces, copies, launches;
+    double_array array[DOUBLE_LOGGED];
+    double_object texture[DOUBLE_LOGGED];
+    double_object surface[DOUBLE_LOGGED];
+    double_copy copy[DOUBLE_LOGGED];
+    double_launch launch[DOUBLE_LOGGED];
+} double_log;
+
+/* Empty the log and return it. Later calls add to it. */
+const double_log *double_start_log(void);
+
+/* A live texture or surface of a context, such as one that a job names; else zeros. */
+double_object double_find_object(CUcontext context, uint64_t handle);
+
 #pragma GCC visibility pop
 
 #endif

@@ -23,6 +23,8 @@ __attribute__((weak)) void AnnotateIgnoreWritesBegin(const char *file, int line)
 __attribute__((weak)) void AnnotateIgnoreWritesEnd(const char *file, int line);
 #pragma GCC visibility pop
 
+double_log logged;
+
 static const char *running;
 static char first_mistake[256];
 static double_fault planned;
@@ -161,6 +163,13 @@ unsigned double_calls(const char *function)
     for (const struct tally *tally = tallies; tally->function; tally++)
         calls += !function || strcmp(tally->function, function) == 0 ? tally->calls : 0;
     return calls;
+}
+
+const double_log *double_start_log(void)
+{
+    CONTROL();
+    logged.arrays = logged.textures = logged.surfaces = logged.copies = logged.launches = 0;
+    return &logged;
 }
 
 const char *double_mistake(void)

@@ -145,13 +145,25 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
                         void **extra)
 {
     CALL(CONTEXT);
-    (void)sharedMemBytes, (void)extra;
+    (void)extra;
     CUstream stream = find_stream(hStream);
     if (!stream || !is_usable(f, KIND_FUNCTION))
         return CUDA_ERROR_INVALID_HANDLE;
     unsigned threads = blockDimX * blockDimY * blockDimZ;
     if (!gridDimX || gridDimY - 1 >= 65535 || gridDimZ - 1 >= 65535 || threads - 1 >= 1024)
         return mistake("no launch has that shape");
+
+    double_launch launch = {.kernel = f->name,
+                            .ptx = f->base.owner->data,
+                            .stream = hStream,
+                            .grid = {gridDimX, gridDimY, gridDimZ},
+                            .block = {blockDimX, blockDimY, blockDimZ},
+                            .shared_bytes = sharedMemBytes};
+    if (kernelParams && f->params > 0 && f->sizes[0] <= sizeof launch.job) {
+        launch.job_bytes = f->sizes[0];
+        memcpy(launch.job, kernelParams[0], launch.job_bytes);
+    }
+    LOG(launches, launch, launch);
 
     queue_use(stream, &f->base);
     for (size_t param = 0; kernelParams && param < f->params; param++) {

@@ -8,16 +8,26 @@ enum {
 
 typedef struct object {
     record base;
-    CUDA_RESOURCE_DESC resource;
-    CUDA_TEXTURE_DESC sampler;
-    CUDA_RESOURCE_VIEW_DESC view;
+    double_object given;
 } object;
+
+static record *find_in(CUcontext context, uint64_t number)
+{
+    record **table = context->objects;
+    uint64_t index = number - FIRST_NUMBER;
+    return index < MAX_OBJECTS && table[index] && table[index]->alive ? table[index] : NULL;
+}
 
 record *find_object(uint64_t number)
 {
-    record **table = current_context()->objects;
-    uint64_t index = number - FIRST_NUMBER;
-    return index < MAX_OBJECTS && table[index] && table[index]->alive ? table[index] : NULL;
+    return find_in(current_context(), number);
+}
+
+double_object double_find_object(CUcontext context, uint64_t handle)
+{
+    CONTROL();
+    const object *found = (const object *)find_in(context, handle);
+    return found ? found->given : (double_object){0};
 }
 
 static record *find_rows(CUdeviceptr address, size_t bytes)
@@ -49,7 +59,7 @@ static record *find_resource(const CUDA_RESOURCE_DESC *resource)
 }
 
 /* Like the driver, it hands out the numbers of destroyed objects again. */
-static CUresult create(kind kind, const object *draft, unsigned long long *out)
+static CUresult create(kind kind, const double_object *draft, unsigned long long *out)
 {
     record *resource = find_resource(&draft->resource);
     if (!resource)
@@ -62,9 +72,12 @@ static CUresult create(kind kind, const object *draft, unsigned long long *out)
 
     object *created = open_record(kind, sizeof *created);
     created->base.reads = resource;
-    created->resource = draft->resource;
-    created->sampler = draft->sampler;
-    created->view = draft->view;
+    created->given = *draft;
+    created->given.handle = number;
+    if (kind == KIND_TEXTURE)
+        LOG(textures, texture, created->given);
+    else
+        LOG(surfaces, surface, created->given);
     current_context()->objects[number - FIRST_NUMBER] = &created->base;
     *out = number;
     return CUDA_SUCCESS;
@@ -78,7 +91,7 @@ static const object *look_up(uint64_t number, kind kind)
 }
 
 #define ANSWER(out, number, kind, field)                                                           \
-    (look_up(number, kind) ? (*(out) = look_up(number, kind)->field, CUDA_SUCCESS)                 \
+    (look_up(number, kind) ? (*(out) = look_up(number, kind)->given.field, CUDA_SUCCESS)           \
                            : CUDA_ERROR_INVALID_VALUE)
 
 CUresult cuTexObjectCreate(CUtexObject *pTexObject, const CUDA_RESOURCE_DESC *pResDesc,
@@ -86,7 +99,8 @@ CUresult cuTexObjectCreate(CUtexObject *pTexObject, const CUDA_RESOURCE_DESC *pR
                            const CUDA_RESOURCE_VIEW_DESC *pResViewDesc)
 {
     CALL(CONTEXT | UNSAFE);
-    object draft = {.resource = *pResDesc, .sampler = *pTexDesc};
+    double_object draft = {
+        .resource = *pResDesc, .sampler = *pTexDesc, .viewed = pResViewDesc != NULL};
     if (pResViewDesc)
         draft.view = *pResViewDesc;
     return create(KIND_TEXTURE, &draft, pTexObject);
@@ -122,7 +136,7 @@ CUresult cuSurfObjectCreate(CUsurfObject *pSurfObject, const CUDA_RESOURCE_DESC 
     CALL(CONTEXT | UNSAFE);
     if (pResDesc->resType != CU_RESOURCE_TYPE_ARRAY)
         return mistake("a surface needs one level's array");
-    return create(KIND_SURFACE, &(object){.resource = *pResDesc}, pSurfObject);
+    return create(KIND_SURFACE, &(double_object){.resource = *pResDesc}, pSurfObject);
 }
 
 CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUsurfObject surfObject)
