@@ -26,6 +26,29 @@ static void assert_divisor(const txs_mips_divisor *divisor, const unsigned size[
     }
 }
 
+/* The texels along an axis of the job's level `level` that a tile of its last level depends on. */
+static unsigned tile_reach(const txs_mips_job *job, int axis, unsigned level)
+{
+    unsigned reach = job->tile[axis];
+    for (unsigned k = job->levels; k-- > level;) {
+        unsigned size = shrunk(job->size[axis], k);
+        reach = 2 * reach + size % 2 < size ? 2 * reach + size % 2 : size;
+    }
+    return reach;
+}
+
+static void assert_tile_fits(const double_launch *launch, const txs_mips_job *job, unsigned bytes)
+{
+    if (strcmp(launch->kernel, "mips_general") == 0)
+        ck_assert_uint_le(tile_reach(job, 0, 1) * tile_reach(job, 1, 1) * tile_reach(job, 2, 1),
+                          TXS_MIPS_GENERAL_TEXELS);
+    if (strcmp(launch->kernel, "mips_odd_planes") != 0)
+        return;
+    ck_assert_uint_le(tile_reach(job, 0, 0), TXS_MIPS_ODD_WIDTH(bytes));
+    ck_assert_uint_le(tile_reach(job, 1, 0), TXS_MIPS_ODD_HEIGHT(bytes));
+    ck_assert(launch->grid[0] == 1 || (job->tile[0] << job->levels) * bytes % 16 == 0);
+}
+
 /* The blocks cover the level with none to spare, and the kernel can do such a job. */
 static void assert_covers(const double_launch *launch, const txs_mips_job *job, unsigned bytes,
                           unsigned slices)
@@ -106,6 +129,7 @@ static void assert_builds(texsurf_array *array, const texsurf_mips *mips)
             assert_divisor(&got->divisors[k], want->size, k);
         assert_covers(&sent->launch[i], got, info_of(desc.format).block_bytes,
                       faces * (mips->layers ? mips->layers : desc.layers - mips->layer));
+        assert_tile_fits(&sent->launch[i], got, info_of(desc.format).block_bytes);
         assert_module_reads(i, desc.format);
         level += got->levels;
     }
@@ -145,6 +169,9 @@ START_TEST(common_sizes_get_their_own_kernels)
     ck_assert_uint_eq(JOB(txs_mips_job, 0, "mips_even_planes")->levels, 6);
     assert_builds(ARRAY(3D, R32F, 64, 64, 64, .levels = 5), TEXSURF_MIPS(.from_level = 0));
     ck_assert_uint_eq(JOB(txs_mips_job, 0, "mips_even_volume")->levels, 4);
+
+    assert_builds(ARRAY(2D, R8, 1001, 701, .levels = 3), TEXSURF_MIPS(.from_level = 0));
+    assert_builds(ARRAY(3D, R8, 151, 131, 111, .levels = 5), TEXSURF_MIPS(.from_level = 0));
 
     /* A block reads 128x64 texels, less a rim of 1001 % 16 and 701 % 16, for a sixteenth. */
     assert_builds(ARRAY(2D, RGBA8, 1001, 701, .levels = 5), TEXSURF_MIPS(.from_level = 0));

@@ -279,6 +279,50 @@ START_TEST(pageable_memory_goes_through_the_device)
 }
 END_TEST
 
+START_TEST(each_level_and_sampler_has_one_texture)
+{
+    texsurf_array *source = ARRAY(2D, R8, 8, 8, .levels = 2);
+    texsurf_array *target = ARRAY(2D, R8, 8, 8);
+    for (uint32_t i = 0; i < 8; i++) {
+        uint32_t level = i % 2;
+        bool linear = i / 2 % 2;
+        ASSERT_OK(texsurf_array_resample(
+            target, NULL, source,
+            TEXSURF_SAMPLER(.filter = linear ? TEXSURF_FILTER_LINEAR : TEXSURF_FILTER_NEAREST),
+            TEXSURF_RESAMPLING(.level = level), stream, &err));
+        CUDA_TEXTURE_DESC sampler = plain_sampler;
+        sampler.filterMode = linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT;
+        assert_reads(source, level, &sampler);
+    }
+    ck_assert_uint_eq(sent->textures, 4);
+}
+END_TEST
+
+START_TEST(wide_stores_need_sixteen_bytes_of_alignment)
+{
+    texsurf_array *source = ARRAY(3D, R32F, 8, 8, 8);
+    texsurf_array *target = ARRAY(3D, R32F, 24, 8, 8);
+    const texsurf_sampler *linear = TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR);
+    const texsurf_extent *extent =
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 8, .height = 8, .depth = 8);
+    uint64_t memory = new_memory(1 << 16);
+    for (uint32_t x = 0; x < 5; x++) {
+        const texsurf_target places[] = {
+            *TEXSURF_TARGET(.device = memory + 4 * x),
+            *TEXSURF_TARGET(.device = memory, .stride_y = 32 + 4 * x, .stride_z = 512),
+            *TEXSURF_TARGET(.device = memory, .stride_z = 512 + 4 * x)};
+        ASSERT_OK(texsurf_array_resample(target, TEXSURF_REGION(.x = x), source, linear, NULL,
+                                         stream, &err));
+        ck_assert_uint_eq(last_job()->wide, x % 4 == 0);
+        for (size_t i = 0; i < COUNT_OF(places); i++) {
+            ASSERT_OK(texsurf_array_resample_to_memory(&places[i], extent, source, linear, NULL,
+                                                       stream, &err));
+            ck_assert_uint_eq(last_job()->wide, x % 4 == 0);
+        }
+    }
+}
+END_TEST
+
 SUITE("resample-jobs")
 {
     add_sent_fixture(tests);
@@ -288,4 +332,6 @@ SUITE("resample-jobs")
     tcase_add_test(tests, coordinates_are_read_where_they_lie);
     tcase_add_test(tests, layers_with_levels_are_read_through_their_chain);
     tcase_add_test(tests, pageable_memory_goes_through_the_device);
+    tcase_add_test(tests, each_level_and_sampler_has_one_texture);
+    tcase_add_test(tests, wide_stores_need_sixteen_bytes_of_alignment);
 }
