@@ -33,8 +33,6 @@ texsurf_SOURCES = \
 	tools/cli/profile.h \
 	tools/cli/progress.c \
 	tools/cli/progress.h \
-	tools/cli/resampler.c \
-	tools/cli/resampler.h \
 	tools/cli/sampler.c \
 	tools/cli/sampler.h \
 	tools/cli/save.c \
@@ -50,6 +48,8 @@ texsurf_SOURCES = \
 	tools/commands/dump.c \
 	tools/commands/mips.c \
 	tools/commands/resample.c \
+	tools/commands/resampler.c \
+	tools/commands/resampler.h \
 	tools/commands/run.c \
 	tools/commands/sample.c \
 	tools/commands/trace.c \

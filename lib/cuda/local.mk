@@ -31,6 +31,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/module/program_options.c \
 	lib/cuda/module/whole_file.c \
 	lib/cuda/module/whole_file.h \
+	lib/cuda/ops/coefficients.c \
 	lib/cuda/ops/mips.c \
 	lib/cuda/ops/prefilter.c \
 	lib/cuda/ops/resample.c \

@@ -4,17 +4,6 @@
 
 #include <stdlib.h>
 
-static const struct {
-    texsurf_status (*open)(texsurf_file *, texsurf_error *);
-    texsurf_status (*read)(texsurf_file *, texsurf_image *, texsurf_error *);
-} readers[] = {
-    [TEXSURF_FILE_PNG] = {txs_png_open, txs_png_read},
-    [TEXSURF_FILE_NPY] = {txs_npy_open, txs_npy_read},
-    [TEXSURF_FILE_KTX2] = {txs_ktx2_open, txs_ktx2_read},
-    [TEXSURF_FILE_DDS] = {txs_dds_open, txs_dds_read},
-    [TEXSURF_FILE_RAW] = {txs_raw_open, txs_raw_read},
-};
-
 static texsurf_status note_format(const texsurf_file *file, texsurf_error *err)
 {
     const txs_stored_format *stored = &file->stored;
@@ -52,7 +41,7 @@ static texsurf_status read_headers(texsurf_file *file, const txs_origin *origin,
 {
     TXS_TRY(txs_file_begin(file, origin, options, TEXSURF_FILE_NONE, err));
     TXS_TRY(txs_metadata_create(&file->metadata, err));
-    TXS_TRY(readers[file->type].open(file, err));
+    TXS_TRY(txs_file_types[file->type].open(file, err));
     TXS_TRY(txs_file_reinterpret(file, err));
     TXS_TRY(note_format(file, err));
     return note_view(file, err);
@@ -137,7 +126,7 @@ const void *texsurf_file_get_metadata(const texsurf_file *file, const char *key,
 static texsurf_status fill_image(texsurf_file *file, texsurf_image *image, texsurf_error *err)
 {
     txs_job_start(&file->job, txs_file_stored_bytes(file, texsurf_image_get_size(image)));
-    TXS_TRY(readers[file->type].read(file, image, err));
+    TXS_TRY(txs_file_types[file->type].read(file, image, err));
     texsurf_number number = txs_format_info(file->stored.format).number;
     for (uint32_t level = 0; level < file->desc.levels; level++)
         txs_packing_widen(&file->stored.packing, number, file->desc.format,

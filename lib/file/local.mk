@@ -27,7 +27,6 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/ktx2/read.c \
 	lib/file/ktx2/write.c \
 	lib/file/load.c \
-	lib/file/names.c \
 	lib/file/npy/header.c \
 	lib/file/npy/npy.h \
 	lib/file/npy/numbers.c \
@@ -45,5 +44,8 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/save.c \
 	lib/file/stack.c \
 	lib/file/tensor.c \
+	lib/file/types.c \
+	lib/file/types.def \
+	lib/file/types.h \
 	lib/file/writer.c \
 	lib/file/writer.h

@@ -1,34 +1,6 @@
 #include "file/reader.h"
 
 #include "core/base/abi.h"
-#include "file/dds/dds.h"
-
-#define SIGNATURE(text) text, sizeof(text) - 1
-
-/* Content that we read, then content that people try, with what to tell them. */
-static const struct signature {
-    const char *bytes;
-    size_t size;
-    texsurf_file_type type;
-    const char *advice;
-} signatures[] = {
-    {SIGNATURE("\x89PNG"), TEXSURF_FILE_PNG, NULL},
-    {SIGNATURE(TXS_NPY_MAGIC), TEXSURF_FILE_NPY, NULL},
-    {SIGNATURE(TXS_KTX2_MAGIC), TEXSURF_FILE_KTX2, NULL},
-    {SIGNATURE(TXS_DDS_MAGIC), TEXSURF_FILE_DDS, NULL},
-    {SIGNATURE("\xABKTX 11"), 0, "KTX 1: convert it to KTX2 with ktx2ktx2"},
-    {SIGNATURE("\xFF\xD8\xFF"), 0, "JPEG: convert it to PNG with ImageMagick"},
-    {SIGNATURE("GIF8"), 0, "GIF: convert it to PNG with ImageMagick"},
-    {SIGNATURE("II*\0"), 0, "TIFF: convert it to PNG with ImageMagick, or to NPY with tifffile"},
-    {SIGNATURE("MM\0*"), 0, "TIFF: convert it to PNG with ImageMagick, or to NPY with tifffile"},
-    {SIGNATURE("v/1\x01"), 0, "OpenEXR: convert it to KTX2 with `ktx create`"},
-    {SIGNATURE("#?RADIANCE"), 0, "Radiance HDR: convert it to DDS with texconv"},
-    {SIGNATURE("\x13\xAB\xA1\x5C"), 0, "ASTC: decode it with astcenc"},
-    {SIGNATURE("PK\x03\x04"), 0, "a zip or NPZ archive: take the file out with unzip"},
-    {SIGNATURE("\x1F\x8B\x08"), 0, "compressed with gzip: pipe it through zcat"},
-    {SIGNATURE("\x28\xB5\x2F\xFD"), 0, "compressed with zstd: pipe it through zstdcat"},
-    {SIGNATURE("version https://"), 0, "a Git LFS pointer: fetch the file with `git lfs pull`"},
-};
 
 bool txs_file_has_raw_options(const texsurf_file *file)
 {
@@ -79,17 +51,6 @@ texsurf_status txs_file_take_options(texsurf_file *file, const texsurf_load_opti
     return check_options(file, err);
 }
 
-static const struct signature *find_signature(const char *start, size_t size)
-{
-    static const struct signature none;
-    for (size_t i = 0; i < TXS_COUNT(signatures); i++) {
-        const struct signature *signature = &signatures[i];
-        if (size >= signature->size && memcmp(start, signature->bytes, signature->size) == 0)
-            return signature;
-    }
-    return &none;
-}
-
 static texsurf_status find_type(texsurf_file *file, texsurf_error *err)
 {
     texsurf_file_type asked = file->options.type;
@@ -98,27 +59,27 @@ static texsurf_status find_type(texsurf_file *file, texsurf_error *err)
         return TEXSURF_OK;
 
     char start[16];
-    size_t size = txs_min(sizeof start, file->input.size);
+    size_t size = TXS_MIN(sizeof start, file->input.size);
     if (size == 0)
         return txs_fail_rule(err, TEXSURF_RULE_FILE_TRUNCATED, "the file is empty");
     TXS_TRY(txs_input_read(&file->input, 0, start, size, "the signature", err));
-    const struct signature *found = find_signature(start, size);
+    const char *advice = NULL;
+    texsurf_file_type found = txs_file_type_of_content(start, size, &advice);
 
-    if (found->type && asked && found->type != asked)
+    if (found && asked && found != asked)
         return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "the content is %s, where %s is needed",
-                             texsurf_file_type_get_name(found->type),
-                             texsurf_file_type_get_name(asked));
-    if (found->type)
-        file->type = found->type;
-    if (found->type || (!asked && file->wanted.format && file->wanted.width))
+                             texsurf_file_type_get_name(found), texsurf_file_type_get_name(asked));
+    if (found)
+        file->type = found;
+    if (found || (!asked && file->wanted.format && file->wanted.width))
         return TEXSURF_OK;
-    if (found->advice)
-        return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "the content is %s", found->advice);
-    return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "byte 0 starts \"%s\", which is not %s",
-                         txs_quote_bytes(start, txs_min(size, 12)).text,
+    if (advice)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "the content is %s", advice);
+    return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "byte 0 starts \"%s\", which is not %s%s",
+                         txs_quote_bytes(start, TXS_MIN(size, 12)).text,
                          asked ? texsurf_file_type_get_name(asked)
-                               : "PNG, NPY, KTX2 or DDS: for raw data, give its shape, size and "
-                                 "format");
+                               : txs_file_types_text(0, TXS_AS_TITLES).text,
+                         asked ? "" : ": for raw data, give its shape, size and format");
 }
 
 texsurf_status txs_file_begin(texsurf_file *file, const txs_origin *origin,
@@ -176,7 +137,7 @@ texsurf_status txs_file_read_texels(texsurf_file *file, uint64_t offset, void *d
                                     texsurf_error *err)
 {
     for (uint64_t done = 0; done < size; done += TXS_CHUNK_BYTES) {
-        uint64_t count = txs_min(size - done, TXS_CHUNK_BYTES);
+        uint64_t count = TXS_MIN(size - done, TXS_CHUNK_BYTES);
         TXS_TRY(txs_input_read(&file->input, offset + done, (char *)data + done, count,
                                "the texels", err));
         if (file->options.byte_order == TEXSURF_BYTE_ORDER_BIG)
@@ -199,25 +160,13 @@ texsurf_status txs_file_check_limit(const texsurf_file *file, uint64_t bytes, te
                          bytes, (double)bytes / gib, limit, (double)limit / gib);
 }
 
-static texsurf_status copy_metadata(texsurf_image *to, const texsurf_image *from,
-                                    texsurf_error *err)
-{
-    const char *key;
-    for (size_t i = 0; (key = texsurf_image_get_metadata_key(from, i)); i++) {
-        size_t size;
-        const void *value = texsurf_image_get_metadata(from, key, &size);
-        TXS_TRY(texsurf_image_set_metadata(to, key, value, size, err));
-    }
-    return TEXSURF_OK;
-}
-
 texsurf_status txs_file_create_image(const texsurf_file *file, const texsurf_image *metadata,
                                      texsurf_image **out, texsurf_error *err)
 {
     TXS_TRY(txs_file_check_limit(file, txs_image_bytes(&file->desc), err));
     texsurf_image *image;
     TXS_TRY(texsurf_image_create(&file->desc, &image, err));
-    texsurf_status status = copy_metadata(image, metadata, err);
+    texsurf_status status = texsurf_image_copy_metadata(image, metadata, err);
     if (status != TEXSURF_OK) {
         texsurf_image_release(image);
         return status;

@@ -7,6 +7,7 @@
 #include "file/io/input.h"
 #include "file/ktx2/ktx2.h"
 #include "file/npy/npy.h"
+#include "file/types.h"
 
 struct texsurf_file {
     txs_job job;
@@ -32,21 +33,6 @@ struct texsurf_file {
     /* The image's. It may have fewer levels than stored_desc; those it has are as large. */
     texsurf_array_desc desc;
 };
-
-/*
- * For each type, _open reads the headers, and _read puts each level's texels, packed as the file
- * has them, at the start of that level of the image.
- */
-texsurf_status txs_png_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_png_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
-texsurf_status txs_npy_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_npy_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
-texsurf_status txs_ktx2_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_ktx2_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
-texsurf_status txs_dds_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_dds_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
-texsurf_status txs_raw_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_raw_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
 
 /* Check the caller's options and keep them in a zeroed file, which messages then call by name. */
 texsurf_status txs_file_take_options(texsurf_file *file, const texsurf_load_options *options,

@@ -1,22 +1,9 @@
 #include "file/reinterpret.h"
 
-#include <stdio.h>
-
 txs_quote txs_desc_text(const texsurf_array_desc *desc)
 {
-    char height[16] = "", depth[16] = "", layers[24] = "", levels[24] = "";
-    if (!txs_is_1d(desc->shape))
-        snprintf(height, sizeof height, "x%u", desc->height);
-    if (desc->shape == TEXSURF_SHAPE_3D)
-        snprintf(depth, sizeof depth, "x%u", desc->depth);
-    if (txs_is_layered(desc->shape))
-        snprintf(layers, sizeof layers, ", %u layer%s", desc->layers, desc->layers > 1 ? "s" : "");
-    if (desc->levels > 1)
-        snprintf(levels, sizeof levels, ", %u levels", desc->levels);
-
     txs_quote quote;
-    snprintf(quote.text, sizeof quote.text, "%s %u%s%s %s%s%s", texsurf_shape_get_name(desc->shape),
-             desc->width, height, depth, texsurf_format_get_name(desc->format), layers, levels);
+    texsurf_array_desc_to_text(desc, quote.text, sizeof quote.text);
     return quote;
 }
 

@@ -6,12 +6,6 @@
 
 #include <stdlib.h>
 
-static texsurf_status (*const image_writers[])(txs_writer *, texsurf_error *) = {
-    [TEXSURF_FILE_PNG] = txs_png_write,   [TEXSURF_FILE_NPY] = txs_npy_write,
-    [TEXSURF_FILE_KTX2] = txs_ktx2_write, [TEXSURF_FILE_DDS] = txs_dds_write,
-    [TEXSURF_FILE_RAW] = txs_raw_write,
-};
-
 static texsurf_status check_values(const texsurf_save_options *options, texsurf_error *err)
 {
     const char *unknown = NULL;
@@ -35,23 +29,31 @@ static texsurf_status check_options(const txs_writer *writer, texsurf_error *err
     const texsurf_save_options *options = &writer->options;
     texsurf_file_type type = options->type;
     TXS_TRY(check_values(options, err));
+    uint32_t features = txs_file_types[type].features;
     uint32_t most_effort = txs_compression_max_effort(
-        type == TEXSURF_FILE_PNG ? TEXSURF_COMPRESSION_ZLIB : options->compression);
+        features & TEXSURF_FILE_TAKES_EFFORT ? TEXSURF_COMPRESSION_ZLIB : options->compression);
 
-    const char *conflict = NULL;
-    if (!writer->image && type != TEXSURF_FILE_NPY && type != TEXSURF_FILE_RAW)
-        conflict = "numbers that are not an image go in npy or raw files";
-    else if (options->compression && type != TEXSURF_FILE_KTX2)
-        conflict = "only ktx2 has a choice of compression";
-    else if (options->byte_order && type != TEXSURF_FILE_RAW)
-        conflict = "only raw has a choice of byte order";
-    else if ((options->flags & TEXSURF_SAVE_DX10) && type != TEXSURF_FILE_DDS)
-        conflict = "only dds has a DX10 header";
-    else if (options->effort && !most_effort)
-        conflict = "only png and compressed ktx2 take an effort";
-    if (conflict)
-        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS, "type is %s; %s",
-                             texsurf_file_type_get_name(type), conflict);
+    const struct {
+        bool needed;
+        uint32_t feature;
+        const char *before, *after;
+    } needs[] = {
+        {!writer->image, TEXSURF_FILE_HOLDS_TENSORS, "numbers that are not an image go in",
+         "files"},
+        {options->compression, TEXSURF_FILE_TAKES_COMPRESSION, "only",
+         "has a choice of compression"},
+        {options->byte_order, TEXSURF_FILE_TAKES_BYTE_ORDER, "only", "has a choice of byte order"},
+        {options->flags & TEXSURF_SAVE_DX10, TEXSURF_FILE_TAKES_DX10, "only", "has a DX10 header"},
+        {options->effort && !most_effort, TEXSURF_FILE_TAKES_EFFORT, "only",
+         "and compressed ktx2 take an effort"},
+    };
+    for (size_t i = 0; i < TXS_COUNT(needs); i++) {
+        if (needs[i].needed && !(features & needs[i].feature))
+            return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS, "type is %s; %s %s %s",
+                                 txs_file_types[type].name, needs[i].before,
+                                 txs_file_types_text(needs[i].feature, TXS_AS_NAMES).text,
+                                 needs[i].after);
+    }
     if (options->effort > most_effort)
         return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
                              "effort is %u; the most is %u: use less", options->effort,
@@ -86,7 +88,7 @@ static texsurf_status write_whole(txs_writer *writer, const char *path, texsurf_
     if (writer->image) {
         texsurf_image_get_desc(writer->image, &writer->desc, sizeof writer->desc);
         txs_job_start(&writer->job, texsurf_image_get_size(writer->image));
-        TXS_TRY(image_writers[writer->options.type](writer, err));
+        TXS_TRY(txs_file_types[writer->options.type].write(writer, err));
     } else {
         TXS_TRY(txs_write_tensor(writer, err));
     }
@@ -152,7 +154,7 @@ texsurf_status texsurf_file_save_tensor(const texsurf_tensor *tensor, const char
                                         const texsurf_save_options *options, texsurf_error *err)
 {
     txs_writer writer = {0};
-    TXS_TRY(txs_dlpack_resolve(tensor, &writer.tensor, err));
+    TXS_TRY(txs_tensor_resolve(tensor, &writer.tensor, err));
     TXS_REQUIRE(path, err);
     return save(&writer, path, options, err);
 }
@@ -161,7 +163,7 @@ texsurf_status texsurf_file_save_tensor_fd(const texsurf_tensor *tensor, int fd,
                                            const texsurf_save_options *options, texsurf_error *err)
 {
     txs_writer writer = {0};
-    TXS_TRY(txs_dlpack_resolve(tensor, &writer.tensor, err));
+    TXS_TRY(txs_tensor_resolve(tensor, &writer.tensor, err));
     return save_fd(&writer, fd, options, err);
 }
 

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-bool txs_dlpack_measure(const texsurf_tensor *tensor, uint64_t *bytes)
+bool txs_tensor_measure(const texsurf_tensor *tensor, uint64_t *bytes)
 {
     /* Counted four times over, so that no cast to 32 bits can overflow either. */
     uint64_t quadruple = tensor->bits / 2;
@@ -17,7 +17,7 @@ bool txs_dlpack_measure(const texsurf_tensor *tensor, uint64_t *bytes)
     return true;
 }
 
-texsurf_status txs_dlpack_resolve(const texsurf_tensor *tensor, texsurf_tensor *out,
+texsurf_status txs_tensor_resolve(const texsurf_tensor *tensor, texsurf_tensor *out,
                                   texsurf_error *err)
 {
     TXS_REQUIRE(tensor, err);
@@ -35,7 +35,7 @@ texsurf_status txs_dlpack_resolve(const texsurf_tensor *tensor, texsurf_tensor *
                              out->axes, TEXSURF_TENSOR_MAX_AXES);
 
     uint64_t bytes;
-    if (!txs_dlpack_measure(out, &bytes) || bytes > out->size)
+    if (!txs_tensor_measure(out, &bytes) || bytes > out->size)
         return txs_fail_rule(err, TEXSURF_RULE_MEMORY_BOUNDS,
                              "tensor.size is %" PRIu64
                              " bytes, too few for the shape %s of %u bits",

@@ -10,7 +10,7 @@ static texsurf_status put_chunks(txs_writer *writer, const char *data, uint64_t 
                                  uint32_t number_bytes, char *swapped, texsurf_error *err)
 {
     for (uint64_t done = 0; done < size; done += TXS_CHUNK_BYTES) {
-        uint64_t count = txs_min(size - done, TXS_CHUNK_BYTES);
+        uint64_t count = TXS_MIN(size - done, TXS_CHUNK_BYTES);
         if (swapped)
             txs_swap_bytes(memcpy(swapped, data + done, count), count, number_bytes);
         TXS_TRY(txs_output_write(&writer->output, swapped ? swapped : data + done, count, err));

@@ -4,6 +4,7 @@
 
 #include "file/formats/describe.h"
 #include "file/io/output.h"
+#include "file/types.h"
 
 typedef struct txs_writer {
     txs_job job;
@@ -13,12 +14,6 @@ typedef struct txs_writer {
     texsurf_array_desc desc;
     texsurf_tensor tensor;
 } txs_writer;
-
-texsurf_status txs_png_write(txs_writer *writer, texsurf_error *err);
-texsurf_status txs_npy_write(txs_writer *writer, texsurf_error *err);
-texsurf_status txs_ktx2_write(txs_writer *writer, texsurf_error *err);
-texsurf_status txs_dds_write(txs_writer *writer, texsurf_error *err);
-texsurf_status txs_raw_write(txs_writer *writer, texsurf_error *err);
 
 /* Write the tensor as NPY or raw. */
 texsurf_status txs_write_tensor(txs_writer *writer, texsurf_error *err);

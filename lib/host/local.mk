@@ -32,6 +32,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/image/strided.h \
 	lib/host/image/threads.c \
 	lib/host/image/threads.h \
+	lib/host/resample/coefficients.c \
 	lib/host/resample/interpolate.c \
 	lib/host/resample/interpolate.h \
 	lib/host/resample/mips.c \

@@ -1,7 +1,7 @@
 # Fuzzers, which need clang whatever CC is, and so have objects of their own under fuzz/.
 FUZZ_CC = clang
 FUZZ_SECONDS = 60
-FUZZ_TYPES = png npy ktx2 dds raw
+FUZZ_TYPES = $(shell awk -F ', ' '/^TXS_FILE_TYPE/ { print $$2 }' $(srcdir)/lib/file/types.def)
 FUZZ_COMPILE = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) \
 	-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FUZZED_FILES = tests/fuzz/probe.c $(libtexsurf_file_la_SOURCES) $(libtexsurf_common_la_SOURCES) \

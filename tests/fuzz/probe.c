@@ -47,7 +47,7 @@ static const char *check_saving(const texsurf_image *image, texsurf_file_type ty
         return failure.message;
 
     uint64_t bytes = texsurf_image_get_size(image);
-    bool holds_all = type == TEXSURF_FILE_KTX2 || type == TEXSURF_FILE_DDS;
+    bool holds_all = texsurf_file_type_get_features(type) & TEXSURF_FILE_HOLDS_ALL;
     bool kept = !holds_all || (texsurf_image_get_size(copy) == bytes &&
                                memcmp(texsurf_image_get_data(copy, 0),
                                       texsurf_image_get_data(image, 0), bytes) == 0);
@@ -78,7 +78,10 @@ const char *probe(texsurf_file_type type, const unsigned char *data, size_t size
     unsigned char choice[CHOICES] = {0};
     if (size >= CHOICES)
         memcpy(choice, data + size - CHOICES, CHOICES);
-    texsurf_file_type saved_type = 1U + choice[0] % TEXSURF_FILE_DDS;
+    /* Raw data cannot be read back without a descriptor. */
+    texsurf_file_type saved_type = choice[0] % 16U;
+    if (!texsurf_file_type_get_name(saved_type) || saved_type == TEXSURF_FILE_RAW)
+        saved_type = 1U + choice[0] % TEXSURF_FILE_DDS;
     texsurf_array_desc desc =
         *TEXSURF_ARRAY_DESC(.shape = choice[1] % (SHAPES + 1), .format = choice[2] % (FORMATS + 1),
                             .levels = choice[3] % 4U);

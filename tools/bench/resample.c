@@ -1,7 +1,9 @@
 /* The resampling rows: a volume turned about its centre, beside a kernel that fetches each tap. */
 #include "bench/bench.h"
 
-#include "cli/resampler.h"
+#include "cli/device.h"
+
+#include <texsurf/resample.h>
 
 #include <texsurf/texel.h>
 

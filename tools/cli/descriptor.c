@@ -104,33 +104,10 @@ texsurf_format_info cli_format_info(texsurf_format format)
     return info;
 }
 
-static void append_count(cli_text *text, const char *before, uint32_t count, const char *after)
-{
-    size_t used = strlen(text->text);
-    snprintf(text->text + used, sizeof text->text - used, "%s%u%s", before, count, after);
-}
-
-cli_text cli_size_text(texsurf_shape shape, uint32_t width, uint32_t height, uint32_t depth)
-{
-    cli_text size = {""};
-    append_count(&size, "", width, "");
-    if (txs_shape_of(shape)->axes >= 2)
-        append_count(&size, "x", height, "");
-    if (txs_shape_of(shape)->axes == 3)
-        append_count(&size, "x", depth, "");
-    return size;
-}
-
 cli_text cli_desc_text(const texsurf_array_desc *desc)
 {
     cli_text text;
-    snprintf(text.text, sizeof text.text, "%s %.32s %s", texsurf_shape_get_name(desc->shape),
-             cli_size_text(desc->shape, desc->width, desc->height, desc->depth).text,
-             texsurf_format_get_name(desc->format));
-    if (txs_is_layered(desc->shape))
-        append_count(&text, ", ", desc->layers, desc->layers == 1 ? " layer" : " layers");
-    if (desc->levels > 1)
-        append_count(&text, ", ", desc->levels, " levels");
+    texsurf_array_desc_to_text(desc, text.text, sizeof text.text);
     return text;
 }
 

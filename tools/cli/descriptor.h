@@ -36,9 +36,6 @@ typedef struct cli_text {
     char text[128];
 } cli_text;
 
-/* "640x480", with as many axes as the shape has. */
-cli_text cli_size_text(texsurf_shape shape, uint32_t width, uint32_t height, uint32_t depth);
-
 /* "2d-layered 640x480 rgba8, 3 layers, 10 levels". */
 cli_text cli_desc_text(const texsurf_array_desc *desc);
 

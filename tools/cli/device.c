@@ -1,5 +1,7 @@
 #include "cli/device.h"
 
+#include "core/base/arithmetic.h"
+
 #include <unistd.h>
 
 const cli_option cli_device_option = {
@@ -10,6 +12,12 @@ const cli_option cli_device_option = {
 const cli_option cli_cpu_option = {.name = "cpu", .help = "use the CPU, even beside a GPU"};
 
 const cli_group cli_device_group = {"Device", CLI_OPTIONS(&cli_device_option, &cli_cpu_option)};
+
+uint32_t cli_thread_count(void)
+{
+    long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    return processors > 0 ? (uint32_t)processors : 1;
+}
 
 bool cli_means_no_gpu(texsurf_status status)
 {
@@ -34,9 +42,8 @@ cli_status cli_check_device_options(const cli_args *args)
 static texsurf_status open_and_announce(uint32_t index, texsurf_context **context,
                                         texsurf_error *err)
 {
-    const long most_threads = 8;
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    uint32_t threads = cores < 1 ? 1 : (uint32_t)(cores < most_threads ? cores : most_threads);
+    const uint32_t most_threads = 8;
+    uint32_t threads = TXS_MIN(cli_thread_count(), most_threads);
     texsurf_status status = texsurf_context_create(
         TEXSURF_CONTEXT_DESC(.device = index, .copy_threads = threads), context, err);
     if (status == TEXSURF_OK)

@@ -59,6 +59,7 @@ cli_status cli_save_image_as(const char *path, const texsurf_save_options *optio
                              const texsurf_image *image);
 cli_status cli_save_tensor(const char *path, const texsurf_save_options *options,
                            const texsurf_tensor *tensor);
+cli_status cli_save_bytes(const char *path, const void *data, size_t size);
 
 /* The choices of an option that takes a byte order. */
 const char *cli_byte_order_name(texsurf_byte_order order);

@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "core/base/arithmetic.h"
+
 #include "cli/values.h"
 
 #include <string.h>
@@ -9,11 +11,6 @@ const cli_option cli_json_option = {.name = "json", .help = "print JSON, one obj
 enum {
     MAX_WORD = 32
 };
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 /* Insertions, deletions, changes and swaps of neighbours that turn one word into the other. */
 static size_t edit_distance(const char *a, const char *b)
@@ -25,10 +22,10 @@ static size_t edit_distance(const char *a, const char *b)
         for (size_t j = 0; j <= columns; j++) {
             cost[i][j] = i + j;
             if (i > 0 && j > 0)
-                cost[i][j] = smaller(smaller(cost[i - 1][j], cost[i][j - 1]) + 1,
+                cost[i][j] = TXS_MIN(TXS_MIN(cost[i - 1][j], cost[i][j - 1]) + 1,
                                      cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = TXS_MIN(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost[rows][columns];
@@ -77,7 +74,7 @@ static cli_status refuse_unknown(const cli_group *const *groups, const cli_args 
                                  const char *typed, size_t length)
 {
     char name[MAX_WORD + 1];
-    size_t dashes = smaller(strspn(typed, "-"), length);
+    size_t dashes = TXS_MIN(strspn(typed, "-"), length);
     snprintf(name, sizeof name, "%.*s", (int)(length - dashes), typed + dashes);
 
     cli_suggestion suggestion = {.word = name};

@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *decoding_name(texsurf_decoding decoding)
 {
@@ -122,29 +123,46 @@ static cli_status read_type(const cli_args *args, const char *path, texsurf_file
     return cli_fail_usage("%s", err.message);
 }
 
+/* Refuse the options unless the type has the feature, and name the types that have it. */
+static cli_status need_feature(const cli_args *args, const cli_option *const *options,
+                               texsurf_file_type type, uint32_t feature)
+{
+    cli_text why = {"to any output but"};
+    const char *joint = " ";
+    for (texsurf_file_type other = 1; texsurf_file_type_get_name(other); other++) {
+        if (!(texsurf_file_type_get_features(other) & feature))
+            continue;
+        if (other == type)
+            return CLI_OK;
+        size_t used = strlen(why.text);
+        snprintf(why.text + used, sizeof why.text - used, "%s%s", joint,
+                 texsurf_file_type_get_title(other));
+        joint = " or ";
+    }
+    return cli_forbid(args, options, why.text);
+}
+
 static cli_status read_packing(const cli_args *args, texsurf_save_options *save)
 {
-    if (save->type != TEXSURF_FILE_KTX2)
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&compression_option), "to any output but KTX2"));
-    if (save->type != TEXSURF_FILE_DDS)
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&dx10_option), "to any output but DDS"));
-    if (save->type != TEXSURF_FILE_RAW)
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&byte_order_option), "to any output but raw"));
+    texsurf_file_type type = save->type;
+    CLI_TRY(
+        need_feature(args, CLI_OPTIONS(&compression_option), type, TEXSURF_FILE_TAKES_COMPRESSION));
+    CLI_TRY(need_feature(args, CLI_OPTIONS(&dx10_option), type, TEXSURF_FILE_TAKES_DX10));
+    CLI_TRY(
+        need_feature(args, CLI_OPTIONS(&byte_order_option), type, TEXSURF_FILE_TAKES_BYTE_ORDER));
     CLI_TRY(cli_read_choice(args, &compression_option, &save->compression));
     CLI_TRY(cli_read_choice(args, &byte_order_option, &save->byte_order));
     save->flags = cli_has(args, &dx10_option) ? TEXSURF_SAVE_DX10 : 0;
 
-    if (save->type != TEXSURF_FILE_PNG && save->compression == TEXSURF_COMPRESSION_NONE)
+    if (!(texsurf_file_type_get_features(type) & TEXSURF_FILE_TAKES_EFFORT) && !save->compression)
         return cli_forbid(args, CLI_OPTIONS(&effort_option), "to output that is not compressed");
     return cli_read_u32(args, &effort_option, 1, &save->effort);
 }
 
 static cli_status read_sheet(const cli_args *args, texsurf_file_type type, texsurf_sheet *sheet)
 {
-    if (type != TEXSURF_FILE_PNG)
-        return cli_forbid(args, CLI_OPTIONS(&range_option, &columns_option),
-                          "to any output but PNG");
-
+    CLI_TRY(need_feature(args, CLI_OPTIONS(&range_option, &columns_option), type,
+                         TEXSURF_FILE_IS_PICTURE));
     double range[2] = {0};
     CLI_TRY(cli_read_numbers(args, &range_option, 2, 2, range, NULL));
     if (cli_has(args, &range_option) && (range[0] == range[1] || !isfinite(range[1] - range[0])))

@@ -34,8 +34,6 @@ cli_status cli_select_part(const cli_output *output, texsurf_image **image);
 cli_status cli_convert_format(const cli_output *output, texsurf_image **image);
 cli_status cli_write_output(const cli_output *output, const texsurf_image *image);
 
-cli_status cli_copy_metadata(texsurf_image *target, const texsurf_image *source);
-
 /* The outcome of a call that made `next` from `*image`, which `next` then replaces. */
 cli_status cli_replace_image(texsurf_image **image, texsurf_image *next, texsurf_status status,
                              const texsurf_error *err);

@@ -2,42 +2,12 @@
 #include "cli/descriptor.h"
 #include "cli/output.h"
 
-#include <string.h>
-
-cli_status cli_copy_metadata(texsurf_image *target, const texsurf_image *source)
-{
-    const char *key;
-    for (size_t i = 0; (key = texsurf_image_get_metadata_key(source, i)); i++) {
-        size_t size;
-        const void *value = texsurf_image_get_metadata(source, key, &size);
-        texsurf_error err;
-        CLI_TRY(cli_check(texsurf_image_set_metadata(target, key, value, size, &err), &err));
-    }
-    return CLI_OK;
-}
-
-static void copy_piece(texsurf_image *part, const texsurf_image *whole, uint32_t index)
-{
-    texsurf_array_desc desc = cli_image_desc(part);
-    for (uint32_t level = 0; level < desc.levels; level++) {
-        texsurf_level_info info = {0};
-        texsurf_array_desc_get_level(&desc, level, &info, sizeof info, NULL);
-        const char *pieces = texsurf_image_get_data(whole, level);
-        memcpy(texsurf_image_get_data(part, level), pieces + index * info.bytes, info.bytes);
-    }
-}
-
-/* Replaces `*image`, whose levels are runs of pieces like `desc`, with the piece at `index`. */
-static cli_status keep_piece(texsurf_image **image, const texsurf_array_desc *desc, uint32_t index)
+static cli_status keep_piece(texsurf_image **image, uint32_t index)
 {
     texsurf_image *piece;
     texsurf_error err;
-    CLI_TRY(cli_check(texsurf_image_create(desc, &piece, &err), &err));
-    copy_piece(piece, *image, index);
-    cli_status status = cli_copy_metadata(piece, *image);
-    texsurf_image_release(*image);
-    *image = piece;
-    return status;
+    texsurf_status status = texsurf_image_unstack(*image, index, &piece, &err);
+    return cli_replace_image(image, piece, status, &err);
 }
 
 static cli_status check_index(const char *what, uint32_t index, uint32_t count, texsurf_rule rule)
@@ -74,9 +44,7 @@ static cli_status keep_layer(texsurf_image **image, uint32_t layer)
     if (desc.shape == TEXSURF_SHAPE_CUBE)
         cli_note("a cube is one layer; --face takes one of its faces");
     CLI_TRY(check_index("layer", layer, desc.layers, TEXSURF_RULE_LAYER_RANGE));
-    desc.shape = txs_shape_with_layers(desc.shape, false);
-    desc.layers = 1;
-    return keep_piece(image, &desc, layer);
+    return txs_is_layered(desc.shape) ? keep_piece(image, layer) : CLI_OK;
 }
 
 static cli_status keep_face(texsurf_image **image, uint32_t face)
@@ -86,8 +54,9 @@ static cli_status keep_face(texsurf_image **image, uint32_t face)
         return cli_fail("--face needs a cube; the image is %s", cli_desc_text(&desc).text);
     if (desc.layers > 1)
         return cli_fail("--face needs one cube; the image has %u: add --layer N", desc.layers);
-    desc.shape = TEXSURF_SHAPE_2D;
-    return keep_piece(image, &desc, face);
+    if (txs_is_layered(desc.shape))
+        CLI_TRY(keep_piece(image, 0));
+    return keep_piece(image, face);
 }
 
 static cli_status keep_slice(texsurf_image **image, uint32_t slice)
@@ -98,10 +67,7 @@ static cli_status keep_slice(texsurf_image **image, uint32_t slice)
     CLI_TRY(check_index("slice", slice, desc.depth, TEXSURF_RULE_LAYER_RANGE));
     if (desc.levels > 1)
         cli_note("the slice is that of level 0; --level N names another");
-    desc.shape = TEXSURF_SHAPE_2D;
-    desc.depth = 1;
-    desc.levels = 1;
-    return keep_piece(image, &desc, slice);
+    return keep_piece(image, slice);
 }
 
 cli_status cli_select_part(const cli_output *output, texsurf_image **image)

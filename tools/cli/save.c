@@ -128,3 +128,10 @@ cli_status cli_save_tensor(const char *path, const texsurf_save_options *options
                                 : texsurf_file_save_tensor(tensor, path, &saving, &err);
     return end_saving(&saving, status, &err);
 }
+
+cli_status cli_save_bytes(const char *path, const void *data, size_t size)
+{
+    return cli_save_tensor(path, TEXSURF_SAVE_OPTIONS(.type = TEXSURF_FILE_RAW),
+                           TEXSURF_TENSOR(.number = TEXSURF_NUMBER_UINT, .bits = 8, .axes = 1,
+                                          .sizes = {size}, .data = (void *)data, .size = size));
+}

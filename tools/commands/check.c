@@ -8,7 +8,6 @@
 #include <texsurf/check.h>
 #include <texsurf/device.h>
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -45,22 +44,6 @@ typedef struct question {
     texsurf_report *broken;
 } question;
 
-/* For what a command line can say and the library's descriptors cannot. */
-CLI_PRINTF(3)
-static cli_status add_refusal(question *asked, texsurf_rule rule, const char *format, ...)
-{
-    char text[256];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-
-    texsurf_error entry = {.status = TEXSURF_E_INVALID, .rule = rule};
-    snprintf(entry.message, sizeof entry.message, "%s [%s]", text, texsurf_rule_get_id(rule));
-    texsurf_error err;
-    return cli_check(texsurf_report_add_entry(asked->broken, &entry, &err), &err);
-}
-
 /* The format nearest to one that arrays lack, such as rgb8 or r32, for the other rules to use. */
 static texsurf_format stand_in_for(const char *name)
 {
@@ -94,11 +77,6 @@ static cli_status read_format(const cli_args *args, question *asked)
     return cli_check(texsurf_report_add_entry(asked->broken, &refusal, &err), &err);
 }
 
-static texsurf_shape shape_of_memory(texsurf_resource resource)
-{
-    return resource == TEXSURF_RESOURCE_PITCHED ? TEXSURF_SHAPE_2D : TEXSURF_SHAPE_1D;
-}
-
 static cli_status read_header(const cli_args *args, const char *path, texsurf_array_desc *desc)
 {
     cli_input input;
@@ -128,7 +106,8 @@ static cli_status read_descriptor(const cli_args *args, question *asked)
 
     CLI_TRY(cli_read_layout(args, &asked->desc));
     if (asked->desc.shape == TEXSURF_SHAPE_NONE)
-        asked->desc.shape = shape_of_memory(asked->resource);
+        asked->desc.shape =
+            asked->resource == TEXSURF_RESOURCE_PITCHED ? TEXSURF_SHAPE_2D : TEXSURF_SHAPE_1D;
     return read_format(args, asked);
 }
 
@@ -172,41 +151,6 @@ static cli_status choose_profile(const cli_args *args, texsurf_profile **profile
     return cli_check(texsurf_profile_create(NULL, profile, &err), &err);
 }
 
-static bool is_plain_sampler(const texsurf_sampler *sampler)
-{
-    return sampler->filter == TEXSURF_FILTER_NEAREST &&
-           sampler->mip_filter == TEXSURF_MIP_FILTER_NONE && !sampler->normalized &&
-           !sampler->seamless && sampler->address <= TEXSURF_ADDRESS_CLAMP;
-}
-
-static cli_status refuse_what_needs_an_array(question *asked)
-{
-    const texsurf_array_desc *desc = &asked->desc;
-    const char *memory = cli_resource_name(asked->resource);
-    texsurf_shape shape = shape_of_memory(asked->resource);
-    const struct {
-        bool asked_for;
-        const char *what;
-    } features[] = {
-        {desc->shape != shape, "other shape"},
-        {shape == TEXSURF_SHAPE_1D && desc->height > 1, "height"},
-        {desc->depth > 1, "depth"},
-        {desc->layers > 1, "layers"},
-        {desc->levels > 1, "mip levels"},
-        {desc->flags & TEXSURF_ARRAY_SURFACE, "surface"},
-        {desc->flags & TEXSURF_ARRAY_GATHER, "gather"},
-        {shape == TEXSURF_SHAPE_1D && !is_plain_sampler(&asked->sampler),
-         "sampler, being fetched by integer index"},
-    };
-    for (size_t i = 0; i < CLI_COUNT(features); i++) {
-        if (features[i].asked_for)
-            CLI_TRY(add_refusal(asked, TEXSURF_RULE_CONFLICTING_FIELDS,
-                                "%s memory is %s and has no %s: use an array", memory,
-                                texsurf_shape_get_name(shape), features[i].what));
-    }
-    return CLI_OK;
-}
-
 static texsurf_status apply_rules(const texsurf_profile *profile, const question *asked,
                                   texsurf_error *err)
 {
@@ -215,6 +159,9 @@ static texsurf_status apply_rules(const texsurf_profile *profile, const question
     if (base == 0)
         base = texsurf_profile_get_limit(profile, TEXSURF_LIMIT_BASE_ALIGNMENT);
 
+    if (texsurf_check_resource(asked->resource, desc, &asked->sampler, asked->broken, err) ==
+        TEXSURF_E_NOMEM)
+        return TEXSURF_E_NOMEM;
     if (asked->resource == TEXSURF_RESOURCE_PITCHED)
         return texsurf_check_pitched(
             profile,
@@ -248,8 +195,6 @@ static cli_status print_broken_rule(const char *profile, const texsurf_error *en
 
 static cli_status answer(const texsurf_profile *profile, question *asked, bool json)
 {
-    if (asked->resource != TEXSURF_RESOURCE_ARRAY)
-        CLI_TRY(refuse_what_needs_an_array(asked));
     texsurf_error err;
     if (apply_rules(profile, asked, &err) == TEXSURF_E_NOMEM)
         return cli_fail("%s", err.message);

@@ -53,7 +53,7 @@ static cli_status run_convert(const cli_args *args)
 
 const cli_command convert_command = {
     .name = "convert",
-    .summary = "Convert between PNG, NPY, KTX2, DDS and raw files",
+    .summary = "Convert between types of file, and between formats",
     .usage = CLI_LINES("FILE... -o OUT [--level N] [--layer N] [--to-format F]"),
     .details = "Several files become the layers of one array, in the natural order of their names; "
                "with --shape 3d or cube, its slices or faces. A FILE of - is standard input. "

@@ -124,8 +124,14 @@ void describe_as_text(const description *array)
 
     for (uint32_t level = 0; level < desc->levels; level++) {
         texsurf_level_info info = level_of(array, level);
-        printf("  level %-3u %-18s %12" PRIu64 " bytes\n", level,
-               cli_size_text(desc->shape, info.width, info.height, info.depth).text, info.bytes);
+        uint32_t axes = txs_shape_of(desc->shape)->axes;
+        char size[36];
+        snprintf(size, sizeof size,
+                 axes == 1   ? "%u"
+                 : axes == 2 ? "%ux%u"
+                             : "%ux%ux%u",
+                 info.width, info.height, info.depth);
+        printf("  level %-3u %-18s %12" PRIu64 " bytes\n", level, size, info.bytes);
     }
     printf("  %-28s %12" PRIu64 " bytes\n", "total", total_bytes(array));
 }

@@ -3,8 +3,8 @@
 #include "cli/device.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "cli/resampler.h"
 #include "cli/sampler.h"
+#include "commands/resampler.h"
 
 #include <string.h>
 
@@ -67,9 +67,10 @@ static texsurf_format decoded_format(texsurf_format format, texsurf_file_type ty
 {
     texsurf_format_info info = cli_format_info(format);
     texsurf_format plain = cli_float_format(format);
-    if (type == TEXSURF_FILE_PNG && info.number != TEXSURF_NUMBER_FLOAT)
+    bool picture = texsurf_file_type_get_features(type) & TEXSURF_FILE_IS_PICTURE;
+    if (picture && info.number != TEXSURF_NUMBER_FLOAT)
         texsurf_format_find(info.channels, 8, info.number, &plain, NULL);
-    return type == TEXSURF_FILE_PNG && info.srgb ? TEXSURF_FORMAT_RGBA8_SRGB : plain;
+    return picture && info.srgb ? TEXSURF_FORMAT_RGBA8_SRGB : plain;
 }
 
 static bool is_integer(texsurf_format format)
@@ -101,7 +102,7 @@ static cli_status create_result(const request *asked, const texsurf_image *sourc
                                              .width = size[0], .height = size[1], .depth = size[2]),
                           out, &err),
                       &err));
-    return cli_copy_metadata(*out, source);
+    return cli_check(texsurf_image_copy_metadata(*out, source, &err), &err);
 }
 
 static cli_status fill_result(const request *asked, const cli_resampler *resampler,

@@ -4,8 +4,8 @@
 #include "cli/files.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "cli/resampler.h"
 #include "cli/sampler.h"
+#include "commands/resampler.h"
 
 #include <texsurf/texture.h>
 

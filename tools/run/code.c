@@ -163,13 +163,6 @@ static cli_status build_and_log(code_file *code, const cli_args *args, const cha
                                            : code_check(code, status, &err);
 }
 
-static cli_status save_text(const char *path, const char *text, size_t size)
-{
-    return cli_save_tensor(path, TEXSURF_SAVE_OPTIONS(.type = TEXSURF_FILE_RAW),
-                           TEXSURF_TENSOR(.number = TEXSURF_NUMBER_UINT, .bits = 8, .axes = 1,
-                                          .sizes = {size}, .data = (void *)text, .size = size));
-}
-
 cli_status code_build(code_file *code, const cli_args *args, const char *kernel,
                       texsurf_context *context)
 {
@@ -180,7 +173,7 @@ cli_status code_build(code_file *code, const cli_args *args, const char *kernel,
     size_t size = code->size;
     const char *text = code->program ? texsurf_program_get_ptx(code->program, &size) : code->data;
     if (cli_has(args, &save_ptx_option))
-        CLI_TRY(save_text(cli_get(args, &save_ptx_option), text, size));
+        CLI_TRY(cli_save_bytes(cli_get(args, &save_ptx_option), text, size));
     if (context || code->kind > TEXSURF_CODE_PTX)
         return CLI_OK;
     texsurf_error err;

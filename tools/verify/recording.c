@@ -4,6 +4,7 @@
  */
 #include "verify/recording.h"
 
+#include "cli/files.h"
 #include "verify/case.h"
 
 #include <errno.h>
@@ -62,19 +63,9 @@ cli_status verify_recording_load(verify_recording *recording, const char *path)
 
 cli_status verify_recording_save(const verify_recording *recording, const char *path)
 {
-    size_t size = strlen(path) + 32;
-    char *partial = malloc(size);
-    if (!partial)
-        return cli_fail_nomem();
-    snprintf(partial, size, "%s.%ld.part", path, (long)getpid());
-
-    cli_status status = CLI_OK;
-    if (json_dump_file(recording->root, partial, JSON_INDENT(1)) != 0 ||
-        rename(partial, path) != 0) {
-        status = cli_fail("%s: %s", path, strerror(errno));
-        remove(partial);
-    }
-    free(partial);
+    char *text = json_dumps(recording->root, JSON_INDENT(1));
+    cli_status status = text ? cli_save_bytes(path, text, strlen(text)) : cli_fail_nomem();
+    free(text);
     return status;
 }
 

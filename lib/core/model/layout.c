@@ -2,6 +2,7 @@
 
 #include "core/base/abi.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -196,4 +197,28 @@ texsurf_status texsurf_array_desc_get_level(const texsurf_array_desc *desc, uint
     texsurf_level_info ours = txs_desc_level(&resolved, level);
     txs_struct_write(info, size, &ours, sizeof ours);
     return TEXSURF_OK;
+}
+
+char *texsurf_array_desc_to_text(const texsurf_array_desc *desc, char *text, size_t size)
+{
+    texsurf_array_desc ours;
+    if (!text || size == 0)
+        return text;
+    text[0] = '\0';
+    if (txs_desc_resolve(&(txs_checker){0}, desc, &ours) != TEXSURF_OK)
+        return text;
+
+    const txs_shape *shape = txs_shape_of(ours.shape);
+    char height[16] = "", depth[16] = "", layers[24] = "", levels[24] = "";
+    if (shape->axes > 1)
+        snprintf(height, sizeof height, "x%u", ours.height);
+    if (shape->axes > 2)
+        snprintf(depth, sizeof depth, "x%u", ours.depth);
+    if (shape->layered)
+        snprintf(layers, sizeof layers, ", %u layer%s", ours.layers, ours.layers > 1 ? "s" : "");
+    if (ours.levels > 1)
+        snprintf(levels, sizeof levels, ", %u levels", ours.levels);
+    snprintf(text, size, "%s %u%s%s %s%s%s", shape->name, ours.width, height, depth,
+             txs_format_of(ours.format)->name, layers, levels);
+    return text;
 }

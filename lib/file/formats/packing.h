@@ -31,7 +31,7 @@ uint64_t txs_packing_stored_bytes(const txs_packing *packing, texsurf_format for
 
 /*
  * Turn the stored texels at the start of data into image_bytes of the format's. `number` is what
- * the file's bits mean, which the caller's format may rename.
+ * the file's bits mean, which the caller's format may reinterpret.
  */
 void txs_packing_widen(const txs_packing *packing, texsurf_number number, texsurf_format format,
                        void *data, uint64_t image_bytes);

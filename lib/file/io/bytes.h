@@ -2,20 +2,16 @@
 #ifndef TXS_FILE_IO_BYTES_H
 #define TXS_FILE_IO_BYTES_H
 
+#include "core/base/arithmetic.h"
+
 #include <stddef.h>
-#include <stdint.h>
 
 /* KTX2's and DDS's headers are read and written as structs, and their texels as they lie. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "CUDA's hosts are little-endian");
 
-static inline uint64_t txs_min(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static inline uint64_t txs_round_up(uint64_t value, uint64_t multiple)
 {
-    return (value + multiple - 1) / multiple * multiple;
+    return txs_divide_up(value, multiple) * multiple;
 }
 
 /* Reverse the bytes of each number, of 1, 2, 4 or 8 bytes, in size bytes of data. */

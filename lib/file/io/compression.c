@@ -125,7 +125,7 @@ static texsurf_status unpack(codec *codec, const txs_packed *packed, txs_input *
     uint64_t made = 0;
     while (!codec->ended || made < packed->size) {
         if (codec->in.pos == codec->in.size) {
-            size_t count = txs_min(BUFFER_BYTES, packed->packed_size - used);
+            size_t count = TXS_MIN(BUFFER_BYTES, packed->packed_size - used);
             TXS_TRY(txs_input_read(input, packed->offset + used, codec->buffer, count, packed->what,
                                    err));
             codec->in = (ZSTD_inBuffer){codec->buffer, count, 0};
@@ -134,7 +134,7 @@ static texsurf_status unpack(codec *codec, const txs_packed *packed, txs_input *
         char spare;
         bool full = made == packed->size;
         codec->out = (ZSTD_outBuffer){full ? &spare : (char *)packed->data + made,
-                                      full ? 1 : txs_min(TXS_CHUNK_BYTES, packed->size - made), 0};
+                                      full ? 1 : TXS_MIN(TXS_CHUNK_BYTES, packed->size - made), 0};
         size_t before = codec->in.pos;
         step(codec, false);
         used += codec->in.pos - before;
@@ -184,7 +184,7 @@ static texsurf_status pack(codec *codec, const char *data, uint64_t size, txs_ou
                            txs_job *job, texsurf_error *err)
 {
     for (uint64_t used = 0; !codec->ended; used += codec->in.pos) {
-        codec->in = (ZSTD_inBuffer){data + used, txs_min(TXS_CHUNK_BYTES, size - used), 0};
+        codec->in = (ZSTD_inBuffer){data + used, TXS_MIN(TXS_CHUNK_BYTES, size - used), 0};
         codec->out = (ZSTD_outBuffer){codec->buffer, BUFFER_BYTES, 0};
         step(codec, codec->in.size == size - used);
         if (codec->short_of_memory)

@@ -100,10 +100,10 @@ static texsurf_status skip_to(txs_input *input, uint64_t offset, texsurf_error *
                              "; a pipe cannot go back: read from a file",
                              offset, input->position);
     unsigned char skipped[4096];
-    while (input->position < txs_min(offset, input->size)) {
+    while (input->position < TXS_MIN(offset, input->size)) {
         uint64_t done;
         TXS_TRY(read_some(input, input->position, skipped,
-                          txs_min(sizeof skipped, offset - input->position), &done, err));
+                          TXS_MIN(sizeof skipped, offset - input->position), &done, err));
     }
     return TEXSURF_OK;
 }
@@ -112,7 +112,7 @@ texsurf_status txs_input_read(txs_input *input, uint64_t offset, void *data, uin
                               const char *what, texsurf_error *err)
 {
     TXS_TRY(txs_input_expect(input, offset, size, what, err));
-    uint64_t copied = offset < input->head_size ? txs_min(size, input->head_size - offset) : 0;
+    uint64_t copied = offset < input->head_size ? TXS_MIN(size, input->head_size - offset) : 0;
     if (copied > 0)
         memcpy(data, input->head + offset, copied);
     if (copied == size)

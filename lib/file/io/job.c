@@ -13,7 +13,7 @@ txs_quote txs_quote_bytes(const void *text, size_t size)
     const char *end = (const char *)text + size;
     size_t dots = (size_t)snprintf(quote.text, sizeof quote.text, "...");
     size_t room = sizeof quote.text - dots;
-    size_t kept = txs_min(size, room);
+    size_t kept = TXS_MIN(size, room);
     while (texsurf_file_escape(end - kept, kept, quote.text + dots, room) >= room)
         kept--;
     return quote;

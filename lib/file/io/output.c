@@ -131,7 +131,7 @@ texsurf_status txs_output_open(txs_output *output, const char *path, texsurf_err
 
     free(output->path);
     output->path = NULL;
-    /* Opening /dev/stdout anew would lose the position, and the shell's wish to append. */
+    /* Opening /dev/stdout anew would lose the position, and the append mode that the shell set. */
     output->fd =
         named >= 0 ? fcntl(named, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     return output->fd >= 0 ? TEXSURF_OK : txs_fail_errno(err, "open");

@@ -205,7 +205,7 @@ texsurf_status txs_npy_read_header(txs_input *input, txs_npy_header *header, tex
     free(text);
     TXS_TRY(status);
 
-    if (!txs_dlpack_measure(&header->array, &header->array.size))
+    if (!txs_tensor_measure(&header->array, &header->array.size))
         return txs_fail_rule(err, TEXSURF_RULE_FILE_HEADER,
                              "the header at byte %" PRIu64
                              " has the shape %s; no file is that large",

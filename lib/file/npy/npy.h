@@ -41,10 +41,10 @@ texsurf_status txs_npy_read_numbers(txs_input *input, txs_job *job, const txs_np
                                     txs_npy_cast cast, void *data, texsurf_error *err);
 
 /* The bytes that the sizes need, unless they are more than 62 bits count. */
-bool txs_dlpack_measure(const texsurf_tensor *tensor, uint64_t *bytes);
+bool txs_tensor_measure(const texsurf_tensor *tensor, uint64_t *bytes);
 
 /* Copy and check the caller's tensor. The copy's size is what its sizes need. */
-texsurf_status txs_dlpack_resolve(const texsurf_tensor *tensor, texsurf_tensor *out,
+texsurf_status txs_tensor_resolve(const texsurf_tensor *tensor, texsurf_tensor *out,
                                   texsurf_error *err);
 
 #endif

@@ -123,7 +123,7 @@ static texsurf_status read_piece(transfer *transfer, uint64_t first, uint64_t co
 static texsurf_status read_c_order(transfer *transfer, unsigned char *data, texsurf_error *err)
 {
     for (uint64_t first = 0; first < transfer->count; first += transfer->capacity)
-        TXS_TRY(read_piece(transfer, first, txs_min(transfer->capacity, transfer->count - first),
+        TXS_TRY(read_piece(transfer, first, TXS_MIN(transfer->capacity, transfer->count - first),
                            data + first * transfer->size, err));
     return TEXSURF_OK;
 }
@@ -174,13 +174,13 @@ __attribute__((always_inline)) static inline void scatter(walk *walk, slabs slab
     unsigned char *targets[TILE_SIDE];
     size_t step = slabs.stride * size;
     for (uint64_t at = 0; at < slabs.length; at += TILE_SIDE) {
-        size_t columns = txs_min(TILE_SIDE, slabs.length - at);
+        size_t columns = TXS_MIN(TILE_SIDE, slabs.length - at);
         for (size_t column = 0; column < columns; column++, walk_on(walk)) {
             targets[column] = data + walk->position * size;
             __builtin_prefetch(targets[column], 1, 1);
         }
         for (uint64_t first = 0; first < slabs.count; first += TILE_SIDE) {
-            size_t rows = txs_min(TILE_SIDE, slabs.count - first);
+            size_t rows = TXS_MIN(TILE_SIDE, slabs.count - first);
             for (size_t row = 0; row < rows; row++) {
                 const unsigned char *from =
                     slabs.numbers + ((first + row) * slabs.length + at) * size;
@@ -223,7 +223,7 @@ static texsurf_status read_fortran_order(transfer *transfer, unsigned char *cast
     for (uint64_t first = 0; first < transfer->count; first += slabs.count * slabs.length) {
         walk_from(&walk, first);
         slabs.count =
-            txs_min(transfer->capacity / slabs.length, array->sizes[axis] - walk.index[axis]);
+            TXS_MIN(transfer->capacity / slabs.length, array->sizes[axis] - walk.index[axis]);
         TXS_TRY(read_piece(transfer, first, slabs.count * slabs.length, cast_piece, err));
         if (transfer->size == 1)
             scatter(&walk, slabs, 1, data);
@@ -251,7 +251,7 @@ texsurf_status txs_npy_read_numbers(txs_input *input, txs_job *job, const txs_np
         .size = cast == TXS_NPY_AS_STORED ? stored_size : sizeof(uint32_t),
         .count = header->array.size / stored_size,
         .capacity =
-            txs_min(header->array.size, fortran ? TRANSPOSE_BYTES : TXS_CHUNK_BYTES) / stored_size,
+            TXS_MIN(header->array.size, fortran ? TRANSPOSE_BYTES : TXS_CHUNK_BYTES) / stored_size,
     };
     if (transfer.count == 0)
         return TEXSURF_OK;

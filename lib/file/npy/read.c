@@ -83,7 +83,7 @@ static texsurf_status choose_format(texsurf_file *file, uint32_t channels, texsu
     const txs_npy_header *header = &file->npy;
     txs_stored_format *stored = &file->stored;
     txs_npy_cast cast = choose_cast(file);
-    uint32_t bits = (uint32_t)txs_min(header->array.bits, 32);
+    uint32_t bits = (uint32_t)TXS_MIN(header->array.bits, 32);
     texsurf_number number = header->array.number;
     if (cast == TXS_NPY_TO_INT32 || cast == TXS_NPY_TO_UINT32)
         number = cast == TXS_NPY_TO_INT32 ? TEXSURF_NUMBER_SINT : TEXSURF_NUMBER_UINT;

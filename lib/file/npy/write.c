@@ -25,7 +25,7 @@ static texsurf_tensor describe_array(const texsurf_array_desc *desc)
     array.sizes[array.axes++] = desc->width;
     if (format.channels > 1)
         array.sizes[array.axes++] = format.channels;
-    txs_dlpack_measure(&array, &array.size);
+    txs_tensor_measure(&array, &array.size);
     return array;
 }
 
@@ -36,7 +36,7 @@ static texsurf_status write_rgb10a2(txs_writer *writer, texsurf_error *err)
     uint16_t codes[4096];
     uint64_t count = writer->tensor.size / sizeof *codes;
     for (uint64_t first = 0; first < count; first += TXS_COUNT(codes)) {
-        uint64_t piece = txs_min(TXS_COUNT(codes), count - first);
+        uint64_t piece = TXS_MIN(TXS_COUNT(codes), count - first);
         for (uint64_t i = 0; i < piece; i++)
             codes[i] = (uint16_t)texsurf_rgb10a2_code(texels[(first + i) / 4], i % 4);
         TXS_TRY(txs_writer_put_numbers(writer, codes, piece * sizeof *codes, sizeof *codes, err));

@@ -103,7 +103,7 @@ static texsurf_status note_losses(const converter *self, texsurf_report *report,
 static texsurf_status fill(texsurf_image *target, const texsurf_image *source,
                            texsurf_decoding decoding, texsurf_report *report, texsurf_error *err)
 {
-    TXS_TRY(txs_image_copy_metadata(target, source, err));
+    TXS_TRY(texsurf_image_copy_metadata(target, source, err));
     converter self;
     converter_init(&self, target, source->desc.format, ignores_alpha(source, decoding));
     txs_visit_runs(source, decoding, convert_run, &self);

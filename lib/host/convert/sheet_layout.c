@@ -1,5 +1,7 @@
 #include "host/convert/sheet_layout.h"
 
+#include "core/base/arithmetic.h"
+
 enum {
     TILE_GAP = 2,
     LEVEL_GAP = 8,

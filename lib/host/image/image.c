@@ -73,14 +73,14 @@ texsurf_status texsurf_image_wrap(const texsurf_array_desc *desc, void *data, ui
     return adopt(&resolved, data, &terms, out, err);
 }
 
-/* A new image that starts as the part of another from a level and a layer on. */
+/* A new image that starts as the part of another from a level and a slice on. */
 static texsurf_status derive(const texsurf_image *image, const texsurf_array_desc *desc,
-                             uint32_t first_level, uint32_t first_layer, texsurf_image **out,
+                             uint32_t first_level, uint64_t first_slice, texsurf_image **out,
                              texsurf_error *err)
 {
     texsurf_image *copy;
     TXS_TRY(texsurf_image_create(desc, &copy, err));
-    texsurf_status status = txs_image_copy_metadata(copy, image, err);
+    texsurf_status status = texsurf_image_copy_metadata(copy, image, err);
     if (status != TEXSURF_OK) {
         texsurf_image_release(copy);
         return status;
@@ -89,8 +89,7 @@ static texsurf_status derive(const texsurf_image *image, const texsurf_array_des
     for (uint32_t i = 0; i < copy->desc.levels && first_level + i < image->desc.levels; i++) {
         texsurf_level_info from = txs_desc_level(&image->desc, first_level + i);
         texsurf_level_info to = txs_desc_level(&copy->desc, i);
-        memcpy(txs_image_slice(copy, &to, 0),
-               txs_image_slice(image, &from, (uint64_t)first_layer * from.faces), to.bytes);
+        memcpy(txs_image_slice(copy, &to, 0), txs_image_slice(image, &from, first_slice), to.bytes);
     }
     *out = copy;
     return TEXSURF_OK;
@@ -153,7 +152,31 @@ texsurf_status texsurf_image_extract(const texsurf_image *image, const texsurf_v
         desc.flags &= ~(uint32_t)TEXSURF_ARRAY_MIPMAPPED;
     if (format != TEXSURF_FORMAT_NONE)
         TXS_TRY(reinterpret(&desc, format, err));
-    return derive(image, &desc, part.level, part.layer, out, err);
+    return derive(image, &desc, part.level, (uint64_t)part.layer * txs_desc_level(&desc, 0).faces,
+                  out, err);
+}
+
+texsurf_status texsurf_image_unstack(const texsurf_image *image, uint32_t index,
+                                     texsurf_image **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(image, err);
+    texsurf_array_desc desc = image->desc;
+    texsurf_level_info top = txs_desc_level(&desc, 0);
+    uint32_t slices = desc.shape == TEXSURF_SHAPE_CUBE_LAYERED ? top.faces : 1;
+    uint64_t count = top.bytes / top.slice_bytes / slices;
+    if (index >= count)
+        return txs_fail_rule(err, TEXSURF_RULE_LAYER_RANGE,
+                             "index is %u; the last is %" PRIu64 ": name a piece that exists",
+                             index, count - 1);
+
+    desc.levels = desc.shape == TEXSURF_SHAPE_3D ? 1 : desc.levels;
+    desc.depth = desc.layers = 1;
+    desc.shape = slices > 1                            ? TEXSURF_SHAPE_CUBE
+                 : txs_shape_of(desc.shape)->axes == 1 ? TEXSURF_SHAPE_1D
+                                                       : TEXSURF_SHAPE_2D;
+    return derive(image, &desc, 0, (uint64_t)index * slices, out, err);
 }
 
 texsurf_status texsurf_image_with_levels(const texsurf_image *image, uint32_t levels,

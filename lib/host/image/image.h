@@ -26,10 +26,6 @@ static inline unsigned char *txs_image_slice(const texsurf_image *image,
     return image->data + level->offset + slice * level->slice_bytes;
 }
 
-/* Add the metadata of one image to that of another. */
-texsurf_status txs_image_copy_metadata(texsurf_image *target, const texsurf_image *source,
-                                       texsurf_error *err);
-
 void txs_image_free_metadata(texsurf_image *image);
 
 /* Whether the image's file said that its alpha means nothing. */

@@ -106,9 +106,11 @@ const void *texsurf_image_get_metadata(const texsurf_image *image, const char *k
     return entry ? entry->value : NULL;
 }
 
-texsurf_status txs_image_copy_metadata(texsurf_image *target, const texsurf_image *source,
-                                       texsurf_error *err)
+texsurf_status texsurf_image_copy_metadata(texsurf_image *target, const texsurf_image *source,
+                                           texsurf_error *err)
 {
+    TXS_REQUIRE(target, err);
+    TXS_REQUIRE(source, err);
     for (size_t i = 0; i < source->metadata_count; i++) {
         const txs_metadata_entry *entry = source->metadata[i];
         TXS_TRY(texsurf_image_set_metadata(target, entry->key, entry->value, entry->size, err));

@@ -9,6 +9,12 @@
 texsurf_status txs_resample_tightly(const txs_resample_plan *plan, const texsurf_image *source,
                                     void *texels, texsurf_error *err);
 
+/* Read the caller's prefiltering, and describe the coefficients of the level that it names. */
+texsurf_status txs_describe_coefficients(const texsurf_image *image,
+                                         const texsurf_prefiltering *prefiltering,
+                                         texsurf_prefiltering *request, texsurf_array_desc *desc,
+                                         texsurf_error *err);
+
 txs_line_ends txs_find_line_ends(uint32_t size, texsurf_address mode);
 
 #endif

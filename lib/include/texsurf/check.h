@@ -40,6 +40,16 @@ TEXSURF_API texsurf_status texsurf_check_linear(const texsurf_profile *profile,
                                                 const texsurf_linear_desc *desc,
                                                 texsurf_report *report, texsurf_error *err);
 
+/**
+ * Check whether pitched or linear memory can stand in for an array: each thing that @p desc or
+ * @p sampler asks for and only an array has is a broken rule. The memory's own limits are for the
+ * two calls above. Since 0.2.
+ */
+TEXSURF_API texsurf_status texsurf_check_resource(texsurf_resource resource,
+                                                  const texsurf_array_desc *desc,
+                                                  const texsurf_sampler *sampler,
+                                                  texsurf_report *report, texsurf_error *err);
+
 /** An array as the driver is asked for it: the fields of `CUDA_ARRAY3D_DESCRIPTOR`. */
 typedef struct texsurf_driver_array {
     uint32_t struct_size;

@@ -35,6 +35,23 @@ TEXSURF_API texsurf_status texsurf_file_type_from_name(const char *name, texsurf
 TEXSURF_API texsurf_status texsurf_file_type_from_path(const char *path, texsurf_file_type *out,
                                                        texsurf_error *err);
 
+/** What a type of file holds, and which fields of ::texsurf_save_options apply to it. */
+enum {
+    TEXSURF_FILE_HOLDS_ALL = 1 << 0,     /**< Every texel of every level, as it is. */
+    TEXSURF_FILE_HOLDS_TENSORS = 1 << 1, /**< A ::texsurf_tensor too. */
+    TEXSURF_FILE_IS_PICTURE = 1 << 2,    /**< What it cannot hold, it shows as a sheet. */
+    TEXSURF_FILE_TAKES_COMPRESSION = 1 << 3,
+    TEXSURF_FILE_TAKES_EFFORT = 1 << 4, /**< Even with no `compression`. */
+    TEXSURF_FILE_TAKES_BYTE_ORDER = 1 << 5,
+    TEXSURF_FILE_TAKES_DX10 = 1 << 6,
+};
+
+/** Those bits, or 0 if @p type is none. Since 0.2. */
+TEXSURF_API uint32_t texsurf_file_type_get_features(texsurf_file_type type);
+
+/** The name as prose spells it, such as "KTX2", or NULL if @p type is none. Since 0.2. */
+TEXSURF_API const char *texsurf_file_type_get_title(texsurf_file_type type);
+
 /** How a KTX2 file packs each level, on top of its format. */
 typedef uint32_t texsurf_compression;
 enum {
@@ -80,8 +97,8 @@ typedef struct texsurf_load_options {
     /**
      * What the file does not say, or says otherwise. Fields left at 0 are the file's.
      *
-     * `format` renames the bits, and never converts: `rgba8-srgb` for a PNG, `r16-sint` for an
-     * NPY. `shape` renames the axes: `2d-layered` or `cube` for a volume, `3d` for an NPY whose
+     * `format` reinterprets the bits, and never converts: `rgba8-srgb` for a PNG, `r16-sint` for an
+     * NPY. `shape` regroups the axes: `2d-layered` or `cube` for a volume, `3d` for an NPY whose
      * short last axis is not channels. Sizes and `layers` must agree with the file. `levels` keeps
      * the first so many. `flags` are passed on. Raw data needs the whole descriptor.
      */

@@ -35,6 +35,14 @@ TEXSURF_API texsurf_status texsurf_image_extract(const texsurf_image *image,
                                                  texsurf_error *err);
 
 /**
+ * Copy piece @p index of the slowest axis, with the metadata, into a new image without that axis:
+ * a layer of a layered shape, a face of a cube, or a slice of a volume's level 0. A 1D or 2D image
+ * is its own piece 0. Fails with ::TEXSURF_RULE_LAYER_RANGE past the last. Since 0.2.
+ */
+TEXSURF_API texsurf_status texsurf_image_unstack(const texsurf_image *image, uint32_t index,
+                                                 texsurf_image **out, texsurf_error *err);
+
+/**
  * Copy an image, with its metadata, into one of @p levels levels, which may be
  * ::TEXSURF_LEVELS_ALL. Levels that it gains are zero until texsurf_image_generate_mips().
  */
@@ -58,6 +66,11 @@ TEXSURF_API uint64_t texsurf_image_get_size(const texsurf_image *image);
 TEXSURF_API texsurf_status texsurf_image_set_metadata(texsurf_image *image, const char *key,
                                                       const void *value, size_t size,
                                                       texsurf_error *err);
+
+/** Set each key of @p source in @p target too. If memory runs out, only some are. Since 0.2. */
+TEXSURF_API texsurf_status texsurf_image_copy_metadata(texsurf_image *target,
+                                                       const texsurf_image *source,
+                                                       texsurf_error *err);
 
 /** The key at @p index, in sorted order; NULL past the last. Valid until the metadata changes. */
 TEXSURF_API const char *texsurf_image_get_metadata_key(const texsurf_image *image, size_t index);

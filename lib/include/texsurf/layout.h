@@ -68,6 +68,14 @@ TEXSURF_API texsurf_status texsurf_array_desc_resolve(const texsurf_array_desc *
                                                       texsurf_error *err);
 
 /**
+ * Say what @p desc describes, such as "2d-layered 640x480 rgba8, 3 layers, 10 levels", in at most
+ * @p size bytes with their NUL; 128 always suffice. Returns @p text, which is empty if @p desc
+ * cannot be resolved. Since 0.2.
+ */
+TEXSURF_API char *texsurf_array_desc_to_text(const texsurf_array_desc *desc, char *text,
+                                             size_t size);
+
+/**
  * One level, packed tightly as an image holds it. From slowest to fastest, the order is level,
  * layer, face, z, y, x, channel.
  */

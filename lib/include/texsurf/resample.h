@@ -87,6 +87,21 @@ TEXSURF_API texsurf_status texsurf_array_prefilter(texsurf_array *target, texsur
                                                    const texsurf_prefiltering *prefiltering,
                                                    struct CUstream_st *stream, texsurf_error *err);
 
+/**
+ * Upload one level of @p image and prefilter it, into a new array of one level for the cubic
+ * filter. Floats are filtered in place. Other formats pass through a second array, whose release
+ * may wait, and fail as texsurf_array_create() and texsurf_array_prefilter() do. Since 0.2.
+ *
+ * @param sampler       resample with the same; the coefficients of BC6H gain an alpha, so give it a
+ *                      border of 1 there
+ * @param prefiltering  names the level; `target_level` is 0
+ * @param out           receives an array of 32-bit floats for you to release, or NULL on failure
+ */
+TEXSURF_API texsurf_status texsurf_array_create_coefficients(
+    texsurf_context *context, const texsurf_image *image, const texsurf_sampler *sampler,
+    const texsurf_prefiltering *prefiltering, struct CUstream_st *stream, texsurf_array **out,
+    texsurf_error *err);
+
 /** As texsurf_array_resample(). Exact and cubic sums may differ from the GPU's in the last bits. */
 TEXSURF_API texsurf_status texsurf_image_resample(
     texsurf_image *target, const texsurf_region *region, const texsurf_image *source,
@@ -103,6 +118,11 @@ TEXSURF_API texsurf_status texsurf_image_prefilter(texsurf_image *target,
                                                    const texsurf_sampler *sampler,
                                                    const texsurf_prefiltering *prefiltering,
                                                    texsurf_error *err);
+
+/** As texsurf_array_create_coefficients(), into a new image. Since 0.2. */
+TEXSURF_API texsurf_status texsurf_image_create_coefficients(
+    const texsurf_image *image, const texsurf_sampler *sampler,
+    const texsurf_prefiltering *prefiltering, texsurf_image **out, texsurf_error *err);
 
 TEXSURF_END_DECLS
 

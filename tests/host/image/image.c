@@ -103,10 +103,39 @@ START_TEST(gained_levels_are_zero)
 }
 END_TEST
 
+START_TEST(unstacking_drops_one_axis_at_a_time)
+{
+    rng rng = {4};
+    texsurf_image *cubes = random_image(
+        &rng, TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_CUBE_LAYERED, .format = TEXSURF_FORMAT_R8,
+                                 .width = 4, .layers = 3, .levels = 2));
+    texsurf_image *cube, *face;
+    ASSERT_OK(texsurf_image_set_metadata(cubes, "key", "kept", 4, &err));
+    ASSERT_RULE(texsurf_image_unstack(cubes, 3, &cube, &err), LAYER_RANGE);
+    ASSERT_OK(texsurf_image_unstack(cubes, 2, &cube, &err));
+    ASSERT_RULE(texsurf_image_unstack(cube, 6, &face, &err), LAYER_RANGE);
+    ASSERT_OK(texsurf_image_unstack(cube, 5, &face, &err));
+    ck_assert_mem_eq(texsurf_image_get_data(face, 1),
+                     (char *)texsurf_image_get_data(cubes, 1) + (size_t)17 * 4, 4);
+    ck_assert_str_eq(texsurf_image_get_metadata(face, "key", NULL), "kept");
+
+    texsurf_array_desc desc;
+    char text[128];
+    texsurf_image_get_desc(face, &desc, sizeof desc);
+    ck_assert_str_eq(texsurf_array_desc_to_text(&desc, text, sizeof text), "2d 4x4 r8, 2 levels");
+    ck_assert_str_eq(texsurf_array_desc_to_text(&desc, text, 3), "2d");
+    ck_assert_str_eq(texsurf_array_desc_to_text(NULL, text, sizeof text), "");
+    texsurf_image_release(face);
+    texsurf_image_release(cube);
+    texsurf_image_release(cubes);
+}
+END_TEST
+
 SUITE("image")
 {
     tcase_add_test(tests, a_loan_ends_with_the_last_reference);
     tcase_add_test(tests, metadata_is_sorted_replaced_and_removed);
     tcase_add_test(tests, extract_takes_levels_layers_and_a_format);
     tcase_add_test(tests, gained_levels_are_zero);
+    tcase_add_test(tests, unstacking_drops_one_axis_at_a_time);
 }

@@ -1,6 +1,6 @@
 /* An image made ready to be resampled, on the GPU or the CPU: for `resample`, and for `sample`. */
-#ifndef CLI_RESAMPLER_H
-#define CLI_RESAMPLER_H
+#ifndef COMMANDS_RESAMPLER_H
+#define COMMANDS_RESAMPLER_H
 
 #include "cli/values.h"
 
@@ -23,8 +23,5 @@ cli_status cli_resample(const cli_resampler *resampler, const texsurf_target *ta
 
 /* The format of 32-bit floats that holds the samples of a format. */
 texsurf_format cli_float_format(texsurf_format format);
-
-/* The threads that the CPU's calls may use. They start only those that are worth it. */
-uint32_t cli_thread_count(void);
 
 #endif

@@ -1,10 +1,10 @@
-#include "cli/resampler.h"
+#include "commands/resampler.h"
 
 #include "cli/descriptor.h"
 #include "cli/device.h"
 #include "cli/progress.h"
 
-#include <unistd.h>
+#include <texsurf/check.h>
 
 texsurf_format cli_float_format(texsurf_format format)
 {
@@ -14,64 +14,32 @@ texsurf_format cli_float_format(texsurf_format format)
     return floats;
 }
 
-uint32_t cli_thread_count(void)
-{
-    long processors = sysconf(_SC_NPROCESSORS_ONLN);
-    return processors > 0 ? (uint32_t)processors : 1;
-}
-
-static texsurf_array_desc coefficients_desc(const texsurf_image *image)
-{
-    texsurf_array_desc desc = cli_image_desc(image);
-    desc.format = cli_float_format(desc.format);
-    desc.flags = 0;
-    return desc;
-}
-
-static cli_status prefilter_on_cpu(cli_resampler *resampler)
-{
-    texsurf_array_desc desc = coefficients_desc(resampler->image);
-    texsurf_image *texels = resampler->image;
-    texsurf_error err;
-    cli_show_stage("prefiltering", texsurf_image_get_size(texels));
-    texsurf_status status = texsurf_image_create(&desc, &resampler->image, &err);
-    if (status == TEXSURF_OK)
-        status = texsurf_image_prefilter(resampler->image, texels, &resampler->sampler,
-                                         TEXSURF_PREFILTERING(.threads = cli_thread_count()), &err);
-    texsurf_image_release(texels);
-    return cli_check(status, &err);
-}
-
-static cli_status prefilter_on_gpu(texsurf_context *context, cli_resampler *resampler)
-{
-    texsurf_array_desc desc = coefficients_desc(resampler->image);
-    texsurf_array *texels = resampler->array;
-    texsurf_array *coefficients = NULL;
-    texsurf_error err;
-    if (desc.format == cli_image_desc(resampler->image).format)
-        coefficients = texsurf_array_retain(texels);
-    else
-        CLI_TRY(cli_check_fit(texsurf_array_create(context, &desc, &coefficients, &err), &err));
-
-    resampler->array = coefficients;
-    texsurf_status status =
-        texsurf_array_prefilter(coefficients, texels, &resampler->sampler, NULL, NULL, &err);
-    texsurf_array_release(texels);
-    return cli_check(status, &err);
-}
-
 static cli_status prepare(texsurf_context *context, cli_resampler *resampler)
 {
-    bool cubic = resampler->sampler.filter == TEXSURF_FILTER_CUBIC;
-    if (!context)
-        return cubic ? prefilter_on_cpu(resampler) : CLI_OK;
-
+    texsurf_image *texels = resampler->image;
+    const texsurf_sampler *sampler = &resampler->sampler;
+    bool cubic = sampler->filter == TEXSURF_FILTER_CUBIC;
     texsurf_error err;
-    cli_show_stage("copying to the GPU", texsurf_image_get_size(resampler->image));
-    CLI_TRY(cli_check_fit(
-        texsurf_array_create_from_image(context, resampler->image, NULL, &resampler->array, &err),
-        &err));
-    return cubic ? prefilter_on_gpu(context, resampler) : CLI_OK;
+    if (!context && !cubic)
+        return CLI_OK;
+    cli_show_stage(context ? "copying to the GPU" : "prefiltering", texsurf_image_get_size(texels));
+    if (context) {
+        texsurf_status status =
+            cubic ? texsurf_array_create_coefficients(context, texels, sampler, NULL, NULL,
+                                                      &resampler->array, &err)
+                  : texsurf_array_create_from_image(context, texels, NULL, &resampler->array, &err);
+        texsurf_array_desc desc = cli_image_desc(texels);
+        bool fits = status != TEXSURF_E_DEVICE_NOMEM &&
+                    texsurf_check_array(texsurf_context_get_profile(context), &desc, NULL, NULL) ==
+                        TEXSURF_OK;
+        return fits ? cli_check(status, &err) : cli_check_fit(status, &err);
+    }
+
+    texsurf_status status = texsurf_image_create_coefficients(
+        texels, sampler, TEXSURF_PREFILTERING(.threads = cli_thread_count()), &resampler->image,
+        &err);
+    texsurf_image_release(texels);
+    return cli_check(status, &err);
 }
 
 cli_status cli_open_resampler(const cli_args *args, texsurf_image *image, uint32_t level,

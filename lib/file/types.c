@@ -1,0 +1,169 @@
+/* The types of file and the kinds of compression: their names, and how content shows its type. */
+#include "file/types.h"
+
+#include "file/dds/dds.h"
+#include "file/ktx2/ktx2.h"
+#include "file/npy/npy.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+#define SIGNATURE(text)                                                                            \
+    {                                                                                              \
+        text, sizeof(text) - 1                                                                     \
+    }
+#define ANY_OF(...)                                                                                \
+    {                                                                                              \
+        __VA_ARGS__                                                                                \
+    }
+
+const txs_file_type txs_file_types[] = {
+#define TXS_FILE_TYPE(constant, name, ...)                                                         \
+    [TEXSURF_FILE_##constant] = {#name, __VA_ARGS__, txs_##name##_open, txs_##name##_read,         \
+                                 txs_##name##_write},
+#include "file/types.def"
+};
+
+/* Content that people try and we do not read, with what to tell them. */
+static const struct {
+    txs_signature signature;
+    const char *advice;
+} unsupported[] = {
+    {SIGNATURE("\xABKTX 11"), "KTX 1: convert it to KTX2 with ktx2ktx2"},
+    {SIGNATURE("\xFF\xD8\xFF"), "JPEG: convert it to PNG with ImageMagick"},
+    {SIGNATURE("GIF8"), "GIF: convert it to PNG with ImageMagick"},
+    {SIGNATURE("II*\0"), "TIFF: convert it to PNG with ImageMagick, or to NPY with tifffile"},
+    {SIGNATURE("MM\0*"), "TIFF: convert it to PNG with ImageMagick, or to NPY with tifffile"},
+    {SIGNATURE("v/1\x01"), "OpenEXR: convert it to KTX2 with `ktx create`"},
+    {SIGNATURE("#?RADIANCE"), "Radiance HDR: convert it to DDS with texconv"},
+    {SIGNATURE("\x13\xAB\xA1\x5C"), "ASTC: decode it with astcenc"},
+    {SIGNATURE("PK\x03\x04"), "a zip or NPZ archive: take the file out with unzip"},
+    {SIGNATURE("\x1F\x8B\x08"), "compressed with gzip: pipe it through zcat"},
+    {SIGNATURE("\x28\xB5\x2F\xFD"), "compressed with zstd: pipe it through zstdcat"},
+    {SIGNATURE("version https://"), "a Git LFS pointer: fetch the file with `git lfs pull`"},
+};
+
+static const char *const compression_names[] = {
+    [TEXSURF_COMPRESSION_NONE] = "none",
+    [TEXSURF_COMPRESSION_ZSTD] = "zstd",
+    [TEXSURF_COMPRESSION_ZLIB] = "zlib",
+};
+
+static bool starts_with(const char *start, size_t size, const txs_signature *signature)
+{
+    return signature->size && size >= signature->size &&
+           memcmp(start, signature->bytes, signature->size) == 0;
+}
+
+texsurf_file_type txs_file_type_of_content(const char *start, size_t size, const char **advice)
+{
+    for (size_t i = 0; i < TXS_COUNT(unsupported); i++) {
+        if (starts_with(start, size, &unsupported[i].signature))
+            *advice = unsupported[i].advice;
+    }
+    for (texsurf_file_type type = 1; type < TXS_COUNT(txs_file_types); type++) {
+        for (size_t i = 0; i < TXS_COUNT(txs_file_types->signatures); i++) {
+            if (starts_with(start, size, &txs_file_types[type].signatures[i]))
+                return type;
+        }
+    }
+    return TEXSURF_FILE_NONE;
+}
+
+txs_quote txs_file_types_text(uint32_t features, txs_spelling spelling)
+{
+    const char *words[TXS_COUNT(txs_file_types)];
+    size_t count = 0;
+    for (const txs_file_type *type = txs_file_types + 1; type < txs_file_types + TXS_COUNT(words);
+         type++) {
+        if ((type->features & features) == features &&
+            (spelling != TXS_AS_TITLES || type->signatures->size))
+            words[count++] = spelling == TXS_AS_TITLES ? type->title : type->name;
+    }
+    txs_quote list = {""};
+    for (size_t i = 0, used = 0; i < count; i++, used = strlen(list.text))
+        snprintf(list.text + used, sizeof list.text - used, "%s%s%s",
+                 i == 0          ? ""
+                 : i + 1 < count ? ", "
+                                 : " or ",
+                 spelling == TXS_AS_EXTENSIONS ? "." : "", words[i]);
+    return list;
+}
+
+const char *texsurf_file_type_get_name(texsurf_file_type type)
+{
+    return type < TXS_COUNT(txs_file_types) ? txs_file_types[type].name : NULL;
+}
+
+const char *texsurf_file_type_get_title(texsurf_file_type type)
+{
+    return type < TXS_COUNT(txs_file_types) ? txs_file_types[type].title : NULL;
+}
+
+uint32_t texsurf_file_type_get_features(texsurf_file_type type)
+{
+    return type < TXS_COUNT(txs_file_types) ? txs_file_types[type].features : 0;
+}
+
+static texsurf_file_type find_type(const char *word, bool is_extension)
+{
+    for (texsurf_file_type type = 1; type < TXS_COUNT(txs_file_types); type++) {
+        const char *other = is_extension ? txs_file_types[type].other_extension : NULL;
+        if (strcasecmp(word, txs_file_types[type].name) == 0 ||
+            (other && strcasecmp(word, other) == 0))
+            return type;
+    }
+    return TEXSURF_FILE_NONE;
+}
+
+texsurf_status texsurf_file_type_from_name(const char *name, texsurf_file_type *out,
+                                           texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = TEXSURF_FILE_NONE;
+    TXS_REQUIRE(name, err);
+    *out = find_type(name, false);
+    if (*out)
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                         "type is \"%s\", which is unknown: use %s", txs_quote_text(name).text,
+                         txs_file_types_text(0, TXS_AS_NAMES).text);
+}
+
+texsurf_status texsurf_file_type_from_path(const char *path, texsurf_file_type *out,
+                                           texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = TEXSURF_FILE_NONE;
+    TXS_REQUIRE(path, err);
+    const char *dot = strrchr(path, '.');
+    *out = find_type(dot ? dot + 1 : "", true);
+    if (*out)
+        return TEXSURF_OK;
+    return txs_fail_rule(
+        err, TEXSURF_RULE_FILE_EXTENSION,
+        "%s: the extension names no type that can be written: use %s, or name the type",
+        txs_quote_text(path).text, txs_file_types_text(0, TXS_AS_EXTENSIONS).text);
+}
+
+const char *texsurf_compression_get_name(texsurf_compression compression)
+{
+    return compression < TXS_COUNT(compression_names) ? compression_names[compression] : NULL;
+}
+
+texsurf_status texsurf_compression_from_name(const char *name, texsurf_compression *out,
+                                             texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = TEXSURF_COMPRESSION_NONE;
+    TXS_REQUIRE(name, err);
+    for (uint32_t i = 0; i < TXS_COUNT(compression_names); i++) {
+        if (strcasecmp(compression_names[i], name) == 0) {
+            *out = i;
+            return TEXSURF_OK;
+        }
+    }
+    return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                         "compression is \"%s\", which is unknown: use none, zstd or zlib",
+                         txs_quote_text(name).text);
+}
