@@ -118,7 +118,11 @@ int main(int argc, char **argv)
     /* A limit on file size is then a failed write like any other. */
     signal(SIGXFSZ, SIG_IGN);
 
+    texsurf_error err;
+    if (texsurf_report_create(&cli_notes, &err) != TEXSURF_OK)
+        return cli_fail("%s", err.message);
     cli_status status = dispatch(argv + 1, argc > 1 ? (size_t)argc - 1 : 0);
+    texsurf_report_release(cli_notes);
     cli_clear_progress();
     cli_status written = finish_output();
     return (int)(status != CLI_OK ? status : written);

@@ -1,6 +1,6 @@
 /* Opening a file of any type, and reading it into an image. */
 #include "core/base/abi.h"
-#include "file/reinterpret.h"
+#include "file/reader.h"
 
 #include <stdlib.h>
 

@@ -40,7 +40,6 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/reader.c \
 	lib/file/reader.h \
 	lib/file/reinterpret.c \
-	lib/file/reinterpret.h \
 	lib/file/save.c \
 	lib/file/stack.c \
 	lib/file/tensor.c \

@@ -55,6 +55,12 @@ texsurf_status txs_file_load(const txs_origin *origin, const texsurf_load_option
 texsurf_status txs_file_set_sizes(texsurf_file *file, texsurf_array_desc desc, uint64_t offset,
                                   texsurf_error *err);
 
+/* Set file->desc from its stored_desc and what is wanted. */
+texsurf_status txs_file_reinterpret(texsurf_file *file, texsurf_error *err);
+
+/* Such as "2d-layered 640x480 rgba8, 3 layers, 2 levels". */
+txs_quote txs_desc_text(const texsurf_array_desc *desc);
+
 texsurf_status txs_file_set_text(texsurf_file *file, const char *key, const char *text,
                                  texsurf_error *err);
 

@@ -1,4 +1,5 @@
-#include "file/reinterpret.h"
+/* The caller's descriptor laid over a file's: other names for the same bytes. */
+#include "file/reader.h"
 
 txs_quote txs_desc_text(const texsurf_array_desc *desc)
 {

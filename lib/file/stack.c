@@ -1,5 +1,5 @@
 /* Several files as the layers, faces or slices of one image. */
-#include "file/reinterpret.h"
+#include "file/reader.h"
 
 #include <stdlib.h>
 

@@ -28,15 +28,8 @@ cli_status cli_forbid_raw_options(const cli_args *args, const char *why);
 /* Read a whole file as it is, up to the size limit in `args`. Free the data after success. */
 cli_status cli_load_bytes(const cli_args *args, const char *path, char **data, size_t *size);
 
-/* The library's options for one input. It points into itself, so it must stay where it is. */
-typedef struct cli_input {
-    texsurf_load_options options;
-    texsurf_array_desc desc;
-} cli_input;
-
-/* Fill in `input` from DESCRIPTOR and cli_input_group. End it after success, to print its notes. */
-cli_status cli_begin_input(const cli_args *args, const char *path, cli_input *input);
-void cli_end_input(cli_input *input);
+/* Read the headers from `fd`, or from `path` if that is negative, as `args` say. */
+cli_status cli_open_file(const cli_args *args, const char *path, int fd, texsurf_file **file);
 
 /* Load one file as `args` say, or several as the layers, faces or slices of one image. */
 cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image **image);
@@ -54,9 +47,8 @@ cli_status cli_check_destination(const char *path);
 cli_status cli_check_output(const char *path);
 
 /* Write a file whole or not at all. Without options, its extension gives its type. */
-cli_status cli_save_image(const char *path, const texsurf_image *image);
-cli_status cli_save_image_as(const char *path, const texsurf_save_options *options,
-                             const texsurf_image *image);
+cli_status cli_save_image(const char *path, const texsurf_save_options *options,
+                          const texsurf_image *image);
 cli_status cli_save_tensor(const char *path, const texsurf_save_options *options,
                            const texsurf_tensor *tensor);
 cli_status cli_save_bytes(const char *path, const void *data, size_t size);

@@ -167,13 +167,10 @@ static int show_reading(void *user, uint64_t done, uint64_t total)
 static cli_status begin_reading(const cli_args *args, const char *path,
                                 texsurf_load_options *options)
 {
+    *options = *TEXSURF_LOAD_OPTIONS(.name = cli_input_name(path), .report = cli_notes,
+                                     .progress = show_reading);
     CLI_TRY(read_max_bytes(args, &options->max_bytes));
-    CLI_TRY(refuse_terminal(path));
-
-    options->name = cli_is_standard_stream(path) ? cli_input_name(path) : NULL;
-    options->progress = show_reading;
-    texsurf_error err;
-    return cli_check(texsurf_report_create(&options->report, &err), &err);
+    return refuse_terminal(path);
 }
 
 static cli_status read_raw_options(const cli_args *args, texsurf_load_options *options)
@@ -206,20 +203,26 @@ static cli_status refuse_zero_size(const cli_args *args, const texsurf_array_des
     return CLI_OK;
 }
 
-cli_status cli_begin_input(const cli_args *args, const char *path, cli_input *input)
+/* The options point at `desc`. */
+static cli_status read_options(const cli_args *args, const char *path, texsurf_array_desc *desc,
+                               texsurf_load_options *options)
 {
-    input->options = *TEXSURF_LOAD_OPTIONS(.desc = &input->desc);
-    CLI_TRY(cli_read_descriptor(args, &input->desc));
-    CLI_TRY(refuse_zero_size(args, &input->desc));
-    CLI_TRY(read_raw_options(args, &input->options));
-    return begin_reading(args, path, &input->options);
+    CLI_TRY(cli_read_descriptor(args, desc));
+    CLI_TRY(refuse_zero_size(args, desc));
+    CLI_TRY(begin_reading(args, path, options));
+    options->desc = desc;
+    return read_raw_options(args, options);
 }
 
-void cli_end_input(cli_input *input)
+cli_status cli_open_file(const cli_args *args, const char *path, int fd, texsurf_file **file)
 {
-    cli_clear_progress();
-    cli_print_notes(input->options.report);
-    texsurf_report_release(input->options.report);
+    texsurf_array_desc desc;
+    texsurf_load_options options;
+    texsurf_error err;
+    CLI_TRY(read_options(args, path, &desc, &options));
+    return cli_check(fd < 0 ? texsurf_file_open(path, &options, file, &err)
+                            : texsurf_file_open_fd(fd, &options, file, &err),
+                     &err);
 }
 
 /* One option that does not fit its file was most often meant for the output. */
@@ -236,62 +239,53 @@ static void note_likely_meaning(const texsurf_array_desc *desc)
         cli_note("--size says how to read the file; \"texsurf resample --to-size\" scales");
 }
 
-static cli_status end_loading(cli_input *input, texsurf_status status, const texsurf_error *err)
+cli_status cli_load_images(const cli_args *args, char *const *paths, size_t count,
+                           texsurf_image **image)
 {
-    cli_end_input(input);
-    if (cli_check(status, err) == CLI_OK)
+    *image = NULL;
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        if (cli_is_standard_stream(paths[i]))
+            return cli_fail_usage("- cannot be one of several files: save it to a file first");
+    }
+    texsurf_array_desc desc;
+    texsurf_load_options options;
+    CLI_TRY(read_options(args, paths[0], &desc, &options));
+
+    texsurf_error err;
+    texsurf_status status;
+    if (count > 1) {
+        options.name = NULL;
+        options.flags = cli_has(args, &cli_keep_order_option) ? TEXSURF_LOAD_KEEP_ORDER : 0;
+        status = texsurf_file_load_stack((const char *const *)paths, count, &options, image, &err);
+    } else {
+        status = cli_is_standard_stream(paths[0])
+                     ? texsurf_file_load_fd(STDIN_FILENO, &options, image, &err)
+                     : texsurf_file_load(paths[0], &options, image, &err);
+    }
+    cli_clear_progress();
+    if (cli_check(status, &err) == CLI_OK)
         return CLI_OK;
-    if (err->rule == TEXSURF_RULE_FILE_DESC)
-        note_likely_meaning(&input->desc);
+    if (err.rule == TEXSURF_RULE_FILE_DESC)
+        note_likely_meaning(&desc);
     return CLI_FAILED;
 }
 
 cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image **image)
 {
-    *image = NULL;
-    cli_input input;
-    CLI_TRY(cli_begin_input(args, path, &input));
-
-    texsurf_error err;
-    texsurf_status status = cli_is_standard_stream(path)
-                                ? texsurf_file_load_fd(STDIN_FILENO, &input.options, image, &err)
-                                : texsurf_file_load(path, &input.options, image, &err);
-    return end_loading(&input, status, &err);
-}
-
-cli_status cli_load_images(const cli_args *args, char *const *paths, size_t count,
-                           texsurf_image **image)
-{
-    if (count == 1)
-        return cli_load_image(args, paths[0], image);
-
-    *image = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (cli_is_standard_stream(paths[i]))
-            return cli_fail_usage("- cannot be one of several files: save it to a file first");
-    }
-    cli_input input;
-    CLI_TRY(cli_begin_input(args, paths[0], &input));
-    if (cli_has(args, &cli_keep_order_option))
-        input.options.flags |= TEXSURF_LOAD_KEEP_ORDER;
-
-    texsurf_error err;
-    texsurf_status status =
-        texsurf_file_load_stack((const char *const *)paths, count, &input.options, image, &err);
-    return end_loading(&input, status, &err);
+    return cli_load_images(args, (char *const *)&path, 1, image);
 }
 
 cli_status cli_load_tensor(const cli_args *args, const char *path, uint32_t flags,
                            texsurf_tensor *tensor)
 {
-    cli_input input = {.options = *TEXSURF_LOAD_OPTIONS()};
-    CLI_TRY(begin_reading(args, path, &input.options));
-
+    texsurf_load_options options;
+    CLI_TRY(begin_reading(args, path, &options));
     texsurf_error err;
     texsurf_status status =
         cli_is_standard_stream(path)
-            ? texsurf_file_load_tensor_fd(STDIN_FILENO, flags, &input.options, tensor,
-                                          sizeof *tensor, &err)
-            : texsurf_file_load_tensor(path, flags, &input.options, tensor, sizeof *tensor, &err);
-    return end_loading(&input, status, &err);
+            ? texsurf_file_load_tensor_fd(STDIN_FILENO, flags, &options, tensor, sizeof *tensor,
+                                          &err)
+            : texsurf_file_load_tensor(path, flags, &options, tensor, sizeof *tensor, &err);
+    cli_clear_progress();
+    return cli_check(status, &err);
 }

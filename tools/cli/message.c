@@ -12,6 +12,8 @@ enum {
     MAX_LINE = 8192, /* Two long paths and a library message. */
 };
 
+texsurf_report *cli_notes;
+
 /* Backslashes pass as they are, since the library's messages come escaped already. */
 static void write_escaped(FILE *stream, const char *text, size_t size)
 {
@@ -73,6 +75,12 @@ void cli_print_notes(const texsurf_report *report)
             cli_note("%s", entry->message);
     }
     cli_write_lines(stderr, texsurf_report_get_log(report));
+}
+
+void cli_flush_notes(void)
+{
+    cli_print_notes(cli_notes);
+    texsurf_report_clear(cli_notes);
 }
 
 void cli_write_lines(FILE *stream, const char *text)

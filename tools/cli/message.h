@@ -40,9 +40,17 @@ CLI_PRINTF(1) void cli_note(const char *format, ...);
 /* The library's messages name its own fields. Where an option mends a rule, this says which. */
 void cli_note_option_for(texsurf_rule rule);
 
-/* The outcome of a library call: cli_check(texsurf_array_create(..., &err), &err). */
+/* The report to give a library call whose notes are for the user. main() makes it. */
+extern texsurf_report *cli_notes;
+
+/* Print those notes, and forget them. */
+void cli_flush_notes(void);
+
+/* The outcome of a library call, after its notes: cli_check(texsurf_array_create(..., &err), &err).
+ */
 static inline cli_status cli_check(texsurf_status status, const texsurf_error *err)
 {
+    cli_flush_notes();
     if (status == TEXSURF_OK)
         return CLI_OK;
     cli_note("%s", err->message);

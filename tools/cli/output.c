@@ -226,40 +226,26 @@ cli_status cli_convert_format(const cli_output *output, texsurf_image **image)
     if (output->conversion.format == TEXSURF_FORMAT_NONE || output->conversion.format == format)
         return CLI_OK;
 
-    texsurf_report *report;
-    texsurf_error err;
-    CLI_TRY(cli_check(texsurf_report_create(&report, &err), &err));
     cli_show_stage("converting", texsurf_image_get_size(*image));
     texsurf_image *converted;
-    texsurf_status status =
-        texsurf_image_convert(*image, &output->conversion, report, &converted, &err);
-    cli_print_notes(report);
-    texsurf_report_release(report);
-    return cli_replace_image(image, converted, status, &err);
-}
-
-static cli_status draw_sheet(const texsurf_image *image, const texsurf_sheet *layout,
-                             texsurf_image **sheet)
-{
-    texsurf_report *report;
     texsurf_error err;
-    CLI_TRY(cli_check(texsurf_report_create(&report, &err), &err));
-    cli_show_stage("drawing", texsurf_image_get_size(image));
-    texsurf_status status = texsurf_image_create_sheet(image, layout, report, sheet, &err);
-    cli_print_notes(report);
-    texsurf_report_release(report);
-    return cli_check(status, &err);
+    texsurf_status status =
+        texsurf_image_convert(*image, &output->conversion, cli_notes, &converted, &err);
+    return cli_replace_image(image, converted, status, &err);
 }
 
 cli_status cli_write_output(const cli_output *output, const texsurf_image *image)
 {
     /* The library draws a sheet itself where a PNG needs one, but with its own choices. */
     if (output->sheet.columns == 0 && output->sheet.black == output->sheet.white)
-        return cli_save_image_as(output->path, &output->save, image);
+        return cli_save_image(output->path, &output->save, image);
 
     texsurf_image *sheet;
-    CLI_TRY(draw_sheet(image, &output->sheet, &sheet));
-    cli_status status = cli_save_image_as(output->path, &output->save, sheet);
+    texsurf_error err;
+    cli_show_stage("drawing", texsurf_image_get_size(image));
+    CLI_TRY(cli_check(texsurf_image_create_sheet(image, &output->sheet, cli_notes, &sheet, &err),
+                      &err));
+    cli_status status = cli_save_image(output->path, &output->save, sheet);
     texsurf_image_release(sheet);
     return status;
 }

@@ -72,61 +72,41 @@ static int show_writing(void *user, uint64_t done, uint64_t total)
     return caught_signal;
 }
 
-static cli_status begin_saving(const char *path, const texsurf_save_options *given,
-                               texsurf_save_options *options)
+/* Saves the image, or without one the tensor. */
+static cli_status save(const char *path, const texsurf_save_options *given,
+                       const texsurf_image *image, const texsurf_tensor *tensor)
 {
-    *options = given ? *given : *TEXSURF_SAVE_OPTIONS();
-    options->progress = show_writing;
+    texsurf_save_options options = given ? *given : *TEXSURF_SAVE_OPTIONS();
+    options.progress = show_writing;
+    options.report = cli_notes;
     texsurf_error err;
-    CLI_TRY(cli_check(texsurf_report_create(&options->report, &err), &err));
-
-    if (cli_is_standard_stream(path))
-        options->name = "standard output";
-    else
+    texsurf_status status;
+    if (cli_is_standard_stream(path)) {
+        options.name = "standard output";
+        status = image ? texsurf_file_save_fd(image, STDOUT_FILENO, &options, &err)
+                       : texsurf_file_save_tensor_fd(tensor, STDOUT_FILENO, &options, &err);
+    } else {
         set_stop_handler(catch_signal);
-    return CLI_OK;
-}
-
-static cli_status end_saving(texsurf_save_options *options, texsurf_status status,
-                             const texsurf_error *err)
-{
+        status = image ? texsurf_file_save(image, path, &options, &err)
+                       : texsurf_file_save_tensor(tensor, path, &options, &err);
+        set_stop_handler(SIG_DFL);
+    }
     cli_clear_progress();
-    set_stop_handler(SIG_DFL);
     if (caught_signal)
         raise(caught_signal);
-
-    cli_print_notes(options->report);
-    texsurf_report_release(options->report);
-    return cli_check(status, err);
+    return cli_check(status, &err);
 }
 
-cli_status cli_save_image_as(const char *path, const texsurf_save_options *options,
-                             const texsurf_image *image)
+cli_status cli_save_image(const char *path, const texsurf_save_options *options,
+                          const texsurf_image *image)
 {
-    texsurf_save_options saving;
-    CLI_TRY(begin_saving(path, options, &saving));
-    texsurf_error err;
-    texsurf_status status = cli_is_standard_stream(path)
-                                ? texsurf_file_save_fd(image, STDOUT_FILENO, &saving, &err)
-                                : texsurf_file_save(image, path, &saving, &err);
-    return end_saving(&saving, status, &err);
-}
-
-cli_status cli_save_image(const char *path, const texsurf_image *image)
-{
-    return cli_save_image_as(path, NULL, image);
+    return save(path, options, image, NULL);
 }
 
 cli_status cli_save_tensor(const char *path, const texsurf_save_options *options,
                            const texsurf_tensor *tensor)
 {
-    texsurf_save_options saving;
-    CLI_TRY(begin_saving(path, options, &saving));
-    texsurf_error err;
-    texsurf_status status = cli_is_standard_stream(path)
-                                ? texsurf_file_save_tensor_fd(tensor, STDOUT_FILENO, &saving, &err)
-                                : texsurf_file_save_tensor(tensor, path, &saving, &err);
-    return end_saving(&saving, status, &err);
+    return save(path, options, NULL, tensor);
 }
 
 cli_status cli_save_bytes(const char *path, const void *data, size_t size)

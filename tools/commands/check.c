@@ -79,18 +79,11 @@ static cli_status read_format(const cli_args *args, question *asked)
 
 static cli_status read_header(const cli_args *args, const char *path, texsurf_array_desc *desc)
 {
-    cli_input input;
-    CLI_TRY(cli_begin_input(args, path, &input));
     texsurf_file *file;
-    texsurf_error err;
-    texsurf_status status = cli_is_standard_stream(path)
-                                ? texsurf_file_open_fd(STDIN_FILENO, &input.options, &file, &err)
-                                : texsurf_file_open(path, &input.options, &file, &err);
-    if (status == TEXSURF_OK)
-        texsurf_file_get_desc(file, desc, sizeof *desc);
+    CLI_TRY(cli_open_file(args, path, cli_is_standard_stream(path) ? STDIN_FILENO : -1, &file));
+    texsurf_file_get_desc(file, desc, sizeof *desc);
     texsurf_file_release(file);
-    cli_end_input(&input);
-    return cli_check(status, &err);
+    return CLI_OK;
 }
 
 static cli_status read_descriptor(const cli_args *args, question *asked)

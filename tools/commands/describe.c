@@ -160,36 +160,21 @@ static json_t *levels_json(const description *array)
     return levels;
 }
 
-static json_t *with_number(json_t *object, const char *key, uint64_t number)
-{
-    return cli_json_set(object, key, json_integer((json_int_t)number));
-}
-
-static json_t *with_text(json_t *object, const char *key, const char *text)
-{
-    return cli_json_set(object, key, text ? cli_json_text(text) : json_null());
-}
-
 static json_t *driver_json(const description *array)
 {
     const texsurf_driver_array *driver = &array->driver;
-    json_t *object = with_text(json_object(), "profile", array->profile);
     if (array->refusal)
-        return with_text(object, "refusal", array->refusal);
-
-    object = cli_json_set(object, "read_back", json_boolean(array->read_back));
-    object = with_text(object, "call", driver_call(driver));
-    object = with_number(object, "Width", driver->width);
-    object = with_number(object, "Height", driver->height);
-    object = with_number(object, "Depth", driver->depth);
-    object = with_number(object, "Format", driver->format);
-    object = with_number(object, "NumChannels", driver->channels);
-    object = with_number(object, "Flags", driver->flags);
-    if (driver->levels)
-        object = with_number(object, "numMipmapLevels", driver->levels);
-    object = with_text(object, "format_name", texsurf_driver_format_get_name(driver->format));
-    return cli_json_set(object, "flag_names",
-                        flags_json(driver->flags, texsurf_driver_array_flag_get_name));
+        return json_pack("{so so}", "profile", cli_json_text(array->profile), "refusal",
+                         cli_json_text(array->refusal));
+    return json_pack("{so sb ss sI sI sI sI sI sI so* ss? so}", "profile",
+                     cli_json_text(array->profile), "read_back", array->read_back, "call",
+                     driver_call(driver), "Width", (json_int_t)driver->width, "Height",
+                     (json_int_t)driver->height, "Depth", (json_int_t)driver->depth, "Format",
+                     (json_int_t)driver->format, "NumChannels", (json_int_t)driver->channels,
+                     "Flags", (json_int_t)driver->flags, "numMipmapLevels",
+                     driver->levels ? json_integer(driver->levels) : NULL, "format_name",
+                     texsurf_driver_format_get_name(driver->format), "flag_names",
+                     flags_json(driver->flags, texsurf_driver_array_flag_get_name));
 }
 
 static json_t *metadata_json(const texsurf_file *file)
@@ -206,30 +191,25 @@ static json_t *metadata_json(const texsurf_file *file)
     return object;
 }
 
-static json_t *with_file(json_t *object, const texsurf_file *file)
-{
-    texsurf_file_info info = info_of(file);
-    object = with_text(object, "type", texsurf_file_type_get_name(info.type));
-    object = with_text(object, "stored_format", info.stored_format);
-    object = with_text(object, "compression", texsurf_compression_get_name(info.compression));
-    object = cli_json_set(object, "wants_mips", json_boolean(info.wants_mips));
-    return cli_json_set(object, "metadata", metadata_json(file));
-}
-
 json_t *describe_as_json(const description *array)
 {
     const texsurf_array_desc *desc = &array->desc;
-    json_t *object = array->path ? with_text(json_object(), "file", array->path) : json_object();
-    object = with_text(object, "shape", texsurf_shape_get_name(desc->shape));
-    object = with_number(object, "width", desc->width);
-    object = with_number(object, "height", desc->height);
-    object = with_number(object, "depth", desc->depth);
-    object = with_number(object, "layers", desc->layers);
-    object = with_number(object, "levels", desc->levels);
-    object = with_text(object, "format", texsurf_format_get_name(desc->format));
-    object = cli_json_set(object, "flags", flags_json(desc->flags, array_flag_name));
-    object = with_number(object, "bytes", total_bytes(array));
-    object = cli_json_set(object, "level_sizes", levels_json(array));
-    object = cli_json_set(object, "driver", driver_json(array));
-    return array->file ? with_file(object, array->file) : object;
+    json_t *object =
+        json_pack("{so* ss sI sI sI sI sI ss so sI so so}", "file",
+                  array->path ? cli_json_text(array->path) : NULL, "shape",
+                  texsurf_shape_get_name(desc->shape), "width", (json_int_t)desc->width, "height",
+                  (json_int_t)desc->height, "depth", (json_int_t)desc->depth, "layers",
+                  (json_int_t)desc->layers, "levels", (json_int_t)desc->levels, "format",
+                  texsurf_format_get_name(desc->format), "flags",
+                  flags_json(desc->flags, array_flag_name), "bytes", (json_int_t)total_bytes(array),
+                  "level_sizes", levels_json(array), "driver", driver_json(array));
+    if (!array->file)
+        return object;
+    texsurf_file_info info = info_of(array->file);
+    object = cli_json_set(object, "type", json_string(texsurf_file_type_get_name(info.type)));
+    object = cli_json_set(object, "stored_format", cli_json_text(info.stored_format));
+    object = cli_json_set(object, "compression",
+                          json_string(texsurf_compression_get_name(info.compression)));
+    object = cli_json_set(object, "wants_mips", json_boolean(info.wants_mips));
+    return cli_json_set(object, "metadata", metadata_json(array->file));
 }

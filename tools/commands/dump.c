@@ -99,20 +99,12 @@ static cli_status dump_descriptor(const dumper *dump)
 
 static cli_status dump_image(const dumper *dump, const char *path, int fd)
 {
-    cli_input input;
-    CLI_TRY(cli_begin_input(dump->args, path, &input));
-    input.options.name = cli_input_name(path);
-
     texsurf_file *file;
-    texsurf_error err;
-    cli_status status = cli_check(texsurf_file_open_fd(fd, &input.options, &file, &err), &err);
-    if (status == CLI_OK) {
-        description array = {.path = path, .file = file};
-        texsurf_file_get_desc(file, &array.desc, sizeof array.desc);
-        status = dump_array(dump, array);
-    }
+    CLI_TRY(cli_open_file(dump->args, path, fd, &file));
+    description array = {.path = path, .file = file};
+    texsurf_file_get_desc(file, &array.desc, sizeof array.desc);
+    cli_status status = dump_array(dump, array);
     texsurf_file_release(file);
-    cli_end_input(&input);
     return status;
 }
 

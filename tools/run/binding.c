@@ -185,6 +185,6 @@ cli_status argument_save(argument *argument)
     if (argument->image && (is_of_type(argument->output, TEXSURF_FILE_NPY) ||
                             is_of_type(argument->output, TEXSURF_FILE_PNG)))
         CLI_TRY(argument_keep_level(argument));
-    return argument->image ? cli_save_image(argument->output, argument->image)
+    return argument->image ? cli_save_image(argument->output, NULL, argument->image)
                            : cli_save_tensor(argument->output, NULL, &argument->tensor);
 }

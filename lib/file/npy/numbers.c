@@ -251,7 +251,8 @@ texsurf_status txs_npy_read_numbers(txs_input *input, txs_job *job, const txs_np
         .size = cast == TXS_NPY_AS_STORED ? stored_size : sizeof(uint32_t),
         .count = header->array.size / stored_size,
         .capacity =
-            TXS_MIN(header->array.size, fortran ? TRANSPOSE_BYTES : TXS_CHUNK_BYTES) / stored_size,
+            TXS_MIN(header->array.size, fortran ? (uint64_t)TRANSPOSE_BYTES : TXS_CHUNK_BYTES) /
+            stored_size,
     };
     if (transfer.count == 0)
         return TEXSURF_OK;

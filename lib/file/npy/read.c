@@ -1,5 +1,5 @@
 /* An NPY array as an image. Nothing in the file says what its axes mean. */
-#include "file/reinterpret.h"
+#include "file/reader.h"
 
 #include <stdio.h>
 

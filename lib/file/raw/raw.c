@@ -1,5 +1,5 @@
 /* An image's bytes with no header. */
-#include "file/reinterpret.h"
+#include "file/reader.h"
 #include "file/writer.h"
 
 #include <stdio.h>
