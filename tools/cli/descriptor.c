@@ -3,38 +3,20 @@
 #include <string.h>
 #include <strings.h>
 
-const cli_option cli_shape_option = {
-    .name = "shape",
-    .value = "SHAPE",
-    .help = "the array's shape",
-    .choices = texsurf_shape_get_name,
-};
+const cli_option cli_shape_option = {"shape", "SHAPE", .help = "the array's shape",
+                                     .choices = texsurf_shape_get_name};
 const cli_option cli_size_option = {
-    .name = "size",
-    .value = "WxHxD",
-    .help = "texels along each axis that the shape has, such as 640x480",
-};
+    "size", "WxHxD", .help = "texels along each axis that the shape has, such as 640x480"};
 const cli_option cli_format_option = {
-    .name = "format",
-    .value = "FORMAT",
+    "format", "FORMAT",
     .help = "r, rg or rgba, then 8 or 16 (alone, or with -snorm, -uint or -sint), 32-uint, "
-            "32-sint, 16f or 32f; rgba8-srgb; rgb10a2; bc1 to bc7",
-};
+            "32-sint, 16f or 32f; rgba8-srgb; rgb10a2; bc1 to bc7"};
 const cli_option cli_layers_option = {
-    .name = "layers",
-    .value = "N",
-    .help = "the layers of a layered shape, counting whole cubes",
-};
-const cli_option cli_levels_option = {
-    .name = "levels",
-    .value = "N|all",
-    .help = "the mip levels",
-};
-const cli_option cli_surface_option = {
-    .name = "surface",
-    .help = "insist that kernels can write the array",
-};
-const cli_option cli_gather_option = {.name = "gather", .help = "let textures gather"};
+    "layers", "N", .help = "the layers of a layered shape, counting whole cubes"};
+const cli_option cli_levels_option = {"levels", "N|all", .help = "the mip levels"};
+const cli_option cli_surface_option = {"surface",
+                                       .help = "insist that kernels can write the array"};
+const cli_option cli_gather_option = {"gather", .help = "let textures gather"};
 
 const cli_group cli_descriptor_group = {
     "DESCRIPTOR",

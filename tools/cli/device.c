@@ -4,12 +4,8 @@
 
 #include <unistd.h>
 
-const cli_option cli_device_option = {
-    .name = "device",
-    .value = "N",
-    .help = "use this GPU, and fail without it",
-};
-const cli_option cli_cpu_option = {.name = "cpu", .help = "use the CPU, even beside a GPU"};
+const cli_option cli_device_option = {"device", "N", .help = "use this GPU, and fail without it"};
+const cli_option cli_cpu_option = {"cpu", .help = "use the CPU, even beside a GPU"};
 
 const cli_group cli_device_group = {"Device", CLI_OPTIONS(&cli_device_option, &cli_cpu_option)};
 

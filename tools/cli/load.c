@@ -24,36 +24,19 @@ const char *cli_byte_order_name(texsurf_byte_order order)
 }
 
 static const cli_option type_option = {
-    .name = "type",
-    .value = "TYPE",
-    .help = "the file's type, which is otherwise found from its content",
-    .choices = texsurf_file_type_get_name,
-};
-static const cli_option offset_option = {
-    .name = "offset",
-    .value = "BYTES",
-    .help = "where raw data starts",
-};
-static const cli_option byte_order_option = {
-    .name = "byte-order",
-    .value = "ORDER",
-    .help = "that of raw data (default little)",
-    .choices = cli_byte_order_name,
-};
+    "type", "TYPE", .help = "the file's type, which is otherwise found from its content",
+    .choices = texsurf_file_type_get_name};
+static const cli_option offset_option = {"offset", "BYTES", .help = "where raw data starts"};
+static const cli_option byte_order_option = {"byte-order", "ORDER",
+                                             .help = "that of raw data (default little)",
+                                             .choices = cli_byte_order_name};
 static const cli_option channels_option = {
-    .name = "channels",
-    .value = "N",
-    .help = "those of raw data, if not the format's: 3 pads RGB to an rgba format",
-};
-static const cli_option max_bytes_option = {
-    .name = "max-bytes",
-    .value = "BYTES",
-    .help = "the largest image to load (default 16GiB)",
-};
+    "channels", "N",
+    .help = "those of raw data, if not the format's: 3 pads RGB to an rgba format"};
+static const cli_option max_bytes_option = {"max-bytes", "BYTES",
+                                            .help = "the largest image to load (default 16GiB)"};
 const cli_option cli_keep_order_option = {
-    .name = "keep-order",
-    .help = "stack the files in the order given, not by name",
-};
+    "keep-order", .help = "stack the files in the order given, not by name"};
 
 const cli_group cli_input_group = {
     "Input",

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-const cli_option cli_json_option = {.name = "json", .help = "print JSON, one object a line"};
+const cli_option cli_json_option = {"json", .help = "print JSON, one object a line"};
 
 enum {
     MAX_WORD = 32

@@ -9,9 +9,9 @@
 
 typedef struct cli_option {
     const char *name;  /* Without its dashes. */
-    char letter;       /* The short form, or 0. */
     const char *value; /* What the help calls its value; NULL for a switch. */
     const char *help;
+    char letter;  /* The short form, or 0. */
     bool repeats; /* It may be given many times. */
     /* For a choice: the name of each value from 0 or 1 on, and NULL past the last. */
     const char *(*choices)(uint32_t value);

@@ -22,81 +22,40 @@ static const char *face_name(uint32_t face)
 }
 
 const cli_option cli_output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "OUT",
-    .help = "the file to write, whose extension gives its type; - is standard output",
-};
-static const cli_option level_option = {
-    .name = "level",
-    .value = "N",
-    .help = "write this level alone, counting from 0",
-};
-static const cli_option layer_option = {
-    .name = "layer",
-    .value = "N",
-    .help = "write this layer alone, counting from 0",
-};
-static const cli_option face_option = {
-    .name = "face",
-    .value = "FACE",
-    .help = "write this face of a cube alone",
-    .choices = face_name,
-};
+    "output", "OUT", .letter = 'o',
+    .help = "the file to write, whose extension gives its type; - is standard output"};
+static const cli_option level_option = {"level", "N",
+                                        .help = "write this level alone, counting from 0"};
+static const cli_option layer_option = {"layer", "N",
+                                        .help = "write this layer alone, counting from 0"};
+static const cli_option face_option = {"face", "FACE", .help = "write this face of a cube alone",
+                                       .choices = face_name};
 static const cli_option slice_option = {
-    .name = "slice",
-    .value = "Z",
-    .help = "write this slice of a volume alone, counting from 0",
-};
-static const cli_option format_option = {
-    .name = "to-format",
-    .value = "FORMAT",
-    .help = "convert the values to this plain format",
-};
+    "slice", "Z", .help = "write this slice of a volume alone, counting from 0"};
+static const cli_option format_option = {"to-format", "FORMAT",
+                                         .help = "convert the values to this plain format"};
 static const cli_option decoding_option = {
-    .name = "decoding",
-    .value = "HOW",
+    "decoding", "HOW",
     .help = "whether --to-format decodes blocks by their specification (default) or as the GPU "
             "does",
-    .choices = decoding_name,
-};
-static const cli_option type_option = {
-    .name = "to-type",
-    .value = "TYPE",
-    .help = "the file's type, where no extension gives it",
-    .choices = texsurf_file_type_get_name,
-};
+    .choices = decoding_name};
+static const cli_option type_option = {"to-type", "TYPE",
+                                       .help = "the file's type, where no extension gives it",
+                                       .choices = texsurf_file_type_get_name};
 static const cli_option range_option = {
-    .name = "to-range",
-    .value = "LO,HI",
-    .help = "the stored numbers that a PNG shows as black and as white",
-};
+    "to-range", "LO,HI", .help = "the stored numbers that a PNG shows as black and as white"};
 static const cli_option columns_option = {
-    .name = "to-columns",
-    .value = "N",
-    .help = "the layers, faces or slices side by side in a PNG",
-};
-static const cli_option compression_option = {
-    .name = "to-compression",
-    .value = "HOW",
-    .help = "how a KTX2 file is packed (default none)",
-    .choices = texsurf_compression_get_name,
-};
-static const cli_option effort_option = {
-    .name = "to-effort",
-    .value = "N",
-    .help = "1 to 22 for zstd, 1 to 9 for zlib and PNG",
-};
+    "to-columns", "N", .help = "the layers, faces or slices side by side in a PNG"};
+static const cli_option compression_option = {"to-compression", "HOW",
+                                              .help = "how a KTX2 file is packed (default none)",
+                                              .choices = texsurf_compression_get_name};
+static const cli_option effort_option = {"to-effort", "N",
+                                         .help = "1 to 22 for zstd, 1 to 9 for zlib and PNG"};
 static const cli_option dx10_option = {
-    .name = "to-dx10",
-    .help = "give a DDS file the DX10 header, even where the legacy one will do",
-};
-static const cli_option byte_order_option = {
-    .name = "to-byte-order",
-    .value = "ORDER",
-    .help = "that of a raw file (default little)",
-    .choices = cli_byte_order_name,
-};
+    "to-dx10", .help = "give a DDS file the DX10 header, even where the legacy one will do"};
+static const cli_option byte_order_option = {"to-byte-order", "ORDER",
+                                             .help = "that of a raw file (default little)",
+                                             .choices = cli_byte_order_name};
 
 const cli_group cli_output_group = {
     "Output",

@@ -35,53 +35,28 @@ static const char *address_name(texsurf_address address)
     return address < CLI_COUNT(names) ? names[address] : NULL;
 }
 
-static const cli_option filter_option = {
-    .name = "filter",
-    .value = "FILTER",
-    .help = "the filter within a level (default nearest)",
-    .choices = filter_name,
-};
+static const cli_option filter_option = {"filter", "FILTER",
+                                         .help = "the filter within a level (default nearest)",
+                                         .choices = filter_name};
 static const cli_option address_option = {
-    .name = "address",
-    .value = "MODE",
+    "address", "MODE",
     .help =
         "what lies beyond the edge (default clamp), for all axes or, as in wrap,clamp, for each",
-    .choices = address_name,
-};
+    .choices = address_name};
 static const cli_option border_option = {
-    .name = "border",
-    .value = "R,G,B,A",
-    .help = "the colour for --address border; channels left out are 0",
-};
-static const cli_option normalized_option = {
-    .name = "normalized",
-    .help = "coordinates run from 0 to 1, not in texels",
-};
+    "border", "R,G,B,A", .help = "the colour for --address border; channels left out are 0"};
+static const cli_option normalized_option = {"normalized",
+                                             .help = "coordinates run from 0 to 1, not in texels"};
 static const cli_option mip_filter_option = {
-    .name = "mip-filter",
-    .value = "FILTER",
-    .help = "the filter between levels; without it, one level is seen",
-    .choices = mip_filter_name,
-};
-static const cli_option lod_bias_option = {
-    .name = "lod-bias",
-    .value = "X",
-    .help = "added to the level of detail",
-};
-static const cli_option min_lod_option = {
-    .name = "min-lod",
-    .value = "X",
-    .help = "the least level of detail (default 0)",
-};
+    "mip-filter", "FILTER", .help = "the filter between levels; without it, one level is seen",
+    .choices = mip_filter_name};
+static const cli_option lod_bias_option = {"lod-bias", "X", .help = "added to the level of detail"};
+static const cli_option min_lod_option = {"min-lod", "X",
+                                          .help = "the least level of detail (default 0)"};
 static const cli_option max_lod_option = {
-    .name = "max-lod",
-    .value = "X",
-    .help = "the greatest level of detail (default: the last level)",
-};
-static const cli_option seamless_option = {
-    .name = "seamless",
-    .help = "filter across the edges of a cube's faces",
-};
+    "max-lod", "X", .help = "the greatest level of detail (default: the last level)"};
+static const cli_option seamless_option = {"seamless",
+                                           .help = "filter across the edges of a cube's faces"};
 
 const cli_group cli_sampler_group = {
     "SAMPLER",

@@ -13,26 +13,15 @@
 #include <unistd.h>
 
 static const cli_option profile_option = {
-    .name = "profile",
-    .value = "FILE",
-    .help = "the limits that \"texsurf devices --json\" wrote; --device picks among several",
-};
-static const cli_option memory_option = {
-    .name = "memory",
-    .value = "KIND",
-    .help = "what the texture reads (default array)",
-    .choices = cli_resource_name,
-};
+    "profile", "FILE",
+    .help = "the limits that \"texsurf devices --json\" wrote; --device picks among several"};
+static const cli_option memory_option = {"memory", "KIND",
+                                         .help = "what the texture reads (default array)",
+                                         .choices = cli_resource_name};
 static const cli_option pitch_option = {
-    .name = "pitch",
-    .value = "BYTES",
-    .help = "from row to row of pitched memory (default: no padding)",
-};
+    "pitch", "BYTES", .help = "from row to row of pitched memory (default: no padding)"};
 static const cli_option base_option = {
-    .name = "base",
-    .value = "ADDRESS",
-    .help = "the first texel of pitched or linear memory (default: aligned)",
-};
+    "base", "ADDRESS", .help = "the first texel of pitched or linear memory (default: aligned)"};
 
 typedef struct question {
     texsurf_resource resource;

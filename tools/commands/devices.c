@@ -6,10 +6,8 @@
 
 #include <inttypes.h>
 
-static const cli_option builtin_option = {
-    .name = "builtin",
-    .help = "show the built-in profile, which needs no GPU",
-};
+static const cli_option builtin_option = {"builtin",
+                                          .help = "show the built-in profile, which needs no GPU"};
 
 /* A line of the listing, such as "2d-layered  32768x32768, 2048 layers". */
 typedef struct limit_row {

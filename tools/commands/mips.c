@@ -7,10 +7,7 @@
 #include <texsurf/array.h>
 
 static const cli_option to_levels_option = {
-    .name = "to-levels",
-    .value = "N|all",
-    .help = "the levels of the chain, level 0 included (default all)",
-};
+    "to-levels", "N|all", .help = "the levels of the chain, level 0 included (default all)"};
 
 static const char *reduction_name(uint32_t reduction)
 {
@@ -19,22 +16,8 @@ static const char *reduction_name(uint32_t reduction)
 }
 
 static const cli_option reduce_option = {
-    .name = "reduce",
-    .value = "WAY",
-    .help = "what a texel keeps of its footprint (default mean)",
-    .choices = reduction_name,
-};
-
-static cli_status build_in_array(texsurf_array *array, const texsurf_mips *mips,
-                                 texsurf_image *chain)
-{
-    const texsurf_source *top = TEXSURF_SOURCE(.host = texsurf_image_get_data(chain, 0),
-                                               .size = texsurf_image_get_size(chain));
-    texsurf_error err;
-    CLI_TRY(cli_check(texsurf_array_write(array, NULL, top, NULL, &err), &err));
-    CLI_TRY(cli_check(texsurf_array_generate_mips(array, mips, NULL, &err), &err));
-    return cli_check(texsurf_array_read_image(array, chain, NULL, &err), &err);
-}
+    "reduce", "WAY", .help = "what a texel keeps of its footprint (default mean)",
+    .choices = reduction_name};
 
 static cli_status build_on_gpu(texsurf_context *context, const texsurf_mips *mips,
                                texsurf_image *chain)
@@ -46,9 +29,17 @@ static cli_status build_on_gpu(texsurf_context *context, const texsurf_mips *mip
     texsurf_array *array;
     texsurf_error err;
     CLI_TRY(cli_check_fit(texsurf_array_create(context, &desc, &array, &err), &err));
-    cli_status status = build_in_array(array, mips, chain);
+    texsurf_status status =
+        texsurf_array_write(array, NULL,
+                            TEXSURF_SOURCE(.host = texsurf_image_get_data(chain, 0),
+                                           .size = texsurf_image_get_size(chain)),
+                            NULL, &err);
+    if (status == TEXSURF_OK)
+        status = texsurf_array_generate_mips(array, mips, NULL, &err);
+    if (status == TEXSURF_OK)
+        status = texsurf_array_read_image(array, chain, NULL, &err);
     texsurf_array_release(array);
-    return status;
+    return cli_check(status, &err);
 }
 
 static cli_status build_levels(const cli_args *args, const texsurf_mips *mips, texsurf_image *chain)

@@ -13,15 +13,11 @@ enum {
 };
 
 static const cli_option size_option = {
-    .name = "to-size",
-    .value = "WxHxD",
-    .help = "the size of the output, or of each of its layers (default the input's)",
-};
+    "to-size", "WxHxD",
+    .help = "the size of the output, or of each of its layers (default the input's)"};
 static const cli_option matrix_option = {
-    .name = "matrix",
-    .value = "A,B,...",
-    .help = "2x3 or 3x4, row by row: from an output texel's centre to input texel coordinates",
-};
+    "matrix", "A,B,...",
+    .help = "2x3 or 3x4, row by row: from an output texel's centre to input texel coordinates"};
 
 typedef struct request {
     const cli_args *args;

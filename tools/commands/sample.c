@@ -6,6 +6,7 @@
 #include "cli/progress.h"
 #include "cli/sampler.h"
 #include "commands/resampler.h"
+#include "core/base/arithmetic.h"
 
 #include <texsurf/texture.h>
 
@@ -19,30 +20,14 @@ enum {
 };
 
 static const cli_option coords_option = {
-    .name = "coords",
-    .value = "C.npy",
-    .help = "one row of coordinates for each sample; - is standard input",
-};
-static const cli_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "OUT.npy",
-    .help = "where the samples go; - is standard output",
-};
-static const cli_option at_option = {
-    .name = "at",
-    .value = "X,Y",
-    .help = "print the sample of this one row",
-};
+    "coords", "C.npy", .help = "one row of coordinates for each sample; - is standard input"};
+static const cli_option output_option = {"output", "OUT.npy", .letter = 'o',
+                                         .help = "where the samples go; - is standard output"};
+static const cli_option at_option = {"at", "X,Y", .help = "print the sample of this one row"};
 static const cli_option explain_option = {
-    .name = "explain",
-    .help = "with --at, show the texels, weights and rounding, beside the exact value",
-};
+    "explain", .help = "with --at, show the texels, weights and rounding, beside the exact value"};
 static const cli_option level_option = {
-    .name = "level",
-    .value = "N",
-    .help = "the level that is seen, or the first with --mip-filter (default 0)",
-};
+    "level", "N", .help = "the level that is seen, or the first with --mip-filter (default 0)"};
 
 static const char *channel_name(uint32_t channel)
 {
@@ -51,11 +36,8 @@ static const char *channel_name(uint32_t channel)
 }
 
 static const cli_option gather_channel_option = {
-    .name = "gather-channel",
-    .value = "C",
-    .help = "the channel that --gather returns (default r)",
-    .choices = channel_name,
-};
+    "gather-channel", "C", .help = "the channel that --gather returns (default r)",
+    .choices = channel_name};
 
 /* An image ready to be sampled: through `texture`, or on the CPU where that is NULL. */
 typedef struct sampling {
@@ -152,8 +134,7 @@ static cli_status sample_rows(const sampling *job, const float *rows, uint64_t c
 {
     for (uint64_t done = 0; done < count; done += BATCH_ROWS) {
         cli_show_progress("sampling", done, count);
-        CLI_TRY(sample_batch(job, rows + done * job->columns,
-                             count - done < BATCH_ROWS ? count - done : BATCH_ROWS,
+        CLI_TRY(sample_batch(job, rows + done * job->columns, TXS_MIN(count - done, BATCH_ROWS),
                              results + done * job->channels));
     }
     return CLI_OK;

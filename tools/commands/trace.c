@@ -12,20 +12,13 @@
 #include <unistd.h>
 
 static const cli_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "FILE",
-    .help = "write the trace here, and leave standard output to the program",
-};
+    "output", "FILE", .letter = 'o',
+    .help = "write the trace here, and leave standard output to the program"};
 static const cli_option problems_option = {
-    .name = "problems",
-    .help = "show only the calls that fail or break a rule, and the summary",
-};
+    "problems", .help = "show only the calls that fail or break a rule, and the summary"};
 static const cli_option profile_option = {
-    .name = "profile",
-    .value = "FILE",
-    .help = "check against the limits that \"texsurf devices --json\" wrote, not this GPU's",
-};
+    "profile", "FILE",
+    .help = "check against the limits that \"texsurf devices --json\" wrote, not this GPU's"};
 
 static cli_status open_output(const char *path, int *file)
 {

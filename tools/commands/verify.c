@@ -16,29 +16,15 @@ enum {
 };
 
 static const cli_option seed_option = {
-    .name = "seed",
-    .value = "N",
-    .help = "draw the cases of an earlier run again (default: new ones)",
-};
+    "seed", "N", .help = "draw the cases of an earlier run again (default: new ones)"};
 static const cli_option cases_option = {
-    .name = "cases",
-    .value = "N",
-    .help = "textures in each class, each sampled 2048 times (default 100)",
-};
-static const cli_option record_option = {
-    .name = "record",
-    .value = "FILE",
-    .help = "keep the GPU's answers, for --replay",
-};
+    "cases", "N", .help = "textures in each class, each sampled 2048 times (default 100)"};
+static const cli_option record_option = {"record", "FILE",
+                                         .help = "keep the GPU's answers, for --replay"};
 static const cli_option replay_option = {
-    .name = "replay",
-    .value = "FILE",
-    .help = "compare with recorded answers, which needs no GPU",
-};
+    "replay", "FILE", .help = "compare with recorded answers, which needs no GPU"};
 static const cli_option explain_option = {
-    .name = "explain",
-    .help = "explain the first difference in each case that has one",
-};
+    "explain", .help = "explain the first difference in each case that has one"};
 
 typedef struct verification {
     const cli_args *args;

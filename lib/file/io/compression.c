@@ -25,7 +25,7 @@ typedef struct codec {
     bool ended;          /* The last step finished a stream. */
     const char *failure; /* Why the last step failed, or NULL. */
     bool short_of_memory;
-    unsigned char buffer[BUFFER_BYTES]; /* The compressed side. */
+    unsigned char buffer[BUFFER_BYTES]; /* Of compressed bytes. */
 } codec;
 
 uint32_t txs_compression_max_effort(texsurf_compression compression)

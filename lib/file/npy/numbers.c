@@ -10,7 +10,7 @@
 enum {
     /* Holds enough slabs of a large Fortran array for each write to fill a cache line. */
     TRANSPOSE_BYTES = 32 << 20,
-    TILE_SIDE = 32,
+    TILE_EDGE = 32,
 };
 
 typedef struct transfer {
@@ -164,23 +164,23 @@ typedef struct slabs {
 } slabs;
 
 /*
- * Both sides have strides that are often powers of two, and so fall into few sets of the cache.
- * By way of a tile, each of their lines is visited once. Inlined with a constant size.
+ * The file and the array have strides that are often powers of two, and so fall into few sets of
+ * the cache. By way of a tile, each of their lines is visited once. Inlined with a constant size.
  */
 __attribute__((always_inline)) static inline void scatter(walk *walk, slabs slabs, size_t size,
                                                           unsigned char *data)
 {
-    unsigned char tile[TILE_SIDE][TILE_SIDE * sizeof(uint64_t)];
-    unsigned char *targets[TILE_SIDE];
+    unsigned char tile[TILE_EDGE][TILE_EDGE * sizeof(uint64_t)];
+    unsigned char *targets[TILE_EDGE];
     size_t step = slabs.stride * size;
-    for (uint64_t at = 0; at < slabs.length; at += TILE_SIDE) {
-        size_t columns = TXS_MIN(TILE_SIDE, slabs.length - at);
+    for (uint64_t at = 0; at < slabs.length; at += TILE_EDGE) {
+        size_t columns = TXS_MIN(TILE_EDGE, slabs.length - at);
         for (size_t column = 0; column < columns; column++, walk_on(walk)) {
             targets[column] = data + walk->position * size;
             __builtin_prefetch(targets[column], 1, 1);
         }
-        for (uint64_t first = 0; first < slabs.count; first += TILE_SIDE) {
-            size_t rows = TXS_MIN(TILE_SIDE, slabs.count - first);
+        for (uint64_t first = 0; first < slabs.count; first += TILE_EDGE) {
+            size_t rows = TXS_MIN(TILE_EDGE, slabs.count - first);
             for (size_t row = 0; row < rows; row++) {
                 const unsigned char *from =
                     slabs.numbers + ((first + row) * slabs.length + at) * size;

@@ -15,11 +15,6 @@ typedef struct walk {
     void *user;
 } walk;
 
-static uint32_t at_most(uint64_t count, uint32_t limit)
-{
-    return (uint32_t)TXS_MIN(count, limit);
-}
-
 /* Decode the blocks that a run points at, and visit as many of their rows as the level has. */
 static void visit_blocks(const walk *walk, txs_run run, uint32_t rows)
 {
@@ -47,11 +42,11 @@ static void visit_slice(const walk *walk, const texsurf_level_info *level, txs_r
     for (uint64_t y = 0; y < level->height; y += edge, row += level->row_bytes) {
         for (uint64_t x = 0; x < level->width; x += TXS_RUN_TEXELS) {
             run.texels = row + x / TXS_RUN_TEXELS * run_bytes;
-            run.count = at_most(level->width - x, TXS_RUN_TEXELS);
+            run.count = (uint32_t)TXS_MIN(level->width - x, TXS_RUN_TEXELS);
             run.x = (uint32_t)x;
             run.y = (uint32_t)y;
             if (walk->codec.decode)
-                visit_blocks(walk, run, at_most(level->height - y, edge));
+                visit_blocks(walk, run, (uint32_t)TXS_MIN(level->height - y, edge));
             else
                 walk->visit(walk->user, &run);
         }

@@ -22,7 +22,7 @@ typedef struct txs_run {
 
 typedef void txs_run_visitor(void *user, const txs_run *run);
 
-/* Visit every texel of every level once, in the default mode of host/float_mode.h. */
+/* Visit every texel of every level once, in the default mode of float_mode.h. */
 void txs_visit_runs(const texsurf_image *image, texsurf_decoding decoding, txs_run_visitor *visit,
                     void *user);
 

@@ -53,7 +53,7 @@ static txs_grid size_grid(const txs_sheet_layout *layout, const texsurf_array_de
     return grid;
 }
 
-/* The smaller levels run along the longer side of level 0. Bands all stand below one another. */
+/* The smaller levels run along the longer edge of level 0. Bands all stand below one another. */
 static void place_grid(txs_grid *levels, uint32_t index, bool bands)
 {
     const txs_grid *before = &levels[index - 1];

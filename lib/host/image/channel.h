@@ -1,6 +1,6 @@
 /*
  * One channel of a run of texels, to and from doubles, which hold any channel's numbers exactly.
- * Call these in the default mode of host/float_mode.h.
+ * Call these in the default mode of float_mode.h.
  */
 #ifndef TXS_HOST_IMAGE_CHANNEL_H
 #define TXS_HOST_IMAGE_CHANNEL_H

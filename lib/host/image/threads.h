@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Does items first to end - 1, in the default mode of host/float_mode.h. */
+/* Does items first to end - 1, in the default mode of float_mode.h. */
 typedef void txs_work(const void *job, uint64_t first, uint64_t end);
 
 /*
