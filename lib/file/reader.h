@@ -7,6 +7,7 @@
 #include "file/io/input.h"
 #include "file/ktx2/ktx2.h"
 #include "file/npy/npy.h"
+#include "file/types.h"
 
 struct texsurf_file {
     txs_job job;
@@ -33,21 +34,6 @@ struct texsurf_file {
     texsurf_array_desc desc;
 };
 
-/*
- * For each type, _open reads the headers, and _read puts each level's texels, packed as the file
- * has them, at the start of that level of the image.
- */
-texsurf_status txs_png_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_png_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
-texsurf_status txs_npy_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_npy_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
-texsurf_status txs_ktx2_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_ktx2_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
-texsurf_status txs_dds_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_dds_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
-texsurf_status txs_raw_open(texsurf_file *file, texsurf_error *err);
-texsurf_status txs_raw_read(texsurf_file *file, texsurf_image *image, texsurf_error *err);
-
 /* Check the caller's options and keep them in a zeroed file, which messages then call by name. */
 texsurf_status txs_file_take_options(texsurf_file *file, const texsurf_load_options *options,
                                      const char *name, texsurf_error *err);
@@ -68,6 +54,12 @@ texsurf_status txs_file_load(const txs_origin *origin, const texsurf_load_option
 /* Set stored_desc from the sizes in a header at that byte, and from the stored format. */
 texsurf_status txs_file_set_sizes(texsurf_file *file, texsurf_array_desc desc, uint64_t offset,
                                   texsurf_error *err);
+
+/* Set file->desc from its stored_desc and what is wanted. */
+texsurf_status txs_file_reinterpret(texsurf_file *file, texsurf_error *err);
+
+/* Such as "2d-layered 640x480 rgba8, 3 layers, 2 levels". */
+txs_quote txs_desc_text(const texsurf_array_desc *desc);
 
 texsurf_status txs_file_set_text(texsurf_file *file, const char *key, const char *text,
                                  texsurf_error *err);

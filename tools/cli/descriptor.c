@@ -3,38 +3,20 @@
 #include <string.h>
 #include <strings.h>
 
-const cli_option cli_shape_option = {
-    .name = "shape",
-    .value = "SHAPE",
-    .help = "the array's shape",
-    .choices = texsurf_shape_get_name,
-};
+const cli_option cli_shape_option = {"shape", "SHAPE", .help = "the array's shape",
+                                     .choices = texsurf_shape_get_name};
 const cli_option cli_size_option = {
-    .name = "size",
-    .value = "WxHxD",
-    .help = "texels along each axis that the shape has, such as 640x480",
-};
+    "size", "WxHxD", .help = "texels along each axis that the shape has, such as 640x480"};
 const cli_option cli_format_option = {
-    .name = "format",
-    .value = "FORMAT",
+    "format", "FORMAT",
     .help = "r, rg or rgba, then 8 or 16 (alone, or with -snorm, -uint or -sint), 32-uint, "
-            "32-sint, 16f or 32f; rgba8-srgb; rgb10a2; bc1 to bc7",
-};
+            "32-sint, 16f or 32f; rgba8-srgb; rgb10a2; bc1 to bc7"};
 const cli_option cli_layers_option = {
-    .name = "layers",
-    .value = "N",
-    .help = "the layers of a layered shape, counting whole cubes",
-};
-const cli_option cli_levels_option = {
-    .name = "levels",
-    .value = "N|all",
-    .help = "the mip levels",
-};
-const cli_option cli_surface_option = {
-    .name = "surface",
-    .help = "insist that kernels can write the array",
-};
-const cli_option cli_gather_option = {.name = "gather", .help = "let textures gather"};
+    "layers", "N", .help = "the layers of a layered shape, counting whole cubes"};
+const cli_option cli_levels_option = {"levels", "N|all", .help = "the mip levels"};
+const cli_option cli_surface_option = {"surface",
+                                       .help = "insist that kernels can write the array"};
+const cli_option cli_gather_option = {"gather", .help = "let textures gather"};
 
 const cli_group cli_descriptor_group = {
     "DESCRIPTOR",
@@ -104,33 +86,10 @@ texsurf_format_info cli_format_info(texsurf_format format)
     return info;
 }
 
-static void append_count(cli_text *text, const char *before, uint32_t count, const char *after)
-{
-    size_t used = strlen(text->text);
-    snprintf(text->text + used, sizeof text->text - used, "%s%u%s", before, count, after);
-}
-
-cli_text cli_size_text(texsurf_shape shape, uint32_t width, uint32_t height, uint32_t depth)
-{
-    cli_text size = {""};
-    append_count(&size, "", width, "");
-    if (txs_shape_of(shape)->axes >= 2)
-        append_count(&size, "x", height, "");
-    if (txs_shape_of(shape)->axes == 3)
-        append_count(&size, "x", depth, "");
-    return size;
-}
-
 cli_text cli_desc_text(const texsurf_array_desc *desc)
 {
     cli_text text;
-    snprintf(text.text, sizeof text.text, "%s %.32s %s", texsurf_shape_get_name(desc->shape),
-             cli_size_text(desc->shape, desc->width, desc->height, desc->depth).text,
-             texsurf_format_get_name(desc->format));
-    if (txs_is_layered(desc->shape))
-        append_count(&text, ", ", desc->layers, desc->layers == 1 ? " layer" : " layers");
-    if (desc->levels > 1)
-        append_count(&text, ", ", desc->levels, " levels");
+    texsurf_array_desc_to_text(desc, text.text, sizeof text.text);
     return text;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *decoding_name(texsurf_decoding decoding)
 {
@@ -21,81 +22,40 @@ static const char *face_name(uint32_t face)
 }
 
 const cli_option cli_output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "OUT",
-    .help = "the file to write, whose extension gives its type; - is standard output",
-};
-static const cli_option level_option = {
-    .name = "level",
-    .value = "N",
-    .help = "write this level alone, counting from 0",
-};
-static const cli_option layer_option = {
-    .name = "layer",
-    .value = "N",
-    .help = "write this layer alone, counting from 0",
-};
-static const cli_option face_option = {
-    .name = "face",
-    .value = "FACE",
-    .help = "write this face of a cube alone",
-    .choices = face_name,
-};
+    "output", "OUT", .letter = 'o',
+    .help = "the file to write, whose extension gives its type; - is standard output"};
+static const cli_option level_option = {"level", "N",
+                                        .help = "write this level alone, counting from 0"};
+static const cli_option layer_option = {"layer", "N",
+                                        .help = "write this layer alone, counting from 0"};
+static const cli_option face_option = {"face", "FACE", .help = "write this face of a cube alone",
+                                       .choices = face_name};
 static const cli_option slice_option = {
-    .name = "slice",
-    .value = "Z",
-    .help = "write this slice of a volume alone, counting from 0",
-};
-static const cli_option format_option = {
-    .name = "to-format",
-    .value = "FORMAT",
-    .help = "convert the values to this plain format",
-};
+    "slice", "Z", .help = "write this slice of a volume alone, counting from 0"};
+static const cli_option format_option = {"to-format", "FORMAT",
+                                         .help = "convert the values to this plain format"};
 static const cli_option decoding_option = {
-    .name = "decoding",
-    .value = "HOW",
+    "decoding", "HOW",
     .help = "whether --to-format decodes blocks by their specification (default) or as the GPU "
             "does",
-    .choices = decoding_name,
-};
-static const cli_option type_option = {
-    .name = "to-type",
-    .value = "TYPE",
-    .help = "the file's type, where no extension gives it",
-    .choices = texsurf_file_type_get_name,
-};
+    .choices = decoding_name};
+static const cli_option type_option = {"to-type", "TYPE",
+                                       .help = "the file's type, where no extension gives it",
+                                       .choices = texsurf_file_type_get_name};
 static const cli_option range_option = {
-    .name = "to-range",
-    .value = "LO,HI",
-    .help = "the stored numbers that a PNG shows as black and as white",
-};
+    "to-range", "LO,HI", .help = "the stored numbers that a PNG shows as black and as white"};
 static const cli_option columns_option = {
-    .name = "to-columns",
-    .value = "N",
-    .help = "the layers, faces or slices side by side in a PNG",
-};
-static const cli_option compression_option = {
-    .name = "to-compression",
-    .value = "HOW",
-    .help = "how a KTX2 file is packed (default none)",
-    .choices = texsurf_compression_get_name,
-};
-static const cli_option effort_option = {
-    .name = "to-effort",
-    .value = "N",
-    .help = "1 to 22 for zstd, 1 to 9 for zlib and PNG",
-};
+    "to-columns", "N", .help = "the layers, faces or slices side by side in a PNG"};
+static const cli_option compression_option = {"to-compression", "HOW",
+                                              .help = "how a KTX2 file is packed (default none)",
+                                              .choices = texsurf_compression_get_name};
+static const cli_option effort_option = {"to-effort", "N",
+                                         .help = "1 to 22 for zstd, 1 to 9 for zlib and PNG"};
 static const cli_option dx10_option = {
-    .name = "to-dx10",
-    .help = "give a DDS file the DX10 header, even where the legacy one will do",
-};
-static const cli_option byte_order_option = {
-    .name = "to-byte-order",
-    .value = "ORDER",
-    .help = "that of a raw file (default little)",
-    .choices = cli_byte_order_name,
-};
+    "to-dx10", .help = "give a DDS file the DX10 header, even where the legacy one will do"};
+static const cli_option byte_order_option = {"to-byte-order", "ORDER",
+                                             .help = "that of a raw file (default little)",
+                                             .choices = cli_byte_order_name};
 
 const cli_group cli_output_group = {
     "Output",
@@ -122,29 +82,46 @@ static cli_status read_type(const cli_args *args, const char *path, texsurf_file
     return cli_fail_usage("%s", err.message);
 }
 
+/* Refuse the options unless the type has the feature, and name the types that have it. */
+static cli_status need_feature(const cli_args *args, const cli_option *const *options,
+                               texsurf_file_type type, uint32_t feature)
+{
+    cli_text why = {"to any output but"};
+    const char *joint = " ";
+    for (texsurf_file_type other = 1; texsurf_file_type_get_name(other); other++) {
+        if (!(texsurf_file_type_get_features(other) & feature))
+            continue;
+        if (other == type)
+            return CLI_OK;
+        size_t used = strlen(why.text);
+        snprintf(why.text + used, sizeof why.text - used, "%s%s", joint,
+                 texsurf_file_type_get_title(other));
+        joint = " or ";
+    }
+    return cli_forbid(args, options, why.text);
+}
+
 static cli_status read_packing(const cli_args *args, texsurf_save_options *save)
 {
-    if (save->type != TEXSURF_FILE_KTX2)
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&compression_option), "to any output but KTX2"));
-    if (save->type != TEXSURF_FILE_DDS)
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&dx10_option), "to any output but DDS"));
-    if (save->type != TEXSURF_FILE_RAW)
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&byte_order_option), "to any output but raw"));
+    texsurf_file_type type = save->type;
+    CLI_TRY(
+        need_feature(args, CLI_OPTIONS(&compression_option), type, TEXSURF_FILE_TAKES_COMPRESSION));
+    CLI_TRY(need_feature(args, CLI_OPTIONS(&dx10_option), type, TEXSURF_FILE_TAKES_DX10));
+    CLI_TRY(
+        need_feature(args, CLI_OPTIONS(&byte_order_option), type, TEXSURF_FILE_TAKES_BYTE_ORDER));
     CLI_TRY(cli_read_choice(args, &compression_option, &save->compression));
     CLI_TRY(cli_read_choice(args, &byte_order_option, &save->byte_order));
     save->flags = cli_has(args, &dx10_option) ? TEXSURF_SAVE_DX10 : 0;
 
-    if (save->type != TEXSURF_FILE_PNG && save->compression == TEXSURF_COMPRESSION_NONE)
+    if (!(texsurf_file_type_get_features(type) & TEXSURF_FILE_TAKES_EFFORT) && !save->compression)
         return cli_forbid(args, CLI_OPTIONS(&effort_option), "to output that is not compressed");
     return cli_read_u32(args, &effort_option, 1, &save->effort);
 }
 
 static cli_status read_sheet(const cli_args *args, texsurf_file_type type, texsurf_sheet *sheet)
 {
-    if (type != TEXSURF_FILE_PNG)
-        return cli_forbid(args, CLI_OPTIONS(&range_option, &columns_option),
-                          "to any output but PNG");
-
+    CLI_TRY(need_feature(args, CLI_OPTIONS(&range_option, &columns_option), type,
+                         TEXSURF_FILE_IS_PICTURE));
     double range[2] = {0};
     CLI_TRY(cli_read_numbers(args, &range_option, 2, 2, range, NULL));
     if (cli_has(args, &range_option) && (range[0] == range[1] || !isfinite(range[1] - range[0])))
@@ -208,40 +185,26 @@ cli_status cli_convert_format(const cli_output *output, texsurf_image **image)
     if (output->conversion.format == TEXSURF_FORMAT_NONE || output->conversion.format == format)
         return CLI_OK;
 
-    texsurf_report *report;
-    texsurf_error err;
-    CLI_TRY(cli_check(texsurf_report_create(&report, &err), &err));
     cli_show_stage("converting", texsurf_image_get_size(*image));
     texsurf_image *converted;
-    texsurf_status status =
-        texsurf_image_convert(*image, &output->conversion, report, &converted, &err);
-    cli_print_notes(report);
-    texsurf_report_release(report);
-    return cli_replace_image(image, converted, status, &err);
-}
-
-static cli_status draw_sheet(const texsurf_image *image, const texsurf_sheet *layout,
-                             texsurf_image **sheet)
-{
-    texsurf_report *report;
     texsurf_error err;
-    CLI_TRY(cli_check(texsurf_report_create(&report, &err), &err));
-    cli_show_stage("drawing", texsurf_image_get_size(image));
-    texsurf_status status = texsurf_image_create_sheet(image, layout, report, sheet, &err);
-    cli_print_notes(report);
-    texsurf_report_release(report);
-    return cli_check(status, &err);
+    texsurf_status status =
+        texsurf_image_convert(*image, &output->conversion, cli_notes, &converted, &err);
+    return cli_replace_image(image, converted, status, &err);
 }
 
 cli_status cli_write_output(const cli_output *output, const texsurf_image *image)
 {
     /* The library draws a sheet itself where a PNG needs one, but with its own choices. */
     if (output->sheet.columns == 0 && output->sheet.black == output->sheet.white)
-        return cli_save_image_as(output->path, &output->save, image);
+        return cli_save_image(output->path, &output->save, image);
 
     texsurf_image *sheet;
-    CLI_TRY(draw_sheet(image, &output->sheet, &sheet));
-    cli_status status = cli_save_image_as(output->path, &output->save, sheet);
+    texsurf_error err;
+    cli_show_stage("drawing", texsurf_image_get_size(image));
+    CLI_TRY(cli_check(texsurf_image_create_sheet(image, &output->sheet, cli_notes, &sheet, &err),
+                      &err));
+    cli_status status = cli_save_image(output->path, &output->save, sheet);
     texsurf_image_release(sheet);
     return status;
 }
