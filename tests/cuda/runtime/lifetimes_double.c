@@ -115,7 +115,7 @@ START_TEST(a_loop_stays_within_either_bound_and_seldom_waits)
         most_blocks = heap_blocks() - blocks > most_blocks ? heap_blocks() - blocks : most_blocks;
         most_handles = double_handles() > most_handles ? double_handles() : most_handles;
     }
-    ck_assert_int_eq(most_blocks, 10);
+    ck_assert_int_eq(most_blocks, 1 + 10); /* The kernel that clears, and the arrays. */
     /* The context, the library's module, and each array with its surface. */
     ck_assert_uint_eq(most_handles, 2 + 2 * 10);
     ck_assert_uint_eq(double_calls("cuCtxSynchronize"), 100);
