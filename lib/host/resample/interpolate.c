@@ -1,3 +1,8 @@
+/*
+ * Each step runs over all the points before the next starts: the taps of each axis, then the rows
+ * that those of y and z name. So the loops are short and choose no filter or format, and the loads
+ * of many points are under way at once.
+ */
 #include "host/resample/interpolate.h"
 
 #include "resample/interpolation.h"
@@ -6,94 +11,253 @@ _Static_assert((int)TXS_CLAMP == (int)TEXSURF_ADDRESS_CLAMP &&
                    (int)TXS_BORDER == (int)TEXSURF_ADDRESS_BORDER,
                "the kernels number the address modes alike");
 
-typedef struct axis_taps {
-    int count;
-    int texel[4];
-    float weight[4];
-    float border;
-} axis_taps;
+/* The offset of a tap in the border. A sum of three offsets is negative if one of them is this. */
+#define IN_BORDER (INT64_MIN / 4)
 
-txs_grid txs_grid_of(const void *texels, texsurf_format format)
+/* One axis of one point. */
+typedef struct taps {
+    int64_t offset[4]; /* In texels of the level. */
+    double weight[4];
+} taps;
+
+typedef struct axis {
+    int size;
+    texsurf_address mode;
+    int64_t stride;
+} axis;
+
+static axis axis_of(const txs_resample_plan *plan, uint32_t index)
 {
-    const txs_format *row = txs_format_of(format);
-    txs_grid grid = {.texels = texels, .texel_bytes = row->block_bytes, .channels = row->channels};
-    for (uint32_t channel = 0; channel < grid.channels; channel++)
-        grid.channel[channel] = txs_channel_of(format, channel, TXS_BY_VALUE);
-    return grid;
+    int64_t stride = (int64_t)(index > 0 ? plan->size[0] : 1) * (index > 1 ? plan->size[1] : 1);
+    return (axis){(int)plan->size[index], plan->address[index], stride};
 }
 
-static axis_taps find_taps(texsurf_filter filter, double position, int size, texsurf_address mode)
+/* Where a point's layer starts. */
+static int64_t layer_offset(const txs_resample_plan *plan, uint32_t layer)
 {
-    axis_taps taps = {.count = 1, .weight = {1}};
-    int first;
-    if (filter == TEXSURF_FILTER_NEAREST) {
-        first = txs_split_position(position, 0).texel;
-    } else if (filter == TEXSURF_FILTER_EXACT) {
-        txs_split at = txs_split_position(position, 0.5);
-        first = at.texel;
-        taps = (axis_taps){.count = 2, .weight = {1 - at.fraction, at.fraction}};
-    } else {
-        txs_cubic_taps cubic = txs_find_cubic_taps(position, size, mode);
-        first = cubic.first;
-        taps = (axis_taps){.count = 4, .border = cubic.border};
-        memcpy(taps.weight, cubic.weights, sizeof taps.weight);
+    return (int64_t)layer * plan->size[0] * plan->size[1];
+}
+
+TXS_INLINE int64_t offset_of(axis axis, int index)
+{
+    int texel = txs_address(index, axis.size, axis.mode);
+    return texel == TXS_BEYOND ? IN_BORDER : texel * axis.stride;
+}
+
+/* NaN lies in the border if there is one, and else at 0. */
+TXS_INLINE double place(axis axis, double position)
+{
+    return txs_is_nan(position) && axis.mode == TXS_BORDER ? -DBL_MAX : position;
+}
+
+TXS_INLINE int64_t nearest_offset(axis axis, double position)
+{
+    return offset_of(axis, txs_split_position(place(axis, position), 0).texel);
+}
+
+/* A texel without weight must take no part, so the other is taken twice, by halves. */
+static void find_exact_taps(axis axis, const double *positions, uint32_t count, taps *out)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        txs_split at = txs_split_position(place(axis, positions[i]), 0.5);
+        bool between = at.fraction > 0 && at.fraction < 1;
+        int first = at.texel + (at.fraction == 1);
+        out[i].offset[0] = offset_of(axis, first);
+        out[i].offset[1] = offset_of(axis, first + between);
+        out[i].weight[1] = between ? at.fraction : 0.5;
+        out[i].weight[0] = 1 - out[i].weight[1];
     }
-    for (int i = 0; i < taps.count; i++)
-        taps.texel[i] = txs_address(first + i, size, mode);
-    return taps;
 }
 
-static double read_channel(const txs_channel *channel, const unsigned char *texel)
+/* Multiplies `inside`, the share of each sample that is not the border's, by that of this axis. */
+static void find_cubic_taps(axis axis, const double *positions, uint32_t count, taps *out,
+                            double *inside)
 {
-    if (channel->storage == TXS_STORAGE_FLOAT)
-        return texsurf_bits_to_float(txs_load_word(texel, channel->index));
-    double number;
-    txs_channel_read(channel, texel, 1, &number);
-    return number;
-}
-
-/* One channel of a row, which is NULL in the border. Sums start from -0, which keeps any zero. */
-static double sum_row(const txs_grid *grid, const unsigned char *row, const axis_taps *x,
-                      uint32_t channel, double border)
-{
-    double sum = -0.0;
-    for (int i = 0; i < x->count; i++) {
-        bool beyond = !row || x->texel[i] == TXS_BEYOND;
-        sum +=
-            x->weight[i] * (beyond ? border
-                                   : read_channel(&grid->channel[channel],
-                                                  row + (size_t)x->texel[i] * grid->texel_bytes));
-    }
-    return sum;
-}
-
-void txs_interpolate(const txs_resample_plan *plan, const txs_grid *grid, const double position[3],
-                     uint32_t layer, double value[4])
-{
-    axis_taps taps[3] = {[1] = {.count = 1, .weight = {1}},
-                         [2] = {.count = 1, .texel = {(int)layer}, .weight = {1}}};
-    float border_share = 0;
-    for (uint32_t axis = 0; axis < plan->axes; axis++) {
-        taps[axis] =
-            find_taps(plan->filter, position[axis], (int)plan->size[axis], plan->address[axis]);
-        border_share = txs_join_shares(border_share, taps[axis].border);
-    }
-    for (uint32_t channel = 0; channel < grid->channels; channel++)
-        value[channel] = border_share != 0 ? border_share * plan->border[channel] : -0.0;
-
-    size_t row_bytes = (size_t)plan->size[0] * grid->texel_bytes;
-    for (int k = 0; k < taps[2].count; k++) {
-        for (int j = 0; j < taps[1].count; j++) {
-            int y = taps[1].texel[j];
-            int z = taps[2].texel[k];
-            const unsigned char *row =
-                y == TXS_BEYOND || z == TXS_BEYOND
-                    ? NULL
-                    : grid->texels + ((size_t)z * plan->size[1] + (size_t)y) * row_bytes;
-            double weight = (double)taps[2].weight[k] * taps[1].weight[j];
-            for (uint32_t channel = 0; channel < grid->channels; channel++)
-                value[channel] +=
-                    weight * sum_row(grid, row, &taps[0], channel, plan->border[channel]);
+    /* Further from a clamped or bordered edge than this, the spline is constant. */
+    const double reach = TXS_SPLINE_HORIZON + 2;
+    bool repeats = axis.mode == TXS_WRAP || axis.mode == TXS_MIRROR;
+    double last = 0, share = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        double position = place(axis, positions[i]);
+        bool far = !repeats && (position < -reach || position > axis.size + reach);
+        position = !far ? position : position < 0 ? -reach : axis.size + reach;
+        if (i > 0 && position == last) {
+            out[i] = out[i - 1];
+        } else if (far && axis.mode == TXS_BORDER) {
+            out[i] = (taps){.offset = {IN_BORDER, IN_BORDER, IN_BORDER, IN_BORDER}};
+            share = 0;
+        } else {
+            txs_cubic_taps cubic = txs_find_cubic_taps(position, axis.size, axis.mode);
+            for (int tap = 0; tap < 4; tap++) {
+                out[i].offset[tap] = offset_of(axis, cubic.first + tap);
+                out[i].weight[tap] = cubic.weights[tap];
+            }
+            share = 1 - (double)cubic.border;
         }
+        last = position;
+        inside[i] *= share;
+    }
+}
+
+/* For each point, a row of texels and the taps along it. */
+typedef struct rows {
+    const unsigned char *texels;
+    uint32_t count;
+    int width; /* The taps that each point has along x. */
+    const taps *x;
+    int64_t offset[TXS_POINTS];
+    double weight[TXS_POINTS];
+} rows;
+
+/* Integer codes are summed as they are, and the sum is scaled once. */
+static double code_scale(const txs_channel *channel)
+{
+    if (channel->storage == TXS_STORAGE_SRGB8)
+        return TEXSURF_SRGB_ONE;
+    return txs_storage_is_float(channel->storage) ? 1 : channel->code_of_one;
+}
+
+TXS_INLINE void add_rows_of(txs_storage storage, int width, const rows *rows, txs_channel channel,
+                            double border, double *sums)
+{
+    const unsigned char *texels = rows->texels;
+    int64_t least =
+        (int64_t)(txs_storage_is_float(storage) ? 0 : channel.low * channel.code_of_one);
+    for (uint32_t i = 0, count = rows->count; i < count; i++) {
+        const taps *x = &rows->x[i];
+        double sum = -0.0; /* This keeps a zero of either sign. */
+#pragma GCC unroll 4
+        for (int tap = 0; tap < width; tap++) {
+            int64_t offset = rows->offset[i] + x->offset[tap];
+            double number = border;
+            if (offset >= 0) {
+                int64_t code =
+                    txs_load_code(storage, texels, (size_t)offset, channel.channels, channel.index);
+                number = storage == TXS_STORAGE_FLOAT   ? texsurf_bits_to_float((uint32_t)code)
+                         : storage == TXS_STORAGE_HALF  ? texsurf_half_to_float((uint32_t)code)
+                         : storage == TXS_STORAGE_SRGB8 ? texsurf_srgb_light[code]
+                                                        : (double)TXS_MAX(code, least);
+            }
+            sum += x->weight[tap] * number;
+        }
+        sums[i] += rows->weight[i] * sum;
+    }
+}
+
+static void add_rows(const rows *rows, const txs_channel *channel, double border, double *sums)
+{
+    switch (channel->storage) {
+#define ADD(name)                                                                                  \
+    case TXS_STORAGE_##name:                                                                       \
+        if (rows->width == 4 && TXS_STORAGE_##name == TXS_STORAGE_FLOAT)                           \
+            add_rows_of(TXS_STORAGE_##name, 4, rows, *channel, border, sums);                      \
+        else if (rows->width == 2)                                                                 \
+            add_rows_of(TXS_STORAGE_##name, 2, rows, *channel, border, sums);                      \
+        else                                                                                       \
+            add_rows_of(TXS_STORAGE_##name, rows->width, rows, *channel, border, sums);            \
+        break;
+        TXS_EACH_STORAGE(ADD)
+#undef ADD
+    }
+}
+
+/* Returns how many each point has. */
+static int find_taps(texsurf_filter filter, axis axis, const double *positions, uint32_t count,
+                     taps *out, double *inside)
+{
+    if (filter == TEXSURF_FILTER_CUBIC) {
+        find_cubic_taps(axis, positions, count, out, inside);
+        return 4;
+    }
+    if (filter == TEXSURF_FILTER_EXACT) {
+        find_exact_taps(axis, positions, count, out);
+        return 2;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        out[i].offset[0] = nearest_offset(axis, positions[i]);
+        out[i].weight[0] = 1;
+    }
+    return 1;
+}
+
+/* Of the rows that a point's taps along y and z span, take the one at j and k. */
+static void choose_rows(const txs_resample_plan *plan, const txs_points *points, const taps *y,
+                        int j, const taps *z, int k, rows *rows)
+{
+    uint32_t axes = plan->axes;
+    int64_t layer = layer_offset(plan, 1);
+    for (uint32_t i = 0, count = points->count; i < count; i++) {
+        rows->offset[i] = (axes > 1 ? y[i].offset[j] : 0) +
+                          (axes > 2 ? z[i].offset[k] : points->layer[i] * layer);
+        rows->weight[i] = (axes > 1 ? y[i].weight[j] : 1) * (axes > 2 ? z[i].weight[k] : 1);
+    }
+}
+
+void txs_interpolate(const txs_resample_plan *plan, const txs_grid *grid, const txs_points *points,
+                     double values[4][TXS_POINTS])
+{
+    uint32_t count = points->count;
+    double inside[TXS_POINTS];
+    for (uint32_t i = 0; i < TXS_POINTS; i++)
+        inside[i] = 1;
+    taps found[3][TXS_POINTS];
+    int widths[3] = {1, 1, 1};
+    for (uint32_t a = 0; a < plan->axes; a++)
+        widths[a] =
+            find_taps(plan->filter, axis_of(plan, a), points->position[a], count, found[a], inside);
+
+    uint32_t channel_count = txs_format_of(grid->format)->channels;
+    txs_channel channels[4];
+    double borders[4];
+    for (uint32_t c = 0; c < channel_count; c++) {
+        channels[c] = txs_channel_of(grid->format, c, TXS_BY_VALUE);
+        borders[c] = plan->border[c] * code_scale(&channels[c]);
+        for (uint32_t i = 0; i < count; i++)
+            values[c][i] = inside[i] != 1 ? (1 - inside[i]) * borders[c] : -0.0;
+    }
+
+    rows rows;
+    rows.texels = grid->texels;
+    rows.count = count;
+    rows.width = widths[0];
+    rows.x = found[0];
+    for (int row = 0; row < widths[1] * widths[2]; row++) {
+        choose_rows(plan, points, found[1], row % widths[1], found[2], row / widths[1], &rows);
+        for (uint32_t c = 0; c < channel_count; c++)
+            add_rows(&rows, &channels[c], borders[c], values[c]);
+    }
+    for (uint32_t c = 0; c < channel_count; c++) {
+        double scale = code_scale(&channels[c]);
+        for (uint32_t i = 0; scale != 1 && i < count; i++)
+            values[c][i] /= scale;
+    }
+}
+
+TXS_INLINE void gather(size_t bytes, const unsigned char *from, const int64_t *offsets,
+                       uint32_t count, const unsigned char *border, unsigned char *to)
+{
+    for (uint32_t i = 0; i < count; i++)
+        memcpy(to + i * bytes, offsets[i] < 0 ? border : from + (size_t)offsets[i] * bytes, bytes);
+}
+
+void txs_pick_texels(const txs_resample_plan *plan, const txs_grid *grid, const txs_points *points,
+                     const unsigned char *border, unsigned char *texels)
+{
+    uint32_t count = points->count;
+    int64_t offsets[TXS_POINTS];
+    for (uint32_t i = 0; i < count; i++)
+        offsets[i] = layer_offset(plan, points->layer[i]);
+    for (uint32_t a = 0; a < plan->axes; a++) {
+        axis axis = axis_of(plan, a);
+        for (uint32_t i = 0; i < count; i++)
+            offsets[i] += nearest_offset(axis, points->position[a][i]);
+    }
+    switch (txs_format_of(grid->format)->block_bytes) {
+#define GATHER(bytes)                                                                              \
+    case bytes:                                                                                    \
+        gather(bytes, grid->texels, offsets, count, border, texels);                               \
+        break;
+        GATHER(1) GATHER(2) GATHER(4) GATHER(8) GATHER(16)
+#undef GATHER
     }
 }

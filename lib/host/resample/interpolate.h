@@ -5,18 +5,30 @@
 #include "core/check/resampling.h"
 #include "host/image/channel.h"
 
+/* Few enough for their taps to stay in the first cache. */
+enum {
+    TXS_POINTS = 128
+};
+
+/* Where samples are taken: for each axis, positions in texels. */
+typedef struct txs_points {
+    uint32_t count;
+    double position[3][TXS_POINTS];
+    uint32_t layer[TXS_POINTS];
+} txs_points;
+
 /* One level of a plain format, from its first layer on. */
 typedef struct txs_grid {
     const unsigned char *texels;
-    uint32_t texel_bytes;
-    uint32_t channels;
-    txs_channel channel[4];
+    texsurf_format format;
 } txs_grid;
 
-txs_grid txs_grid_of(const void *texels, texsurf_format format);
+/* The samples, by the plan's filter and address modes. */
+void txs_interpolate(const txs_resample_plan *plan, const txs_grid *grid, const txs_points *points,
+                     double values[4][TXS_POINTS]);
 
-/* The sample at a position in texels, by the plan's filter and address modes. */
-void txs_interpolate(const txs_resample_plan *plan, const txs_grid *grid, const double position[3],
-                     uint32_t layer, double value[4]);
+/* For the nearest filter: the bits of the texels, or those of `border`. */
+void txs_pick_texels(const txs_resample_plan *plan, const txs_grid *grid, const txs_points *points,
+                     const unsigned char *border, unsigned char *texels);
 
 #endif

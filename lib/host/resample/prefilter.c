@@ -1,5 +1,6 @@
 /* The B-spline's prefilter on images: a sweep forth and a sweep back along each axis, in place. */
 #include "host/image/image.h"
+#include "host/image/stored.h"
 #include "host/image/threads.h"
 #include "host/resample/resample.h"
 
@@ -29,7 +30,7 @@ txs_line_ends txs_find_line_ends(uint32_t size, texsurf_address mode)
     return ends;
 }
 
-static void sum_end(const pass *pass, int end, const float *lines, size_t lanes, float *sums)
+TXS_INLINE void sum_end(const pass *pass, int end, const float *lines, size_t lanes, float *sums)
 {
     for (size_t lane = 0; lane < lanes; lane++)
         sums[lane] = 0;
@@ -42,7 +43,7 @@ static void sum_end(const pass *pass, int end, const float *lines, size_t lanes,
 }
 
 /* With P stored, the sweep back needs no Q but the last: c[k] = z (c[k + 1] - 6 P[k]). */
-static void sweep(const pass *pass, float *lines, size_t lanes)
+TXS_INLINE void sweep(const pass *pass, float *lines, size_t lanes)
 {
     float carried[LANES];
     float after[LANES];
@@ -63,6 +64,22 @@ static void sweep(const pass *pass, float *lines, size_t lanes)
     }
 }
 
+/* A constant count of lanes lets the compiler keep them in registers and vectors. */
+static void sweep_lanes(const pass *pass, float *lines, size_t lanes)
+{
+    if (lanes == LANES) {
+        sweep(pass, lines, LANES);
+        return;
+    }
+    /* With more than one channel, these counts keep each lane on its channel of the border. */
+    for (; lanes >= 4; lanes -= 4, lines += 4)
+        sweep(pass, lines, 4);
+    if (lanes & 2)
+        sweep(pass, lines, 2);
+    if (lanes & 1)
+        sweep(pass, lines + lanes - 1, 1);
+}
+
 static size_t bundles_across(const pass *pass)
 {
     return txs_divide_up(pass->inner, LANES);
@@ -74,8 +91,8 @@ static void sweep_bundles(const void *shared, uint64_t first, uint64_t end)
     for (uint64_t bundle = first; bundle < end; bundle++) {
         size_t outer = bundle / bundles_across(pass);
         size_t lane = bundle % bundles_across(pass) * LANES;
-        sweep(pass, pass->floats + outer * pass->size * pass->inner + lane,
-              TXS_MIN(pass->inner - lane, LANES));
+        sweep_lanes(pass, pass->floats + outer * pass->size * pass->inner + lane,
+                    TXS_MIN(pass->inner - lane, LANES));
     }
 }
 

@@ -3,14 +3,15 @@
 
 #include "core/model/region.h"
 #include "host/image/image.h"
+#include "host/image/pack.h"
 #include "host/image/strided.h"
 #include "host/image/threads.h"
 #include "host/resample/interpolate.h"
 #include "host/sampler/state.h"
 
 enum {
-    RUN_TEXELS = 256,
-    SHARE_RUNS = 32
+    RUN_TEXELS = TXS_POINTS,
+    SHARE_RUNS = 64
 };
 
 typedef struct job {
@@ -19,13 +20,15 @@ typedef struct job {
     txs_grid grid; /* Without texels, samples come from the texture unit. */
     txs_span coords;
     txs_span target;
-    txs_box box; /* Of the target's span. */
+    txs_box box;                               /* Of the target's span. */
+    unsigned char border[TXS_MAX_BLOCK_BYTES]; /* As a texel of the target. */
 } job;
 
 typedef struct run {
     int x, y, z;
     uint32_t count;
     double values[4][RUN_TEXELS];
+    _Alignas(uint32_t) unsigned char packed[RUN_TEXELS * TXS_MAX_BLOCK_BYTES];
 } run;
 
 static float given_coordinate(const job *job, const run *run, uint32_t i, uint32_t column)
@@ -51,20 +54,50 @@ static uint32_t layer_of(const job *job, const run *run, uint32_t i)
     return first + (given >= last ? last : given > 0 ? (uint32_t)given : 0);
 }
 
+static void pack_run(const job *job, run *run)
+{
+    texsurf_format format = job->plan.target.format;
+    for (uint32_t i = 0; i < txs_format_of(format)->channels; i++) {
+        txs_channel channel = txs_channel_of(format, i, TXS_BY_VALUE);
+        txs_channel_write(&channel, run->packed, run->count, run->values[i], &(txs_losses){0});
+    }
+}
+
+static void find_points(const job *job, const run *run, txs_points *points)
+{
+    const txs_resample_plan *plan = &job->plan;
+    uint32_t count = points->count = run->count;
+    for (uint32_t axis = 0; axis < plan->axes; axis++) {
+        double *positions = points->position[axis];
+        if (plan->request.coords) {
+            for (uint32_t i = 0; i < count; i++)
+                positions[i] = given_coordinate(job, run, i, axis) * plan->scale[axis];
+            continue;
+        }
+        /* Copies, which the compiler need not load again after each store. */
+        double row[4];
+        memcpy(row, plan->matrix[axis], sizeof row);
+        int x = run->x, y = run->y, z = run->z;
+        for (uint32_t i = 0; i < count; i++)
+            positions[i] = txs_map(row, x + (int)i, y, z);
+    }
+    bool own_layers = plan->layered && plan->request.coords;
+    uint32_t layer = layer_of(job, run, 0);
+    for (uint32_t i = 0; i < count; i++)
+        points->layer[i] = own_layers ? layer_of(job, run, i) : layer;
+}
+
 static void interpolate_run(const job *job, run *run)
 {
     const txs_resample_plan *plan = &job->plan;
-    for (uint32_t i = 0; i < run->count; i++) {
-        double position[3] = {0};
-        for (uint32_t axis = 0; axis < plan->axes; axis++)
-            position[axis] = plan->request.coords
-                                 ? given_coordinate(job, run, i, axis) * plan->scale[axis]
-                                 : txs_map(plan->matrix[axis], run->x + (int)i, run->y, run->z);
-        double value[4];
-        txs_interpolate(plan, &job->grid, position, layer_of(job, run, i), value);
-        for (uint32_t channel = 0; channel < job->grid.channels; channel++)
-            run->values[channel][i] = value[channel];
+    txs_points points;
+    find_points(job, run, &points);
+    if (plan->filter == TEXSURF_FILTER_NEAREST && plan->target.format == job->grid.format) {
+        txs_pick_texels(plan, &job->grid, &points, job->border, run->packed);
+        return;
     }
+    txs_interpolate(plan, &job->grid, &points, run->values);
+    pack_run(job, run);
 }
 
 static void fetch_run(const job *job, run *run)
@@ -74,10 +107,14 @@ static void fetch_run(const job *job, run *run)
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
         const double *wide = plan->matrix[axis];
         const float row[4] = {(float)wide[0], (float)wide[1], (float)wide[2], (float)wide[3]};
-        for (uint32_t i = 0; i < run->count; i++)
-            rows[i][axis] = plan->request.coords
-                                ? given_coordinate(job, run, i, axis) * (float)plan->scale[axis]
-                                : txs_float_map(row, run->x + (int)i, run->y, run->z);
+        bool bordered = plan->address[axis] == TEXSURF_ADDRESS_BORDER;
+        for (uint32_t i = 0; i < run->count; i++) {
+            float position = plan->request.coords
+                                 ? given_coordinate(job, run, i, axis) * (float)plan->scale[axis]
+                                 : txs_float_map(row, run->x + (int)i, run->y, run->z);
+            /* The texture unit would take NaN as 0. */
+            rows[i][axis] = bordered && txs_is_nan(position) ? -FLT_MAX : position;
+        }
     }
     float samples[RUN_TEXELS][4];
     for (uint32_t i = 0; i < run->count; i++) {
@@ -96,19 +133,14 @@ static void fetch_run(const job *job, run *run)
         for (uint32_t i = 0; i < run->count; i++)
             run->values[channel][i] = samples[i][channel];
     }
+    pack_run(job, run);
 }
 
 static void store_run(const job *job, const run *run)
 {
     texsurf_format format = job->plan.target.format;
-    _Alignas(uint32_t) unsigned char packed[RUN_TEXELS * TXS_MAX_BLOCK_BYTES];
-    for (uint32_t i = 0; i < txs_format_of(format)->channels; i++) {
-        txs_channel channel = txs_channel_of(format, i, TXS_BY_VALUE);
-        txs_channel_write(&channel, packed, run->count, run->values[i], &(txs_losses){0});
-    }
-
     txs_texels texels = txs_texels_of_format(format, (uint32_t[]){run->count, 1, 1});
-    txs_span from = txs_span_tight((uintptr_t)packed, &texels);
+    txs_span from = txs_span_tight((uintptr_t)run->packed, &texels);
     txs_span to = job->target;
     to.address = txs_span_at(&to, job->box.origin[0] + (uint64_t)run->x,
                              job->box.origin[1] + (uint64_t)run->y,
@@ -170,7 +202,7 @@ static texsurf_status resample_blocks(job *job, texsurf_error *err)
     struct job first = tight_job(&decoding, job->source, decoded->data);
     resample_all(&first);
 
-    job->grid = txs_grid_of(decoded->data, desc.format);
+    job->grid = (txs_grid){decoded->data, desc.format};
     resample_all(job);
     texsurf_image_release(decoded);
     return TEXSURF_OK;
@@ -183,13 +215,14 @@ static texsurf_status run_job(job *job, texsurf_error *err)
         txs_texels grid = txs_resample_coords(plan);
         TXS_TRY(txs_span_resolve_host(plan->request.coords, "coords", &grid, &job->coords, err));
     }
+    TXS_TRY(txs_pack_clear_value(plan->target.format, plan->border, job->border, err));
     if (plan->filter == TEXSURF_FILTER_LINEAR) {
         TXS_TRY(txs_sampler_state_check_length(&plan->texture, err));
     } else {
         texsurf_format format = job->source->desc.format;
         if (txs_format_is_block(txs_format_of(format)))
             return resample_blocks(job, err);
-        job->grid = txs_grid_of(texsurf_image_get_data(job->source, plan->request.level), format);
+        job->grid = (txs_grid){texsurf_image_get_data(job->source, plan->request.level), format};
     }
     resample_all(job);
     return TEXSURF_OK;

@@ -222,6 +222,7 @@ START_TEST(positions_that_are_far_away_or_no_numbers)
         ck_assert_float_eq(sample_line(source, &sampler, NAN), sample_line(source, &sampler, 0));
         sampler.address = TEXSURF_ADDRESS_BORDER;
         ck_assert_float_eq_tol(sample_line(source, &sampler, 3e9F), 9, 1e-5F);
+        ck_assert_float_eq(sample_line(source, &sampler, NAN), 9);
         sampler.address = TEXSURF_ADDRESS_MIRROR;
         ck_assert_float_finite(sample_line(source, &sampler, -INFINITY));
         texsurf_image_release(source);
@@ -232,6 +233,74 @@ START_TEST(positions_that_are_far_away_or_no_numbers)
                         .border = {NAN});
     ck_assert_float_eq(sample_line(line, masked, 1), 2);
     ck_assert_float_nan(sample_line(line, masked, 0.25F));
+    texsurf_image_release(line);
+}
+END_TEST
+
+START_TEST(nan_on_a_bordered_axis_gives_the_border)
+{
+    rng rng = {3};
+    texsurf_image *image =
+        random_image(&rng, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 5, 6, 7));
+    const texsurf_sampler *sampler =
+        TEXSURF_SAMPLER(.filter = (texsurf_filter)_i, .address_x = TEXSURF_ADDRESS_BORDER,
+                        .address_y = TEXSURF_ADDRESS_WRAP, .address_z = TEXSURF_ADDRESS_BORDER,
+                        .border = {0.7F});
+    float coords[][3] = {{NAN, 1.3F, 0.1F}, {4.9F, 2.7F, NAN}, {2.2F, NAN, 3.1F}, {2.2F, 0, 3.1F}};
+    float samples[4];
+    ASSERT_OK(texsurf_image_resample_to_memory(
+        TEXSURF_TARGET(.host = samples, .size = sizeof samples),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 4), image, sampler,
+        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.host = coords, .size = sizeof coords)), &err));
+    ck_assert_float_eq(samples[0], 0.7F);
+    ck_assert_float_eq(samples[1], 0.7F);
+    ck_assert_float_eq(samples[2], samples[3]);
+    texsurf_image_release(image);
+}
+END_TEST
+
+START_TEST(a_texel_without_weight_takes_no_part)
+{
+    texsurf_image *line = line_of(TEXSURF_FORMAT_R32F, 5, (float[]){3, NAN, 4, INFINITY, 5});
+    const texsurf_sampler *exact =
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT, .address = TEXSURF_ADDRESS_BORDER,
+                        .border = {NAN});
+    ck_assert_float_eq(sample_line(line, exact, 0.5F), 3);
+    ck_assert_float_eq(sample_line(line, exact, 2.5F), 4);
+    ck_assert_float_eq(sample_line(line, exact, 4.5F), 5);
+    ck_assert_float_eq(sample_line(line, exact, 3.5F), INFINITY);
+    ck_assert_float_eq(sample_line(line, exact, 2.501F), INFINITY);
+    ck_assert_float_eq(sample_line(line, exact, 4.499F), INFINITY);
+    ck_assert_float_nan(sample_line(line, exact, 2.499F));
+
+    /* So little before a centre that the fraction is 1 as a float. */
+    float sample;
+    ASSERT_OK(texsurf_image_resample_to_memory(
+        TEXSURF_TARGET(.host = &sample, .size = sizeof sample),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 1), line, exact,
+        TEXSURF_RESAMPLING(.matrix = (double[]){1, 2 - 1e-12}, .matrix_count = 2), &err));
+    ck_assert_float_eq(sample, 4);
+    texsurf_image_release(line);
+}
+END_TEST
+
+START_TEST(nearest_into_the_same_format_moves_the_bits)
+{
+    /* The least snorm codes, and signalling NaNs with payloads in both sizes of float. */
+    uint32_t words[12] = {0x80008000, 0x7F800001, 0x7C01FD80, 0xFFA00080};
+    rng rng = {(uint64_t)_i};
+    for (size_t i = 4; i < COUNT_OF(words); i++)
+        words[i] = random_between(&rng, 0, INT32_MAX) * 3;
+    texsurf_format format = (texsurf_format)_i;
+    size_t bytes = info_of(format).block_bytes;
+    uint32_t width = (uint32_t)(sizeof words / bytes);
+    texsurf_image *line = line_of(format, width, words);
+    unsigned char twice[2 * sizeof words];
+    ASSERT_OK(texsurf_image_resample_to_memory(TEXSURF_TARGET(.host = twice, .size = sizeof twice),
+                                               TEXSURF_EXTENT(.format = format, .width = 2 * width),
+                                               line, NULL, NULL, &err));
+    for (size_t x = 0; x < sizeof twice / bytes; x++)
+        ck_assert_mem_eq(twice + x * bytes, (char *)words + x / 2 * bytes, bytes);
     texsurf_image_release(line);
 }
 END_TEST
@@ -273,5 +342,10 @@ SUITE("resampling")
     tcase_add_test(tests, the_nearest_texel_of_a_scaling_is_that_of_integer_arithmetic);
     tcase_add_test(tests, linear_is_the_texture_units_and_exact_is_finer);
     tcase_add_test(tests, positions_that_are_far_away_or_no_numbers);
+    tcase_add_loop_test(tests, nan_on_a_bordered_axis_gives_the_border, 0,
+                        TEXSURF_FILTER_CUBIC + 1);
+    tcase_add_test(tests, a_texel_without_weight_takes_no_part);
+    tcase_add_loop_test(tests, nearest_into_the_same_format_moves_the_bits, 1,
+                        LAST_PLAIN_FORMAT + 1);
     tcase_add_test(tests, threads_and_working_in_place_change_no_bit);
 }
