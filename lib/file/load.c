@@ -135,7 +135,7 @@ static texsurf_status fill_image(texsurf_file *file, texsurf_image *image, texsu
     if (file->has_palette)
         txs_packing_look_up(&file->stored.packing, &file->palette, texsurf_image_get_data(image, 0),
                             texsurf_image_get_size(image));
-    return TEXSURF_OK;
+    return txs_input_finish(&file->input, err);
 }
 
 texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out, texsurf_error *err)

@@ -16,7 +16,8 @@ static texsurf_status check_options(const texsurf_file *file, texsurf_error *err
         unknown = "type";
     else if (options->byte_order > TEXSURF_BYTE_ORDER_BIG)
         unknown = "byte_order";
-    else if ((options->flags & ~(uint32_t)TEXSURF_LOAD_KEEP_ORDER) || options->reserved)
+    else if ((options->flags & ~(uint32_t)(TEXSURF_LOAD_KEEP_ORDER | TEXSURF_LOAD_READ_AHEAD)) ||
+             options->reserved)
         unknown = options->reserved ? "reserved" : "flags";
     else if (file->wanted.shape && !texsurf_shape_get_name(file->wanted.shape))
         unknown = "desc.shape";
@@ -59,10 +60,12 @@ static texsurf_status find_type(texsurf_file *file, texsurf_error *err)
         return TEXSURF_OK;
 
     char start[16];
+    TXS_TRY(txs_input_read_ahead(&file->input, sizeof start, err));
     size_t size = TXS_MIN(sizeof start, file->input.size);
     if (size == 0)
         return txs_fail_rule(err, TEXSURF_RULE_FILE_TRUNCATED, "the file is empty");
     TXS_TRY(txs_input_read(&file->input, 0, start, size, "the signature", err));
+    file->input.end = 0; /* Raw data may be shorter than that. */
     const char *advice = NULL;
     texsurf_file_type found = txs_file_type_of_content(start, size, &advice);
 
@@ -93,6 +96,8 @@ texsurf_status txs_file_begin(texsurf_file *file, const txs_origin *origin,
         TXS_TRY(check_options(file, err));
     }
     TXS_TRY(txs_input_open(&file->input, origin, err));
+    if (origin->kind == TXS_FROM_PATH || (file->options.flags & TEXSURF_LOAD_READ_AHEAD))
+        TXS_TRY(txs_input_read_ahead(&file->input, UINT64_MAX, err));
     TXS_TRY(find_type(file, err));
     if (file->type == TEXSURF_FILE_RAW && !file->wanted.shape)
         file->wanted.shape = origin->raw_shape;
@@ -146,6 +151,11 @@ texsurf_status txs_file_read_texels(texsurf_file *file, uint64_t offset, void *d
         TXS_TRY(txs_job_advance(&file->job, count, err));
     }
     return TEXSURF_OK;
+}
+
+uint64_t txs_file_max_metadata(const texsurf_file *file)
+{
+    return TXS_MAX(file->options.max_bytes, TXS_MAX_HEADER_BYTES);
 }
 
 texsurf_status txs_file_check_limit(const texsurf_file *file, uint64_t bytes, texsurf_error *err)

@@ -71,6 +71,9 @@ uint64_t txs_file_stored_bytes(const texsurf_file *file, uint64_t image_bytes);
 texsurf_status txs_file_read_texels(texsurf_file *file, uint64_t offset, void *data, uint64_t size,
                                     texsurf_error *err);
 
+/* The bytes of metadata that are read. By default that is all that can be saved. */
+uint64_t txs_file_max_metadata(const texsurf_file *file);
+
 /* Refuse to allocate more than the options allow. */
 texsurf_status txs_file_check_limit(const texsurf_file *file, uint64_t bytes, texsurf_error *err);
 

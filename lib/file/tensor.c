@@ -108,6 +108,8 @@ static texsurf_status load(const txs_origin *origin, uint32_t flags,
     texsurf_status status = open_npy(&file, origin, options, err);
     if (status == TEXSURF_OK)
         status = read_tensor(&file, flags, &ours, err);
+    if (status == TEXSURF_OK)
+        status = txs_input_finish(&file.input, err);
     txs_input_close(&file.input);
     if (status == TEXSURF_OK)
         txs_struct_write(tensor, size, &ours, sizeof ours);

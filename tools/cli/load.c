@@ -150,8 +150,8 @@ static int show_reading(void *user, uint64_t done, uint64_t total)
 static cli_status begin_reading(const cli_args *args, const char *path,
                                 texsurf_load_options *options)
 {
-    *options = *TEXSURF_LOAD_OPTIONS(.name = cli_input_name(path), .report = cli_notes,
-                                     .progress = show_reading);
+    *options = *TEXSURF_LOAD_OPTIONS(.name = cli_input_name(path), .flags = TEXSURF_LOAD_READ_AHEAD,
+                                     .report = cli_notes, .progress = show_reading);
     CLI_TRY(read_max_bytes(args, &options->max_bytes));
     return refuse_terminal(path);
 }
@@ -238,7 +238,7 @@ cli_status cli_load_images(const cli_args *args, char *const *paths, size_t coun
     texsurf_status status;
     if (count > 1) {
         options.name = NULL;
-        options.flags = cli_has(args, &cli_keep_order_option) ? TEXSURF_LOAD_KEEP_ORDER : 0;
+        options.flags |= cli_has(args, &cli_keep_order_option) ? TEXSURF_LOAD_KEEP_ORDER : 0;
         status = texsurf_file_load_stack((const char *const *)paths, count, &options, image, &err);
     } else {
         status = cli_is_standard_stream(paths[0])

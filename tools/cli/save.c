@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -85,6 +86,10 @@ static cli_status save(const char *path, const texsurf_save_options *given,
         options.name = "standard output";
         status = image ? texsurf_file_save_fd(image, STDOUT_FILENO, &options, &err)
                        : texsurf_file_save_tensor_fd(tensor, STDOUT_FILENO, &options, &err);
+        /* In a pipeline, a command whose reader has left ends without a word. */
+        struct pollfd output = {.fd = STDOUT_FILENO};
+        if (status == TEXSURF_E_IO && poll(&output, 1, 0) > 0 && (output.revents & POLLERR))
+            raise(SIGPIPE);
     } else {
         set_stop_handler(catch_signal);
         status = image ? texsurf_file_save(image, path, &options, &err)

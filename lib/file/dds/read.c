@@ -93,8 +93,10 @@ static uint64_t stored_bytes(const texsurf_file *file)
 static texsurf_status count_cubes_by_length(texsurf_file *file, texsurf_error *err)
 {
     texsurf_array_desc *desc = &file->stored_desc;
-    if (desc->shape != TEXSURF_SHAPE_CUBE_LAYERED || desc->layers % TXS_CUBE_FACES != 0 ||
-        file->input.size != file->data_offset + stored_bytes(file) / TXS_CUBE_FACES)
+    if (desc->shape != TEXSURF_SHAPE_CUBE_LAYERED || desc->layers % TXS_CUBE_FACES != 0)
+        return TEXSURF_OK;
+    TXS_TRY(txs_input_read_ahead(&file->input, file->data_offset + stored_bytes(file), err));
+    if (file->input.size != file->data_offset + stored_bytes(file) / TXS_CUBE_FACES)
         return TEXSURF_OK;
     desc->layers /= TXS_CUBE_FACES;
     if (desc->layers == 1)

@@ -9,8 +9,7 @@
 #include <unistd.h>
 
 enum {
-    READ_AHEAD_BYTES = 16 << 20,
-    MAX_HEADER_BYTES = 64 << 20,
+    READ_AHEAD_BYTES = 16 << 20
 };
 
 /* Read up to the end of the data, and say how far that was. */
@@ -50,9 +49,20 @@ static texsurf_status measure_fd(txs_input *input, texsurf_error *err)
     }
 
     input->head = input->read_ahead = malloc(READ_AHEAD_BYTES);
-    if (!input->read_ahead)
-        return txs_fail_nomem(err, READ_AHEAD_BYTES);
-    return read_some(input, 0, input->read_ahead, READ_AHEAD_BYTES, &input->head_size, err);
+    return input->read_ahead ? TEXSURF_OK : txs_fail_nomem(err, READ_AHEAD_BYTES);
+}
+
+texsurf_status txs_input_read_ahead(txs_input *input, uint64_t end, texsurf_error *err)
+{
+    end = TXS_MIN(TXS_MIN(end, input->size), READ_AHEAD_BYTES);
+    if (!input->read_ahead || end <= input->head_size)
+        return TEXSURF_OK;
+    uint64_t done;
+    texsurf_status status =
+        read_some(input, input->head_size, (unsigned char *)input->read_ahead + input->head_size,
+                  end - input->head_size, &done, err);
+    input->head_size += done;
+    return status;
 }
 
 texsurf_status txs_input_open(txs_input *input, const txs_origin *origin, texsurf_error *err)
@@ -81,11 +91,15 @@ void txs_input_close(txs_input *input)
     free(input->read_ahead);
 }
 
-texsurf_status txs_input_expect(const txs_input *input, uint64_t offset, uint64_t size,
-                                const char *what, texsurf_error *err)
+texsurf_status txs_input_expect(txs_input *input, uint64_t offset, uint64_t size, const char *what,
+                                texsurf_error *err)
 {
-    if (offset <= input->size && size <= input->size - offset)
+    uint64_t end = size <= UINT64_MAX - offset ? offset + size : UINT64_MAX;
+    TXS_TRY(txs_input_read_ahead(input, end, err));
+    if (offset <= input->size && size <= input->size - offset) {
+        input->end = TXS_MAX(input->end, end);
         return TEXSURF_OK;
+    }
     return txs_fail_rule(err, TEXSURF_RULE_FILE_TRUNCATED,
                          "the file is truncated: it ends at byte %" PRIu64 ", short of %s (%" PRIu64
                          " bytes from byte %" PRIu64 ")",
@@ -105,6 +119,15 @@ static texsurf_status skip_to(txs_input *input, uint64_t offset, texsurf_error *
         TXS_TRY(read_some(input, input->position, skipped,
                           TXS_MIN(sizeof skipped, offset - input->position), &done, err));
     }
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_input_finish(txs_input *input, texsurf_error *err)
+{
+    if (input->read_ahead && !input->owns_fd && input->position < input->end)
+        return skip_to(input, input->end, err);
+    if (input->seekable && lseek(input->fd, (off_t)(input->base + input->end), SEEK_SET) < 0)
+        return txs_fail_errno(err, "read");
     return TEXSURF_OK;
 }
 
@@ -128,14 +151,15 @@ texsurf_status txs_input_read(txs_input *input, uint64_t offset, void *data, uin
     return txs_input_expect(input, offset, size, what, err);
 }
 
-texsurf_status txs_input_read_copy(txs_input *input, uint64_t offset, uint64_t size,
+texsurf_status txs_input_read_copy(txs_input *input, uint64_t offset, uint64_t size, uint64_t most,
                                    const char *what, char **out, texsurf_error *err)
 {
     TXS_TRY(txs_input_expect(input, offset, size, what, err));
-    if (size > MAX_HEADER_BYTES)
+    if (size > most)
         return txs_fail_rule(err, TEXSURF_RULE_FILE_HEADER,
-                             "%s at byte %" PRIu64 " has %" PRIu64 " bytes; at most %d are read",
-                             what, offset, size, MAX_HEADER_BYTES);
+                             "%s at byte %" PRIu64 " has %" PRIu64 " bytes; at most %" PRIu64
+                             " are read",
+                             what, offset, size, most);
     char *copy = calloc(1, size + 1);
     if (!copy)
         return txs_fail_nomem(err, size + 1);

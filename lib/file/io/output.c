@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -154,13 +155,39 @@ static texsurf_status append(txs_output *output, const void *data, uint64_t size
     return TEXSURF_OK;
 }
 
+/*
+ * A closed pipe and a limit on file size each raise a signal whose default ends the process. So
+ * they are blocked in this thread, and taken back if it was this write that raised them.
+ */
+static ssize_t write_without_signals(int fd, const void *data, size_t size)
+{
+    sigset_t ours, callers, pending;
+    sigemptyset(&ours);
+    sigaddset(&ours, SIGPIPE);
+    sigaddset(&ours, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &ours, &callers);
+    sigpending(&pending);
+    ssize_t count = write(fd, data, size);
+    int cause = errno;
+    if (sigismember(&pending, SIGPIPE))
+        sigdelset(&ours, SIGPIPE);
+    if (sigismember(&pending, SIGXFSZ))
+        sigdelset(&ours, SIGXFSZ);
+    /* A reader that leaves during a write raises the signal too, though some bytes went. */
+    if (count < 0 ? cause == EPIPE || cause == EFBIG : (size_t)count < size)
+        sigtimedwait(&ours, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    errno = cause;
+    return count;
+}
+
 texsurf_status txs_output_write(txs_output *output, const void *data, uint64_t size,
                                 texsurf_error *err)
 {
     if (output->fd < 0)
         return append(output, data, size, err);
     for (uint64_t done = 0; done < size;) {
-        ssize_t count = write(output->fd, (const char *)data + done, size - done);
+        ssize_t count = write_without_signals(output->fd, (const char *)data + done, size - done);
         if (count >= 0)
             done += (uint64_t)count;
         else if (errno == EAGAIN)

@@ -1,13 +1,10 @@
+#include "file/io/output.h"
 #include "file/reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define AT(field) offsetof(txs_ktx2_header, field)
-
-enum {
-    MAX_KEYS = 4096 /* Each costs a search among those before it. */
-};
 
 /* All but the samples, which repeat what vkFormat says. */
 static texsurf_status read_dfd(texsurf_file *file, const txs_ktx2_header *header, txs_dfd *dfd,
@@ -76,12 +73,13 @@ static texsurf_status read_colour(texsurf_file *file, const txs_dfd *dfd, texsur
     return TEXSURF_OK;
 }
 
-static texsurf_status parse_metadata(texsurf_file *file, const txs_ktx2_header *header,
-                                     const char *data, texsurf_error *err)
+/* Append a pointer to each key. The length of the key and its value stands before it. */
+static texsurf_status find_keys(const txs_ktx2_header *header, const char *data, txs_output *keys,
+                                texsurf_error *err)
 {
     uint64_t end = header->kvd_length;
     uint32_t length;
-    for (uint64_t at = 0, keys = 0; at + sizeof length <= end; at = txs_round_up(at + length, 4)) {
+    for (uint64_t at = 0; at + sizeof length <= end; at = txs_round_up(at + length, 4)) {
         uint64_t place = header->kvd_offset + at;
         memcpy(&length, data + at, sizeof length);
         at += sizeof length;
@@ -94,11 +92,31 @@ static texsurf_status parse_metadata(texsurf_file *file, const txs_ktx2_header *
         if (key_size == 1 || key_size > length)
             return txs_fail_header(
                 err, "the metadata at byte %" PRIu64 " has no key that ends in a NUL", place);
-        if (++keys > MAX_KEYS)
-            return txs_fail_header(
-                err, "the metadata at byte %" PRIu64 " passes %d keys, the most that are read",
-                place, MAX_KEYS);
-        TXS_TRY(texsurf_image_set_metadata(file->metadata, data + at, data + at + key_size,
+        const char *key = data + at;
+        TXS_TRY(txs_output_write(keys, &key, sizeof key, err));
+    }
+    return TEXSURF_OK;
+}
+
+/* Of keys that are equal, the file's last stays last. */
+static int compare_keys(const void *left, const void *right)
+{
+    const char *a = *(const char *const *)left;
+    const char *b = *(const char *const *)right;
+    int order = strcmp(a, b);
+    return order != 0 ? order : (a > b) - (a < b);
+}
+
+/* An image keeps its keys sorted, so in any other order they would take quadratic time to add. */
+static texsurf_status add_keys(texsurf_file *file, const char **keys, size_t count,
+                               texsurf_error *err)
+{
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t length;
+        memcpy(&length, keys[i] - sizeof length, sizeof length);
+        size_t key_size = strlen(keys[i]) + 1;
+        TXS_TRY(texsurf_image_set_metadata(file->metadata, keys[i], keys[i] + key_size,
                                            length - key_size, err));
     }
     return TEXSURF_OK;
@@ -111,8 +129,12 @@ static texsurf_status read_metadata(texsurf_file *file, const txs_ktx2_header *h
         return TEXSURF_OK;
     char *data;
     TXS_TRY(txs_input_read_copy(&file->input, header->kvd_offset, header->kvd_length,
-                                "the metadata", &data, err));
-    texsurf_status status = parse_metadata(file, header, data, err);
+                                txs_file_max_metadata(file), "the metadata", &data, err));
+    txs_output keys = TXS_MEMORY_OUTPUT;
+    texsurf_status status = find_keys(header, data, &keys, err);
+    if (status == TEXSURF_OK && keys.size > 0)
+        status = add_keys(file, (const char **)keys.memory, keys.size / sizeof(char *), err);
+    txs_output_close(&keys);
     free(data);
     return status;
 }
@@ -182,7 +204,7 @@ static uint64_t level_bytes(const texsurf_file *file, uint32_t level)
     return txs_file_stored_bytes(file, txs_level_info(&file->stored_desc, level).bytes);
 }
 
-static texsurf_status check_level(const texsurf_file *file, uint32_t level, texsurf_error *err)
+static texsurf_status check_level(texsurf_file *file, uint32_t level, texsurf_error *err)
 {
     const txs_ktx2_level *entry = &file->ktx2_levels[level];
     size_t place = sizeof(txs_ktx2_header) + level * sizeof *entry;

@@ -199,8 +199,8 @@ texsurf_status txs_npy_read_header(txs_input *input, txs_npy_header *header, tex
     TXS_TRY(find_dict(input, header, err));
     char *text;
     TXS_TRY(txs_input_read_copy(input, header->dict_offset,
-                                header->data_offset - header->dict_offset, "the header", &text,
-                                err));
+                                header->data_offset - header->dict_offset, TXS_MAX_HEADER_BYTES,
+                                "the header", &text, err));
     texsurf_status status = parse_dict(&(parser){text, text, header, err});
     free(text);
     TXS_TRY(status);

@@ -39,6 +39,7 @@ static void read_headers(void *opaque)
     png_set_read_fn(png, state, read_bytes);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, skipped, sizeof skipped / 5);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, animation, 1);
+    png_set_chunk_malloc_max(png, txs_file_max_metadata(state->file));
     png_set_chunk_cache_max(png, MAX_TEXT_CHUNKS);
     /* By default a damaged tRNS chunk is dropped, and with it the alpha. */
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);

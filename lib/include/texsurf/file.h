@@ -84,6 +84,11 @@ typedef int (*texsurf_progress)(void *user, uint64_t done, uint64_t total);
 enum {
     /** Stack files in the order given, as cube faces named by their axes need. */
     TEXSURF_LOAD_KEEP_ORDER = 1 << 0,
+    /**
+     * The descriptor holds nothing after this file, so read a pipe ahead, up to 16 MiB, to learn
+     * its length. Only that shows raw data to be longer than described. Since 0.2.
+     */
+    TEXSURF_LOAD_READ_AHEAD = 1 << 1,
 };
 
 /** How to read a file. NULL takes the file at its word. */
@@ -129,7 +134,11 @@ TEXSURF_API texsurf_status texsurf_file_load_memory(const void *data, size_t siz
                                                     const texsurf_load_options *options,
                                                     texsurf_image **out, texsurf_error *err);
 
-/** As texsurf_file_load(), from the position of @p fd, which may be a pipe. It stays open. */
+/**
+ * As texsurf_file_load(), from the position of @p fd, which may be a pipe. It stays open, and after
+ * success stands just past the file, where the next may start. For raw data of under 16 bytes in a
+ * pipe, that needs the `type` to be named.
+ */
 TEXSURF_API texsurf_status texsurf_file_load_fd(int fd, const texsurf_load_options *options,
                                                 texsurf_image **out, texsurf_error *err);
 
@@ -193,7 +202,7 @@ TEXSURF_API const char *texsurf_file_get_metadata_key(const texsurf_file *file, 
 TEXSURF_API const void *texsurf_file_get_metadata(const texsurf_file *file, const char *key,
                                                   size_t *size);
 
-/** Read the texels into a new image. A pipe can be read once. */
+/** Read the texels into a new image, and move a descriptor past them. A pipe can be read once. */
 TEXSURF_API texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out,
                                              texsurf_error *err);
 
@@ -239,7 +248,10 @@ TEXSURF_API texsurf_status texsurf_file_save_memory(const texsurf_image *image,
                                                     const texsurf_save_options *options,
                                                     void **data, size_t *size, texsurf_error *err);
 
-/** As texsurf_file_save(), to @p fd, which may be a pipe and stays open. `type` is required. */
+/**
+ * As texsurf_file_save(), to @p fd, which may be a pipe and stays open. `type` is required. A pipe
+ * without a reader gives ::TEXSURF_E_IO, and no signal.
+ */
 TEXSURF_API texsurf_status texsurf_file_save_fd(const texsurf_image *image, int fd,
                                                 const texsurf_save_options *options,
                                                 texsurf_error *err);

@@ -2,6 +2,7 @@
 #include "file/common.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -93,6 +94,85 @@ START_TEST(a_long_pipe_is_read_in_order)
     ASSERT_RULE(load_piped(file, 99, &desc, &copy), FILE_TRUNCATED);
     free(file.data);
     texsurf_image_release(image);
+}
+END_TEST
+
+/* The pipe's writing end stays open, so a read past the second file would never return. */
+START_TEST(a_descriptor_carries_one_file_after_another)
+{
+    texsurf_file_type type = (texsurf_file_type)(1 + _i / 2);
+    uint32_t levels = texsurf_file_type_get_features(type) & TEXSURF_FILE_HOLDS_ALL ? 2 : 1;
+    int ends[2];
+    if (_i % 2) {
+        ck_assert_int_eq(pipe(ends), 0);
+    } else {
+        ends[1] = open("a", O_WRONLY | O_CREAT, 0600);
+        ends[0] = open("a", O_RDONLY);
+    }
+    texsurf_image *images[] = {picture(5, levels), picture(7, levels)};
+    for (size_t i = 0; i < COUNT_OF(images); i++)
+        ASSERT_OK(texsurf_file_save_fd(images[i], ends[1], TEXSURF_SAVE_OPTIONS(type), &err));
+    ck_assert_int_eq(write(ends[1], "!", 1), 1);
+
+    for (size_t i = 0; i < COUNT_OF(images); i++) {
+        /* Levels that are not kept are passed over too. Raw data cannot say that it has any. */
+        texsurf_array_desc desc = desc_of(images[i]);
+        desc.levels = type == TEXSURF_FILE_RAW ? levels : 1;
+        desc.flags = 0;
+        texsurf_image *copy, *expected;
+        ASSERT_OK(texsurf_file_load_fd(ends[0], TEXSURF_LOAD_OPTIONS(.desc = &desc), &copy, &err));
+        ASSERT_OK(texsurf_image_with_levels(images[i], desc.levels, &expected, &err));
+        assert_copy(copy, expected);
+        texsurf_image_release(expected);
+        texsurf_image_release(images[i]);
+    }
+    char next;
+    ck_assert(read(ends[0], &next, 1) == 1 && next == '!');
+    close(ends[0]);
+    close(ends[1]);
+}
+END_TEST
+
+START_TEST(a_descriptor_carries_one_tensor_after_another)
+{
+    int fd = open("a", O_RDWR | O_CREAT, 0600);
+    for (uint8_t i = 0; i < 2; i++)
+        ASSERT_OK(texsurf_file_save_tensor_fd(
+            TEXSURF_TENSOR(.number = TEXSURF_NUMBER_UINT, .bits = 8, .data = &i, .size = 1), fd,
+            TEXSURF_SAVE_OPTIONS(TEXSURF_FILE_NPY), &err));
+    lseek(fd, 0, SEEK_SET);
+    for (uint8_t i = 0; i < 2; i++) {
+        texsurf_tensor tensor;
+        ASSERT_OK(texsurf_file_load_tensor_fd(fd, 0, NULL, &tensor, sizeof tensor, &err));
+        ck_assert_mem_eq(tensor.data, &i, 1);
+        texsurf_file_free(tensor.data);
+    }
+    close(fd);
+}
+END_TEST
+
+START_TEST(metadata_that_saves_also_loads)
+{
+    texsurf_file_type type = _i ? TEXSURF_FILE_KTX2 : TEXSURF_FILE_PNG;
+    size_t bytes = (size_t)(_i ? 65 : 9) << 20, size;
+    char *text = memset(calloc(1, bytes), 'x', bytes - 1);
+    texsurf_image *image = picture(1, 1), *copy;
+    ASSERT_OK(texsurf_image_set_metadata(image, "texsurf.alpha", text, bytes, &err));
+    for (int i = 0; _i && i < 5000; i++) {
+        snprintf(text, bytes, "frame%04d", i);
+        ASSERT_OK(texsurf_image_set_metadata(image, text, &i, sizeof i, &err));
+    }
+    blob file = saved(image, type);
+    ASSERT_OK(texsurf_file_load_memory(file.data, file.size, NULL, &copy, &err));
+    texsurf_image_get_metadata(copy, "texsurf.alpha", &size);
+    ck_assert_uint_eq(size, bytes);
+    if (_i)
+        ck_assert_mem_eq(texsurf_image_get_metadata(copy, "frame4999", NULL), &(int){4999},
+                         sizeof(int));
+    assert_copy(copy, image);
+    texsurf_image_release(image);
+    free(file.data);
+    free(text);
 }
 END_TEST
 
@@ -206,6 +286,10 @@ SUITE("input")
     tcase_add_test(tests, other_content_gets_advice);
     tcase_add_test(tests, text_is_escaped);
     tcase_add_loop_test(tests, a_long_pipe_is_read_in_order, 1, TEXSURF_FILE_RAW + 1);
+    tcase_add_loop_test(tests, a_descriptor_carries_one_file_after_another, 0,
+                        2 * TEXSURF_FILE_RAW);
+    tcase_add_test(tests, a_descriptor_carries_one_tensor_after_another);
+    tcase_add_loop_test(tests, metadata_that_saves_also_loads, 0, 2);
     tcase_add_test(tests, raw_rgb_gains_an_alpha);
     tcase_add_loop_test(tests, the_limit_is_exact, 1, TEXSURF_FILE_RAW + 1);
     tcase_add_test(tests, opening_reads_headers_alone);

@@ -88,7 +88,7 @@ START_TEST(a_write_without_room_leaves_nothing)
 {
     struct rlimit before;
     ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &before), 0);
-    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGXFSZ, SIG_DFL);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, before.rlim_max});
     texsurf_status status =
         texsurf_file_save(image, "old", TEXSURF_SAVE_OPTIONS(.type = (texsurf_file_type)_i), &err);
@@ -96,6 +96,29 @@ START_TEST(a_write_without_room_leaves_nothing)
     ck_assert_int_eq(status, TEXSURF_E_IO);
     ASSERT_SAYS("old: cannot write: File too large");
     assert_nothing_left();
+}
+END_TEST
+
+START_TEST(a_closed_pipe_is_an_error_and_no_signal)
+{
+    int ends[2];
+    ck_assert(pipe(ends) == 0 && close(ends[0]) == 0);
+    signal(SIGPIPE, SIG_DFL);
+    const texsurf_save_options *npy = TEXSURF_SAVE_OPTIONS(TEXSURF_FILE_NPY);
+    ck_assert_int_eq(texsurf_file_save_fd(image, ends[1], npy, &err), TEXSURF_E_IO);
+    ASSERT_SAYS("Broken pipe");
+
+    /* The mask is as it was, and a signal that the caller had pending still is. */
+    sigset_t signals, before;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &signals, &before);
+    ck_assert(!sigismember(&before, SIGPIPE));
+    raise(SIGPIPE);
+    ck_assert_int_eq(texsurf_file_save_fd(image, ends[1], npy, &err), TEXSURF_E_IO);
+    ck_assert_int_eq(sigtimedwait(&signals, NULL, &(struct timespec){0}), SIGPIPE);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    close(ends[1]);
 }
 END_TEST
 
@@ -163,6 +186,7 @@ SUITE("output")
     tcase_add_loop_test(tests, a_stopped_write_leaves_nothing, 1, TEXSURF_FILE_RAW + 1);
     tcase_add_test(tests, a_killed_write_keeps_the_old_file);
     tcase_add_loop_test(tests, a_write_without_room_leaves_nothing, 1, TEXSURF_FILE_RAW + 1);
+    tcase_add_test(tests, a_closed_pipe_is_an_error_and_no_signal);
     tcase_add_test(tests, a_link_is_followed_and_permissions_are_kept);
     tcase_add_test(tests, a_named_pipe_is_written_in_place);
     tcase_add_test(tests, a_descriptor_is_used_from_its_position);
