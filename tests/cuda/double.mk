@@ -57,6 +57,7 @@ tests_cuda_double_sent_SOURCES = \
 	tests/cuda/ops/resample_double.c \
 	tests/cuda/ops/sample_double.c \
 	tests/cuda/resource/descriptors_double.c \
+	tests/cuda/runtime/pieces_double.c \
 	tests/cuda/sent.c \
 	tests/cuda/sent.h \
 	tests/support/main.c
@@ -107,3 +108,24 @@ EXTRA_tests_cuda_double_loading_DEPENDENCIES = libtexsurf.la $(DOUBLE)
 tests_cuda_gpu_loading_LDADD = $(TEST_LIBS)
 tests_cuda_gpu_loading_SOURCES = tests/cuda/runtime/loading.c tests/support/forking_main.c
 EXTRA_tests_cuda_gpu_loading_DEPENDENCIES = libtexsurf.la
+
+# Random operations against a model, on a GPU and on the double.
+random_cases = \
+	tests/cuda/random/arrays.c \
+	tests/cuda/random/memory.c \
+	tests/cuda/random/model.c \
+	tests/cuda/random/random.h \
+	tests/cuda/random/resampling.c \
+	tests/cuda/random/run.c \
+	tests/cuda/random/transfers.c
+
+check_PROGRAMS += tests/cuda/gpu-random tests/cuda/double-random
+TESTS += tests/cuda/gpu-random tests/cuda/double-random
+tests_cuda_gpu_random_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_random_SOURCES = $(random_cases) tests/cuda/random/main.c
+tests_cuda_double_random_LDADD = $(TEST_LIBS) $(DOUBLE)
+tests_cuda_double_random_LDFLAGS = $(double_ldflags)
+tests_cuda_double_random_SOURCES = $(random_cases) tests/cuda/random/main_double.c
+
+TESTS += tests/cuda/random/ptxas.sh
+EXTRA_DIST += tests/cuda/random/ptxas.sh

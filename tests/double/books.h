@@ -70,6 +70,7 @@ typedef enum memory_kind {
     MEMORY_DEVICE,
     MEMORY_POOLED,
     MEMORY_PINNED,
+    MEMORY_MANAGED,
     MEMORY_MAPPED
 } memory_kind;
 

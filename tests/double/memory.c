@@ -98,6 +98,13 @@ CUresult cuMemAlloc_v2(CUdeviceptr *dptr, size_t bytesize)
     return allocate_memory(MEMORY_DEVICE, bytesize, dptr);
 }
 
+CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned flags)
+{
+    CALL(CONTEXT | UNSAFE);
+    (void)flags;
+    return allocate_memory(MEMORY_MANAGED, bytesize, dptr);
+}
+
 CUresult cuMemAllocPitch_v2(CUdeviceptr *dptr, size_t *pPitch, size_t WidthInBytes, size_t Height,
                             unsigned ElementSizeBytes)
 {
@@ -159,7 +166,7 @@ static CUresult get_attribute(const memory *found, CUpointer_attribute name, CUd
         *(unsigned *)out = pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
         break;
     case CU_POINTER_ATTRIBUTE_IS_MANAGED:
-        *(unsigned *)out = 0;
+        *(unsigned *)out = found->kind == MEMORY_MANAGED;
         break;
     case CU_POINTER_ATTRIBUTE_CONTEXT:
         *(CUcontext *)out = found->kind == MEMORY_DEVICE || pinned ? found->base.context : NULL;
