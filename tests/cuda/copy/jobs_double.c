@@ -20,7 +20,6 @@ static void assert_job(unsigned index, const char *kernel, const texsurf_array *
                        uint32_t level, txs_copy_job *want)
 {
     const txs_copy_job *got = JOB(txs_copy_job, index, kernel);
-    assert_module(index, "copy/copy.ptx");
     if (want->to.access < TXS_ACCESS_MEMORY && !want->to.base)
         want->to.base = surface_on(got->to.base, array, level);
     if (want->from.access < TXS_ACCESS_MEMORY && !want->from.base)

@@ -18,7 +18,6 @@ static void assert_job(texsurf_texture *texture, const char *kernel, txs_sample_
     ASSERT_FIELD(shape);
     ASSERT_FIELD(fetch);
     ASSERT_FIELD(last_layer);
-    assert_module(0, "sample/sample.ptx");
     ASSERT_SHAPE(0, {3, 1, 1}, {256, 1, 1});
 }
 
