@@ -11,7 +11,8 @@ typedef TXS_VECTOR(char) text;
 typedef struct assembly {
     const unsigned *choices;
     bool *taken; /* For each piece. */
-    text ptx;
+    text head;   /* The module's own, and then the variables. */
+    text kernel;
     txs_outcome outcome;
 } assembly;
 
@@ -42,26 +43,41 @@ static int compare_name(const void *name, const void *piece)
     return strcmp(name, ((const txs_embedded *)piece)->name);
 }
 
-/* Append a piece after those that it uses. Any word of its text may name one. */
-/* NOLINTNEXTLINE(misc-no-recursion): each piece is entered once. */
-static void take(assembly *work, const char *name)
+static const txs_embedded *find(const char *name)
 {
-    const txs_embedded *piece =
-        bsearch(name, txs_ptx_pieces, txs_ptx_piece_count, sizeof *piece, compare_name);
-    if (!piece || work->taken[piece - txs_ptx_pieces])
-        return;
-    work->taken[piece - txs_ptx_pieces] = true;
+    return bsearch(name, txs_ptx_pieces, txs_ptx_piece_count, sizeof(txs_embedded), compare_name);
+}
 
+static void declare(assembly *work, const txs_embedded *variable)
+{
+    if (!work->taken[variable - txs_ptx_pieces])
+        append(work, &work->head, variable->text, strlen(variable->text));
+    work->taken[variable - txs_ptx_pieces] = true;
+}
+
+/* Append a piece, with the function in place of each "#name". Any other word may name a variable.
+ */
+/* NOLINTNEXTLINE(misc-no-recursion): no piece calls itself. */
+static void paste(assembly *work, const txs_embedded *piece)
+{
     text made = make_choices(work, piece->text);
     for (char *at = made.items; work->outcome.status == TEXSURF_OK && *at;) {
-        char *end = at + strcspn(at, " \n,;()[]+");
-        char after = *end;
-        *end = '\0';
-        take(work, at);
-        *end = after;
-        at = after ? end + 1 : end;
+        size_t length = strcspn(at, " \n,;()[]+");
+        char after = at[length];
+        at[length] = '\0';
+        bool calls = *at == '#';
+        const txs_embedded *named = length && *at != '%' ? find(at + calls) : NULL;
+        at[length] = after;
+        length += after != '\0';
+
+        if (named && calls)
+            paste(work, named);
+        else
+            append(work, &work->kernel, at, length);
+        if (named && !calls && named != piece)
+            declare(work, named);
+        at += length;
     }
-    append(work, &work->ptx, made.items, made.size.count - 1);
     free(made.items);
 }
 
@@ -71,14 +87,18 @@ texsurf_status txs_assemble(const char *skeleton, const unsigned choices[TXS_MAX
     assembly work = {choices, calloc(txs_ptx_piece_count, sizeof(bool)), .outcome.err = err};
     if (!work.taken)
         return txs_fail_nomem(err, txs_ptx_piece_count);
-    take(&work, "");
-    take(&work, skeleton);
-    append(&work, &work.ptx, "", 1);
+    declare(&work, find(""));
+    const txs_embedded *kernel = find(skeleton);
+    if (kernel)
+        paste(&work, kernel);
+    append(&work, &work.kernel, "", 1);
+    append(&work, &work.head, work.kernel.items, work.kernel.size.count);
+    free(work.kernel.items);
     free(work.taken);
 
     if (work.outcome.status == TEXSURF_OK)
-        *out = work.ptx.items;
+        *out = work.head.items;
     else
-        free(work.ptx.items);
+        free(work.head.items);
     return work.outcome.status;
 }
