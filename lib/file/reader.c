@@ -181,7 +181,7 @@ texsurf_status txs_file_create_image(const texsurf_file *file, const texsurf_ima
         texsurf_image_release(image);
         return status;
     }
-    txs_expect_filling(texsurf_image_get_data(image, 0), texsurf_image_get_size(image));
+    txs_expect_filling(texsurf_image_get_data(image, 0));
     *out = image;
     return TEXSURF_OK;
 }

@@ -17,6 +17,8 @@ static texsurf_status check_values(const texsurf_save_options *options, texsurf_
         unknown = "byte_order";
     else if (options->flags & ~(uint32_t)(TEXSURF_SAVE_SYNC | TEXSURF_SAVE_DX10))
         unknown = "flags";
+    else if (options->reserved)
+        unknown = "reserved";
     if (!unknown)
         return TEXSURF_OK;
     return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,

@@ -83,7 +83,7 @@ static texsurf_status read_tensor(texsurf_file *file, uint32_t flags, texsurf_te
     tensor->data = malloc(tensor->size + 1);
     if (!tensor->data)
         return txs_fail_nomem(err, tensor->size);
-    txs_expect_filling(tensor->data, tensor->size);
+    txs_expect_filling(tensor->data);
     return txs_npy_read_numbers(&file->input, &file->job, &file->npy,
                                 casts ? TXS_NPY_TO_FLOAT32 : TXS_NPY_AS_STORED, tensor->data, err);
 }

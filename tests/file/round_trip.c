@@ -151,6 +151,42 @@ START_TEST(a_view_is_kept_or_its_loss_is_noted)
 }
 END_TEST
 
+/* A file of our own gets its index last, and memory gets it first. */
+START_TEST(compressed_levels_are_the_same_in_a_file_and_in_memory)
+{
+    texsurf_image *image = noise(
+        &(rng){2}, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RG8, 33, 21, .levels = 4));
+    texsurf_save_options *options =
+        TEXSURF_SAVE_OPTIONS(TEXSURF_FILE_KTX2, (texsurf_compression)_i);
+    ASSERT_OK(texsurf_file_save(image, "a", options, &err));
+    blob file = read_file("a"), memory = saved_with(image, options);
+    ck_assert_uint_eq(file.size, memory.size);
+    ck_assert_mem_eq(file.data, memory.data, file.size);
+    assert_copy(loaded(file, NULL), image);
+    free(memory.data);
+    texsurf_image_release(image);
+}
+END_TEST
+
+START_TEST(a_large_png_is_kept_and_what_repeats_in_it_is_found)
+{
+    const uint32_t widths[] = {1100, 1100, 1200000, 3};
+    uint32_t width = widths[_i];
+    texsurf_image *image =
+        noise(&(rng){3},
+              TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, width, 1200000 / width));
+    uint64_t size = texsurf_image_get_size(image);
+    unsigned char *texels = texsurf_image_get_data(image, 0);
+    bool repeats = _i == 1;
+    for (uint64_t i = 148; repeats && i < size; i++)
+        texels[i] = texels[i - 148];
+    blob file = saved(image, TEXSURF_FILE_PNG);
+    ck_assert_uint_lt(file.size, repeats ? size / 20 : size + size / 8);
+    assert_copy(loaded(file, NULL), image);
+    texsurf_image_release(image);
+}
+END_TEST
+
 SUITE("round trips")
 {
     add_scratch_fixture(tests);
@@ -158,5 +194,7 @@ SUITE("round trips")
     tcase_add_loop_test(tests, npy_keeps_a_level_of_any_plain_format, 1, LAST_PLAIN_FORMAT + 1);
     tcase_add_loop_test(tests, png_keeps_the_image_or_shows_its_sheet, 1, LAST_FORMAT + 1);
     tcase_add_loop_test(tests, levels_larger_than_a_chunk_are_kept, 0, 3);
+    tcase_add_loop_test(tests, compressed_levels_are_the_same_in_a_file_and_in_memory, 1, 3);
+    tcase_add_loop_test(tests, a_large_png_is_kept_and_what_repeats_in_it_is_found, 0, 4);
     tcase_add_loop_test(tests, a_view_is_kept_or_its_loss_is_noted, 1, TEXSURF_FILE_RAW + 1);
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/arithmetic.h"
 
-#include <unistd.h>
+#include <sched.h>
 
 const cli_option cli_device_option = {"device", "N", .help = "use this GPU, and fail without it"};
 const cli_option cli_cpu_option = {"cpu", .help = "use the CPU, even beside a GPU"};
@@ -11,8 +11,10 @@ const cli_group cli_device_group = {"Device", CLI_OPTIONS(&cli_device_option, &c
 
 uint32_t cli_thread_count(void)
 {
-    long processors = sysconf(_SC_NPROCESSORS_ONLN);
-    return processors > 0 ? (uint32_t)processors : 1;
+    cpu_set_t allowed[8]; /* Linux numbers at most 8192 processors. */
+    if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
+        return 1;
+    return (uint32_t)CPU_COUNT_S(sizeof allowed, allowed);
 }
 
 bool cli_means_no_gpu(texsurf_status status)

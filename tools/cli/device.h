@@ -11,7 +11,7 @@ extern const cli_option cli_device_option, cli_cpu_option;
 
 #define CLI_NO_GPU_NOTE "there is no GPU to use (\"texsurf devices\" says why)"
 
-/* The threads that the CPU's calls may use. They start only those that are worth it. */
+/* The size of the process's CPU set. Calls start only the threads that are worth it. */
 uint32_t cli_thread_count(void);
 
 /* Whether a status means that there is no GPU to use, rather than that one failed. */

@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "cli/descriptor.h"
+#include "cli/device.h"
 #include "cli/progress.h"
 
 #include <math.h>
@@ -152,9 +153,9 @@ cli_status cli_read_output(const cli_args *args, cli_output *output)
     CLI_TRY(cli_require(args, &cli_output_option));
     *output = (cli_output){
         .path = cli_get(args, &cli_output_option),
-        .conversion = *TEXSURF_CONVERSION(),
-        .sheet = *TEXSURF_SHEET(),
-        .save = *TEXSURF_SAVE_OPTIONS(),
+        .conversion = *TEXSURF_CONVERSION(.threads = cli_thread_count()),
+        .sheet = *TEXSURF_SHEET(.threads = cli_thread_count()),
+        .save = *TEXSURF_SAVE_OPTIONS(.threads = cli_thread_count()),
     };
     CLI_TRY(read_pick(args, &level_option, &output->level));
     CLI_TRY(read_pick(args, &layer_option, &output->layer));

@@ -25,11 +25,11 @@ static cli_status keep_level(texsurf_image **image, uint32_t level)
 {
     uint32_t levels = cli_image_desc(*image).levels;
     CLI_TRY(check_index("level", level, levels, TEXSURF_RULE_LEVEL_RANGE));
-    if (levels == 1)
-        return CLI_OK;
+    texsurf_error err;
+    if (level == 0)
+        return cli_check(texsurf_image_change_levels(image, 1, &err), &err);
 
     texsurf_image *part;
-    texsurf_error err;
     texsurf_status status =
         texsurf_image_extract(*image, TEXSURF_VIEW(.level = level, .levels = 1), &part, &err);
     return cli_replace_image(image, part, status, &err);

@@ -66,10 +66,8 @@ static cli_status make_room(texsurf_image **image, uint32_t levels)
     if (desc.levels > 1)
         cli_note("the input has %u levels; the chain is built anew from level 0", desc.levels);
 
-    texsurf_image *chain;
     texsurf_error err;
-    texsurf_status status = texsurf_image_with_levels(*image, levels, &chain, &err);
-    return cli_replace_image(image, chain, status, &err);
+    return cli_check(texsurf_image_change_levels(image, levels, &err), &err);
 }
 
 static cli_status write_chain(const cli_args *args, const cli_output *output, uint32_t levels,

@@ -1,7 +1,9 @@
 #include "file/io/bytes.h"
 
+#include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     HUGE_PAGE = 2 << 20
@@ -34,9 +36,11 @@ void txs_swap_bytes(void *data, uint64_t size, uint32_t number_bytes)
     swap_vector(bytes, size, number_bytes);
 }
 
-void txs_expect_filling(void *data, uint64_t size)
+/* Advice for a part of a block would split its mapping, and realloc() would then have to copy. */
+void txs_expect_filling(void *data)
 {
-    uint64_t skipped = txs_round_up((uintptr_t)data, HUGE_PAGE) - (uintptr_t)data;
-    if (size >= skipped + HUGE_PAGE)
-        madvise((char *)data + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    size_t size = malloc_usable_size(data);
+    size_t before = (uintptr_t)data % (size_t)getpagesize();
+    if (size >= HUGE_PAGE)
+        madvise((char *)data - before, before + size, MADV_HUGEPAGE);
 }

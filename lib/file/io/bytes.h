@@ -17,7 +17,7 @@ static inline uint64_t txs_round_up(uint64_t value, uint64_t multiple)
 /* Reverse the bytes of each number, of 1, 2, 4 or 8 bytes, in size bytes of data. */
 void txs_swap_bytes(void *data, uint64_t size, uint32_t number_bytes);
 
-/* Ask for huge pages, without which faulting a large block in takes longer than reading a file. */
-void txs_expect_filling(void *data, uint64_t size);
+/* Ask for huge pages for a block from malloc(). Faulting it in takes longer than reading a file. */
+void txs_expect_filling(void *data);
 
 #endif

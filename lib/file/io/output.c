@@ -199,6 +199,13 @@ texsurf_status txs_output_write(txs_output *output, const void *data, uint64_t s
     return TEXSURF_OK;
 }
 
+texsurf_status txs_output_seek(txs_output *output, uint64_t offset, texsurf_error *err)
+{
+    output->size = offset;
+    return lseek(output->fd, (off_t)offset, SEEK_SET) < 0 ? txs_fail_errno(err, "write")
+                                                          : TEXSURF_OK;
+}
+
 /* Pipes and terminals have nothing to wait for, and say so with EINVAL. */
 static texsurf_status sync_fd(int fd, texsurf_error *err)
 {

@@ -22,6 +22,9 @@ texsurf_status txs_output_open(txs_output *output, const char *path, texsurf_err
 texsurf_status txs_output_write(txs_output *output, const void *data, uint64_t size,
                                 texsurf_error *err);
 
+/* Go to that byte of an output that has a `path`, to write over what is there. */
+texsurf_status txs_output_seek(txs_output *output, uint64_t offset, texsurf_error *err);
+
 /* Put the finished file in its place. */
 texsurf_status txs_output_commit(txs_output *output, bool sync, texsurf_error *err);
 

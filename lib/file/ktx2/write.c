@@ -131,16 +131,26 @@ static texsurf_status pack_metadata(const texsurf_image *metadata, txs_output *p
     return TEXSURF_OK;
 }
 
-/* The index comes first and a pipe cannot go back to it, so levels are compressed into memory. */
+static texsurf_status compress_level(txs_writer *writer, uint32_t level, txs_output *output,
+                                     texsurf_error *err)
+{
+    return txs_compress(&writer->options, texsurf_image_get_data(writer->image, level),
+                        txs_level_info(&writer->desc, level).bytes, output, &writer->job, err);
+}
+
+/* The index comes first. Only in a file of our own can we go back to it once sizes are known. */
+static bool compresses_ahead(const txs_writer *writer)
+{
+    return writer->options.compression && !writer->output.path;
+}
+
 static texsurf_status prepare(txs_writer *writer, parts *parts, texsurf_error *err)
 {
     TXS_TRY(txs_metadata_create(&parts->metadata, err));
     TXS_TRY(choose_metadata(writer, parts->metadata, err));
     TXS_TRY(pack_metadata(parts->metadata, &parts->packed_metadata, err));
-    for (uint32_t level = 0; writer->options.compression && level < writer->desc.levels; level++)
-        TXS_TRY(txs_compress(&writer->options, texsurf_image_get_data(writer->image, level),
-                             txs_level_info(&writer->desc, level).bytes,
-                             &parts->packed_levels[level], &writer->job, err));
+    for (uint32_t level = 0; compresses_ahead(writer) && level < writer->desc.levels; level++)
+        TXS_TRY(compress_level(writer, level, &parts->packed_levels[level], err));
     return TEXSURF_OK;
 }
 
@@ -187,6 +197,19 @@ static void place_levels(const txs_writer *writer, const parts *parts, uint64_t 
     }
 }
 
+static texsurf_status compress_into_file(txs_writer *writer, txs_ktx2_level *index,
+                                         texsurf_error *err)
+{
+    txs_output *output = &writer->output;
+    for (uint32_t level = writer->desc.levels; level-- > 0;) {
+        index[level].offset = output->size;
+        TXS_TRY(compress_level(writer, level, output, err));
+        index[level].length = output->size - index[level].offset;
+    }
+    TXS_TRY(txs_output_seek(output, sizeof(txs_ktx2_header), err));
+    return txs_output_write(output, index, writer->desc.levels * sizeof *index, err);
+}
+
 static texsurf_status write_parts(txs_writer *writer, const parts *parts, texsurf_error *err)
 {
     txs_dfd dfd = txs_dfd_of_format(writer->desc.format, is_opaque_bc1(writer));
@@ -202,6 +225,8 @@ static texsurf_status write_parts(txs_writer *writer, const parts *parts, texsur
     TXS_TRY(txs_output_write(output, index, header.level_count * sizeof *index, err));
     TXS_TRY(txs_output_write(output, &dfd, dfd.total_size, err));
     TXS_TRY(txs_output_write(output, parts->packed_metadata.memory, header.kvd_length, err));
+    if (writer->options.compression && !compresses_ahead(writer))
+        return compress_into_file(writer, index, err);
     for (uint32_t level = writer->desc.levels; level-- > 0;) {
         TXS_TRY(txs_output_write(output, padding, index[level].offset - output->size, err));
         if (writer->options.compression)

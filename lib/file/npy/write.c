@@ -50,8 +50,9 @@ static texsurf_status decode_top_level(const txs_writer *writer, uint32_t channe
     texsurf_format format = txs_plain_format(channels, 32, TEXSURF_NUMBER_FLOAT);
     texsurf_image *top;
     TXS_TRY(texsurf_image_with_levels(writer->image, 1, &top, err));
-    texsurf_status status =
-        texsurf_image_convert(top, TEXSURF_CONVERSION(.format = format), NULL, out, err);
+    texsurf_status status = texsurf_image_convert(
+        top, TEXSURF_CONVERSION(.format = format, .threads = writer->options.threads), NULL, out,
+        err);
     texsurf_image_release(top);
     return status;
 }

@@ -17,7 +17,7 @@ typedef struct converter {
     bool adds_alpha;
     txs_channel from[4], to[4];
     double opaque[TXS_RUN_TEXELS];
-    txs_losses losses;
+    _Atomic uint64_t clamped, nans; /* The losses of all threads. */
 } converter;
 
 /* KTX2 has a BC1 without alpha, whose spare colour is black. No CUDA array has one. */
@@ -55,8 +55,8 @@ static void converter_init(converter *self, const texsurf_image *target, texsurf
         self->opaque[x] = self->to[ALPHA].opaque;
 }
 
-static void convert_channel(converter *self, uint32_t index, const txs_run *run,
-                            unsigned char *texels)
+static void convert_channel(const converter *self, uint32_t index, const txs_run *run,
+                            unsigned char *texels, txs_losses *losses)
 {
     const txs_channel *from = &self->from[index];
     const txs_channel *to = &self->to[index];
@@ -66,7 +66,7 @@ static void convert_channel(converter *self, uint32_t index, const txs_run *run,
     }
     double numbers[TXS_RUN_TEXELS];
     txs_channel_read(from, run->texels, run->count, numbers);
-    txs_channel_write(to, texels, run->count, numbers, &self->losses);
+    txs_channel_write(to, texels, run->count, numbers, losses);
 }
 
 /* A new image is all zero bits, which is what a missing green or blue becomes. */
@@ -81,32 +81,39 @@ static void convert_run(void *user, const txs_run *run)
         memcpy(texels, run->texels, run->count * texel_bytes);
         return;
     }
+    txs_losses losses = {0};
     for (uint32_t i = 0; i < self->shared_channels; i++)
-        convert_channel(self, i, run, texels);
+        convert_channel(self, i, run, texels, &losses);
     if (self->adds_alpha)
-        txs_channel_write(&self->to[ALPHA], texels, run->count, self->opaque, &self->losses);
+        txs_channel_write(&self->to[ALPHA], texels, run->count, self->opaque, &losses);
+    if (losses.clamped)
+        self->clamped += losses.clamped;
+    if (losses.nans)
+        self->nans += losses.nans;
 }
 
 static texsurf_status note_losses(const converter *self, texsurf_report *report, texsurf_error *err)
 {
     const char *name = txs_format_of(self->target->desc.format)->name;
-    if (self->losses.clamped > 0)
+    txs_losses losses = {self->clamped, self->nans};
+    if (losses.clamped > 0)
         TXS_TRY(txs_note(report, err,
                          "values clamped to fit %s, which holds %.10g to %.10g: %" PRIu64, name,
-                         self->to[0].low, self->to[0].high, self->losses.clamped));
-    if (self->losses.nans > 0)
+                         self->to[0].low, self->to[0].high, losses.clamped));
+    if (losses.nans > 0)
         TXS_TRY(txs_note(report, err, "NaNs that became 0, since %s has none: %" PRIu64, name,
-                         self->losses.nans));
+                         losses.nans));
     return TEXSURF_OK;
 }
 
 static texsurf_status fill(texsurf_image *target, const texsurf_image *source,
-                           texsurf_decoding decoding, texsurf_report *report, texsurf_error *err)
+                           const texsurf_conversion *wanted, texsurf_report *report,
+                           texsurf_error *err)
 {
     TXS_TRY(texsurf_image_copy_metadata(target, source, err));
     converter self;
-    converter_init(&self, target, source->desc.format, ignores_alpha(source, decoding));
-    txs_visit_runs(source, decoding, convert_run, &self);
+    converter_init(&self, target, source->desc.format, ignores_alpha(source, wanted->decoding));
+    txs_visit_runs(source, wanted->decoding, wanted->threads, convert_run, &self);
     return note_losses(&self, report, err);
 }
 
@@ -147,7 +154,7 @@ texsurf_status texsurf_image_convert(const texsurf_image *image,
     desc.format = wanted.format;
     texsurf_image *converted;
     TXS_TRY(texsurf_image_create(&desc, &converted, err));
-    texsurf_status status = fill(converted, image, wanted.decoding, report, err);
+    texsurf_status status = fill(converted, image, &wanted, report, err);
     if (status != TEXSURF_OK) {
         texsurf_image_release(converted);
         return status;

@@ -22,8 +22,8 @@ typedef struct txs_run {
 
 typedef void txs_run_visitor(void *user, const txs_run *run);
 
-/* Visit every texel of every level once, in the default mode of float_mode.h. */
-void txs_visit_runs(const texsurf_image *image, texsurf_decoding decoding, txs_run_visitor *visit,
-                    void *user);
+/* Visit every texel of every level once, in any order, on threads as txs_share_work() has them. */
+void txs_visit_runs(const texsurf_image *image, texsurf_decoding decoding, uint32_t threads,
+                    txs_run_visitor *visit, void *user);
 
 #endif

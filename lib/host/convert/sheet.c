@@ -46,7 +46,7 @@ static texsurf_status paint(const texsurf_image *image, const texsurf_sheet *she
                                  out, err));
     self.pixels = (*out)->data;
     self.pixel_bytes = txs_format_of(format)->block_bytes;
-    txs_visit_runs(image, TEXSURF_DECODING_STANDARD, paint_run, &self);
+    txs_visit_runs(image, TEXSURF_DECODING_STANDARD, sheet->threads, paint_run, &self);
     return TEXSURF_OK;
 }
 
@@ -83,11 +83,15 @@ texsurf_status texsurf_image_create_sheet(const texsurf_image *image, const texs
     TXS_REQUIRE(image, err);
     texsurf_sheet wanted;
     TXS_TRY(TXS_STRUCT_READ(&wanted, sheet, err));
+    if (wanted.reserved)
+        return txs_fail_rule(err, TEXSURF_RULE_STRUCT_TAIL, "sheet.reserved is %u: leave it at 0",
+                             wanted.reserved);
     TXS_TRY(check_range(&wanted, err));
 
     texsurf_format as_it_is = png_format_of(image->desc.format);
     if (as_it_is && is_one_tile(&image->desc) && wanted.black == wanted.white)
-        return texsurf_image_convert(image, TEXSURF_CONVERSION(.format = as_it_is), report, out,
-                                     err);
+        return texsurf_image_convert(
+            image, TEXSURF_CONVERSION(.format = as_it_is, .threads = wanted.threads), report, out,
+            err);
     return paint(image, &wanted, report, out, err);
 }

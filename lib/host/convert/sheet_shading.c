@@ -43,18 +43,25 @@ typedef struct extremes {
     double least, greatest;
 } extremes;
 
+/* The same, as threads gather them. */
+typedef struct shared_extremes {
+    _Atomic double least, greatest;
+} shared_extremes;
+
 typedef struct survey {
     const txs_shading *shading;
-    extremes colour, alpha;
-    uint64_t not_finite;
+    shared_extremes colour, alpha;
+    _Atomic uint64_t not_finite;
 } survey;
 
 /* Returns how many of the numbers are not finite. */
-static uint32_t widen_extremes(extremes *seen, const txs_channel *channel, const txs_run *run)
+static uint32_t widen_extremes(shared_extremes *seen, const txs_channel *channel,
+                               const txs_run *run)
 {
     double numbers[TXS_RUN_TEXELS];
     txs_channel_read(channel, run->texels, run->count, numbers);
-    extremes now = *seen;
+    extremes before = {seen->least, seen->greatest};
+    extremes now = before;
     uint32_t not_finite = 0;
     for (uint32_t i = 0; i < run->count; i++) {
         if (txs_is_finite(numbers[i])) {
@@ -64,7 +71,13 @@ static uint32_t widen_extremes(extremes *seen, const txs_channel *channel, const
             not_finite++;
         }
     }
-    *seen = now;
+    /* Adding 0 drops the sign of a zero, which would depend on the threads' order. */
+    while (now.least < before.least &&
+           !atomic_compare_exchange_weak(&seen->least, &before.least, now.least + 0.0))
+        continue;
+    while (now.greatest > before.greatest &&
+           !atomic_compare_exchange_weak(&seen->greatest, &before.greatest, now.greatest + 0.0))
+        continue;
     return not_finite;
 }
 
@@ -72,12 +85,15 @@ static void survey_run(void *user, const txs_run *run)
 {
     survey *self = user;
     const txs_shading *shading = self->shading;
+    uint32_t not_finite = 0;
     for (int i = 0; i < 4; i++) {
         if (!has_colour_codes(shading) && memchr(shading->swizzle, channel_letters[i], ALPHA))
-            self->not_finite += widen_extremes(&self->colour, &shading->channels[i], run);
+            not_finite += widen_extremes(&self->colour, &shading->channels[i], run);
         if (shading->swizzle[ALPHA] == channel_letters[i])
             widen_extremes(&self->alpha, &shading->channels[i], run);
     }
+    if (not_finite)
+        self->not_finite += not_finite;
 }
 
 /* A constant is shown against 0, and an image without numbers is black. */
@@ -138,12 +154,13 @@ texsurf_status txs_shading_choose(const texsurf_image *image, const texsurf_shee
 
     survey seen = {.shading = out, .colour = {DBL_MAX, -DBL_MAX}, .alpha = {DBL_MAX, -DBL_MAX}};
     if (!has_colour_codes(out) || channel_named(out->swizzle[ALPHA]) >= 0)
-        txs_visit_runs(image, TEXSURF_DECODING_STANDARD, survey_run, &seen);
-    TXS_TRY(choose_colour(out, format, sheet, seen.colour, report, err));
+        txs_visit_runs(image, TEXSURF_DECODING_STANDARD, sheet->threads, survey_run, &seen);
+    TXS_TRY(choose_colour(out, format, sheet, (extremes){seen.colour.least, seen.colour.greatest},
+                          report, err));
     if (seen.not_finite > 0)
         TXS_TRY(txs_note(report, err, "values that are NaN (drawn black) or infinite: %" PRIu64,
-                         seen.not_finite));
-    return choose_alpha(out, seen.alpha, report, err);
+                         (uint64_t)seen.not_finite));
+    return choose_alpha(out, (extremes){seen.alpha.least, seen.alpha.greatest}, report, err);
 }
 
 bool txs_shading_is_grey(const txs_shading *shading)

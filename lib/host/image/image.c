@@ -21,6 +21,12 @@ static texsurf_status adopt(const texsurf_array_desc *desc, void *data, const te
     return TEXSURF_OK;
 }
 
+/* Its address tells our own memory from a loan that is given back by free(). */
+static void free_texels(void *data)
+{
+    free(data);
+}
+
 texsurf_status texsurf_image_create(const texsurf_array_desc *desc, texsurf_image **out,
                                     texsurf_error *err)
 {
@@ -34,7 +40,7 @@ texsurf_status texsurf_image_create(const texsurf_array_desc *desc, texsurf_imag
     if (!data)
         return txs_fail_nomem(err, bytes);
     texsurf_status status =
-        adopt(&resolved, data, TEXSURF_LOAN(.done = free, .user = data), out, err);
+        adopt(&resolved, data, TEXSURF_LOAN(.done = free_texels, .user = data), out, err);
     if (status != TEXSURF_OK)
         free(data);
     return status;
@@ -188,6 +194,36 @@ texsurf_status texsurf_image_with_levels(const texsurf_image *image, uint32_t le
     texsurf_array_desc desc = txs_desc_of_level(&image->desc, 0);
     desc.levels = levels;
     return derive(image, &desc, 0, 0, out, err);
+}
+
+static texsurf_status resize(texsurf_image *image, uint32_t levels, texsurf_error *err)
+{
+    texsurf_array_desc wanted = txs_desc_of_level(&image->desc, 0), desc;
+    wanted.levels = levels;
+    TXS_TRY(txs_desc_resolve(&(txs_checker){.err = err}, &wanted, &desc));
+    uint64_t before = txs_desc_bytes(&image->desc), bytes = txs_desc_bytes(&desc);
+    unsigned char *data = realloc(image->data, bytes);
+    if (!data)
+        return txs_fail_nomem(err, bytes);
+    if (bytes > before)
+        memset(data + before, 0, bytes - before);
+    image->desc = desc;
+    image->loan.user = image->data = data;
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_image_change_levels(texsurf_image **image, uint32_t levels,
+                                           texsurf_error *err)
+{
+    TXS_REQUIRE(image, err);
+    TXS_REQUIRE(*image, err);
+    if ((*image)->loan.done == free_texels && atomic_load(&(*image)->references) == 1)
+        return resize(*image, levels, err);
+    texsurf_image *copy;
+    TXS_TRY(texsurf_image_with_levels(*image, levels, &copy, err));
+    texsurf_image_release(*image);
+    *image = copy;
+    return TEXSURF_OK;
 }
 
 texsurf_image *texsurf_image_retain(texsurf_image *image)

@@ -32,10 +32,12 @@ static axis axis_of(const txs_resample_plan *plan, uint32_t index)
     return (axis){(int)plan->size[index], plan->address[index], stride};
 }
 
-/* Where a point's layer starts. */
-static int64_t layer_offset(const txs_resample_plan *plan, uint32_t layer)
+/* Add to each point's offset the start of its layer. */
+static void add_layers(const txs_resample_plan *plan, const txs_points *points, int64_t *offsets)
 {
-    return (int64_t)layer * plan->size[0] * plan->size[1];
+    int64_t stride = axis_of(plan, 2).stride;
+    for (uint32_t i = 0; plan->layered && i < points->count; i++)
+        offsets[i] += points->layer[i] * stride;
 }
 
 TXS_INLINE int64_t offset_of(axis axis, int index)
@@ -50,8 +52,23 @@ TXS_INLINE double place(axis axis, double position)
     return txs_is_nan(position) && axis.mode == TXS_BORDER ? -DBL_MAX : position;
 }
 
+/* Whether all the taps lie within the axis, so that no address mode applies. */
+TXS_INLINE bool is_inner(axis axis, double position, double margin)
+{
+    return position >= margin && position < axis.size - margin;
+}
+
+/* What txs_split_position() gives for an inner position. */
+TXS_INLINE txs_split split_inner(double position, double zero)
+{
+    int texel = (int)(position - zero);
+    return (txs_split){texel, (float)(position - zero - texel)};
+}
+
 TXS_INLINE int64_t nearest_offset(axis axis, double position)
 {
+    if (is_inner(axis, position, 0))
+        return split_inner(position, 0).texel * axis.stride;
     return offset_of(axis, txs_split_position(place(axis, position), 0).texel);
 }
 
@@ -59,43 +76,55 @@ TXS_INLINE int64_t nearest_offset(axis axis, double position)
 static void find_exact_taps(axis axis, const double *positions, uint32_t count, taps *out)
 {
     for (uint32_t i = 0; i < count; i++) {
-        txs_split at = txs_split_position(place(axis, positions[i]), 0.5);
-        bool between = at.fraction > 0 && at.fraction < 1;
-        int first = at.texel + (at.fraction == 1);
-        out[i].offset[0] = offset_of(axis, first);
-        out[i].offset[1] = offset_of(axis, first + between);
-        out[i].weight[1] = between ? at.fraction : 0.5;
-        out[i].weight[0] = 1 - out[i].weight[1];
+        bool inner = is_inner(axis, positions[i], 0.5);
+        txs_split at = inner ? split_inner(positions[i], 0.5)
+                             : txs_split_position(place(axis, positions[i]), 0.5);
+        int first = at.texel, second = first + 1;
+        double weight = at.fraction;
+        if (at.fraction <= 0 || at.fraction >= 1) {
+            first = second = at.fraction > 0 ? second : first;
+            weight = 0.5;
+        }
+        out[i].offset[0] = inner ? first * axis.stride : offset_of(axis, first);
+        out[i].offset[1] = inner ? second * axis.stride : offset_of(axis, second);
+        out[i].weight[0] = 1 - weight;
+        out[i].weight[1] = weight;
     }
 }
 
-/* Multiplies `inside`, the share of each sample that is not the border's, by that of this axis. */
+/* Returns the share of the sample that is not the border's. */
+static double find_outer_cubic_taps(axis axis, double position, taps *out)
+{
+    /* Beyond its horizon from a border the spline is constant, and NaN counts as there. */
+    if (axis.mode == TXS_BORDER && !is_inner(axis, position, -2 - TXS_SPLINE_HORIZON)) {
+        *out = (taps){.offset = {IN_BORDER, IN_BORDER, IN_BORDER, IN_BORDER}};
+        return 0;
+    }
+    txs_cubic_taps cubic = txs_find_cubic_taps(position, axis.size, axis.mode);
+    for (int tap = 0; tap < 4; tap++) {
+        out->offset[tap] = offset_of(axis, cubic.first + tap);
+        out->weight[tap] = cubic.weights[tap];
+    }
+    return 1 - (double)cubic.border;
+}
+
+/* Multiplies `inside` by each sample's share that is not the border's. */
 static void find_cubic_taps(axis axis, const double *positions, uint32_t count, taps *out,
                             double *inside)
 {
-    /* Further from a clamped or bordered edge than this, the spline is constant. */
-    const double reach = TXS_SPLINE_HORIZON + 2;
-    bool repeats = axis.mode == TXS_WRAP || axis.mode == TXS_MIRROR;
-    double last = 0, share = 0;
     for (uint32_t i = 0; i < count; i++) {
-        double position = place(axis, positions[i]);
-        bool far = !repeats && (position < -reach || position > axis.size + reach);
-        position = !far ? position : position < 0 ? -reach : axis.size + reach;
-        if (i > 0 && position == last) {
-            out[i] = out[i - 1];
-        } else if (far && axis.mode == TXS_BORDER) {
-            out[i] = (taps){.offset = {IN_BORDER, IN_BORDER, IN_BORDER, IN_BORDER}};
-            share = 0;
-        } else {
-            txs_cubic_taps cubic = txs_find_cubic_taps(position, axis.size, axis.mode);
-            for (int tap = 0; tap < 4; tap++) {
-                out[i].offset[tap] = offset_of(axis, cubic.first + tap);
-                out[i].weight[tap] = cubic.weights[tap];
-            }
-            share = 1 - (double)cubic.border;
+        if (!is_inner(axis, positions[i], 1.5)) {
+            inside[i] *= find_outer_cubic_taps(axis, positions[i], &out[i]);
+            continue;
         }
-        last = position;
-        inside[i] *= share;
+        txs_split at = split_inner(positions[i], 0.5);
+        float weights[4];
+        texsurf_spline_weights(at.fraction, weights);
+#pragma GCC unroll 4
+        for (int tap = 0; tap < 4; tap++) {
+            out[i].offset[tap] = (at.texel - 1 + tap) * axis.stride;
+            out[i].weight[tap] = weights[tap];
+        }
     }
 }
 
@@ -180,16 +209,42 @@ static int find_taps(texsurf_filter filter, axis axis, const double *positions, 
     return 1;
 }
 
-/* Of the rows that a point's taps along y and z span, take the one at j and k. */
-static void choose_rows(const txs_resample_plan *plan, const txs_points *points, const taps *y,
-                        int j, const taps *z, int k, rows *rows)
+/* The taps of all points along one axis. An axis that the source lacks has one, of weight 1. */
+typedef struct axis_taps {
+    int width;
+    uint32_t step; /* From one point's taps to the next one's: 0 where they are shared. */
+    taps of[TXS_POINTS];
+} axis_taps;
+
+static void find_all_taps(const txs_resample_plan *plan, const txs_points *points,
+                          axis_taps found[3], double *inside)
 {
-    uint32_t axes = plan->axes;
-    int64_t layer = layer_offset(plan, 1);
-    for (uint32_t i = 0, count = points->count; i < count; i++) {
-        rows->offset[i] = (axes > 1 ? y[i].offset[j] : 0) +
-                          (axes > 2 ? z[i].offset[k] : points->layer[i] * layer);
-        rows->weight[i] = (axes > 1 ? y[i].weight[j] : 1) * (axes > 2 ? z[i].weight[k] : 1);
+    double steady_inside = 1;
+    for (uint32_t i = 0; i < TXS_POINTS; i++)
+        inside[i] = 1;
+    for (uint32_t a = 0; a < 3; a++) {
+        bool varies = a < plan->axes && !points->steady[a];
+        found[a].step = varies;
+        found[a].width = 1;
+        found[a].of[0] = (taps){.weight = {1}};
+        if (a < plan->axes)
+            found[a].width = find_taps(plan->filter, axis_of(plan, a), points->position[a],
+                                       varies ? points->count : 1, found[a].of,
+                                       varies ? inside : &steady_inside);
+    }
+    for (uint32_t i = 0; steady_inside != 1 && i < TXS_POINTS; i++)
+        inside[i] *= steady_inside;
+}
+
+/* Take, for each point, one of the rows that its taps along y and z span. */
+static void choose_rows(const axis_taps found[3], int row, rows *rows)
+{
+    int j = row % found[1].width, k = row / found[1].width;
+    const taps *y = found[1].of, *z = found[2].of;
+    for (uint32_t i = 0, count = rows->count; i < count;
+         i++, y += found[1].step, z += found[2].step) {
+        rows->offset[i] = y->offset[j] + z->offset[k];
+        rows->weight[i] = y->weight[j] * z->weight[k];
     }
 }
 
@@ -198,13 +253,8 @@ void txs_interpolate(const txs_resample_plan *plan, const txs_grid *grid, const 
 {
     uint32_t count = points->count;
     double inside[TXS_POINTS];
-    for (uint32_t i = 0; i < TXS_POINTS; i++)
-        inside[i] = 1;
-    taps found[3][TXS_POINTS];
-    int widths[3] = {1, 1, 1};
-    for (uint32_t a = 0; a < plan->axes; a++)
-        widths[a] =
-            find_taps(plan->filter, axis_of(plan, a), points->position[a], count, found[a], inside);
+    axis_taps found[3];
+    find_all_taps(plan, points, found, inside);
 
     uint32_t channel_count = txs_format_of(grid->format)->channels;
     txs_channel channels[4];
@@ -219,10 +269,11 @@ void txs_interpolate(const txs_resample_plan *plan, const txs_grid *grid, const 
     rows rows;
     rows.texels = grid->texels;
     rows.count = count;
-    rows.width = widths[0];
-    rows.x = found[0];
-    for (int row = 0; row < widths[1] * widths[2]; row++) {
-        choose_rows(plan, points, found[1], row % widths[1], found[2], row / widths[1], &rows);
+    rows.width = found[0].width;
+    rows.x = found[0].of;
+    for (int row = 0; row < found[1].width * found[2].width; row++) {
+        choose_rows(found, row, &rows);
+        add_layers(plan, points, rows.offset);
         for (uint32_t c = 0; c < channel_count; c++)
             add_rows(&rows, &channels[c], borders[c], values[c]);
     }
@@ -244,13 +295,13 @@ void txs_pick_texels(const txs_resample_plan *plan, const txs_grid *grid, const 
                      const unsigned char *border, unsigned char *texels)
 {
     uint32_t count = points->count;
-    int64_t offsets[TXS_POINTS];
-    for (uint32_t i = 0; i < count; i++)
-        offsets[i] = layer_offset(plan, points->layer[i]);
+    int64_t offsets[TXS_POINTS] = {0};
+    add_layers(plan, points, offsets);
     for (uint32_t a = 0; a < plan->axes; a++) {
         axis axis = axis_of(plan, a);
+        int64_t first = nearest_offset(axis, points->position[a][0]);
         for (uint32_t i = 0; i < count; i++)
-            offsets[i] += nearest_offset(axis, points->position[a][i]);
+            offsets[i] += points->steady[a] ? first : nearest_offset(axis, points->position[a][i]);
     }
     switch (txs_format_of(grid->format)->block_bytes) {
 #define GATHER(bytes)                                                                              \

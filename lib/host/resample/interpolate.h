@@ -14,7 +14,8 @@ enum {
 typedef struct txs_points {
     uint32_t count;
     double position[3][TXS_POINTS];
-    uint32_t layer[TXS_POINTS];
+    bool steady[3]; /* All points share the first one's position, as y does in a scaled row. */
+    uint32_t layer[TXS_POINTS]; /* For a layered source. */
 } txs_points;
 
 /* One level of a plain format, from its first layer on. */

@@ -1,6 +1,6 @@
 /* The B-spline's prefilter on images: a sweep forth and a sweep back along each axis, in place. */
+#include "host/image/channel.h"
 #include "host/image/image.h"
-#include "host/image/stored.h"
 #include "host/image/threads.h"
 #include "host/resample/resample.h"
 
@@ -8,6 +8,7 @@
 
 enum {
     LANES = 64, /* Lines that are swept side by side; a multiple of any channel count. */
+    RUN_TEXELS = 512,
     SHARE_FLOATS = 1 << 16
 };
 
@@ -116,6 +117,30 @@ static void filter_axes(const txs_resample_plan *plan, float *floats)
     }
 }
 
+/* Plain texels on their way to floats of the same channels. */
+typedef struct widening {
+    const unsigned char *texels;
+    texsurf_format format;
+    float *floats;
+} widening;
+
+static void widen(const void *shared, uint64_t first, uint64_t end)
+{
+    const widening *job = shared;
+    const txs_format *format = txs_format_of(job->format);
+    size_t channels = format->channels;
+    double numbers[RUN_TEXELS];
+    for (; first < end; first += RUN_TEXELS) {
+        uint32_t count = (uint32_t)TXS_MIN(end - first, RUN_TEXELS);
+        for (uint32_t c = 0; c < channels; c++) {
+            txs_channel channel = txs_channel_of(job->format, c, TXS_BY_VALUE);
+            txs_channel_read(&channel, job->texels + first * format->block_bytes, count, numbers);
+            for (uint32_t i = 0; i < count; i++)
+                job->floats[(first + i) * channels + c] = (float)numbers[i];
+        }
+    }
+}
+
 texsurf_status texsurf_image_prefilter(texsurf_image *target, const texsurf_image *source,
                                        const texsurf_sampler *sampler,
                                        const texsurf_prefiltering *prefiltering, texsurf_error *err)
@@ -128,10 +153,15 @@ texsurf_status texsurf_image_prefilter(texsurf_image *target, const texsurf_imag
 
     void *floats = texsurf_image_get_data(target, plan.request.target_level);
     const void *texels = texsurf_image_get_data(source, plan.request.source_level);
+    const uint32_t *count = plan.copy.target.count;
     if (source->desc.format == target->desc.format)
         memmove(floats, texels, txs_desc_level(&target->desc, plan.request.target_level).bytes);
-    else
+    else if (txs_format_is_block(txs_format_of(source->desc.format)))
         TXS_TRY(txs_resample_tightly(&plan.copy, source, floats, err));
+    else
+        txs_share_work(widen, &(widening){texels, source->desc.format, floats},
+                       (uint64_t)count[0] * count[1] * count[2], SHARE_FLOATS,
+                       plan.request.threads);
     filter_axes(&plan.copy, floats);
     return TEXSURF_OK;
 }

@@ -69,6 +69,7 @@ static void find_points(const job *job, const run *run, txs_points *points)
     uint32_t count = points->count = run->count;
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
         double *positions = points->position[axis];
+        points->steady[axis] = axis > 0 && !plan->request.coords && plan->matrix[axis][0] == 0;
         if (plan->request.coords) {
             for (uint32_t i = 0; i < count; i++)
                 positions[i] = given_coordinate(job, run, i, axis) * plan->scale[axis];
@@ -78,13 +79,11 @@ static void find_points(const job *job, const run *run, txs_points *points)
         double row[4];
         memcpy(row, plan->matrix[axis], sizeof row);
         int x = run->x, y = run->y, z = run->z;
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < (points->steady[axis] ? 1 : count); i++)
             positions[i] = txs_map(row, x + (int)i, y, z);
     }
-    bool own_layers = plan->layered && plan->request.coords;
-    uint32_t layer = layer_of(job, run, 0);
-    for (uint32_t i = 0; i < count; i++)
-        points->layer[i] = own_layers ? layer_of(job, run, i) : layer;
+    for (uint32_t i = 0; plan->layered && i < count; i++)
+        points->layer[i] = layer_of(job, run, i);
 }
 
 static void interpolate_run(const job *job, run *run)

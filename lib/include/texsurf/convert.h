@@ -22,6 +22,7 @@ typedef struct texsurf_conversion {
     uint32_t struct_size;
     texsurf_format format; /**< Required: a plain format, or the image's own. */
     texsurf_decoding decoding;
+    uint32_t threads; /**< How many may work, the caller included; 0 is 1. Since 0.2. */
 } texsurf_conversion;
 
 #define TEXSURF_CONVERSION(...) TEXSURF_STRUCT(texsurf_conversion, __VA_ARGS__)
@@ -56,6 +57,8 @@ typedef struct texsurf_sheet {
      * least to its greatest finite number.
      */
     double black, white;
+    uint32_t threads; /**< As in ::texsurf_conversion. Since 0.2. */
+    uint32_t reserved;
 } texsurf_sheet;
 
 #define TEXSURF_SHEET(...) TEXSURF_STRUCT(texsurf_sheet, __VA_ARGS__)

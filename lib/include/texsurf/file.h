@@ -219,13 +219,17 @@ typedef struct texsurf_save_options {
     uint32_t struct_size;
     texsurf_file_type type;          /**< 0 is that of the path's extension. */
     texsurf_compression compression; /**< For KTX2. */
-    uint32_t effort; /**< 1 to 22 for zstd, 1 to 9 for zlib and PNG; 0 is their own default. */
+    /** 1 to 22 for zstd, 1 to 9 for zlib and PNG. 0 is their own default, but favours speed for a
+     * PNG of over 4 MiB of texels. */
+    uint32_t effort;
     texsurf_byte_order byte_order; /**< For raw data. */
     uint32_t flags;                /**< `TEXSURF_SAVE_` bits. */
     const char *name;              /**< What messages call the file, in place of its path. */
     texsurf_report *report;        /**< Gains a note for all that the file cannot hold. */
     texsurf_progress progress;
-    void *user; /**< Passed to `progress`. */
+    void *user;       /**< Passed to `progress`. */
+    uint32_t threads; /**< For sheets and decoding: how many may work; 0 is 1. Since 0.2. */
+    uint32_t reserved;
 } texsurf_save_options;
 
 #define TEXSURF_SAVE_OPTIONS(...) TEXSURF_STRUCT(texsurf_save_options, __VA_ARGS__)

@@ -49,6 +49,15 @@ TEXSURF_API texsurf_status texsurf_image_unstack(const texsurf_image *image, uin
 TEXSURF_API texsurf_status texsurf_image_with_levels(const texsurf_image *image, uint32_t levels,
                                                      texsurf_image **out, texsurf_error *err);
 
+/**
+ * As texsurf_image_with_levels(), but the result replaces your reference at @p image, which is
+ * unchanged on failure. If that is the only one and the memory is the library's, the memory is
+ * resized, so that a large image is never held twice. Pointers to its texels are void afterwards.
+ * Since 0.2.
+ */
+TEXSURF_API texsurf_status texsurf_image_change_levels(texsurf_image **image, uint32_t levels,
+                                                       texsurf_error *err);
+
 TEXSURF_API texsurf_image *texsurf_image_retain(texsurf_image *image);
 TEXSURF_API void texsurf_image_release(texsurf_image *image);
 

@@ -250,6 +250,46 @@ START_TEST(bad_conversions_are_refused)
 }
 END_TEST
 
+static texsurf_image *convert_or_draw(const texsurf_image *image, bool draws, uint32_t threads,
+                                      texsurf_report *report)
+{
+    texsurf_image *out;
+    if (draws)
+        ASSERT_OK(texsurf_image_create_sheet(image, TEXSURF_SHEET(.threads = threads), report, &out,
+                                             &err));
+    else
+        ASSERT_OK(texsurf_image_convert(
+            image, TEXSURF_CONVERSION(.format = TEXSURF_FORMAT_RGBA8, .threads = threads), report,
+            &out, &err));
+    return out;
+}
+
+START_TEST(threads_change_no_bit_and_no_note)
+{
+    texsurf_format format = _i / 2 ? TEXSURF_FORMAT_BC6H : TEXSURF_FORMAT_RG32F;
+    texsurf_image *image =
+        random_image(&(rng){5}, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D_LAYERED, format, 270, 601,
+                                                   .layers = 3, .levels = 2));
+    texsurf_report *reports[2];
+    texsurf_image *results[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        ASSERT_OK(texsurf_report_create(&reports[i], &err));
+        results[i] = convert_or_draw(image, _i % 2, 3 * i, reports[i]);
+    }
+    ck_assert(same_texels(results[0], results[1]));
+    size_t count = texsurf_report_get_count(reports[0]);
+    ck_assert(count > 0 && texsurf_report_get_count(reports[1]) == count);
+    for (size_t i = 0; i < count; i++)
+        ck_assert_str_eq(texsurf_report_get_entry(reports[0], i)->message,
+                         texsurf_report_get_entry(reports[1], i)->message);
+    for (uint32_t i = 0; i < 2; i++) {
+        texsurf_report_release(reports[i]);
+        texsurf_image_release(results[i]);
+    }
+    texsurf_image_release(image);
+}
+END_TEST
+
 SUITE("values")
 {
     tcase_add_loop_test(tests, every_pair_of_formats, 1, LAST_FORMAT + 1);
@@ -258,5 +298,6 @@ SUITE("values")
     tcase_add_test(tests, losses_are_noted_and_metadata_is_kept);
     tcase_add_loop_test(tests, the_rounding_mode_has_no_say, 0, 2);
     tcase_add_test(tests, blocks_are_copied_but_never_encoded);
+    tcase_add_loop_test(tests, threads_change_no_bit_and_no_note, 0, 4);
     tcase_add_test(tests, bad_conversions_are_refused);
 }

@@ -103,6 +103,30 @@ START_TEST(gained_levels_are_zero)
 }
 END_TEST
 
+START_TEST(levels_change_in_place_only_for_a_sole_owner)
+{
+    const texsurf_array_desc *desc = TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_1D, TEXSURF_FORMAT_R8, 4);
+    char lent[] = "abcd";
+    texsurf_image *image;
+    ASSERT_OK(texsurf_image_wrap(desc, lent, 4, NULL, &image, &err));
+    ASSERT_OK(texsurf_image_change_levels(&image, 2, &err));
+    ck_assert_ptr_ne(texsurf_image_get_data(image, 0), lent);
+
+    texsurf_image *before = image;
+    ASSERT_RULE(texsurf_image_change_levels(&image, 4, &err), LEVEL_COUNT);
+    ASSERT_OK(texsurf_image_change_levels(&image, TEXSURF_LEVELS_ALL, &err));
+    ck_assert_ptr_eq(image, before);
+    ck_assert_mem_eq(texsurf_image_get_data(image, 0), "abcd\0\0", 7);
+
+    texsurf_image_retain(before);
+    ASSERT_OK(texsurf_image_change_levels(&image, 1, &err));
+    ck_assert_uint_eq(texsurf_image_get_size(before), 7);
+    ck_assert_uint_eq(texsurf_image_get_size(image), 4);
+    texsurf_image_release(before);
+    texsurf_image_release(image);
+}
+END_TEST
+
 START_TEST(unstacking_drops_one_axis_at_a_time)
 {
     rng rng = {4};
@@ -137,5 +161,6 @@ SUITE("image")
     tcase_add_test(tests, metadata_is_sorted_replaced_and_removed);
     tcase_add_test(tests, extract_takes_levels_layers_and_a_format);
     tcase_add_test(tests, gained_levels_are_zero);
+    tcase_add_test(tests, levels_change_in_place_only_for_a_sole_owner);
     tcase_add_test(tests, unstacking_drops_one_axis_at_a_time);
 }

@@ -20,8 +20,8 @@ static texsurf_image *prepared(texsurf_image *image, const texsurf_sampler *samp
 {
     if (sampler->filter != TEXSURF_FILTER_CUBIC)
         return texsurf_image_retain(image);
-    texsurf_image *coefficients = create(desc_of(image), floats_for(desc_of(image).format));
-    ASSERT_OK(texsurf_image_prefilter(coefficients, image, sampler, NULL, &err));
+    texsurf_image *coefficients;
+    ASSERT_OK(texsurf_image_create_coefficients(image, sampler, NULL, &coefficients, &err));
     return coefficients;
 }
 
@@ -121,6 +121,41 @@ START_TEST(a_matrix_into_a_region)
     ck_assert(same_texels(target, before));
     texsurf_image_release(before);
     texsurf_image_release(target);
+    texsurf_image_release(source);
+}
+END_TEST
+
+/* Under a scaling, all texels of a row share their taps along y and z. At given points none do. */
+START_TEST(a_scaling_equals_its_points)
+{
+    rng rng = {(uint64_t)_i};
+    texsurf_array_desc desc =
+        *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_RG32F, 150, 6, 5);
+    texsurf_image *source = random_image(&rng, &desc);
+    texsurf_image *scaled = create(desc, desc.format), *sampled = create(desc, desc.format);
+    const texsurf_filter filters[] = {TEXSURF_FILTER_NEAREST, TEXSURF_FILTER_EXACT,
+                                      TEXSURF_FILTER_CUBIC};
+    texsurf_sampler sampler = random_sampler(&rng, filters[_i % 3], desc.format);
+    const double m[] = {1.25, 0, 0, -20, 0, 1.75, 0, -2, 0, 0, 2.5, -3};
+    static float coords[150 * 6 * 5][3];
+    for (int i = 0; i < 150 * 6 * 5; i++) {
+        const int at[] = {i % 150, i / 150 % 6, i / 900};
+        for (size_t axis = 0; axis < 3; axis++)
+            coords[i][axis] = (float)(m[5 * axis] * (at[axis] + 0.5) + m[4 * axis + 3]);
+    }
+    ASSERT_OK(texsurf_image_resample(scaled, NULL, source, &sampler,
+                                     TEXSURF_RESAMPLING(.matrix = m, .matrix_count = 12), &err));
+    ASSERT_OK(texsurf_image_resample(
+        sampled, NULL, source, &sampler,
+        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.host = coords, .size = sizeof coords)), &err));
+    const float *got = texsurf_image_get_data(scaled, 0),
+                *expected = texsurf_image_get_data(sampled, 0);
+    size_t i = 0;
+    while (i < 2 * COUNT_OF(coords) && fabsf(got[i] - expected[i]) <= 1e-7F)
+        i++;
+    ck_assert_uint_eq(i, 2 * COUNT_OF(coords));
+    texsurf_image_release(sampled);
+    texsurf_image_release(scaled);
     texsurf_image_release(source);
 }
 END_TEST
@@ -337,6 +372,7 @@ SUITE("resampling")
 {
     tcase_add_loop_test(tests, points_in_every_shape_and_format, 1, LAST_FLAT_SHAPE + 1);
     tcase_add_test(tests, a_matrix_into_a_region);
+    tcase_add_loop_test(tests, a_scaling_equals_its_points, 0, 24);
     tcase_add_loop_test(tests, scaling_to_the_same_size_keeps_every_value, 1,
                         LAST_PLAIN_FORMAT + 1);
     tcase_add_test(tests, the_nearest_texel_of_a_scaling_is_that_of_integer_arithmetic);
