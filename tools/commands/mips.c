@@ -87,7 +87,7 @@ static cli_status write_chain(const cli_args *args, const cli_output *output, ui
 static cli_status run_mips(const cli_args *args)
 {
     uint32_t levels = TEXSURF_LEVELS_ALL;
-    texsurf_mips mips = {.struct_size = sizeof mips};
+    texsurf_mips mips = {.struct_size = sizeof mips, .threads = cli_thread_count()};
     cli_output output;
     CLI_TRY(cli_read_levels(args, &to_levels_option, &levels));
     CLI_TRY(cli_read_choice(args, &reduce_option, &mips.reduction));

@@ -1,225 +1,336 @@
-/* Mip chains on the CPU, in the arithmetic that texel.h shares with the kernels. */
+/*
+ * Mip chains on the CPU, in the arithmetic of texel.h. A row is made in short runs, each through
+ * buffers on the stack, so that the memory needed does not grow with the image.
+ */
+#include "core/base/arithmetic.h"
 #include "core/model/region.h"
-#include "host/image/float_mode.h"
 #include "host/image/image.h"
 #include "host/image/stored.h"
+#include "host/image/threads.h"
 
 #include <texsurf/texel.h>
 
-/* One row of a level, and where in the level above it comes from. */
-typedef struct mip_row {
-    unsigned char *out;
-    const unsigned char *above; /* The first row of the footprint. */
-    uint64_t row_bytes;         /* These three are the level above's. */
-    uint64_t slice_bytes;
-    uint32_t width_above;
-    uint32_t width;
-    uint32_t channels;
+enum {
+    GROUP = 16,       /* Compilers vectorize loops of a fixed length at -O2. */
+    RUN_VALUES = 256, /* A value is one channel of one texel. */
+    VALUES_ABOVE = 2 * RUN_VALUES + GROUP,
+    SHARE_BYTES = 128 << 10, /* Of the level that is written: worth a thread. */
+};
+
+typedef struct level_job {
+    const texsurf_image *image;
+    texsurf_level_info above;
+    texsurf_level_info below;
+    uint32_t first_slice;
     texsurf_reduction reduction;
+} level_job;
+
+/* Neighbouring texels of a row, and the rows of the level above that they come from. */
+typedef struct run {
+    unsigned char *out;
+    const unsigned char *above; /* The first footprint's first texel. */
+    const level_job *job;
+    uint32_t x;
+    uint32_t texels;
+    uint32_t channels;
+    uint32_t values_above; /* In each row. */
     texsurf_mip_taps y;
     texsurf_mip_taps z;
-} mip_row;
+} run;
 
-/* The texels that make one texel: the first, and the weights along each axis. */
-typedef struct footprint {
-    size_t first;
-    texsurf_mip_taps x;
-    texsurf_mip_taps y;
-    texsurf_mip_taps z;
-} footprint;
-
-TXS_INLINE uint64_t total_of(const footprint *area)
+static const unsigned char *row_above(const run *run, unsigned y, unsigned z)
 {
-    return (uint64_t)area->x.total * area->y.total * area->z.total;
+    return run->above + z * run->job->above.slice_bytes + y * run->job->above.row_bytes;
 }
 
-TXS_INLINE int64_t code_above(txs_storage storage, const mip_row *row, const footprint *area,
-                              uint32_t channel, unsigned x, unsigned y, unsigned z)
+static texsurf_mip_taps taps_of(const run *run, uint32_t texel)
 {
-    const unsigned char *line = row->above + z * row->slice_bytes + y * row->row_bytes;
-    return txs_load_code(storage, line, area->first + x, row->channels, channel);
+    return texsurf_mip_footprint(run->job->above.width, run->x + texel);
 }
 
-TXS_INLINE uint32_t mean_of_floats(txs_storage storage, const mip_row *row, const footprint *area,
-                                   uint32_t channel)
+static uint64_t total_of(const run *run)
 {
-    double volume = TEXSURF_MIP_FLOAT_ZERO;
-    for (unsigned z = 0; z < area->z.count; z++) {
-        double plane = TEXSURF_MIP_FLOAT_ZERO;
-        for (unsigned y = 0; y < area->y.count; y++) {
-            double line = TEXSURF_MIP_FLOAT_ZERO;
-            for (unsigned x = 0; x < area->x.count; x++) {
-                unsigned bits = (unsigned)code_above(storage, row, area, channel, x, y, z);
-                float value = storage == TXS_STORAGE_HALF ? texsurf_half_to_float(bits)
-                                                          : texsurf_bits_to_float(bits);
-                line = texsurf_mip_add(line, area->x.weight[x], value);
-            }
-            plane = texsurf_mip_add(plane, area->y.weight[y], line);
+    return (uint64_t)taps_of(run, 0).total * run->y.total * run->z.total;
+}
+
+/* What makes a signed code unsigned. It is even, so ties still go the same way. */
+TXS_INLINE uint32_t bias_of(txs_storage storage)
+{
+    return txs_storage_is_signed(storage) ? 1U << (txs_storage_bits(storage) - 1) : 0;
+}
+
+/* Floats as integers in the same order, with -0 below +0, and the reverse. */
+TXS_INLINE uint32_t float_to_order(uint32_t bits, uint32_t sign)
+{
+    return bits & sign ? ~bits & (sign - 1) : bits | sign;
+}
+
+TXS_INLINE uint32_t order_to_float(uint32_t order, uint32_t sign)
+{
+    return order & sign ? order ^ sign : sign | (~order & (sign - 1));
+}
+
+TXS_INLINE uint32_t code_at(txs_storage storage, const unsigned char *row, size_t index)
+{
+    bool packed = storage == TXS_STORAGE_RGB10A2;
+    return (uint32_t)txs_load_code(storage, row, packed ? index / 4 : index, 1,
+                                   packed ? index % 4 : 0);
+}
+
+/* What a mean sums: an unsigned integer, or a float's bits. */
+TXS_INLINE uint32_t term_at(txs_storage storage, const unsigned char *row, size_t index)
+{
+    uint32_t code = code_at(storage, row, index);
+    if (storage == TXS_STORAGE_HALF)
+        return texsurf_float_to_bits(texsurf_half_to_float(code));
+    if (storage == TXS_STORAGE_SRGB8)
+        return index % 4 < 3 ? texsurf_srgb_light[code] : code;
+    if (storage == TXS_STORAGE_SNORM8 || storage == TXS_STORAGE_SNORM16)
+        code = (uint32_t)texsurf_snorm_clamp((int)code, txs_storage_bits(storage));
+    return code + bias_of(storage);
+}
+
+/* A value's rank, which is greatest for the one that is to be kept, and 0 for a NaN. */
+TXS_INLINE uint32_t rank_at(txs_storage storage, const unsigned char *row, size_t index,
+                            uint32_t flip)
+{
+    uint32_t code = code_at(storage, row, index);
+    if (!txs_storage_is_float(storage))
+        return (code + bias_of(storage)) ^ flip;
+    uint32_t sign = 1U << (txs_storage_bits(storage) - 1);
+    uint32_t infinity = storage == TXS_STORAGE_HALF ? 0x7C00 : 0x7F800000;
+    return (code & ~sign) > infinity ? 0 : float_to_order(code, sign) ^ flip;
+}
+
+TXS_INLINE uint32_t code_of_rank(txs_storage storage, uint32_t rank, uint32_t flip)
+{
+    uint32_t sign = 1U << (txs_storage_bits(storage) - 1);
+    if (!txs_storage_is_float(storage))
+        return (rank ^ flip) - bias_of(storage);
+    return rank == 0 ? sign - 1 : order_to_float(rank ^ flip, sign);
+}
+
+/* A statement for each index below count, most of them in groups. */
+#define FOR_EACH_VALUE(index, count, statement)                                                    \
+    do {                                                                                           \
+        size_t done = 0;                                                                           \
+        for (; done + GROUP <= (count); done += GROUP) {                                           \
+            for (size_t within = 0; within < GROUP; within++) {                                    \
+                size_t index = done + within;                                                      \
+                statement;                                                                         \
+            }                                                                                      \
+        }                                                                                          \
+        for (size_t index = done; index < (count); index++)                                        \
+            statement;                                                                             \
+    } while (0)
+
+TXS_INLINE void bound_run(txs_storage storage, const run *run)
+{
+    uint32_t flip = run->job->reduction == TEXSURF_REDUCTION_MINIMUM ? UINT32_MAX : 0;
+    size_t count = run->values_above;
+    uint32_t ranks[VALUES_ABOVE];
+    memset(ranks, 0, count * sizeof *ranks);
+    for (unsigned z = 0; z < run->z.count; z++) {
+        for (unsigned y = 0; y < run->y.count; y++) {
+            const unsigned char *row = row_above(run, y, z);
+            FOR_EACH_VALUE(i, count, ranks[i] = TXS_MAX(ranks[i], rank_at(storage, row, i, flip)));
         }
-        volume = texsurf_mip_add(volume, area->z.weight[z], plane);
     }
-    unsigned mean = texsurf_mip_mean_float(volume, total_of(area));
-    return storage == TXS_STORAGE_HALF ? texsurf_float_to_half(texsurf_bits_to_float(mean)) : mean;
+
+    size_t channels = run->channels;
+    size_t last = (taps_of(run, 0).count - 1) * channels;
+    size_t second = TXS_MIN(last, channels);
+    for (uint32_t x = 0; x < run->texels; x++) {
+        for (uint32_t channel = 0; channel < channels; channel++) {
+            const uint32_t *first = &ranks[2 * x * channels + channel];
+            uint32_t rank = TXS_MAX(first[0], TXS_MAX(first[second], first[last]));
+            txs_store_code(storage, run->out, x, run->channels, channel,
+                           code_of_rank(storage, rank, flip));
+        }
+    }
 }
 
-TXS_INLINE uint32_t mean_of_integers(txs_storage storage, const mip_row *row, const footprint *area,
-                                     uint32_t channel)
+/* The weighted sums down the rows and slices of the terms' bits from `shift` on, within `mask`. */
+TXS_INLINE void sum_columns(txs_storage storage, const run *run, unsigned shift, uint32_t mask,
+                            uint64_t *restrict sums)
 {
-    bool light = storage == TXS_STORAGE_SRGB8 && channel < 3;
+    size_t count = run->values_above;
+    memset(sums, 0, (count + 8) * sizeof *sums);
+    for (unsigned z = 0; z < run->z.count; z++) {
+        for (unsigned y = 0; y < run->y.count; y++) {
+            const unsigned char *restrict row = row_above(run, y, z);
+            uint64_t weight = (uint64_t)run->y.weight[y] * run->z.weight[z];
+            if (weight == 1)
+                FOR_EACH_VALUE(i, count, sums[i] += term_at(storage, row, i) >> shift & mask);
+            else
+                FOR_EACH_VALUE(i, count,
+                               sums[i] += weight * (term_at(storage, row, i) >> shift & mask));
+        }
+    }
+}
+
+TXS_INLINE uint64_t sum_across(const uint64_t *first, size_t channels, texsurf_mip_taps taps)
+{
+    return taps.weight[0] * first[0] + taps.weight[1] * first[channels] +
+           taps.weight[2] * first[2 * channels];
+}
+
+/* With a constant `width_above` and `total`, the weights go and a division becomes a shift. */
+TXS_INLINE void finish_integers(txs_storage storage, run run, const uint64_t *high,
+                                const uint64_t *low, uint32_t width_above, uint64_t total)
+{
+    for (uint32_t x = 0; x < run.texels; x++) {
+        texsurf_mip_taps taps = texsurf_mip_footprint(width_above, run.x + x);
+        for (uint32_t channel = 0; channel < run.channels; channel++) {
+            size_t first = 2 * (size_t)x * run.channels + channel;
+            long long sum = (long long)(sum_across(low + first, run.channels, taps) & INT64_MAX);
+            uint32_t mean;
+            if (txs_storage_bits(storage) == 32)
+                mean = (uint32_t)texsurf_mip_mean_wide(
+                    (long long)sum_across(high + first, run.channels, taps), sum, (long long)total);
+            else if (storage == TXS_STORAGE_SRGB8 && channel < 3)
+                mean = texsurf_mip_mean_srgb((uint64_t)sum, total);
+            else
+                mean = (uint32_t)texsurf_mip_mean(sum, total);
+            txs_store_code(storage, run.out, x, run.channels, channel, mean - bias_of(storage));
+        }
+    }
+}
+
+/* Integer sums are exact, so they may go down the columns first, where values lie side by side. */
+TXS_INLINE void average_integers(txs_storage storage, const run *run)
+{
     bool wide = txs_storage_bits(storage) == 32;
-    int64_t high = 0;
-    int64_t sum = 0;
-    for (unsigned z = 0; z < area->z.count; z++) {
-        for (unsigned y = 0; y < area->y.count; y++) {
-            for (unsigned x = 0; x < area->x.count; x++) {
-                int64_t weight = (int64_t)area->x.weight[x] * area->y.weight[y] * area->z.weight[z];
-                int64_t code = code_above(storage, row, area, channel, x, y, z);
-                if (storage == TXS_STORAGE_SNORM8 || storage == TXS_STORAGE_SNORM16)
-                    code = texsurf_snorm_clamp((int)code, txs_storage_bits(storage));
-                high += wide ? weight * (code >> 16) : 0;
-                sum += weight * (wide ? code & 0xFFFF : light ? texsurf_srgb_light[code] : code);
-            }
-        }
-    }
+    uint64_t high[VALUES_ABOVE];
+    uint64_t low[VALUES_ABOVE];
     if (wide)
-        return (uint32_t)texsurf_mip_mean_wide(high, sum, (long long)total_of(area));
-    return light ? texsurf_mip_mean_srgb((uint64_t)sum, total_of(area))
-                 : (uint32_t)texsurf_mip_mean(sum, total_of(area));
+        sum_columns(storage, run, 16, 0xFFFF, high);
+    sum_columns(storage, run, 0, wide ? 0xFFFF : UINT32_MAX, low);
+
+    uint64_t total = total_of(run);
+    if (run->job->above.width % 2 == 0 && total == 4)
+        finish_integers(storage, *run, high, low, 2, 4);
+    else if (run->job->above.width % 2 == 0 && total == 8)
+        finish_integers(storage, *run, high, low, 2, 8);
+    else
+        finish_integers(storage, *run, high, low, run->job->above.width, total);
 }
 
-TXS_INLINE void reduce_texel(txs_storage storage, const mip_row *row, const footprint *area)
+/* Add one row's sums along x, times a weight, to the sums of its slice. */
+TXS_INLINE void add_float_row(txs_storage storage, run run, const unsigned char *row,
+                              uint32_t width_above, unsigned weight, double *restrict sums)
 {
-    for (uint32_t channel = 0; channel < row->channels; channel++) {
-        uint32_t code = txs_storage_is_float(storage)
-                            ? mean_of_floats(storage, row, area, channel)
-                            : mean_of_integers(storage, row, area, channel);
-        txs_store_code(storage, row->out, area->first / 2, row->channels, channel, code);
-    }
-}
-
-TXS_INLINE uint32_t extreme_of(txs_storage storage, const mip_row *row, const footprint *area,
-                               uint32_t channel)
-{
-    bool least = row->reduction == TEXSURF_REDUCTION_MINIMUM;
-    /* Codes come with their signs extended, so all signed ones have theirs on top. */
-    uint32_t sign = storage == TXS_STORAGE_UINT32 ? 0 : 1U << 31;
-    uint32_t kept = (uint32_t)code_above(storage, row, area, channel, 0, 0, 0);
-    for (unsigned z = 0; z < area->z.count; z++) {
-        for (unsigned y = 0; y < area->y.count; y++) {
-            for (unsigned x = 0; x < area->x.count; x++) {
-                uint32_t code = (uint32_t)code_above(storage, row, area, channel, x, y, z);
-                kept = txs_storage_is_float(storage)
-                           ? texsurf_mip_extreme_float(kept, code, txs_storage_bits(storage), least)
-                           : texsurf_mip_extreme(kept, code, sign, least);
+    for (uint32_t channel = 0; channel < run.channels; channel++) {
+        for (uint32_t x = 0; x < run.texels; x++) {
+            texsurf_mip_taps taps = texsurf_mip_footprint(width_above, run.x + x);
+            size_t index = (size_t)x * run.channels + channel;
+            size_t first = 2 * index - channel;
+            double line = TEXSURF_MIP_FLOAT_ZERO;
+#pragma GCC unroll 3
+            for (size_t i = 0; i < 3; i++) {
+                if (i < taps.count)
+                    line = texsurf_mip_add(
+                        line, taps.weight[i],
+                        texsurf_bits_to_float(term_at(storage, row, first + i * run.channels)));
             }
+            sums[index] = texsurf_mip_add(sums[index], weight, line);
         }
     }
-    return kept;
 }
 
-TXS_INLINE void bound_row_of(txs_storage storage, const mip_row *row)
+TXS_INLINE void average_floats(txs_storage storage, const run *run)
 {
-    for (uint32_t x = 0; x < row->width; x++) {
-        footprint area = {2 * (size_t)x, texsurf_mip_footprint(row->width_above, x), row->y,
-                          row->z};
-        for (uint32_t channel = 0; channel < row->channels; channel++)
-            txs_store_code(storage, row->out, x, row->channels, channel,
-                           extreme_of(storage, row, &area, channel));
+    uint32_t width_above = run->job->above.width;
+    size_t count = (size_t)run->texels * run->channels;
+    double volume[RUN_VALUES];
+    double plane[RUN_VALUES];
+    for (unsigned z = 0; z < run->z.count; z++) {
+        for (size_t i = 0; i < count; i++)
+            plane[i] = TEXSURF_MIP_FLOAT_ZERO;
+        for (unsigned y = 0; y < run->y.count; y++) {
+            if (width_above % 2 == 0)
+                add_float_row(storage, *run, row_above(run, y, z), 2, run->y.weight[y], plane);
+            else
+                add_float_row(storage, *run, row_above(run, y, z), width_above, run->y.weight[y],
+                              plane);
+        }
+        for (size_t i = 0; i < count; i++)
+            volume[i] =
+                texsurf_mip_add(z ? volume[i] : TEXSURF_MIP_FLOAT_ZERO, run->z.weight[z], plane[i]);
+    }
+
+    uint64_t total = total_of(run);
+    unsigned char *out = run->out;
+    for (size_t i = 0; i < count; i++) {
+        unsigned mean = texsurf_mip_mean_float(volume[i], total);
+        if (storage == TXS_STORAGE_HALF)
+            mean = texsurf_float_to_half(texsurf_bits_to_float(mean));
+        txs_store_code(storage, out, i, 1, 0, mean);
     }
 }
 
-static bool is_two_by_two(const mip_row *row)
+/* Pictures are the commonest case, and all four of their channels fit one word. */
+static void halve_rgba8(unsigned char *restrict out, const unsigned char *restrict upper,
+                        const unsigned char *restrict lower, size_t texels)
 {
-    return row->width_above % 2 == 0 && row->y.count == 2 && row->z.count == 1;
+    FOR_EACH_VALUE(x, texels,
+                   txs_store_code(TXS_STORAGE_UINT32, out, x, 1, 0,
+                                  texsurf_mip_mean_bytes(txs_load_word(upper, 2 * x),
+                                                         txs_load_word(upper, 2 * x + 1),
+                                                         txs_load_word(lower, 2 * x),
+                                                         txs_load_word(lower, 2 * x + 1))));
 }
 
-/* The usual footprint has a loop of its own, where constant weights turn divisions into shifts. */
-TXS_INLINE void reduce_row_of(txs_storage storage, mip_row row)
-{
-    const texsurf_mip_taps two = texsurf_mip_footprint(2, 0);
-    const texsurf_mip_taps one = texsurf_mip_footprint(1, 0);
-    if (row.reduction != TEXSURF_REDUCTION_MEAN) {
-        bound_row_of(storage, &row);
-        return;
-    }
-    if (is_two_by_two(&row)) {
-        for (size_t x = 0; x < row.width; x++)
-            reduce_texel(storage, &row, &(footprint){2 * x, two, two, one});
-        return;
-    }
-    for (uint32_t x = 0; x < row.width; x++) {
-        texsurf_mip_taps taps = texsurf_mip_footprint(row.width_above, x);
-        reduce_texel(storage, &row, &(footprint){2 * (size_t)x, taps, row.y, row.z});
-    }
-}
-
-TXS_INLINE void halve_rgba8_run(unsigned char *restrict out, const unsigned char *restrict upper,
-                                const unsigned char *restrict lower, size_t count)
-{
-    for (size_t x = 0; x < count; x++) {
-        uint32_t mean =
-            texsurf_mip_mean_bytes(txs_load_word(upper, 2 * x), txs_load_word(upper, 2 * x + 1),
-                                   txs_load_word(lower, 2 * x), txs_load_word(lower, 2 * x + 1));
-        memcpy(out + 4 * x, &mean, sizeof mean);
-    }
-}
-
-/* In runs of a fixed length, which compilers vectorize at -O2. */
-static void halve_rgba8(const mip_row *row)
-{
-    const size_t run = 16;
-    const unsigned char *lower = row->above + row->row_bytes;
-    size_t x = 0;
-    for (; x + run <= row->width; x += run)
-        halve_rgba8_run(row->out + 4 * x, row->above + 8 * x, lower + 8 * x, run);
-    halve_rgba8_run(row->out + 4 * x, row->above + 8 * x, lower + 8 * x, row->width - x);
-}
-
-static void reduce_row(txs_storage storage, const mip_row *row)
+TXS_INLINE void reduce_run_of(txs_storage storage, const run *run)
 {
     bool bytes = storage == TXS_STORAGE_UNORM8 || storage == TXS_STORAGE_UINT8;
-    if (bytes && row->channels == 4 && row->reduction == TEXSURF_REDUCTION_MEAN &&
-        is_two_by_two(row)) {
-        halve_rgba8(row);
-        return;
-    }
+    if (run->job->reduction != TEXSURF_REDUCTION_MEAN)
+        bound_run(storage, run);
+    else if (txs_storage_is_float(storage))
+        average_floats(storage, run);
+    else if (bytes && run->channels == 4 && total_of(run) == 4 && run->z.count == 1)
+        halve_rgba8(run->out, run->above, row_above(run, 1, 0), run->texels);
+    else
+        average_integers(storage, run);
+}
+
+static void reduce_run(txs_storage storage, const run *run)
+{
     switch (storage) {
 #define REDUCE(name)                                                                               \
     case TXS_STORAGE_##name:                                                                       \
-        reduce_row_of(TXS_STORAGE_##name, *row);                                                   \
+        reduce_run_of(TXS_STORAGE_##name, run);                                                    \
         break;
         TXS_EACH_STORAGE(REDUCE)
 #undef REDUCE
     }
 }
 
-static void build_level(texsurf_image *image, uint32_t level, const texsurf_mips *range)
+/* Rows count through all slices of the range. A volume has no layers, so its slices are its z. */
+static void build_rows(const void *shared, uint64_t first, uint64_t end)
 {
+    const level_job *job = shared;
+    const texsurf_image *image = job->image;
     const txs_format *format = txs_format_of(image->desc.format);
     txs_storage storage = txs_storage_of(format);
-    texsurf_level_info above = txs_desc_level(&image->desc, level - 1);
-    texsurf_level_info below = txs_desc_level(&image->desc, level);
-    mip_row row = {
-        .row_bytes = above.row_bytes,
-        .slice_bytes = above.slice_bytes,
-        .width_above = above.width,
-        .width = below.width,
-        .channels = format->channels,
-        .reduction = range->reduction,
-    };
-
-    /* A volume has no layers, so a slice is either a z or a face of a layer. */
     bool volume = image->desc.shape == TEXSURF_SHAPE_3D;
-    uint32_t first = range->layer * below.faces;
-    uint32_t end = first + range->layers * below.faces * below.depth;
-    for (uint32_t slice = first; slice < end; slice++) {
-        const unsigned char *source = txs_image_slice(image, &above, volume ? 2 * slice : slice);
-        row.z = texsurf_mip_footprint(above.depth, slice);
-        for (uint32_t y = 0; y < below.height; y++) {
-            row.y = texsurf_mip_footprint(above.height, y);
-            row.above = source + 2 * above.row_bytes * y;
-            row.out = txs_image_slice(image, &below, slice) + below.row_bytes * y;
-            reduce_row(storage, &row);
+    run run = {.job = job, .channels = format->channels};
+    uint32_t most_texels = RUN_VALUES / run.channels;
+
+    for (uint64_t row = first; row < end; row++) {
+        uint64_t slice = job->first_slice + row / job->below.height;
+        uint32_t y = (uint32_t)(row % job->below.height);
+        run.y = texsurf_mip_footprint(job->above.height, y);
+        run.z = texsurf_mip_footprint(job->above.depth, (uint32_t)slice);
+        run.out = txs_image_slice(image, &job->below, slice) + job->below.row_bytes * y;
+        run.above = txs_image_slice(image, &job->above, volume ? 2 * slice : slice) +
+                    2 * job->above.row_bytes * y;
+        for (run.x = 0; run.x < job->below.width; run.x += run.texels) {
+            run.texels = TXS_MIN(job->below.width - run.x, most_texels);
+            run.values_above = (2 * run.texels - 2 + taps_of(&run, 0).count) * run.channels;
+            reduce_run(storage, &run);
+            run.out += (size_t)run.texels * format->block_bytes;
+            run.above += 2 * (size_t)run.texels * format->block_bytes;
         }
     }
 }
@@ -231,9 +342,13 @@ texsurf_status texsurf_image_generate_mips(texsurf_image *image, const texsurf_m
     texsurf_mips range;
     TXS_TRY(txs_mips_resolve(&image->desc, mips, &range, err));
 
-    txs_float_mode callers = txs_float_mode_set_default();
-    for (uint32_t i = 1; i <= range.levels; i++)
-        build_level(image, range.from_level + i, &range);
-    txs_float_mode_swap(callers);
+    for (uint32_t level = range.from_level; level < range.from_level + range.levels; level++) {
+        level_job job = {image, txs_desc_level(&image->desc, level),
+                         txs_desc_level(&image->desc, level + 1), .reduction = range.reduction};
+        job.first_slice = range.layer * job.below.faces;
+        uint64_t slices = (uint64_t)range.layers * job.below.faces * job.below.depth;
+        txs_share_work(build_rows, &job, slices * job.below.height,
+                       txs_divide_up(SHARE_BYTES, job.below.row_bytes), range.threads);
+    }
     return TEXSURF_OK;
 }

@@ -130,6 +130,7 @@ typedef struct texsurf_mips {
     uint32_t layer;
     uint32_t layers; /**< 0 runs to the last. */
     texsurf_reduction reduction;
+    uint32_t threads; /**< For images: how many may work, the caller included; 0 is 1. Since 0.2. */
 } texsurf_mips;
 
 #define TEXSURF_MIPS(...) TEXSURF_STRUCT(texsurf_mips, __VA_ARGS__)

@@ -243,6 +243,26 @@ START_TEST(b37_noise_keeps_its_mean)
 }
 END_TEST
 
+/* The rows take several runs, and there are enough of them to share. */
+START_TEST(threads_give_the_same_bits)
+{
+    static const texsurf_format formats[] = {TEXSURF_FORMAT_RGBA16, TEXSURF_FORMAT_RG32F};
+    rng rng = {(uint64_t)_i};
+    check_chain(&rng, TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_1D, .format = formats[_i],
+                                         .width = 523, .levels = 3));
+    texsurf_image *image = random_image(
+        &rng, TEXSURF_ARRAY_DESC(.shape = _i ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D_LAYERED,
+                                 .format = formats[_i], .width = 523, .height = 90,
+                                 .depth = _i ? 11 : 0, .layers = _i ? 0 : 5, .levels = 3));
+    texsurf_image *shared = copy_of(image);
+    ASSERT_OK(texsurf_image_generate_mips(image, NULL, &err));
+    ASSERT_OK(texsurf_image_generate_mips(shared, TEXSURF_MIPS(.threads = 4), &err));
+    ck_assert(same_texels(image, shared));
+    texsurf_image_release(image);
+    texsurf_image_release(shared);
+}
+END_TEST
+
 START_TEST(the_rounding_mode_does_not_matter)
 {
     static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
@@ -274,6 +294,7 @@ SUITE("mips")
     tcase_add_test(tests, a_range_leaves_the_rest_alone);
     tcase_add_test(tests, extremes_survive);
     tcase_add_test(tests, ties_go_to_even);
+    tcase_add_loop_test(tests, threads_give_the_same_bits, 0, 2);
     tcase_add_test(tests, b37_noise_keeps_its_mean);
     tcase_add_loop_test(tests, the_rounding_mode_does_not_matter, 0, 3);
 }
