@@ -105,7 +105,9 @@ class Twin:
         )
 
 
-def race(name: str, ours: Callable[[], object], theirs: Callable[[], object], threads: int = 1) -> bool:
+def race(
+    name: str, ours: Callable[[], object], theirs: Callable[[], object], threads: int = 1
+) -> bool:
     """Print the best times of rounds that take turns, and tell whether ours is no slower."""
     # For one thread, processor time leaves out whatever else the machine is doing.
     clock = time.process_time if threads == 1 else time.perf_counter
@@ -153,7 +155,7 @@ def race_resampling(library: ctypes.CDLL, axes: int, name: str, mode: str) -> bo
     """Scale, and with more than one axis also turn, by both filters; and prefilter."""
     rng = np.random.default_rng(axes)
     kind, channels = FORMATS[name]
-    top = 1 if kind is np.float32 else np.iinfo(kind).max
+    top = 1 if kind is np.float32 else 256 ** np.dtype(kind).itemsize - 1
     edge = round((SAMPLES / channels) ** (1 / axes))
     texels = (rng.random((*[edge] * axes, channels)) * top).astype(kind)
     floats, ours = np.zeros(texels.shape, np.float32), np.zeros_like(texels)

@@ -196,11 +196,11 @@ texsurf_status texsurf_image_with_levels(const texsurf_image *image, uint32_t le
     return derive(image, &desc, 0, 0, out, err);
 }
 
-static texsurf_status resize(texsurf_image *image, uint32_t levels, texsurf_error *err)
+static texsurf_status resize(texsurf_image *image, const texsurf_array_desc *wanted,
+                             texsurf_error *err)
 {
-    texsurf_array_desc wanted = txs_desc_of_level(&image->desc, 0), desc;
-    wanted.levels = levels;
-    TXS_TRY(txs_desc_resolve(&(txs_checker){.err = err}, &wanted, &desc));
+    texsurf_array_desc desc;
+    TXS_TRY(txs_desc_resolve(&(txs_checker){.err = err}, wanted, &desc));
     uint64_t before = txs_desc_bytes(&image->desc), bytes = txs_desc_bytes(&desc);
     unsigned char *data = realloc(image->data, bytes);
     if (!data)
@@ -217,10 +217,12 @@ texsurf_status texsurf_image_change_levels(texsurf_image **image, uint32_t level
 {
     TXS_REQUIRE(image, err);
     TXS_REQUIRE(*image, err);
+    texsurf_array_desc desc = txs_desc_of_level(&(*image)->desc, 0);
+    desc.levels = levels;
     if ((*image)->loan.done == free_texels && atomic_load(&(*image)->references) == 1)
-        return resize(*image, levels, err);
+        return resize(*image, &desc, err);
     texsurf_image *copy;
-    TXS_TRY(texsurf_image_with_levels(*image, levels, &copy, err));
+    TXS_TRY(derive(*image, &desc, 0, 0, &copy, err));
     texsurf_image_release(*image);
     *image = copy;
     return TEXSURF_OK;

@@ -83,9 +83,35 @@ START_TEST(other_formats_are_converted_first_and_layers_stay_apart)
 }
 END_TEST
 
+START_TEST(coefficients_come_from_one_level_and_floats_need_one_array)
+{
+    texsurf_format format = _i ? TEXSURF_FORMAT_RG32F : TEXSURF_FORMAT_RG8;
+    texsurf_image *image =
+        random_image(&(rng){1}, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, format, 20, 12, .levels = 2));
+    texsurf_array *array;
+    ASSERT_RULE(texsurf_array_create_coefficients(context, image, NULL,
+                                                  TEXSURF_PREFILTERING(.source_level = 2), stream,
+                                                  &array, &err),
+                LEVEL_RANGE);
+    ASSERT_OK(texsurf_array_create_coefficients(
+        context, image, NULL, TEXSURF_PREFILTERING(.source_level = 1), stream, &array, &err));
+    texsurf_array_desc desc;
+    char text[128];
+    texsurf_array_get_desc(array, &desc, sizeof desc);
+    ck_assert_str_eq(texsurf_array_desc_to_text(&desc, text, sizeof text), "2d 10x6 rg32f");
+    ck_assert_uint_eq(sent->arrays, _i ? 1 : 2);
+    ck_assert_uint_eq(sent->copies, 1);
+    ck_assert_uint_eq(sent->copy[0].from.address, (uintptr_t)texsurf_image_get_data(image, 1));
+    ck_assert_uint_ge(sent->launches, 2);
+    texsurf_array_release(array);
+    texsurf_image_release(image);
+}
+END_TEST
+
 SUITE("prefilter-jobs")
 {
     add_sent_fixture(tests);
+    tcase_add_loop_test(tests, coefficients_come_from_one_level_and_floats_need_one_array, 0, 2);
     tcase_add_test(tests, floats_take_a_pass_for_each_axis);
     tcase_add_test(tests, other_formats_are_converted_first_and_layers_stay_apart);
 }
