@@ -25,12 +25,14 @@ static struct {
     uint64_t operations;
     uint64_t seconds;
     uint64_t cases_per_theme;
+    const char *only;             /* One kind of theme, or NULL. */
     uint64_t only_case;           /* UINT64_MAX is none. */
     texsurf_context *contexts[2]; /* Without and with copy threads. */
     struct timespec start;
 } asked;
 
-static atomic_uint_fast64_t next_theme, cases, captures, done[OPERATIONS], differences[OPERATIONS];
+static atomic_uint_fast64_t next_theme, themes, cases, captures, done[OPERATIONS],
+    differences[OPERATIONS];
 static atomic_bool stopped;
 
 /* A collect waits for the context, which would ruin the other threads' captures. */
@@ -169,11 +171,18 @@ static rng rng_for(uint64_t number)
     return (rng){random_u64(&mixer)};
 }
 
+/* Returns whether the theme resamples. */
+static bool start_theme(uint64_t number, rng *theme)
+{
+    *theme = rng_for(~number);
+    return one_in(theme, 3);
+}
+
 static void try_case(worker *worker)
 {
     static const unsigned operations[] = {[SMALL] = 96, [MEDIUM] = 16, [LONG] = 12, [LARGE] = 8};
-    rng theme = rng_for(~(worker->case_number / THEME_STEP));
-    bool resamples = one_in(&theme, 3);
+    rng theme;
+    bool resamples = start_theme(worker->case_number / THEME_STEP, &theme);
     uint32_t percent = pick(&worker->rng, 100);
     worker->size = percent < 66 ? SMALL : percent < 78 ? MEDIUM : percent < 98 ? LONG : LARGE;
     bool threads = worker->size >= LONG && one_in(&worker->rng, resamples ? 8 : 2);
@@ -221,6 +230,10 @@ static void run_themes(worker *worker)
 {
     while (!is_finished()) {
         uint64_t theme = next_theme++;
+        if (asked.only &&
+            strcmp(asked.only, start_theme(theme, &(rng){0}) ? "resampling" : "transfers") != 0)
+            continue;
+        themes++;
         for (uint64_t i = 0; i < asked.cases_per_theme && !is_finished(); i++)
             run_case(worker, theme * THEME_STEP + i);
     }
@@ -259,6 +272,12 @@ static void read_settings(const platform *platform)
     asked.cases_per_theme = setting("TEXSURF_RANDOM_REPEATS", platform->cases_per_theme);
     asked.cases_per_theme = asked.cases_per_theme ? LESSER(asked.cases_per_theme, THEME_STEP) : 1;
     asked.only_case = setting("TEXSURF_RANDOM_CASE", UINT64_MAX);
+    asked.only = getenv("TEXSURF_RANDOM_ONLY");
+    if (asked.only && strcmp(asked.only, "resampling") != 0 &&
+        strcmp(asked.only, "transfers") != 0) {
+        fprintf(stderr, "TEXSURF_RANDOM_ONLY is \"%s\": use transfers or resampling\n", asked.only);
+        exit(EXIT_FAILURE);
+    }
 }
 
 static void print_totals(void)
@@ -270,7 +289,7 @@ static void print_totals(void)
     }
     printf("seed %" PRIu64 ": %" PRIu64 " operations (%" PRIuFAST64 " captured) in %" PRIuFAST64
            " cases of %" PRIuFAST64 " themes, %.1f s: %" PRIu64 " differences\n",
-           asked.seed, sum(done), captures, cases, next_theme, elapsed(), sum(differences));
+           asked.seed, sum(done), captures, cases, themes, elapsed(), sum(differences));
 }
 
 int run_random_cases(const platform *platform)
