@@ -24,7 +24,7 @@ static texsurf_status create_handle(CUarray level, CUsurfObject *out, texsurf_er
     CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY, .res.reserved = {{0}}};
     resource.res.array.hArray = level;
     CUsurfObject handle;
-    TXS_TRY(txs_driver_status(txs_cu.surf_create(&handle, &resource), "create a surface", err));
+    TXS_TRY(txs_new_handle_status(txs_cu.surf_create(&handle, &resource), "create a surface", err));
     *out = handle;
     return TEXSURF_OK;
 }

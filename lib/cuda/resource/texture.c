@@ -18,8 +18,8 @@ texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan
 {
     CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
     CUtexObject handle;
-    TXS_TRY(txs_driver_status(txs_cu.tex_create(&handle, resource, &sampler, view),
-                              "create a texture", err));
+    TXS_TRY(txs_new_handle_status(txs_cu.tex_create(&handle, resource, &sampler, view),
+                                  "create a texture", err));
     texture->handle = handle;
     texture->plan = *plan;
     return TEXSURF_OK;
@@ -73,9 +73,9 @@ texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_te
     if (whole_chain && !viewed && !plan->sampler.mip_filter)
         sampler.minMipmapLevelClamp = sampler.maxMipmapLevelClamp = (float)level;
     CUtexObject handle;
-    TXS_TRY(
-        txs_driver_status(txs_cu.tex_create(&handle, &resource, &sampler, viewed ? &view : NULL),
-                          "create a texture", err));
+    TXS_TRY(txs_new_handle_status(
+        txs_cu.tex_create(&handle, &resource, &sampler, viewed ? &view : NULL), "create a texture",
+        err));
     *out = handle;
     return TEXSURF_OK;
 }

@@ -33,6 +33,9 @@ static inline texsurf_status txs_driver_status(CUresult result, const char *acti
 /* The same for the calls that start the driver. */
 texsurf_status txs_start_status(CUresult result, texsurf_error *err);
 
+/* The same for creating a texture or a surface. */
+texsurf_status txs_new_handle_status(CUresult result, const char *action, texsurf_error *err);
+
 /* The same for an allocation, whose size the message gives. */
 texsurf_status txs_allocation_status(CUresult result, const char *what, uint64_t bytes,
                                      texsurf_error *err);

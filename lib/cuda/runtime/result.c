@@ -9,9 +9,21 @@ typedef struct meaning {
     const char *cause; /* NULL leaves it to the driver's own text. */
 } meaning;
 
+/* The results that the oldest cuda.h lacks. */
+enum {
+    CALL_REQUIRES_NEWER_DRIVER = 36,
+    CONTAINED = 226,
+    INSUFFICIENT_LOADER_VERSION = 227,
+    TENSOR_MEMORY_LEAK = 721,
+};
+
+#define LOST(cause, advice)                                                                        \
+    ((meaning){TEXSURF_E_CONTEXT_LOST, cause                                                       \
+               ", and the context is lost: release its objects and start a new process" advice})
+
 static meaning meaning_of(CUresult result)
 {
-    switch (result) {
+    switch ((int)result) {
     case CUDA_ERROR_OUT_OF_MEMORY:
         return (meaning){TEXSURF_E_DEVICE_NOMEM,
                          "out of device memory: release what you can, then collect the context"};
@@ -28,9 +40,23 @@ static meaning meaning_of(CUresult result)
                              ? "no GPU is visible: check CUDA_VISIBLE_DEVICES, which is set"
                              : "no GPU is visible: see whether nvidia-smi lists one"};
     case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
-    case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
         return (meaning){TEXSURF_E_NO_DRIVER, "libcuda.so.1 does not match the kernel's module: "
                                               "reboot after a driver upgrade"};
+    case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
+        return (meaning){TEXSURF_E_NO_DRIVER,
+                         "libcuda.so.1 is from the forward compatibility package, which does not "
+                         "support this GPU: "
+                         "take its compat folder off the library path, or upgrade the driver"};
+    case CUDA_ERROR_SYSTEM_NOT_READY:
+        return (meaning){TEXSURF_E_DRIVER,
+                         "the system is not ready for CUDA: see that the driver's daemons, such as "
+                         "nvidia-fabricmanager, are running"};
+    case CUDA_ERROR_DEVICE_UNAVAILABLE:
+        return (meaning){TEXSURF_E_DRIVER, "the GPU is not available: see whether nvidia-smi shows "
+                                           "an exclusive or prohibited compute mode"};
+    case CALL_REQUIRES_NEWER_DRIVER:
+    case INSUFFICIENT_LOADER_VERSION:
+        return (meaning){TEXSURF_E_OLD_DRIVER, "the driver is too old for that: upgrade it"};
     case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
         return (meaning){TEXSURF_E_OLD_DRIVER, "the PTX is newer than the driver: upgrade the "
                                                "driver, or compile with an older NVRTC"};
@@ -42,17 +68,27 @@ static meaning meaning_of(CUresult result)
     case CUDA_ERROR_ILLEGAL_INSTRUCTION:
     case CUDA_ERROR_INVALID_PC:
     case CUDA_ERROR_HARDWARE_STACK_ERROR:
-    case CUDA_ERROR_ASSERT:
     case CUDA_ERROR_LAUNCH_FAILED:
+        return LOST("a kernel faulted, perhaps well before this call",
+                    "; compute-sanitizer finds the fault");
+    case CUDA_ERROR_ASSERT:
+        return LOST("an assertion failed in a kernel", "; the driver has printed which");
+    case TENSOR_MEMORY_LEAK:
+        return LOST("a kernel ended without freeing its tensor memory", "");
     case CUDA_ERROR_LAUNCH_TIMEOUT:
-        return (meaning){
-            TEXSURF_E_CONTEXT_LOST,
-            "a kernel faulted, perhaps well before this call, and the context is "
-            "lost: release its objects and start a new process; compute-sanitizer finds the fault"};
+        return LOST("a kernel ran past this GPU's time limit",
+                    "; split the work into shorter launches, or use a GPU that drives no display");
+    case CONTAINED:
+        return LOST("the GPU contained a hardware error or a bad access to another GPU's memory",
+                    "");
     case CUDA_ERROR_ECC_UNCORRECTABLE:
     case CUDA_ERROR_NVLINK_UNCORRECTABLE:
+        return LOST("the GPU's memory or NVLink had an uncorrectable error",
+                    "; nvidia-smi -q counts these");
     case CUDA_ERROR_EXTERNAL_DEVICE:
-        return (meaning){TEXSURF_E_CONTEXT_LOST, NULL};
+        return LOST("a device that the GPU shares data with failed", "");
+    case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+        return LOST("the MPS server terminated this client", "");
     case CUDA_ERROR_CONTEXT_IS_DESTROYED:
         return (meaning){TEXSURF_E_CONTEXT_LOST,
                          "the context was destroyed or reset under the library: release its "
@@ -112,6 +148,18 @@ texsurf_status txs_start_status(CUresult result, texsurf_error *err)
     if (result == CUDA_SUCCESS)
         return TEXSURF_OK;
     return record(err, result, meaning_at_start(result), "start the CUDA driver");
+}
+
+/* A context's table of handles has a fixed size, and the driver calls a full one out of memory. */
+texsurf_status txs_new_handle_status(CUresult result, const char *action, texsurf_error *err)
+{
+    const meaning full = {
+        TEXSURF_E_DEVICE_NOMEM,
+        "the context has no room for another handle, of which it holds about a million: "
+        "release textures and surfaces, then collect the context"};
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return record(err, result, full, action);
+    return txs_driver_status(result, action, err);
 }
 
 texsurf_status txs_allocation_status(CUresult result, const char *what, uint64_t bytes,

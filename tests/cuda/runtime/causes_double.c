@@ -63,6 +63,8 @@ static const struct start {
     {CUDA_ERROR_INVALID_DEVICE, TEXSURF_E_NO_DEVICE, "CUDA_VISIBLE_DEVICES"},
     {CUDA_ERROR_OUT_OF_MEMORY, TEXSURF_E_NOMEM, "ulimit -v"},
     {CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, TEXSURF_E_NO_DRIVER, "reboot"},
+    {CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE, TEXSURF_E_NO_DRIVER, "compat folder"},
+    {CUDA_ERROR_SYSTEM_NOT_READY, TEXSURF_E_NO_DRIVER, "fabricmanager"},
     {CUDA_ERROR_NOT_INITIALIZED, TEXSURF_E_FORKED, "forked"},
     {CUDA_ERROR_UNKNOWN, TEXSURF_E_NO_DRIVER, "unknown error"},
 };
@@ -172,6 +174,47 @@ START_TEST(a_context_that_cannot_be_waited_for_still_ends)
 }
 END_TEST
 
+/* By number, since the oldest cuda.h lacks some. */
+static const struct {
+    int result;
+    const char *cause;
+} losses[] = {
+    {214, "uncorrectable"}, {220, "uncorrectable"}, {226, "contained"}, {702, "shorter launches"},
+    {710, "assertion"},     {714, "faulted"},       {715, "faulted"},   {716, "faulted"},
+    {717, "faulted"},       {718, "faulted"},       {719, "faulted"},   {721, "tensor memory"},
+    {810, "MPS"},           {911, "shares data"},
+};
+
+START_TEST(a_result_that_ends_the_context_lets_objects_go)
+{
+    texsurf_context *context = make_context(NULL);
+    texsurf_texture_release(counting_texture(context, 0));
+    double_plan((double_fault){(CUresult)losses[_i].result, "cuCtxSynchronize", .lasting = true});
+    ASSERT_FAILS(texsurf_context_synchronize(context, &err), TEXSURF_E_CONTEXT_LOST,
+                 losses[_i].cause);
+    ASSERT_SAYS("start a new process");
+    texsurf_context_collect(context, NULL);
+    ck_assert_uint_eq(retired_objects(context), 0);
+    texsurf_context_release(context);
+}
+END_TEST
+
+START_TEST(a_full_table_of_handles_is_not_called_memory)
+{
+    texsurf_context *context = make_context(NULL);
+    texsurf_array *array = counting_array(context, 0);
+    texsurf_texture *texture;
+    texsurf_surface *surface;
+    double_plan((double_fault){CUDA_ERROR_OUT_OF_MEMORY,
+                               _i ? "cuSurfObjectCreate" : "cuTexObjectCreate", .lasting = true});
+    ASSERT_FAILS(_i ? texsurf_surface_create(array, 0, &surface, &err)
+                    : texsurf_texture_create(array, NULL, NULL, &texture, &err),
+                 TEXSURF_E_DEVICE_NOMEM, "no room for another handle");
+    texsurf_array_release(array);
+    texsurf_context_release(context);
+}
+END_TEST
+
 /* What cudaDeviceReset does. The new texture has the number that ours had. */
 START_TEST(a_reset_context_is_lost_and_its_successor_spared)
 {
@@ -215,6 +258,8 @@ SUITE("causes")
     tcase_add_test(tests, copies_go_on_without_the_librarys_kernels);
     tcase_add_loop_test(tests, a_create_collects_when_memory_is_short, 0, 2);
     tcase_add_test(tests, a_context_that_cannot_be_waited_for_still_ends);
+    tcase_add_loop_test(tests, a_result_that_ends_the_context_lets_objects_go, 0, COUNT_OF(losses));
+    tcase_add_loop_test(tests, a_full_table_of_handles_is_not_called_memory, 0, 2);
     tcase_add_test(tests, a_reset_context_is_lost_and_its_successor_spared);
     tcase_add_test(tests, a_forked_child_is_told_and_can_release);
 }

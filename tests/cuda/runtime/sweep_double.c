@@ -48,8 +48,11 @@ static bool names_the_fault(texsurf_status status)
     bool pinned = double_struck() && strcmp(double_struck(), "cuMemHostAlloc") == 0;
     if (pinned && planned->result == CUDA_ERROR_OUT_OF_MEMORY)
         return status == TEXSURF_E_NOMEM;
+    bool of_handle = planned->result == CUDA_ERROR_OUT_OF_MEMORY && double_struck() &&
+                     strstr(double_struck(), "ObjectCreate");
     return status == planned->status && err.status == status && err.rule == TEXSURF_RULE_NONE &&
-           err.driver_result == (int32_t)planned->result && strstr(err.message, planned->cause);
+           err.driver_result == (int32_t)planned->result &&
+           strstr(err.message, of_handle ? "another handle" : planned->cause);
 }
 
 /* A failure that has passed must leave nothing behind that spoils the next try. */
