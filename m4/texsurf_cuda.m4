@@ -28,9 +28,15 @@ AS_CASE([$with_nvrtc],
     [no], [NVRTC=],
     [AC_MSG_ERROR([--with-nvrtc takes no value; name its toolkit with --with-cuda=DIR])])
 AC_MSG_RESULT([${NVRTC:-no}])
-AS_IF([test -n "$NVRTC"],
-    [AC_DEFINE_UNQUOTED([TEXSURF_BUILD_NVRTC], ["$NVRTC"],
+dnl An installed library outlives the tree, and whoever can write there must not choose its code.
+recorded_nvrtc=$NVRTC
+AS_IF([test -n "$NVRTC"], [
+    AS_CASE([$(cd "$(dirname "$NVRTC")" && pwd -P)/],
+        ["$(cd "$srcdir" && pwd -P)"/* | "$(pwd -P)"/* | */.deps-nvidia/*], [recorded_nvrtc=])
+    AS_CASE([$NVRTC], [*/.deps-nvidia/*], [recorded_nvrtc=])
+    AC_DEFINE_UNQUOTED([TEXSURF_BUILD_NVRTC], ["$recorded_nvrtc"],
         [The path of the NVRTC that the build found, if it found one.])])
+AM_CONDITIONAL([NVRTC_IN_TREE], [test "$recorded_nvrtc" != "$NVRTC"])
 
 AC_SUBST([CUDA_ROOT])
 AC_SUBST([CUDA_CPPFLAGS])
@@ -66,7 +72,8 @@ AC_MSG_RESULT([CUDA $ptx_cuda])
 # TEXSURF_WARN_OLD_DRIVER
 # Only a warning: the build may be meant for another machine.
 AC_DEFUN([TEXSURF_WARN_OLD_DRIVER], [
-driver_cuda=$(nvidia-smi 2>/dev/null | sed -n 's/.*CUDA Version: \(@<:@0-9.@:>@*\).*/\1/p')
+driver_cuda=$(nvidia-smi 2>/dev/null | sed -n \
+    's/.*CUDA \(UMD \)\{0,1\}Version: *\(@<:@0-9.@:>@*\).*/\2/p')
 AS_IF([test -n "$driver_cuda"], [AS_VERSION_COMPARE([$driver_cuda], [$ptx_cuda],
     [AC_MSG_WARN([this machine's driver is for CUDA $driver_cuda, and cannot load that PTX.
 Update the driver, or build with an older NVRTC: tools/setup --pinned])])])

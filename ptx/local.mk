@@ -85,7 +85,27 @@ ptx/embedded.c: $(BUILTIN_PTX) tools/dev/embed.sh
 ptx/device_headers.c: $(DEVICE_INCLUDES) tools/dev/embed.sh
 	$(call embed,txs_device_headers,include/)
 
-nodist_libtexsurf_internal_la_SOURCES = ptx/device_headers.c ptx/embedded.c ptx/pieces.c
+# So are stand-ins for the host's standard headers, which NVRTC lacks.
+STANDARD_INCLUDES = \
+	ptx/std/algorithm.cuh \
+	ptx/std/cassert.cuh \
+	ptx/std/cfloat.cuh \
+	ptx/std/cinttypes.cuh \
+	ptx/std/climits.cuh \
+	ptx/std/cmath.cuh \
+	ptx/std/cstddef.cuh \
+	ptx/std/cstdint.cuh \
+	ptx/std/cstdio.cuh \
+	ptx/std/cstdlib.cuh \
+	ptx/std/cstring.cuh \
+	ptx/std/limits.cuh \
+	ptx/std/type_traits.cuh \
+	ptx/std/utility.cuh
+EXTRA_DIST += $(STANDARD_INCLUDES)
+ptx/standard_headers.c: $(STANDARD_INCLUDES) tools/dev/embed.sh
+	$(call embed,txs_standard_headers,ptx/)
+
+nodist_libtexsurf_internal_la_SOURCES = ptx/device_headers.c ptx/embedded.c ptx/standard_headers.c ptx/pieces.c
 CLEANFILES += $(nodist_libtexsurf_internal_la_SOURCES)
 MAINTAINERCLEANFILES += $(BUILTIN_PTX)
 EXTRA_DIST += $(BUILTIN_PTX)

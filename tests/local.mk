@@ -4,13 +4,17 @@
 TEXSURF_TEST_FILES ?= $(realpath ../extra/files)
 TEXSURF_RECORDED ?= $(realpath ../extra/recorded)
 
+# The library does not know of an NVRTC inside the tree.
+if NVRTC_IN_TREE
+NVRTC_ENVIRONMENT = TEXSURF_NVRTC="$${TEXSURF_NVRTC:-$(NVRTC)}"
+endif
 TOOLS_ENVIRONMENT = srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' CC='$(CC)' CXX='$(CXX)'
 AM_TESTS_ENVIRONMENT = \
 	export $(TOOLS_ENVIRONMENT) PYTHON='$(PYTHON)' NVRTC='$(NVRTC)' \
 		CUDA_ROOT='$(CUDA_ROOT)' CUDA_CPPFLAGS='$(CUDA_CPPFLAGS)' \
 		CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
 		TEXSURF='$(abs_builddir)/$(filter %texsurf$(EXEEXT),$(bin_PROGRAMS))' \
-		PYTHONDONTWRITEBYTECODE=1 \
+		PYTHONDONTWRITEBYTECODE=1 $(NVRTC_ENVIRONMENT) \
 		$(foreach name,REQUIRE_GPU TEXSURF_TEST_FILES TEXSURF_RECORDED, \
 			$(if $($(name)),$(name)='$($(name))'));
 

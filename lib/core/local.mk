@@ -9,6 +9,17 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/base/vector.c \
 	lib/core/base/vector.h \
 	lib/core/base/version.c \
+	lib/core/binary/bytes.h \
+	lib/core/binary/code_kind.c \
+	lib/core/binary/cubin.c \
+	lib/core/binary/cubin.h \
+	lib/core/binary/entropy.c \
+	lib/core/binary/entropy.h \
+	lib/core/binary/fatbin.c \
+	lib/core/binary/fatbin.h \
+	lib/core/binary/lz4.c \
+	lib/core/binary/unpack.h \
+	lib/core/binary/zstd.c \
 	lib/core/check/array.c \
 	lib/core/check/array.h \
 	lib/core/check/chain.c \
@@ -26,6 +37,9 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/dlpack/read.c \
 	lib/core/dlpack/terms.h \
 	lib/core/launch/arguments.c \
+	lib/core/launch/handles.c \
+	lib/core/launch/inspection.c \
+	lib/core/launch/inspection.h \
 	lib/core/launch/launch.h \
 	lib/core/launch/shape.c \
 	lib/core/model/format.c \
@@ -43,7 +57,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/ptx/binding.c \
 	lib/core/ptx/binding.h \
 	lib/core/ptx/code.h \
-	lib/core/ptx/code_kind.c \
+	lib/core/ptx/demangle.c \
+	lib/core/ptx/demangle.h \
 	lib/core/ptx/follow.c \
 	lib/core/ptx/lexer.c \
 	lib/core/ptx/lexer.h \
@@ -58,6 +73,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/ptx/signature.h \
 	lib/core/ptx/symbols.c \
 	lib/core/ptx/symbols.h \
+	lib/core/ptx/text.c \
+	lib/core/ptx/text.h \
 	lib/core/ptx/value.c \
 	lib/core/ptx/value.h \
 	lib/core/raw/array.c \

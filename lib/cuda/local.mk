@@ -28,6 +28,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/module/nvrtc.h \
 	lib/cuda/module/program.c \
 	lib/cuda/module/program.h \
+	lib/cuda/module/program_headers.c \
 	lib/cuda/module/program_options.c \
 	lib/cuda/module/whole_file.c \
 	lib/cuda/module/whole_file.h \
@@ -74,3 +75,12 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/runtime/retired.h \
 	lib/cuda/runtime/scope.c \
 	lib/cuda/runtime/stream.c
+
+# The library records no path into the tree. Until it is installed, Libtool's wrappers put .libs on
+# the library path, so a link there leads the command to an NVRTC that tools/setup fetched.
+if NVRTC_IN_TREE
+BUILT_SOURCES += link-nvrtc
+endif
+.PHONY: link-nvrtc
+link-nvrtc:
+	@$(MKDIR_P) .libs && ln -sf '$(NVRTC)' .libs/

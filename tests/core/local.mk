@@ -52,6 +52,7 @@ tests_core_test_compiled_SOURCES = \
 	$(kernel_corpus) \
 	tests/core/ptx/compiler_main.c \
 	tests/core/ptx/verdicts.c \
+	tests/cuda/module/headers.c \
 	tests/cuda/module/programs.c
 
 check_PROGRAMS += tests/core/test-kernels
@@ -59,17 +60,35 @@ TESTS += tests/core/test-kernels
 tests_core_test_kernels_LDADD = $(TEST_LIBS)
 tests_core_test_kernels_SOURCES = \
 	$(kernel_corpus) \
+	tests/core/binary/binaries.c \
+	tests/core/binary/samples.h \
 	tests/core/launch/checks.c \
 	tests/core/ptx/following.c \
+	tests/core/ptx/names.c \
 	tests/core/ptx/reader.c \
 	tests/fuzz/ptx.c \
 	tests/fuzz/ptx.h \
 	tests/support/main.c
+if BUILD_FILE
+tests_core_test_kernels_LDADD += $(FILE_DEPS_LIBS)
+tests_core_test_kernels_SOURCES += tests/core/binary/zstd.c
+endif
 
 EXTRA_DIST += \
 	tests/core/base/rules-page.sh \
 	tests/core/ptx/clang.sh \
+	tests/core/binary/samples/concat.fatbin \
+	tests/core/binary/samples/kernels.ptx \
+	tests/core/binary/samples/lz4.fatbin \
+	tests/core/binary/samples/make.sh \
+	tests/core/binary/samples/no-ptx.fatbin \
+	tests/core/binary/samples/plain.fatbin \
+	tests/core/binary/samples/unlinked-ptx.fatbin \
+	tests/core/binary/samples/unlinked.fatbin \
+	tests/core/binary/samples/unlinked.ptx \
+	tests/core/binary/samples/zstd.fatbin \
 	tests/core/ptx/compilers.sh \
+	tests/core/ptx/corpus/standard.cu \
 	tests/core/ptx/corpus/by_hand.ptx \
 	tests/core/ptx/corpus/common.cuh \
 	tests/core/ptx/corpus/flows.cu \

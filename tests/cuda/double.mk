@@ -33,6 +33,7 @@ tests_cuda_double_faults_LDFLAGS = $(double_ldflags) \
 	-Wl,--wrap=vasprintf,--wrap=__vasprintf_chk,--wrap=dlopen
 tests_cuda_double_faults_SOURCES = \
 	tests/cuda/module/launches_double.c \
+	tests/cuda/module/modules_double.c \
 	tests/cuda/runtime/audit.h \
 	tests/cuda/runtime/causes_double.c \
 	tests/cuda/runtime/heap.c \

@@ -124,6 +124,12 @@ const double_log *double_start_log(void);
 /* A live texture or surface of a context, such as one that a job names; else zeros. */
 double_object double_find_object(CUcontext context, uint64_t handle);
 
+/* The double reads no cubin or fatbin. From now on, it takes each for this PTX, which it keeps. */
+void double_set_binary_text(const char *ptx);
+
+/* A CUkernel whose function is this one. */
+CUkernel double_kernel_of(CUfunction function);
+
 #pragma GCC visibility pop
 
 #endif

@@ -44,11 +44,22 @@ static void read_kernel(CUmodule module, const char *entry)
         kernel->sizes[kernel->params++] = declared_bytes(param);
 }
 
+static const char *binary_text;
+
+void double_set_binary_text(const char *ptx)
+{
+    binary_text = ptx;
+}
+
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions,
                             CUjit_option *options, void **optionValues)
 {
     CALL(CONTEXT | UNSAFE);
     (void)numOptions, (void)options, (void)optionValues;
+    if (binary_text && (strncmp(image, "\177ELF", 4) == 0 || strncmp(image, "\x50\xED", 2) == 0))
+        image = binary_text;
+    if (*(const unsigned char *)image > '~')
+        return CUDA_ERROR_INVALID_PTX;
     const char *version = strstr(image, ".version ");
     if (!version)
         return CUDA_ERROR_INVALID_IMAGE;
@@ -102,9 +113,24 @@ CUresult cuModuleGetGlobal_v2(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, c
     return CUDA_SUCCESS;
 }
 
+/* A CUkernel is its function's address, made odd. */
+CUkernel double_kernel_of(CUfunction function)
+{
+    return (CUkernel)((uintptr_t)function + 1);
+}
+
+CUresult cuKernelGetFunction(CUfunction *pFunc, CUkernel kernel)
+{
+    CALL(CONTEXT);
+    *pFunc = (CUfunction)((uintptr_t)kernel - 1);
+    return (uintptr_t)kernel % 2 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
 CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfunc)
 {
     CALL(CONTEXT);
+    if ((uintptr_t)hfunc % 2)
+        return CUDA_ERROR_INVALID_HANDLE;
     *pi = 0;
     if (attrib == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
         *pi = 1024;

@@ -31,7 +31,7 @@ mostlyclean-local:
 EXTRA_DIST += tests/fuzz/target.c
 
 FUZZED_PTX = tests/fuzz/ptx.c $(libtexsurf_common_la_SOURCES) \
-	$(filter lib/core/ptx/%,$(libtexsurf_internal_la_SOURCES)) \
+	$(filter lib/core/ptx/% lib/core/binary/%,$(libtexsurf_internal_la_SOURCES)) \
 	$(patsubst %,lib/core/base/%.c,report rules vector)
 
 fuzz/ptx: $(patsubst %.c,fuzz/%.fuzz-o,$(filter %.c,$(FUZZED_PTX)))
@@ -42,4 +42,5 @@ fuzz: fuzz-ptx
 fuzz-ptx: fuzz/ptx
 	$(MKDIR_P) $<-corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 -verbosity=0 -print_final_stats=1 \
-		-artifact_prefix=$<- $<-corpus $(srcdir)/tests/core/ptx/corpus
+		-artifact_prefix=$<- $<-corpus $(srcdir)/tests/core/ptx/corpus \
+		$(srcdir)/tests/core/binary/samples

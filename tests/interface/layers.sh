@@ -4,7 +4,7 @@ set -eu
 export LC_ALL=C
 : "${srcdir:?}" "${builddir:?}"
 
-order='core/base core/model core/check core/raw core/ptx core/launch core/dlpack
+order='core/base core/model core/check core/raw core/ptx core/binary core/launch core/dlpack
        host/blocks host/image host/sampler host/convert host/resample
        cuda/runtime cuda/resource cuda/copy cuda/ops cuda/module file'
 

@@ -1,8 +1,10 @@
 # The interface: its headers, its recorded baseline, and an installed copy.
 
 TESTS += tests/interface/headers.sh tests/interface/layers.sh tests/interface/symbols.sh
+TESTS += tests/interface/configure.sh
 EXTRA_DIST += \
 	tests/interface/baseline \
+	tests/interface/configure.sh \
 	tests/interface/constants.txt \
 	tests/interface/headers.sh \
 	tests/interface/installed.sh \

@@ -31,6 +31,10 @@ static const cli_option unchecked_option = {
     .name = "unchecked",
     .help = "check only the arguments' number and sizes",
 };
+static const cli_option strict_option = {
+    .name = "strict",
+    .help = "refuse what otherwise gets a note, such as an integer for a float",
+};
 static const cli_option dry_run_option = {
     .name = "dry-run",
     .help = "compile and check, with no GPU, and write no output",
@@ -46,7 +50,7 @@ typedef struct job {
     code_file code;
     texsurf_context *context; /* NULL in a dry run. */
     texsurf_kernel *kernel;
-    const texsurf_signature *signature; /* NULL in a dry run of a cubin or fatbin. */
+    const texsurf_signature *signature; /* NULL in a dry run of code without PTX. */
 } job;
 
 /* To the library an axis of 0 is one that was left out, which a typed 0 is not. */
@@ -67,9 +71,14 @@ static cli_status read_launch(const cli_args *args, texsurf_launch *launch)
     CLI_TRY(cli_read_bytes(args, &shared_option, &shared));
     if (shared > UINT32_MAX)
         return cli_refuse_value(args, &shared_option, "no block has that much");
-    *launch =
-        *TEXSURF_LAUNCH(.shared_bytes = (uint32_t)shared,
-                        .flags = cli_has(args, &unchecked_option) ? TEXSURF_LAUNCH_UNCHECKED : 0);
+    *launch = *TEXSURF_LAUNCH(.shared_bytes = (uint32_t)shared);
+    if (cli_has(args, &unchecked_option)) {
+        CLI_TRY(
+            cli_forbid(args, CLI_OPTIONS(&strict_option), "with --unchecked: keep one of them"));
+        launch->flags = TEXSURF_LAUNCH_UNCHECKED;
+    }
+    if (cli_has(args, &strict_option))
+        launch->flags = TEXSURF_LAUNCH_STRICT;
     if (cli_has(args, &grid_option)) {
         CLI_TRY(cli_forbid(args, CLI_OPTIONS(&extent_option), "with --grid: keep one of them"));
         CLI_TRY(cli_require(args, &block_option));
@@ -176,6 +185,13 @@ static cli_status check_launch(const job *job)
     texsurf_report_release(report);
     if (status != TEXSURF_OK && err.rule == TEXSURF_RULE_ARG_COORDINATES)
         cli_note("memory=linear puts a texture on linear memory");
+    if (status != TEXSURF_OK &&
+        (err.rule == TEXSURF_RULE_ARG_RESULT_TYPE || err.rule == TEXSURF_RULE_ARG_WIDTH ||
+         err.rule == TEXSURF_RULE_ARG_ALIAS))
+        cli_note("if the kernel means it, add waive=%s to that argument",
+                 texsurf_rule_get_id(err.rule));
+    if (status == TEXSURF_OK && count > 0)
+        cli_note("that is allowed, but seldom meant; --strict refuses it");
     if (count == 0)
         return cli_check(status, &err);
     return status == TEXSURF_OK ? CLI_OK : CLI_FAILED;
@@ -239,7 +255,7 @@ static cli_status do_job(job *job)
     CLI_TRY(find_kernel(job));
     for (size_t i = 0; i < job->count; i++) {
         CLI_TRY(blame(job, i, argument_bind(&job->arguments[i], job->context)));
-        job->bound[i] = job->arguments[i].arg;
+        job->bound[i] = argument_get_arg(&job->arguments[i]);
     }
     choose_extent(job);
     return job->context ? launch_and_save(job) : finish_dry_run(job);
@@ -277,13 +293,14 @@ const cli_command run_command = {
         "null, for a handle or pointer that is not used\n\n"
         "In place of FILE, size=S,format=F starts from zeros; what is left out is as in the first "
         "image. A buffer may have element=f64 or the like for its format. The other DESCRIPTOR "
-        "and input options are keys too.",
+        "and input options are keys too. waive=RULE leaves out one check for one argument, as "
+        "waive=arg-result-type does for a kernel that takes an integer texture's bits as floats.",
     .examples = CLI_LINES("blur.cu blur tex:in.png,filter=linear surf:out=out.png f32:2",
                           "sum.ptx sum buf:in.npy buf:size=1,element=f64,out=sum.npy --extent 256"),
-    .groups =
-        CLI_GROUPS(CLI_GROUP("Options", &extent_option, &grid_option, &block_option, &shared_option,
-                             &unchecked_option, &dry_run_option, &cli_device_option),
-                   &code_compiler_group),
+    .groups = CLI_GROUPS(CLI_GROUP("Options", &extent_option, &grid_option, &block_option,
+                                   &shared_option, &strict_option, &unchecked_option,
+                                   &dry_run_option, &cli_device_option),
+                         &code_compiler_group),
     .least_operands = 2,
     .most_operands = SIZE_MAX,
     .run = run_run,

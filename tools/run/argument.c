@@ -26,16 +26,34 @@ static const cli_option element_key = {
     .choices = number_type_name,
 };
 
+/* A typed number has its own type and a handle is always alive, so their rules are left out. */
+static const texsurf_rule waivable[ARGUMENT_MAX_WAIVERS] = {
+    TEXSURF_RULE_ARG_KIND,        TEXSURF_RULE_ARG_SHAPE, TEXSURF_RULE_ARG_COORDINATES,
+    TEXSURF_RULE_ARG_RESULT_TYPE, TEXSURF_RULE_ARG_ALIAS, TEXSURF_RULE_ARG_WIDTH,
+};
+
+static const char *waivable_name(uint32_t index)
+{
+    return index < CLI_COUNT(waivable) ? texsurf_rule_get_id(waivable[index]) : NULL;
+}
+
+static const cli_option waive_key = {
+    .name = "waive",
+    .value = "RULE",
+    .help = "a check to leave out for this argument",
+    .choices = waivable_name,
+};
+
 static const struct {
     const char *prefix;
     const cli_group *const *keys;
 } kinds[] = {
     [ARGUMENT_TEXTURE] = {"tex",
-                          CLI_GROUPS(CLI_GROUP("", &level_key, &memory_key), &cli_sampler_group,
-                                     &cli_descriptor_group, &cli_input_group)},
-    [ARGUMENT_SURFACE] = {"surf", CLI_GROUPS(CLI_GROUP("", &out_key, &level_key),
+                          CLI_GROUPS(CLI_GROUP("", &level_key, &memory_key, &waive_key),
+                                     &cli_sampler_group, &cli_descriptor_group, &cli_input_group)},
+    [ARGUMENT_SURFACE] = {"surf", CLI_GROUPS(CLI_GROUP("", &out_key, &level_key, &waive_key),
                                              &cli_descriptor_group, &cli_input_group)},
-    [ARGUMENT_BUFFER] = {"buf", CLI_GROUPS(CLI_GROUP("", &out_key, &element_key),
+    [ARGUMENT_BUFFER] = {"buf", CLI_GROUPS(CLI_GROUP("", &out_key, &element_key, &waive_key),
                                            &cli_descriptor_group, &cli_input_group)},
 };
 
@@ -54,6 +72,8 @@ static cli_status read_keys(argument *argument)
         CLI_TRY(cli_forbid(keys, cli_input_group.options, "without a FILE"));
 
     CLI_TRY(cli_read_u32(keys, &level_key, 0, &argument->level));
+    CLI_TRY(cli_read_choices(keys, &waive_key, ARGUMENT_MAX_WAIVERS, argument->waived,
+                             &argument->waived_count));
     CLI_TRY(cli_read_choice(keys, &memory_key, &argument->resource));
     if (argument->resource == TEXSURF_RESOURCE_LINEAR)
         CLI_TRY(
@@ -95,6 +115,14 @@ cli_status argument_parse(const char *text, argument *out)
     return cli_fail_usage("%s is no argument: write tex:FILE, surf:FILE, buf:FILE, null, or a "
                           "number after %s and a colon",
                           text, types);
+}
+
+texsurf_arg argument_get_arg(const argument *argument)
+{
+    texsurf_arg arg = argument->arg;
+    for (size_t i = 0; i < argument->waived_count; i++)
+        arg = texsurf_arg_waive(arg, waivable[argument->waived[i]]);
+    return arg;
 }
 
 void argument_dispose(argument *argument)

@@ -16,6 +16,10 @@ typedef enum argument_kind {
     ARGUMENT_BUFFER,
 } argument_kind;
 
+enum {
+    ARGUMENT_MAX_WAIVERS = 6
+};
+
 typedef struct argument {
     argument_kind kind;
     const char *text; /* As it was typed. */
@@ -26,6 +30,8 @@ typedef struct argument {
     uint32_t level;
     texsurf_resource resource;
     texsurf_sampler sampler;
+    uint32_t waived[ARGUMENT_MAX_WAIVERS]; /* Indices of the choices of `waive`. */
+    size_t waived_count;
 
     /* The content: an image, or for some buffers a tensor. */
     texsurf_image *image;
@@ -58,6 +64,9 @@ void argument_get_extent(const argument *argument, uint32_t extent[3]);
 
 /* Set `arg` to an object in `context` or, if that is NULL, to a stand-in for one. */
 cli_status argument_bind(argument *argument, texsurf_context *context);
+
+/* Its `arg`, with the waivers that its keys ask for. */
+texsurf_arg argument_get_arg(const argument *argument);
 
 /* Read an output back from the GPU, and write its file. */
 cli_status argument_save(argument *argument);

@@ -174,8 +174,19 @@ cli_status code_build(code_file *code, const cli_args *args, const char *kernel,
     const char *text = code->program ? texsurf_program_get_ptx(code->program, &size) : code->data;
     if (cli_has(args, &save_ptx_option))
         CLI_TRY(cli_save_bytes(cli_get(args, &save_ptx_option), text, size));
-    if (context || code->kind > TEXSURF_CODE_PTX)
+    if (context || code->kind == TEXSURF_CODE_CUBIN)
         return CLI_OK;
     texsurf_error err;
+    size_t cubin_size;
+    const void *cubin =
+        code->program ? texsurf_program_get_cubin(code->program, &cubin_size) : NULL;
+    if (cubin && kernel)
+        CLI_TRY(code_check(code, texsurf_check_code(cubin, cubin_size, &err), &err));
+    if (code->kind == TEXSURF_CODE_FATBIN) {
+        if (texsurf_ptx_read_fatbin(text, size, builtin_architecture(), &code->ptx, &err) !=
+            TEXSURF_OK)
+            cli_note("%s: %s", code->name, err.message);
+        return CLI_OK;
+    }
     return code_check(code, texsurf_ptx_read(text, size, &code->ptx, &err), &err);
 }

@@ -16,7 +16,7 @@ typedef struct code_file {
     /* What code_build() makes. */
     texsurf_module *module;   /* With a GPU. */
     texsurf_program *program; /* From source. */
-    texsurf_ptx *ptx;         /* With no GPU, from PTX or source. */
+    texsurf_ptx *ptx;         /* With no GPU, from PTX, source or a fatbin that has PTX. */
 } code_file;
 
 /* Whether the file's start, or else its extension, says that it holds kernels. */

@@ -127,8 +127,11 @@ static cli_status dump_ptx(const code_file *code, const char *path, bool json)
     if (!json)
         return CLI_OK;
     return cli_print_json(json_pack("{so ss ss ss ss so}", "file", cli_json_text(path), "type",
-                                    code->program ? "source" : "ptx", "version", version, "target",
-                                    info.target, "driver", driver, "kernels", kernels));
+                                    code->program                       ? "source"
+                                    : code->kind == TEXSURF_CODE_FATBIN ? "fatbin"
+                                                                        : "ptx",
+                                    "version", version, "target", info.target, "driver", driver,
+                                    "kernels", kernels));
 }
 
 static cli_status show_loaded_kernels(const code_file *code, json_t **kernels)
@@ -173,7 +176,7 @@ cli_status dump_code(const char *path, int fd, texsurf_context *context, bool js
     if (status == CLI_OK)
         status = code_build(&code, &(cli_args){0}, NULL, is_binary ? context : NULL);
     if (status == CLI_OK)
-        status = is_binary ? dump_binary(&code, path, json) : dump_ptx(&code, path, json);
+        status = code.ptx ? dump_ptx(&code, path, json) : dump_binary(&code, path, json);
     code_dispose(&code);
     return status;
 }

@@ -37,7 +37,7 @@ struct txs_launch_target {
     void (*check_object)(txs_checker *checker, const txs_launch_target *target,
                          const texsurf_arg *arg, size_t index);
     void (*describe_object)(const texsurf_arg *arg, txs_binding *binding);
-    /* Leaves the binding as it is if it does not know the handle. May be NULL. */
+    /* Leaves the binding as it is if it cannot tell what the handle is. May be NULL. */
     void (*describe_handle)(uint64_t handle, bool likely_texture, txs_binding *binding);
 };
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    KNOWN_FLAGS = TEXSURF_LAUNCH_UNCHECKED | TEXSURF_LAUNCH_ALLOW_ALIASING,
+    KNOWN_FLAGS = TEXSURF_LAUNCH_UNCHECKED | TEXSURF_LAUNCH_ALLOW_ALIASING | TEXSURF_LAUNCH_STRICT,
     CHOSEN_THREADS = 256
 };
 
@@ -125,6 +125,9 @@ texsurf_status txs_check_launch_shape(txs_checker *checker, const txs_launch_tar
     if (out->flags & ~(uint32_t)KNOWN_FLAGS)
         txs_refuse(checker, TEXSURF_RULE_UNKNOWN_VALUE,
                    "flags is 0x%X; the TEXSURF_LAUNCH_ bits are 0x%X", out->flags, KNOWN_FLAGS);
+    if (out->flags & TEXSURF_LAUNCH_UNCHECKED && out->flags & TEXSURF_LAUNCH_STRICT)
+        txs_refuse(checker, TEXSURF_RULE_CONFLICTING_FIELDS,
+                   "flags asks for a launch both strict and unchecked: keep one");
 
     const uint64_t *limits = target->profile->limits;
     uint64_t max_threads = limits[TEXSURF_LIMIT_BLOCK_THREADS];

@@ -52,22 +52,24 @@ static reach reach_of(const txs_use *use)
                                     : geometries[use->geometry].by_floats;
 }
 
-txs_fit txs_use_get_fit(const txs_use *use, txs_binding_class kind, texsurf_shape shape)
+uint32_t txs_use_get_misfits(const txs_use *use, txs_binding_class kind, texsurf_shape shape)
 {
     if (txs_use_is_of_texture(use) ? !txs_class_is_texture(kind) : kind != TXS_CLASS_SURFACE)
-        return TXS_FIT_WRONG_KIND;
+        return TXS_MISFIT_KIND;
 
     reach shapes = reach_of(use);
     bool fetches = use->access == TEXSURF_ACCESS_TEXTURE_FETCH;
-    if (!((shapes.wholly | shapes.in_part) >> shape & 1)) {
-        bool by_wrong_coordinates =
-            use->integer_coordinates ? use->geometry == TXS_GEOMETRY_1D && shape == TEXSURF_SHAPE_1D
-                                     : shape == TEXSURF_SHAPE_NONE;
-        return fetches && by_wrong_coordinates ? TXS_FIT_WRONG_COORDINATES : TXS_FIT_WRONG_SHAPE;
-    }
-    if (fetches && use->integer_results != (kind == TXS_CLASS_INTEGER_TEXTURE))
-        return TXS_FIT_WRONG_RESULTS;
-    return shapes.wholly >> shape & 1 ? TXS_FIT_WHOLLY : TXS_FIT_IN_PART;
+    bool gives_integers = kind == TXS_CLASS_INTEGER_TEXTURE;
+    uint32_t misfits = fetches && use->integer_results != gives_integers ? TXS_MISFIT_RESULTS : 0;
+    if (shapes.wholly >> shape & 1)
+        return misfits;
+    if (shapes.in_part >> shape & 1)
+        return misfits | TXS_MISFIT_IN_PART;
+
+    bool by_wrong_coordinates = use->integer_coordinates
+                                    ? use->geometry == TXS_GEOMETRY_1D && shape == TEXSURF_SHAPE_1D
+                                    : shape == TEXSURF_SHAPE_NONE;
+    return misfits | (fetches && by_wrong_coordinates ? TXS_MISFIT_COORDINATES : TXS_MISFIT_SHAPE);
 }
 
 uint32_t txs_use_get_fits(const txs_use *use)
@@ -75,8 +77,8 @@ uint32_t txs_use_get_fits(const txs_use *use)
     const uint32_t run = TXS_CLASS_INTEGER_TEXTURE - TXS_CLASS_FLOAT_TEXTURE;
     uint32_t fits = 0;
     for (uint32_t bit = TXS_CLASS_FLOAT_TEXTURE; bit < TXS_CLASS_END; bit++) {
-        if (txs_use_get_fit(use, (txs_binding_class)(bit - bit % run), bit % run) >=
-            TXS_FIT_IN_PART)
+        if (txs_use_get_misfits(use, (txs_binding_class)(bit - bit % run), bit % run) <=
+            TXS_MISFIT_IN_PART)
             fits |= 1U << bit;
     }
     return fits;

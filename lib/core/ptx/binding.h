@@ -36,6 +36,7 @@ typedef enum txs_binding_class {
     TXS_CLASS_UNKNOWN, /* A null handle, or a number that may be anything. */
     TXS_CLASS_MEMORY,
     TXS_CLASS_FLOAT,
+    TXS_CLASS_DEAD, /* A number that the driver knows as no texture or surface. */
     TXS_CLASS_FLOAT_TEXTURE = 8,
     TXS_CLASS_INTEGER_TEXTURE = 16,
     TXS_CLASS_SURFACE = 24,
@@ -67,17 +68,16 @@ static inline bool txs_use_is_of_texture(const txs_use *use)
            use->access == TEXSURF_ACCESS_TEXTURE_QUERY;
 }
 
-/* From the furthest from fitting to the nearest. */
-typedef enum txs_fit {
-    TXS_FIT_WRONG_KIND,
-    TXS_FIT_WRONG_SHAPE,
-    TXS_FIT_WRONG_COORDINATES,
-    TXS_FIT_WRONG_RESULTS,
-    TXS_FIT_IN_PART, /* It works, on the first row, slice or layer alone. */
-    TXS_FIT_WHOLLY,
-} txs_fit;
+/* Bits, from the mildest to the gravest, so that the smaller of two sets is nearer to fitting. */
+enum {
+    TXS_MISFIT_IN_PART = 1 << 0, /* It works, on the first row, slice or layer alone. */
+    TXS_MISFIT_RESULTS = 1 << 1,
+    TXS_MISFIT_COORDINATES = 1 << 2,
+    TXS_MISFIT_SHAPE = 1 << 3,
+    TXS_MISFIT_KIND = 1 << 4,
+};
 
-txs_fit txs_use_get_fit(const txs_use *use, txs_binding_class kind, texsurf_shape shape);
+uint32_t txs_use_get_misfits(const txs_use *use, txs_binding_class kind, texsurf_shape shape);
 
 /* A bit for each class of handle that fits, wholly or in part. */
 uint32_t txs_use_get_fits(const txs_use *use);

@@ -80,6 +80,7 @@ typedef struct txs_function {
 typedef struct txs_code {
     uint32_t version[2];
     txs_token target;
+    txs_token missing; /* The first extern that another file must define. */
     TXS_VECTOR(txs_function) functions;
     TXS_VECTOR(txs_formal) formals;
     TXS_VECTOR(uint32_t) variables; /* The bytes of each. */

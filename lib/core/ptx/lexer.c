@@ -1,6 +1,7 @@
 #include "core/ptx/lexer.h"
 
 #include "core/base/arithmetic.h"
+#include "core/ptx/text.h"
 
 #include <stdio.h>
 
@@ -126,6 +127,7 @@ void txs_lexer_start(txs_lexer *lexer, const char *text, size_t size, txs_outcom
 {
     *lexer =
         (txs_lexer){.next = text, .end = text + strnlen(text, size), .line = 1, .outcome = outcome};
+    lexer->next += txs_text_mark_length(text, (size_t)(lexer->end - text));
     txs_lexer_take(lexer);
 }
 

@@ -196,15 +196,18 @@ static txs_formal read_declarator(txs_parser *parser, const specifiers *of)
     return formal;
 }
 
-static void read_declaration(txs_parser *parser)
+/* Returns the last name. */
+static txs_token read_declaration(txs_parser *parser)
 {
     specifiers of = read_specifiers(&parser->lexer);
+    txs_token name;
     do {
-        read_declarator(parser, &of);
+        name = read_declarator(parser, &of).name;
         if (txs_lexer_accept(&parser->lexer, '='))
             skip_clause(&parser->lexer, true);
     } while (txs_lexer_accept(&parser->lexer, ','));
     txs_lexer_expect(&parser->lexer, ';', "\";\"");
+    return name;
 }
 
 /* One that may stand both in a function and outside. */
@@ -353,9 +356,16 @@ static void read_target(txs_parser *parser)
     } while (txs_lexer_accept(&parser->lexer, ','));
 }
 
+static void note_extern(txs_code *code, txs_token name)
+{
+    if (!code->missing.text && !txs_is_system_call(name.text, name.length))
+        code->missing = name;
+}
+
 static void read_top_level(txs_parser *parser)
 {
     txs_lexer *lexer = &parser->lexer;
+    bool is_extern = txs_token_is(&lexer->token, ".extern");
     while (txs_token_is_any(&lexer->token, linkages))
         txs_lexer_take(lexer);
 
@@ -363,6 +373,11 @@ static void read_top_level(txs_parser *parser)
         read_function(parser, true);
     } else if (txs_lexer_accept_text(lexer, ".func")) {
         read_function(parser, false);
+        if (is_extern)
+            note_extern(parser->code, parser->function.name);
+    } else if (is_extern &&
+               (txs_token_is(&lexer->token, ".global") || txs_token_is(&lexer->token, ".const"))) {
+        note_extern(parser->code, read_declaration(parser));
     } else if (txs_lexer_accept_text(lexer, ".target")) {
         read_target(parser);
     } else if (txs_lexer_accept_text(lexer, ".address_size")) {

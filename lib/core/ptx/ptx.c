@@ -3,6 +3,7 @@
 #include "core/base/abi.h"
 #include "core/ptx/code.h"
 #include "core/ptx/names.h"
+#include "core/ptx/text.h"
 
 #include <stdlib.h>
 
@@ -49,6 +50,8 @@ static texsurf_status describe_code(const txs_code *code, texsurf_ptx *ptx, texs
 {
     memcpy(ptx->version, code->version, sizeof code->version);
     TXS_TRY(txs_copy_text(code->target.text, code->target.length, &ptx->target, err));
+    if (code->missing.text)
+        TXS_TRY(txs_copy_text(code->missing.text, code->missing.length, &ptx->missing, err));
 
     size_t kernels = 0;
     for (uint32_t i = 0; i < code->functions.size.count; i++)
@@ -79,6 +82,7 @@ texsurf_status texsurf_ptx_read(const void *text, size_t size, texsurf_ptx **out
     *out = NULL;
     TXS_REQUIRE(text, err);
     TXS_TRY(txs_check_ptx_size(size, err));
+    TXS_TRY(txs_check_encoding(text, size, "the PTX", err));
 
     texsurf_ptx *ptx = calloc(1, sizeof *ptx);
     if (!ptx)
@@ -113,6 +117,7 @@ void texsurf_ptx_release(texsurf_ptx *ptx)
     free(ptx->signatures);
     free(ptx->names);
     free(ptx->target);
+    free(ptx->missing);
     free(ptx);
 }
 

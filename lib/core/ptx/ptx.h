@@ -12,6 +12,7 @@ struct texsurf_ptx {
     atomic_uint references;
     uint32_t version[2];
     char *target;
+    char *missing; /* A symbol that another file must define, or NULL. */
     uint32_t count;
     texsurf_signature *signatures;
     const char **names; /* Those of the signatures. */

@@ -1,6 +1,7 @@
 #include "core/ptx/signature.h"
 
 #include "core/base/abi.h"
+#include "core/ptx/demangle.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,9 +10,10 @@ texsurf_status txs_signature_init(texsurf_signature *signature, const char *name
                                   uint32_t param_count, texsurf_error *err)
 {
     TXS_TRY(txs_copy_text(name, length, &signature->name, err));
-    char buffer[TXS_MAX_NAME];
-    const char *plain = txs_plain_name(signature->name, buffer);
-    TXS_TRY(txs_copy_text(plain, strlen(plain), &signature->plain_name, err));
+    txs_demangled plain;
+    txs_demangle(signature->name, &plain);
+    TXS_TRY(txs_copy_text(plain.name_end ? plain.text : name,
+                          plain.name_end ? plain.name_end : length, &signature->plain_name, err));
 
     if (param_count > 0 && param_count != TEXSURF_PARAMS_UNKNOWN) {
         signature->params = calloc(param_count, sizeof *signature->params);
@@ -55,8 +57,8 @@ texsurf_status txs_signature_add_use(texsurf_signature *signature, txs_slot *slo
     added.param = slot->param;
     added.offset = slot->offset;
     added.checked = !slot->escapes;
-    slot->fits |= txs_use_get_fits(use);
     slot->fetched |= use->access == TEXSURF_ACCESS_TEXTURE_FETCH;
+    slot->loaded |= use->access == TEXSURF_ACCESS_SURFACE_READ;
     slot->written |= use->access == TEXSURF_ACCESS_SURFACE_WRITE;
 
     txs_outcome outcome = {.err = err};
@@ -68,7 +70,11 @@ texsurf_status txs_signature_add_slot(texsurf_signature *signature, txs_slot *sl
                                       texsurf_error *err)
 {
     txs_outcome outcome = {.err = err};
-    slot->fits |= 1U << TXS_CLASS_UNKNOWN;
+    slot->fits = 1U << TXS_CLASS_UNKNOWN;
+    for (uint32_t i = 0; i < slot->use_count; i++) {
+        const txs_use *use = &signature->uses.items[slot->first_use + i];
+        slot->fits |= txs_slot_heeds(slot, use) ? txs_use_get_fits(use) : 0;
+    }
     if (slot->dereferenced)
         slot->fits |= 1U << TXS_CLASS_MEMORY | 1U << TXS_CLASS_FLOAT;
     if (!slot->escapes && (slot->use_count > 0 || slot->dereferenced))

@@ -22,8 +22,17 @@ typedef struct txs_slot {
     bool escapes;  /* It may have more uses, so nothing is claimed of it. */
     bool dereferenced;
     bool fetched;
+    bool loaded;
     bool written;
 } txs_slot;
+
+/* A size query suits any shape and format, so it has no say beside a fetch, a load or a store. */
+static inline bool txs_slot_heeds(const txs_slot *slot, const txs_use *use)
+{
+    if (use->access == TEXSURF_ACCESS_TEXTURE_QUERY)
+        return !slot->fetched;
+    return use->access != TEXSURF_ACCESS_SURFACE_QUERY || !(slot->loaded || slot->written);
+}
 
 struct texsurf_signature {
     char *name;

@@ -1,6 +1,7 @@
 /* Making arguments, and showing the checks what they are. */
 #include "cuda/module/module.h"
 #include "cuda/resource/resources.h"
+#include "cuda/resource/wrapped.h"
 
 #include <string.h>
 
@@ -164,13 +165,22 @@ static bool describe_surface_handle(uint64_t handle, txs_binding *binding)
     return is_surface;
 }
 
+/* A live handle may still be one that we cannot describe, so only the driver's word counts. */
+static bool is_dead(uint64_t handle)
+{
+    CUDA_RESOURCE_DESC resource;
+    return txs_is_bad_handle(txs_cu.tex_get_resource(&resource, handle)) &&
+           txs_is_bad_handle(txs_cu.surf_get_resource(&resource, handle));
+}
+
 /* Textures and surfaces share one series of numbers. The driver logs each miss, so guess well. */
 static void describe_handle(uint64_t handle, bool likely_texture, txs_binding *binding)
 {
-    if (likely_texture && describe_texture_handle(handle, binding))
-        return;
-    if (!describe_surface_handle(handle, binding) && !likely_texture)
-        describe_texture_handle(handle, binding);
+    bool is_described = (likely_texture && describe_texture_handle(handle, binding)) ||
+                        describe_surface_handle(handle, binding) ||
+                        (!likely_texture && describe_texture_handle(handle, binding));
+    if (!is_described && is_dead(handle))
+        binding->kind = TXS_CLASS_DEAD;
 }
 
 txs_launch_target txs_make_launch_target(const texsurf_profile *profile,

@@ -3,6 +3,7 @@
 #include "core/base/arithmetic.h"
 #include "core/ptx/code.h"
 #include "core/ptx/ptx.h"
+#include "core/ptx/text.h"
 
 #include <stdlib.h>
 
@@ -79,6 +80,17 @@ static texsurf_status fail_too_new(const uint32_t version[2], texsurf_error *err
                          txs_cu.version / 1000, txs_cu.version % 1000 / 10);
 }
 
+/* Only where modules load eagerly does the driver find that out now. */
+static texsurf_status fail_unlinked(const texsurf_context *context, const char *code, size_t size,
+                                    texsurf_error *err)
+{
+    texsurf_ptx *ptx;
+    texsurf_ptx_read_fatbin(code, size, txs_context_architecture(context), &ptx, NULL);
+    texsurf_status status = txs_fail_unlinked(ptx ? ptx->missing : NULL, err);
+    texsurf_ptx_release(ptx);
+    return status;
+}
+
 static texsurf_status explain(const texsurf_context *context, const char *code, size_t size,
                               const attempt *tried, texsurf_error *err)
 {
@@ -94,6 +106,8 @@ static texsurf_status explain(const texsurf_context *context, const char *code, 
     case CUDA_ERROR_INVALID_PTX:
         return txs_fail(err, TEXSURF_E_COMPILE, "the driver cannot compile the PTX%s%.*s",
                         *log ? ": " : "", txs_quoted_length(log), log);
+    case CUDA_ERROR_NOT_FOUND:
+        return fail_unlinked(context, code, size, err);
     case CUDA_ERROR_NO_BINARY_FOR_GPU:
         return txs_fail_rule(err, TEXSURF_RULE_MODULE_ARCHITECTURE,
                              "the module has no code for this GPU: compile it for sm_%u",
@@ -113,6 +127,10 @@ static texsurf_status explain(const texsurf_context *context, const char *code, 
 texsurf_status txs_jit_load(const texsurf_context *context, const char *code, size_t size,
                             texsurf_report *report, CUmodule *out, texsurf_error *err)
 {
+    size_t mark = txs_text_mark_length(code, size);
+    code += mark;
+    size -= mark;
+
     attempt tried;
     TXS_TRY(try_load(code, FIRST_LOG_BYTES, &tried, err));
     while (report && may_be_cut(&tried) && tried.log_bytes < MAX_LOG_BYTES) {

@@ -1,4 +1,5 @@
 #include "cuda/module/module.h"
+#include "cuda/resource/wrapped.h"
 
 #include <string.h>
 
@@ -70,38 +71,68 @@ static texsurf_status prepare_launches(texsurf_kernel *kernel, const texsurf_sig
                          err);
 }
 
+/* The name becomes the kernel's symbol. */
+static texsurf_status find_function(texsurf_module *module, const char **name, CUfunction *out,
+                                    texsurf_error *err)
+{
+    uint32_t index;
+    texsurf_error failure;
+    bool is_listed = txs_find_kernel_name(module->names, module->kernel_count, *name, &index,
+                                          &failure) == TEXSURF_OK;
+    if (is_listed)
+        *name = module->names[index];
+
+    /* An old driver lists no kernels, but may still find one. */
+    CUresult result = txs_cu.module_get_function(out, module->handle, *name);
+    if (is_listed && result == CUDA_ERROR_NOT_FOUND)
+        atomic_store(&module->is_unlinked, true);
+    if (atomic_load(&module->is_unlinked))
+        return txs_fail_unlinked(module->ptx ? module->ptx->missing : NULL, err);
+    if (result != CUDA_ERROR_NOT_FOUND && (is_listed || result != CUDA_ERROR_INVALID_VALUE))
+        return txs_driver_status(result, "find the kernel", err);
+    if (module->ptx || module->kernel_count > 0)
+        return txs_checker_add(&(txs_checker){.err = err}, &failure);
+    return txs_fail_rule(err, TEXSURF_RULE_KERNEL_NAME,
+                         "the driver finds no kernel named \"%.400s\": if it is C++, give its "
+                         "mangled symbol or declare it extern \"C\"",
+                         *name);
+}
+
 static texsurf_status build_from_module(txs_object *object, const void *input, texsurf_error *err)
 {
     texsurf_kernel *kernel = (texsurf_kernel *)object;
-    const texsurf_module *module = (const texsurf_module *)object->parent;
+    texsurf_module *module = (texsurf_module *)object->parent;
     const char *instance = texsurf_program_get_symbol(module->program, input);
     const char *name = instance ? instance : input;
+    TXS_TRY(find_function(module, &name, &kernel->handle, err));
 
-    /* An old driver lists no kernels, but may still find one. */
-    uint32_t index = 0;
-    if (module->ptx || module->kernel_count > 0) {
-        TXS_TRY(txs_find_kernel_name(module->names, module->kernel_count, name, &index, err));
-        name = module->names[index];
+    for (uint32_t i = 0; module->ptx && i < module->ptx->count; i++) {
+        if (strcmp(module->ptx->names[i], name) == 0)
+            return prepare_launches(kernel, &module->ptx->signatures[i], err);
     }
-    CUresult result = txs_cu.module_get_function(&kernel->handle, module->handle, name);
-    if (result == CUDA_ERROR_NOT_FOUND)
-        return txs_fail_rule(err, TEXSURF_RULE_KERNEL_NAME,
-                             "the driver finds no kernel named \"%.400s\": if it is C++, give its "
-                             "mangled symbol or declare it extern \"C\"",
-                             name);
-    TXS_TRY(txs_driver_status(result, "find the kernel", err));
-
-    if (module->ptx)
-        return prepare_launches(kernel, &module->ptx->signatures[index], err);
     TXS_TRY(ask_signature(kernel, name, err));
+    txs_cubin_get_required_block(txs_module_cubin(module), name,
+                                 kernel->own_signature.required_block);
     return prepare_launches(kernel, &kernel->own_signature, err);
+}
+
+/* Only a launch takes a CUkernel for a CUfunction. Every other call finds it an invalid handle. */
+static texsurf_status resolve_handle(CUfunction handle, CUfunction *out, texsurf_error *err)
+{
+    int threads;
+    *out = handle;
+    CUresult result =
+        txs_cu.func_get_attribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle);
+    if (result == CUDA_ERROR_INVALID_HANDLE && txs_cu.kernel_get_function)
+        result = txs_cu.kernel_get_function(out, (CUkernel)handle);
+    return txs_handle_status(result, "CUfunction or CUkernel", err);
 }
 
 static texsurf_status build_wrapped_handle(txs_object *object, const void *input,
                                            texsurf_error *err)
 {
     texsurf_kernel *kernel = (texsurf_kernel *)object;
-    kernel->handle = *(const CUfunction *)input;
+    TXS_TRY(resolve_handle(*(const CUfunction *)input, &kernel->handle, err));
     TXS_TRY(prepare_launches(kernel, &kernel->own_signature, err));
 
     const char *name = "the kernel";

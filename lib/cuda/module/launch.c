@@ -86,6 +86,24 @@ static texsurf_status point_at(const texsurf_arg *args, size_t count, void **poi
     return TEXSURF_OK;
 }
 
+/* No call of the driver tells of a required block, so for wrapped code it is the likely cause. */
+static texsurf_status explain(const texsurf_kernel *kernel, const uint32_t block[3],
+                              CUresult result, texsurf_error *err)
+{
+    const texsurf_module *module = (const texsurf_module *)kernel->base.parent;
+    if (result != CUDA_ERROR_INVALID_VALUE || (module && (module->ptx || module->cubin)))
+        return txs_driver_status(result, "launch the kernel", err);
+    texsurf_status status = txs_fail(
+        err, TEXSURF_E_DRIVER,
+        "the driver refuses to launch %.160s with a block of %ux%ux%u (CUDA_ERROR_INVALID_VALUE): "
+        "if the kernel "
+        "requires a block, as Triton's do, set that one, or load its cubin or PTX, which tell it",
+        kernel->target.signature->plain_name, block[0], block[1], block[2]);
+    if (err)
+        err->driver_result = (int32_t)result;
+    return status;
+}
+
 static texsurf_status queue(const texsurf_kernel *kernel, const texsurf_launch *launch,
                             const texsurf_arg *args, size_t count, CUstream stream,
                             texsurf_error *err)
@@ -102,7 +120,7 @@ static texsurf_status queue(const texsurf_kernel *kernel, const texsurf_launch *
         CUresult result =
             txs_cu.launch(kernel->handle, grid[0], grid[1], grid[2], block[0], block[1], block[2],
                           launch->shared_bytes, stream, count > 0 ? pointers : NULL, NULL);
-        status = txs_driver_status(result, "launch the kernel", err);
+        status = result == CUDA_SUCCESS ? TEXSURF_OK : explain(kernel, block, result, err);
     }
     if (pointers != few)
         free(pointers);

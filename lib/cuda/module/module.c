@@ -1,6 +1,7 @@
 #include "cuda/module/module.h"
 
 #include "core/base/abi.h"
+#include "core/binary/fatbin.h"
 #include "cuda/module/jit.h"
 #include "cuda/module/program.h"
 #include "cuda/module/whole_file.h"
@@ -18,8 +19,8 @@ static void destroy_module(txs_object *object)
 static void dispose_module(txs_object *object)
 {
     texsurf_module *module = (texsurf_module *)object;
-    if (!module->ptx)
-        free(module->names);
+    free(module->driver_names);
+    free(module->cubin);
     texsurf_ptx_release(module->ptx);
     texsurf_program_release(module->program);
 }
@@ -68,7 +69,7 @@ static texsurf_status list_kernels_by_driver(texsurf_module *module, texsurf_err
     if (count == 0)
         return TEXSURF_OK;
 
-    module->names = calloc(count, sizeof *module->names);
+    module->names = module->driver_names = calloc(count, sizeof *module->names);
     CUfunction *functions = calloc(count, sizeof(CUfunction));
     if (!module->names || !functions) {
         free(functions);
@@ -76,24 +77,46 @@ static texsurf_status list_kernels_by_driver(texsurf_module *module, texsurf_err
     }
     CUresult result = txs_cu.module_enumerate_functions(functions, count, module->handle);
     for (unsigned i = 0; i < count && result == CUDA_SUCCESS; i++)
-        result = txs_cu.func_get_name(&module->names[i], functions[i]);
+        result = txs_cu.func_get_name(&module->driver_names[i], functions[i]);
     free(functions);
     module->kernel_count = count;
     return txs_driver_status(result, action, err);
 }
 
-/* What the driver accepts must run, so a text that we cannot read only goes without its checks. */
-static texsurf_status read_text(texsurf_module *module, const module_source *source,
-                                texsurf_error *err)
+/* What the driver accepts must run, so code that we cannot read only goes without its checks. */
+static texsurf_status forgive(const texsurf_error *failure, texsurf_report *report,
+                              texsurf_error *err)
+{
+    if (failure->status == TEXSURF_E_NOMEM)
+        return txs_checker_add(&(txs_checker){.err = err}, failure);
+    return txs_note(report, err, "launches will not check handles: %s", failure->message);
+}
+
+static texsurf_status read_ptx(texsurf_module *module, const module_source *source,
+                               texsurf_error *err)
 {
     texsurf_error failure;
+    uint32_t architecture = txs_context_architecture(module->base.context);
     texsurf_status status =
-        texsurf_ptx_read(source->text, source->text_size, &module->ptx, &failure);
-    if (status == TEXSURF_OK)
-        return TEXSURF_OK;
-    if (status == TEXSURF_E_NOMEM)
-        return txs_checker_add(&(txs_checker){.err = err}, &failure);
-    return txs_note(source->report, err, "launches will not check handles: %s", failure.message);
+        source->text ? texsurf_ptx_read(source->text, source->text_size, &module->ptx, &failure)
+                     : texsurf_ptx_read_fatbin(source->binary, source->binary_size, architecture,
+                                               &module->ptx, &failure);
+    return status == TEXSURF_OK ? TEXSURF_OK : forgive(&failure, source->report, err);
+}
+
+static texsurf_status keep_cubin(texsurf_module *module, const module_source *source,
+                                 bool is_fatbin, texsurf_error *err)
+{
+    if (!is_fatbin) {
+        module->cubin_size = source->binary_size;
+        return txs_copy_text(source->binary, source->binary_size, &module->cubin, err);
+    }
+    texsurf_error failure;
+    texsurf_status status =
+        txs_fatbin_extract((txs_bytes){(const uint8_t *)source->binary, source->binary_size},
+                           TEXSURF_CODE_CUBIN, txs_context_architecture(module->base.context),
+                           &module->cubin, &module->cubin_size, &failure);
+    return status == TEXSURF_E_NOMEM ? forgive(&failure, NULL, err) : TEXSURF_OK;
 }
 
 static texsurf_status build_module(txs_object *object, const void *input, texsurf_error *err)
@@ -103,15 +126,24 @@ static texsurf_status build_module(txs_object *object, const void *input, texsur
     module->program = texsurf_program_retain(source->program);
     module->ptx = texsurf_ptx_retain(source->ptx);
     module->handle = source->wrapped;
+
+    bool is_fatbin =
+        texsurf_code_get_kind(source->binary, source->binary_size) == TEXSURF_CODE_FATBIN;
+    if (source->binary)
+        TXS_TRY(keep_cubin(module, source, is_fatbin, err));
+    TXS_TRY(txs_cubin_check_linked(txs_module_cubin(module), err));
     if (!module->handle)
         TXS_TRY(load_code(module, source, err));
-    if (source->text && !module->ptx)
-        TXS_TRY(read_text(module, source, err));
+    if (!module->ptx && (source->text || is_fatbin))
+        TXS_TRY(read_ptx(module, source, err));
 
-    if (!module->ptx)
-        return list_kernels_by_driver(module, err);
-    module->names = module->ptx->names;
-    module->kernel_count = module->ptx->count;
+    /* A fatbin may have kernels that its PTX lacks. */
+    if (!module->ptx || (is_fatbin && !source->ptx))
+        TXS_TRY(list_kernels_by_driver(module, err));
+    if (module->ptx && module->kernel_count == 0) {
+        module->names = module->ptx->names;
+        module->kernel_count = module->ptx->count;
+    }
     return TEXSURF_OK;
 }
 

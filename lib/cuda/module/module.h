@@ -2,6 +2,7 @@
 #ifndef TXS_CUDA_MODULE_MODULE_H
 #define TXS_CUDA_MODULE_MODULE_H
 
+#include "core/binary/cubin.h"
 #include "core/launch/launch.h"
 #include "core/ptx/ptx.h"
 #include "cuda/module/last_launch.h"
@@ -15,8 +16,18 @@ struct texsurf_module {
     texsurf_program *program; /* May be NULL. */
     texsurf_ptx *ptx;         /* May be NULL. */
     uint32_t kernel_count;
-    const char **names; /* The PTX's, or else our own list of the driver's strings. */
+    const char *const *names;  /* The PTX's, or the next. */
+    const char **driver_names; /* Our own list of the driver's strings. May be NULL. */
+    char *cubin;               /* A copy, for what the driver does not tell. May be NULL. */
+    size_t cubin_size;
+    /* The driver says so once, and after that hands out kernels that would fault. */
+    atomic_bool is_unlinked;
 };
+
+static inline txs_bytes txs_module_cubin(const texsurf_module *module)
+{
+    return (txs_bytes){(const uint8_t *)module->cubin, module->cubin_size};
+}
 
 struct texsurf_kernel {
     txs_object base; /* The parent is the module, unless the kernel is wrapped. */

@@ -138,7 +138,8 @@ static bool search(txs_nvrtc *nvrtc, uint32_t major)
             return true;
     }
 #ifdef TEXSURF_BUILD_NVRTC
-    return try_library(nvrtc, TEXSURF_BUILD_NVRTC, major);
+    /* It is empty for an NVRTC inside the source or build tree. */
+    return TEXSURF_BUILD_NVRTC[0] && try_library(nvrtc, TEXSURF_BUILD_NVRTC, major);
 #else
     return false;
 #endif

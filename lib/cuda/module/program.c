@@ -2,6 +2,7 @@
 
 #include "core/base/abi.h"
 #include "core/ptx/names.h"
+#include "core/ptx/text.h"
 #include "cuda/module/jit.h"
 #include "cuda/module/whole_file.h"
 
@@ -59,8 +60,11 @@ static const char *remedy_for(const char *log)
 {
     if (strstr(log, "open source file"))
         return ": add the header's folder to include_dirs (-I for texsurf run), or for the "
-               "toolkit's set CUDA_HOME; in place of the host's headers, NVRTC has maths and "
-               "printf built in, and <cuda/std/cstdint> and the like";
+               "toolkit's set CUDA_HOME; of the host's headers only the common ones are built in, "
+               "and the toolkit has more, such as <cuda/std/complex>";
+    if (strstr(log, "(1): error: unrecognized token"))
+        return ": if the file starts with a byte order mark, include it by name and not through a "
+               "macro, or save it without";
     if (strstr(log, "texture is not a template") || strstr(log, "surface is not a template"))
         return ": CUDA 12 removed texture and surface references; make each a cudaTextureObject_t "
                "or cudaSurfaceObject_t parameter, and write tex2D<float>(object, x, y) and the "
@@ -81,16 +85,39 @@ static texsurf_status explain(const compilation *job, int result, const char *lo
                     remedy_for(log));
 }
 
-static texsurf_status compile(const compilation *job, const txs_invocation *invocation)
+/* `result` is the compiler's verdict on the source. The status is for any other failure. */
+static texsurf_status try_compile(compilation *job, const txs_invocation *invocation, int *result,
+                                  output *log)
 {
     const txs_nvrtc *nvrtc = job->nvrtc;
+    TXS_TRY(invocation->outcome.status);
+    if (job->handle)
+        nvrtc->destroy(&job->handle);
+    free(log->data);
+    *log = (output){0};
+
+    TXS_TRY(check(job,
+                  nvrtc->create(&job->handle, invocation->source, invocation->path,
+                                (int)invocation->header_names.size.count,
+                                invocation->header_texts.items, invocation->header_names.items),
+                  "take the source"));
     for (const char *const *name = job->desc->instances; name && *name; name++)
         TXS_TRY(check(job, nvrtc->add_name(job->handle, *name), "take an instance's name"));
-    int result = nvrtc->compile(job->handle, (int)invocation->options.size.count,
-                                (const char *const *)invocation->options.items);
+    *result = nvrtc->compile(job->handle, (int)invocation->options.size.count,
+                             (const char *const *)invocation->options.items);
+    return take_output(job, nvrtc->get_log_size, nvrtc->get_log, log);
+}
 
+static texsurf_status compile(compilation *job, txs_invocation *invocation)
+{
+    int result = TXS_NVRTC_SUCCESS;
     output log = {0};
-    texsurf_status status = take_output(job, nvrtc->get_log_size, nvrtc->get_log, &log);
+    texsurf_status status;
+    do
+        status = try_compile(job, invocation, &result, &log);
+    while (status == TEXSURF_OK && result != TXS_NVRTC_SUCCESS && log.data &&
+           txs_invocation_mend_headers(invocation, job->nvrtc, log.data));
+
     const char *text = log.data ? log.data : "";
     if (status == TEXSURF_OK)
         status = texsurf_report_add_log(job->desc->report, text, job->err);
@@ -126,15 +153,9 @@ static texsurf_status take_results(const compilation *job, texsurf_program *prog
 
 static texsurf_status run(compilation *job, const char *source, texsurf_program *program)
 {
-    const char *name = job->desc->path ? job->desc->path : "source.cu";
     txs_invocation invocation;
-    texsurf_status status = txs_invocation_prepare(&invocation, job->nvrtc, job->desc, job->err);
-    if (status == TEXSURF_OK) {
-        int result =
-            job->nvrtc->create(&job->handle, source, name, (int)invocation.header_names.size.count,
-                               invocation.header_texts.items, invocation.header_names.items);
-        status = check(job, result, "take the source");
-    }
+    texsurf_status status =
+        txs_invocation_prepare(&invocation, job->nvrtc, job->desc, source, job->err);
     if (status == TEXSURF_OK)
         status = compile(job, &invocation);
     if (status == TEXSURF_OK)
@@ -151,10 +172,13 @@ static texsurf_status read_source(const texsurf_program_desc *desc, char **sourc
     size_t size;
     if (!desc->source && !desc->path)
         return txs_fail_rule(err, TEXSURF_RULE_NULL_ARG, "source and path are NULL: set one");
-    if (!desc->source)
-        return txs_read_whole_file(desc->path, source, &size, err);
-    size = desc->source_size ? desc->source_size : strlen(desc->source);
-    return txs_copy_text(desc->source, size, source, err);
+    if (desc->source) {
+        size = desc->source_size ? desc->source_size : strlen(desc->source);
+        TXS_TRY(txs_copy_text(desc->source, size, source, err));
+    } else {
+        TXS_TRY(txs_read_whole_file(desc->path, source, &size, err));
+    }
+    return txs_check_encoding(*source, size, desc->path ? desc->path : "the source", err);
 }
 
 texsurf_status txs_program_create(const texsurf_program_desc *desc, uint32_t driver_version,

@@ -1,5 +1,7 @@
 #include "cuda/module/program.h"
 
+#include "core/ptx/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,30 +60,45 @@ static texsurf_status add_architecture(txs_invocation *invocation, const txs_nvr
     return TEXSURF_OK;
 }
 
-/* The first of a name stands, so a caller can replace a header of ours. */
-static void add_header(txs_invocation *invocation, const char *name, const char *text)
+uint32_t txs_invocation_find_header(const txs_invocation *invocation, const char *name)
 {
     for (uint32_t i = 0; i < invocation->header_names.size.count; i++) {
         if (strcmp(invocation->header_names.items[i], name) == 0)
-            return;
+            return i;
     }
+    return UINT32_MAX;
+}
+
+static const char *skip_mark(const char *text)
+{
+    return text + txs_text_mark_length(text, strnlen(text, 3));
+}
+
+void txs_invocation_add_header(txs_invocation *invocation, const char *name, const char *text)
+{
+    if (txs_invocation_find_header(invocation, name) != UINT32_MAX)
+        return;
     (void)TXS_PUSH(invocation->header_names, name, &invocation->outcome);
-    (void)TXS_PUSH(invocation->header_texts, text, &invocation->outcome);
+    (void)TXS_PUSH(invocation->header_texts, skip_mark(text), &invocation->outcome);
 }
 
 texsurf_status txs_invocation_prepare(txs_invocation *invocation, const txs_nvrtc *nvrtc,
-                                      const texsurf_program_desc *desc, texsurf_error *err)
+                                      const texsurf_program_desc *desc, const char *source,
+                                      texsurf_error *err)
 {
-    *invocation = (txs_invocation){.outcome.err = err};
+    *invocation = (txs_invocation){.outcome.err = err,
+                                   .path = desc->path ? desc->path : "source.cu",
+                                   .source = skip_mark(source)};
     for (const char *const *header = desc->headers; header && *header; header += 2) {
         if (!header[1])
             return txs_fail_rule(err, TEXSURF_RULE_NULL_ARG,
                                  "header \"%.400s\" has no text: list a name, then its text",
                                  header[0]);
-        add_header(invocation, header[0], header[1]);
+        TXS_TRY(txs_check_encoding(header[1], strlen(header[1]), header[0], err));
+        txs_invocation_add_header(invocation, header[0], header[1]);
     }
     for (const txs_embedded *header = txs_device_headers; header->name; header++)
-        add_header(invocation, header->name, header->text);
+        txs_invocation_add_header(invocation, header->name, header->text);
 
     if (!has_option(desc->options, "-arch", "--gpu-architecture"))
         TXS_TRY(add_architecture(invocation, nvrtc, desc->architecture, err));
@@ -102,6 +119,9 @@ void txs_invocation_dispose(txs_invocation *invocation)
 {
     for (uint32_t i = 0; i < invocation->options.size.count; i++)
         free(invocation->options.items[i]);
+    for (uint32_t i = 0; i < invocation->kept.size.count; i++)
+        free(invocation->kept.items[i]);
+    free(invocation->kept.items);
     free(invocation->options.items);
     free(invocation->header_names.items);
     free(invocation->header_texts.items);

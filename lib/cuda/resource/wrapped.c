@@ -2,7 +2,7 @@
 
 texsurf_status txs_handle_status(CUresult result, const char *type, texsurf_error *err)
 {
-    if (result != CUDA_ERROR_INVALID_VALUE && result != CUDA_ERROR_INVALID_HANDLE)
+    if (!txs_is_bad_handle(result))
         return txs_driver_status(result, "read a descriptor", err);
     texsurf_status status = txs_fail_rule(
         err, TEXSURF_RULE_FOREIGN_HANDLE,

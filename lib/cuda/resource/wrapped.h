@@ -5,6 +5,11 @@
 #include "core/raw/decode.h"
 #include "cuda/runtime/driver.h"
 
+static inline bool txs_is_bad_handle(CUresult result)
+{
+    return result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_INVALID_HANDLE;
+}
+
 /* A failure to look a handle up, as the rule that it breaks if the handle is at fault. */
 texsurf_status txs_handle_status(CUresult result, const char *type, texsurf_error *err);
 

@@ -16,12 +16,15 @@ typedef struct texsurf_kernel texsurf_kernel;
  * Find a kernel, which keeps @p module alive. Drop it with texsurf_kernel_release().
  *
  * @param name  its symbol; a template instance as it was named to the compiler; or its C++ name,
- *              with or without namespaces, if no other kernel has it
+ *              as for texsurf_ptx_find_signature()
  */
 TEXSURF_API texsurf_status texsurf_module_get_kernel(texsurf_module *module, const char *name,
                                                      texsurf_kernel **out, texsurf_error *err);
 
-/** Borrow a `CUfunction` of @p context. Its parameters are those that the driver tells of. */
+/**
+ * Borrow a `CUfunction` of @p context, or a `CUkernel` cast to one, whose function in @p context
+ * then is the handle. Its parameters are those that the driver tells of.
+ */
 TEXSURF_API texsurf_status texsurf_kernel_wrap(texsurf_context *context, struct CUfunc_st *handle,
                                                const texsurf_loan *loan, texsurf_kernel **out,
                                                texsurf_error *err);

@@ -4,7 +4,8 @@
  *
  * The number and sizes of arguments are always checked where they are known. With PTX, so is each
  * handle, against the instructions that its parameter reaches: it is refused only if it suits none.
- * Null handles pass, and so do those that the kernel reads from memory or stores there.
+ * A size query counts only where nothing else is done with the handle. Null handles pass, and so do
+ * those that the kernel reads from memory or stores there.
  */
 #ifndef TEXSURF_LAUNCH_H
 #define TEXSURF_LAUNCH_H
@@ -21,6 +22,12 @@ enum {
     TEXSURF_LAUNCH_UNCHECKED = 1 << 0,
     /** A level may be both fetched and written: no texel that is written is also fetched. */
     TEXSURF_LAUNCH_ALLOW_ALIASING = 1 << 1,
+    /**
+     * Also refuse what is otherwise only a note in a check's report: an integer for a float or the
+     * reverse, a surface access of another width than the texel, and an array of which the kernel
+     * reaches only the first row, slice or layer. These checks need PTX. Since 0.2.
+     */
+    TEXSURF_LAUNCH_STRICT = 1 << 2,
 };
 
 /** The shape of a launch. Set `extent` or `grid`. On the second and third axes, 0 is 1. */
@@ -54,7 +61,10 @@ TEXSURF_API texsurf_arg texsurf_arg_buffer(const texsurf_buffer *buffer);
 TEXSURF_API texsurf_arg texsurf_arg_buffer_at(const texsurf_buffer *buffer, uint64_t offset);
 /** @} */
 
-/** A `CUtexObject` or `CUsurfObject`. To check it, each launch asks the driver what it is. */
+/**
+ * A `CUtexObject` or `CUsurfObject`. To check it, each launch asks the driver what it is. One that
+ * the driver does not know is refused, so pass 0 for a handle that is not used.
+ */
 TEXSURF_API texsurf_arg texsurf_arg_handle(uint64_t handle);
 
 /** A `CUdeviceptr`, which is taken on trust. */
@@ -75,6 +85,17 @@ TEXSURF_API texsurf_arg texsurf_arg_u64(uint64_t value);
 TEXSURF_API texsurf_arg texsurf_arg_f32(float value);
 TEXSURF_API texsurf_arg texsurf_arg_f64(double value);
 /** @} */
+
+/**
+ * The same argument, with one check left out: for a kernel that breaks a rule on purpose, such as
+ * one that fetches floats from an integer texture and uses their bits. All other checks still
+ * hold, on this argument too. Nest calls to waive several. Does not wait. Since 0.2.
+ *
+ * @param arg   of any kind; for a struct, the waiver covers each handle in it
+ * @param rule  `TEXSURF_RULE_ARG_` and one of `KIND`, `SHAPE`, `COORDINATES`, `RESULT_TYPE`,
+ *              `ALIAS`, `HANDLE`, `WIDTH` and `NUMBER_TYPE`; with any other, the launch is refused
+ */
+TEXSURF_API texsurf_arg texsurf_arg_waive(texsurf_arg arg, texsurf_rule rule);
 
 typedef uint32_t texsurf_stand_in_kind;
 enum {

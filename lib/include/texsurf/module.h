@@ -21,7 +21,7 @@ typedef struct texsurf_module_desc {
     uint64_t size;    /**< Its bytes. */
     const char *path; /**< A file of the same. */
     texsurf_program *program;
-    /** The PTX that a cubin or fatbin was made from, to check handles by. May be NULL. */
+    /** The PTX that a cubin was made from, to check handles by; for a fatbin, NULL is its own. */
     texsurf_ptx *ptx;
     texsurf_report *report; /**< Receives the driver's whole log. May be NULL. */
 } texsurf_module_desc;

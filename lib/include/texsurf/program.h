@@ -5,7 +5,7 @@
  * NVRTC 12 or 13 is opened on first use and stays open. It is the library that the environment
  * variable `TEXSURF_NVRTC` names, if that is set. Otherwise it is sought by the dynamic linker,
  * under `CUDA_HOME`, `CUDA_PATH`, `CONDA_PREFIX` and `/usr/local/cuda`, and where the build found
- * it.
+ * it, unless that was inside the source or build tree.
  */
 #ifndef TEXSURF_PROGRAM_H
 #define TEXSURF_PROGRAM_H
@@ -19,7 +19,8 @@ typedef struct texsurf_program texsurf_program;
 
 /**
  * Source, and how to compile it. Set `source` or `path`. Each list ends with NULL, or is NULL.
- * `<texsurf/device.cuh>` is built in, and the toolkit's headers are found if they are installed.
+ * `<texsurf/device.cuh>` and the common standard headers are built in, and the toolkit's are found
+ * if they are installed. Text is UTF-8, with or without a byte order mark.
  */
 typedef struct texsurf_program_desc {
     uint32_t struct_size;

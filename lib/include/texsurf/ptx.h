@@ -21,7 +21,10 @@ enum {
 /** What the bytes start as. For PTX they must reach past the first comments. */
 TEXSURF_API texsurf_code_kind texsurf_code_get_kind(const void *data, size_t size);
 
-/** Refuse what loading would: no code, too much, or a binary shorter than its header says. */
+/**
+ * Refuse what loading would: no code, too much, a binary shorter than its header says, or a cubin
+ * that needs a symbol from another.
+ */
 TEXSURF_API texsurf_status texsurf_check_code(const void *data, size_t size, texsurf_error *err);
 
 /** What was learnt from a text. It does not change, and does not keep the text. */
@@ -36,6 +39,21 @@ typedef struct texsurf_ptx texsurf_ptx;
  */
 TEXSURF_API texsurf_status texsurf_ptx_read(const void *text, size_t size, texsurf_ptx **out,
                                             texsurf_error *err);
+
+/**
+ * Read the PTX inside a fatbin, which may be compressed. A module does this itself. Does not wait.
+ * Since 0.2.
+ *
+ * @param data          the fatbin, of @p size bytes; it is not kept
+ * @param architecture  90 is sm_90. Of several texts, the newest that such a GPU can run is read,
+ * or else the oldest. 0 reads the newest of all
+ * @param out           receives the PTX, or NULL on failure; drop it with texsurf_ptx_release()
+ * @return as texsurf_ptx_read(); or ::TEXSURF_E_NOT_FOUND, with the cause, if the fatbin has no PTX
+ *         that can be unpacked
+ */
+TEXSURF_API texsurf_status texsurf_ptx_read_fatbin(const void *data, size_t size,
+                                                   uint32_t architecture, texsurf_ptx **out,
+                                                   texsurf_error *err);
 
 TEXSURF_API texsurf_ptx *texsurf_ptx_retain(texsurf_ptx *ptx);
 TEXSURF_API void texsurf_ptx_release(texsurf_ptx *ptx);
@@ -58,8 +76,8 @@ TEXSURF_API const texsurf_signature *texsurf_ptx_get_signature(const texsurf_ptx
                                                                uint32_t index);
 
 /**
- * Find a kernel by its symbol or, if no other kernel has it, by its C++ name with or without
- * namespaces. The error lists the candidates.
+ * Find a kernel by its symbol, or by as much of its C++ name as tells it from the others: "fill",
+ * "fx::fill<float, 3>" or "fill(int*)". The error lists the candidates.
  */
 TEXSURF_API texsurf_status texsurf_ptx_find_signature(const texsurf_ptx *ptx, const char *name,
                                                       const texsurf_signature **out,

@@ -10,6 +10,12 @@ static const char text[] =
     "    ld.param.u64 h, [out]; sust.b.2d.v4.b32.trap [h, {r0, r1}], {r0, r1, r2, r3}; }\n"
     ".entry sized(.param .u64 in) { .reg .b64 h; .reg .b32 r<4>; ld.param.u64 h, [in];\n"
     "    txq.width.b32 r0, [h]; tex.2d.v4.f32.f32 {r0, r1, r2, r3}, [h, {r0, r1}]; }\n"
+    ".entry size_only(.param .u64 in) { .reg .b64 h; .reg .b32 r; ld.param.u64 h, [in];\n"
+    "    txq.width.b32 r, [h]; }\n"
+    ".entry widen(.param .u64 io, .param .f32 k) { .reg .b64 h; .reg .b32 r; ld.param.u64 h, "
+    "[io];\n"
+    "    suq.width.b32 r, [h]; suld.b.2d.b8.trap r, [h, {r, r}]; sust.b.2d.b32.trap [h, {r, r}], "
+    "r; }\n"
     ".func helper() { .reg .b32 r; txq.width.b32 r, [old]; }\n"
     ".entry ancient() { call helper; }\n";
 
@@ -133,9 +139,74 @@ START_TEST(what_may_be_meant_passes)
     assert_one_note("whose texels have 4 bytes; sust.b.2d.v4.b32.trap at PTX line 8 moves 16");
     ASSERT_OK(check("copy", NULL, ARGS(OBJECT(TEXTURE, 2D_LAYERED, R8, ), null)));
     assert_one_note("only its first");
-    ASSERT_OK(check("sized", NULL, ARGS(OBJECT(TEXTURE, 3D, R8, ))));
-    assert_one_note("is for 2d");
+}
+END_TEST
+
+START_TEST(a_size_query_excuses_no_other_use)
+{
+    ASSERT_OK(check("sized", NULL, ARGS(OBJECT(TEXTURE, 2D, R8, ))));
+    ASSERT_RULE(check("sized", NULL, ARGS(OBJECT(TEXTURE, 3D, R8, ))), ARG_SHAPE);
+    ASSERT_RULE(check("sized", NULL, ARGS(OBJECT(TEXTURE, 2D, R8_UINT, ))), ARG_RESULT_TYPE);
     ASSERT_RULE(check("sized", NULL, ARGS(OBJECT(SURFACE, 2D, R8, ))), ARG_KIND);
+    ASSERT_RULE(check("widen", NULL, ARGS(OBJECT(SURFACE, 1D, R8, ), texsurf_arg_f32(1))),
+                ARG_SHAPE);
+    ASSERT_OK(check("size_only", NULL, ARGS(OBJECT(TEXTURE, 3D, R8_UINT, ))));
+    ASSERT_RULE(check("size_only", NULL, ARGS(OBJECT(SURFACE, 2D, R8, ))), ARG_KIND);
+}
+END_TEST
+
+#define WAIVE(arg, rule) texsurf_arg_waive(arg, TEXSURF_RULE_ARG_##rule)
+
+START_TEST(a_waiver_is_for_one_check_on_one_argument)
+{
+    texsurf_arg bits = WAIVE(OBJECT(TEXTURE, 2D, R32_UINT, .level_id = 7), RESULT_TYPE);
+    texsurf_arg out = OBJECT(SURFACE, 2D, RGBA32F, );
+    ASSERT_OK(check("copy", NULL, ARGS(bits, out)));
+    ck_assert_uint_eq(texsurf_report_get_count(report), 0);
+    ASSERT_RULE(check("copy", NULL, ARGS(bits, OBJECT(SURFACE, 1D, RGBA32F, ))), ARG_SHAPE);
+    ASSERT_RULE(check("copy", NULL, ARGS(OBJECT(TEXTURE, 2D, R32_UINT, ), WAIVE(out, RESULT_TYPE))),
+                ARG_RESULT_TYPE);
+
+    texsurf_arg volume = OBJECT(TEXTURE, 3D, R32_UINT, );
+    ASSERT_RULE(check("copy", NULL, ARGS(WAIVE(volume, RESULT_TYPE), out)), ARG_SHAPE);
+    ASSERT_RULE(check("copy", NULL, ARGS(WAIVE(volume, SHAPE), out)), ARG_RESULT_TYPE);
+    ASSERT_OK(check("copy", NULL, ARGS(WAIVE(WAIVE(volume, SHAPE), RESULT_TYPE), out)));
+    ASSERT_OK(check("copy", NULL, ARGS(WAIVE(texsurf_arg_pointer(512), KIND), out)));
+    ASSERT_OK(
+        check("copy", NULL, ARGS(WAIVE(OBJECT(LINEAR_TEXTURE, NONE, R8, ), COORDINATES), out)));
+
+    texsurf_arg same = OBJECT(SURFACE, 2D, RGBA32F, .level_id = 7);
+    ASSERT_RULE(check("copy", NULL, ARGS(bits, same)), ARG_ALIAS);
+    ASSERT_OK(check("copy", NULL, ARGS(bits, WAIVE(same, ALIAS))));
+    ASSERT_OK(check("copy", NULL, ARGS(WAIVE(bits, ALIAS), same)));
+
+    ASSERT_RULE(check("copy", NULL, ARGS(bits, WAIVE(out, SIZE))), UNKNOWN_VALUE);
+    ASSERT_SAYS("argument 1 of copy waives");
+    out.reserved = 1;
+    ASSERT_RULE(check("copy", NULL, ARGS(bits, out)), UNKNOWN_VALUE);
+}
+END_TEST
+
+START_TEST(a_strict_launch_refuses_what_others_note)
+{
+    const texsurf_launch *strict = TEXSURF_LAUNCH(.extent = {1}, .flags = TEXSURF_LAUNCH_STRICT);
+    texsurf_arg null = texsurf_arg_handle(0);
+    texsurf_arg one = texsurf_arg_f32(1);
+    texsurf_arg bytes = OBJECT(SURFACE, 2D, R8, );
+    ASSERT_OK(
+        check("copy", strict, ARGS(OBJECT(TEXTURE, 2D, R8, ), OBJECT(SURFACE, 2D, RGBA32F, ))));
+    ASSERT_RULE(check("copy", strict, ARGS(OBJECT(TEXTURE, 2D_LAYERED, R8, ), null)), ARG_SHAPE);
+    ASSERT_RULE(check("widen", strict, ARGS(bytes, one)), ARG_WIDTH);
+    ASSERT_SAYS("writes several texels as one value");
+    ASSERT_RULE(check("widen", strict, ARGS(OBJECT(SURFACE, 2D, R32F, ), one)), ARG_WIDTH);
+    ASSERT_SAYS("reads only a part of a texel");
+    ASSERT_OK(check("widen", strict, ARGS(WAIVE(bytes, WIDTH), one)));
+    ASSERT_RULE(check("widen", strict, ARGS(null, texsurf_arg_i32(1))), ARG_NUMBER_TYPE);
+    ASSERT_OK(check("widen", strict, ARGS(null, WAIVE(texsurf_arg_i32(1), NUMBER_TYPE))));
+    ASSERT_RULE(check("add", strict, ARGS(null, null, one)), ARG_NUMBER_TYPE);
+    ASSERT_RULE(
+        SHAPE("any", .extent = {1}, .flags = TEXSURF_LAUNCH_STRICT | TEXSURF_LAUNCH_UNCHECKED),
+        CONFLICTING_FIELDS);
 }
 END_TEST
 
@@ -157,5 +228,8 @@ SUITE("checks")
     tcase_add_test(tests, a_chosen_block_keeps_the_grid_within_its_limits);
     tcase_add_test(tests, aliases);
     tcase_add_test(tests, what_may_be_meant_passes);
+    tcase_add_test(tests, a_size_query_excuses_no_other_use);
+    tcase_add_test(tests, a_waiver_is_for_one_check_on_one_argument);
+    tcase_add_test(tests, a_strict_launch_refuses_what_others_note);
     tcase_add_test(tests, only_a_kernel_that_reaches_a_reference_is_refused);
 }

@@ -63,6 +63,7 @@ const corpus_case corpus[] = {
     {"flows", "through_bytes", {FLOATS, PLANE}, OPTIONAL, SEES_NOTHING},
     {"header", "typed_line", {FLOATS, LINE}, PLAIN, SEES_ALL},
     {"header", "typed_plane", {FLOATS, PLANE}, PLAIN, SEES_ALL},
+    {"header", "typed_bounded", {FLOATS, PLANE}, PLAIN, SEES_ALL},
     {"header", "typed_volume", {INTEGERS, VOLUME}, PLAIN, SEES_ALL},
     {"header", "typed_lines", {FLOATS, LINES}, PLAIN, SEES_ALL},
     {"header", "typed_planes", {FLOATS, PLANES}, PLAIN, SEES_ALL},
@@ -91,9 +92,7 @@ size_t list_mistakes(const corpus_case *test, mistake out[MAX_MISTAKES])
     if (test->sight == SEES_NOTHING)
         return count;
     out[count++] = (mistake){source, {FLOATS, target.shape}, TEXSURF_RULE_ARG_KIND};
-    /* A query fits every shape, and one use that fits is enough. */
-    if (strcmp(test->kernel, "reused") != 0)
-        out[count++] = (mistake){source, misshape(target), TEXSURF_RULE_ARG_SHAPE};
+    out[count++] = (mistake){source, misshape(target), TEXSURF_RULE_ARG_SHAPE};
     if (test->sight == SEES_TARGET)
         return count;
 

@@ -66,10 +66,9 @@ START_TEST(kernels_are_found_by_their_plain_names)
         ck_assert_ptr_eq(found, texsurf_ptx_get_signature(ptx, names[i].index));
     }
     ASSERT_RULE(texsurf_ptx_find_signature(ptx, "add", &found, &err), KERNEL_AMBIGUOUS);
-    ASSERT_SAYS("_Z3addPf, _Z3addPi");
-    ASSERT_SAYS("extern \"C\"");
+    ASSERT_SAYS("add(float*), add(int*)");
     ASSERT_RULE(texsurf_ptx_find_signature(ptx, "ill", &found, &err), KERNEL_NAME);
-    ASSERT_SAYS("_Z4fillPf");
+    ASSERT_SAYS("fill, fx::fill, fx::hd::blur<float>");
     texsurf_ptx_release(ptx);
 }
 END_TEST

@@ -1,6 +1,7 @@
 /* Loading code of every kind, and finding what is in it. */
 #include "cuda/runtime/driver.h"
 #include "subject.h"
+#include "support/driver.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -215,7 +216,9 @@ static void check_names(texsurf_module *module)
     texsurf_kernel *fill;
     ASSERT_RULE(texsurf_module_get_kernel(module, "put", &fill, &err), KERNEL_AMBIGUOUS);
     ASSERT_RULE(texsurf_module_get_kernel(module, "fil", &fill, &err), KERNEL_NAME);
-    ASSERT_SAYS("_Z4fillPf");
+    ASSERT_SAYS("put<double>");
+    ASSERT_OK(texsurf_module_get_kernel(module, "put< double >", &fill, &err));
+    texsurf_kernel_release(fill);
     ASSERT_OK(texsurf_module_get_kernel(module, "fill", &fill, &err));
 
     const float values[4] = {1.5F, -2, 3, 1e9F};
@@ -297,6 +300,51 @@ START_TEST(texture_references_get_a_way_to_port)
 }
 END_TEST
 
+START_TEST(a_librarys_kernel_can_be_wrapped)
+{
+    CUlibrary library;
+    CUkernel handle;
+    texsurf_kernel *kernel;
+    ASSERT_DRIVER(cuLibraryLoadData, &library, seven, NULL, NULL, 0, NULL, NULL, 0);
+    ASSERT_DRIVER(cuLibraryGetKernel, &handle, library, "seven");
+    ASSERT_OK(texsurf_kernel_wrap(gpu, (CUfunction)handle, NULL, &kernel, &err));
+    assert_writes_seven(kernel);
+    ASSERT_OK(texsurf_context_collect(gpu, &err));
+    ASSERT_DRIVER(cuLibraryUnload, library);
+}
+END_TEST
+
+START_TEST(unlinked_source_names_what_it_lacks)
+{
+    static const char *const sources[] = {
+        "extern __device__ float gain(); __global__ void k(float *p) { *p = gain(); }",
+        "extern __device__ float gain; __global__ void k(float *p) { *p = gain; }",
+    };
+    texsurf_module *module;
+    ASSERT_RULE(texsurf_module_compile(gpu,
+                                       TEXSURF_PROGRAM_DESC(.source = sources[_i],
+                                                            .options = TEXSURF_LIST("-rdc=true")),
+                                       &module, &err),
+                MODULE_UNLINKED);
+    ASSERT_SAYS("uses gain");
+}
+END_TEST
+
+START_TEST(a_dead_handle_is_refused)
+{
+    const float texels[CELLS] = {0};
+    subject line = make_subject(gpu, TEXSURF_SHAPE_1D, TEXSURF_FORMAT_R32F, texels);
+    texsurf_kernel *peek = take_kernel(load_from(FROM_SOURCE), "peek");
+    const texsurf_arg args[] = {texsurf_arg_handle(texsurf_texture_get_handle(line.texture)),
+                                texsurf_arg_pointer(0)};
+    ASSERT_OK(texsurf_kernel_check(peek, NULL, args, 2, NULL, &err));
+    release_subject(&line);
+    ASSERT_OK(texsurf_context_collect(gpu, &err));
+    ASSERT_RULE(texsurf_kernel_check(peek, NULL, args, 2, NULL, &err), ARG_HANDLE);
+    texsurf_kernel_release(peek);
+}
+END_TEST
+
 SUITE("modules")
 {
     tcase_add_loop_test(tests, ptx_needs_no_closing_nul, 0, 2);
@@ -307,4 +355,7 @@ SUITE("modules")
     tcase_add_test(tests, the_log_comes_whole);
     tcase_add_loop_test(tests, modules_of_every_origin, 0, ORIGINS);
     tcase_add_test(tests, texture_references_get_a_way_to_port);
+    tcase_add_test(tests, a_librarys_kernel_can_be_wrapped);
+    tcase_add_loop_test(tests, unlinked_source_names_what_it_lacks, 0, 2);
+    tcase_add_test(tests, a_dead_handle_is_refused);
 }

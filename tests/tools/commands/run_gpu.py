@@ -103,9 +103,10 @@ class OnGpu(CommandTest):
             subprocess.run(line.split(), cwd=self.folder, check=True)
             self.check_axpy(f"k.{kind} axpy")
             self.refused(f"run k.{kind} axpy null null f32:1", "[arg-size]")
-            self.refused(f"dump k.{kind}", "--device")
             kernels = self.objects(f"dump k.{kind} --device 0")[0]["kernels"]
             self.assertEqual(sorted(k["plain_name"] for k in kernels), ["axpy", "crash", "mix"])
+        self.refused("dump k.cubin", "--device")
+        self.refused("run k.fatbin crash tex:size=1,format=r8", "[arg-kind]")
 
     def test_textures_on_every_kind_of_memory(self):
         b, c, out = (self.random_bytes(count) for count in (35, 6, 210))

@@ -1,5 +1,7 @@
 """texsurf run as far as it needs no GPU, and dump of kernels."""
 
+from pathlib import Path
+
 import files
 from harness import CommandTest
 
@@ -19,6 +21,7 @@ PTX = b""".version 8.6
 }
 """
 
+SAMPLES = Path(__file__).parents[2] / "core/binary/samples"
 RIGHT = ["tex:photo.png", "surf:out=out.png", "buf:size=1,format=r32f", "f32:0.5"]
 
 
@@ -100,6 +103,36 @@ class Run(CommandTest):
         self.assertIn("moves 4", self.notes(self.line(1, "surf:format=r8")))
         self.assertIn("only its first", self.notes(self.line(0, "tex:size=2x2,layers=2,format=r8")))
 
+    def test_strict_refuses_what_gets_a_note(self):
+        self.assertIn("--strict", self.notes(self.line(3, "i32:1")))
+        self.refused(self.line(3, "i32:1") + " --strict", "pass a float", "[arg-number-type]")
+        self.refused(self.line(1, "surf:format=r8") + " --strict", "several texels", "[arg-width]")
+        self.assertIn("passes", self.text(self.line(1, "surf:format=r8,waive=arg-width") + " --strict"))
+        self.misused(self.line() + " --strict --unchecked", "keep one")
+
+    def test_a_waiver_leaves_the_other_checks(self):
+        volume = "tex:size=2x2x2,format=r32-uint,waive="
+        self.refused(self.line(0, volume + "arg-result-type"), "[arg-shape]")
+        self.refused(self.line(0, volume + "arg-shape"), "add waive=arg-result-type")
+        self.assertIn("passes", self.text(self.line(0, volume + "arg-shape,arg-result-type")))
+        self.misused(self.line(0, volume + "arg-size"), "arg-result-type")
+
+    def test_a_fatbin_is_read_by_its_ptx(self):
+        for name in ("zstd.fatbin", "no-ptx.fatbin"):
+            self.write(name, (SAMPLES / name).read_bytes())
+        line = "peek tex:size=2x2x2,format=r8 null --dry-run"
+        self.refused(f"run zstd.fatbin {line}", "line 10", "[arg-shape]")
+        self.assertIn("holds no PTX", self.notes(f"run no-ptx.fatbin {line}"))
+        self.assertIn("passes", self.text("run zstd.fatbin 'tile<6>' null --dry-run"))
+        (dumped,) = self.objects("dump zstd.fatbin")
+        self.assertEqual((dumped["type"], len(dumped["kernels"])), ("fatbin", 2))
+
+    def test_encodings(self):
+        self.write("k.ptx", PTX.decode().encode("utf-8-sig"))
+        self.assertIn("passes", self.text(self.line()))
+        self.write("k.ptx", PTX.decode().encode("utf-16"))
+        self.refused(self.line(), "k.ptx", "UTF-16", "[text-encoding]")
+
     def test_wrong_command_lines(self):
         for index, argument, word in [
             (0, "photo.png", "tex:FILE"),
@@ -131,7 +164,7 @@ class Run(CommandTest):
         self.refused(self.line() + " --shared 1M", "[launch-shared]")
 
     def test_code_that_is_damaged(self):
-        self.refused("run k.ptx absent --dry-run", "_ZN2fx4copyEyyPff", "[kernel-name]")
+        self.refused("run k.ptx absent --dry-run", "has fx::copy", "[kernel-name]")
         self.refused("run photo.png copy --dry-run", "photo.png", "[module-content]")
         self.write("cut.ptx", PTX[:-30])
         for line in ("run cut.ptx copy --dry-run", "dump cut.ptx"):

@@ -16,6 +16,12 @@ KERNEL typed_plane(texture_2d<float> in, surface_2d<r32f> out)
     out.store(at.x, at.y, in.exact(U, V));
 }
 
+KERNEL typed_bounded(texture_2d<float> in, surface_2d<r32f> out)
+{
+    if (X < in.size().x)
+        out.store(X, Y, in.texel(X, Y));
+}
+
 KERNEL typed_volume(texture_3d<unsigned> in, surface_3d<r32_uint> out)
 {
     out.store(X, Y, Z, in.texel(X, Y, Z));

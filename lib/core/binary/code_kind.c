@@ -1,21 +1,15 @@
 #include "core/base/arithmetic.h"
+#include "core/binary/cubin.h"
+#include "core/binary/fatbin.h"
 #include "core/ptx/code.h"
 #include "core/ptx/ptx.h"
+#include "core/ptx/text.h"
 
 #include <elf.h>
 
 enum {
     ELF_MACHINE_CUDA = 190
 };
-
-#define FATBIN_MAGIC 0xBA55ED50U
-
-typedef struct fatbin_header {
-    uint32_t magic;
-    uint16_t version;
-    uint16_t header_bytes;
-    uint64_t content_bytes;
-} fatbin_header;
 
 texsurf_code_kind texsurf_code_get_kind(const void *data, size_t size)
 {
@@ -24,7 +18,7 @@ texsurf_code_kind texsurf_code_get_kind(const void *data, size_t size)
     if (!data || size < sizeof magic)
         return TEXSURF_CODE_NONE;
     memcpy(&magic, data, sizeof magic);
-    if (magic == FATBIN_MAGIC)
+    if (magic == TXS_FATBIN_MAGIC)
         return TEXSURF_CODE_FATBIN;
     if (memcmp(data, ELFMAG, SELFMAG) == 0)
         return TEXSURF_CODE_CUBIN;
@@ -60,16 +54,13 @@ static texsurf_status check_cubin(const void *data, size_t size, texsurf_error *
     if (!lies_within(size, header.e_shoff, header.e_shnum, header.e_shentsize) ||
         !lies_within(size, header.e_phoff, header.e_phnum, header.e_phentsize))
         return fail_cut_short("cubin", size, err);
-    return TEXSURF_OK;
+    return txs_cubin_check_linked((txs_bytes){data, size}, err);
 }
 
 static texsurf_status check_fatbin(const void *data, size_t size, texsurf_error *err)
 {
-    fatbin_header header;
-    if (size < sizeof header)
-        return fail_cut_short("fatbin", size, err);
-    memcpy(&header, data, sizeof header);
-    if (!lies_within(size, header.header_bytes, header.content_bytes, 1))
+    txs_bytes content;
+    if (!txs_fatbin_get_content((txs_bytes){data, size}, &content))
         return fail_cut_short("fatbin", size, err);
     return TEXSURF_OK;
 }
@@ -85,6 +76,7 @@ texsurf_status texsurf_check_code(const void *data, size_t size, texsurf_error *
     case TEXSURF_CODE_FATBIN:
         return check_fatbin(data, size, err);
     default:
+        TXS_TRY(txs_check_encoding(data, size, "the code", err));
         return txs_fail_rule(err, TEXSURF_RULE_MODULE_CONTENT,
                              "the code's %zu bytes are no cubin, fatbin or PTX, which starts with "
                              ".version: if they are CUDA source, compile it",

@@ -1,0 +1,25 @@
+/* The part that kernels commonly use. */
+#ifndef TEXSURF_STD_ALGORITHM
+#define TEXSURF_STD_ALGORITHM
+
+namespace std
+{
+
+template <class T> __device__ constexpr const T &min(const T &a, const T &b)
+{
+    return b < a ? b : a;
+}
+
+template <class T> __device__ constexpr const T &max(const T &a, const T &b)
+{
+    return a < b ? b : a;
+}
+
+template <class T> __device__ constexpr const T &clamp(const T &value, const T &low, const T &high)
+{
+    return value < low ? low : high < value ? high : value;
+}
+
+} // namespace std
+
+#endif
