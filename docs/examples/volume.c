@@ -61,7 +61,7 @@ int main(void)
     upload(array, 5.444F);
     launch_on_voxels(context, "add", texsurf_arg_surface(surface), texsurf_arg_f32(5));
 
-    /* A texture sees what earlier launches wrote, but not what its own launch writes. */
+    /* Textures and surfaces see what earlier launches wrote, but not what their own writes. */
     launch_on_voxels(context, "fetch", texsurf_arg_texture(texture), texsurf_arg_buffer(out));
     must(texsurf_buffer_read(out, 0, voxels, sizeof voxels, NULL, &err));
     check_and_clear_voxels("a fetched voxel", 5.444F + 5);

@@ -3,7 +3,8 @@
  * Surface access as the hardware has it: x counts bytes, and nothing is converted.
  *
  * An access moves 1, 2, 4, 8 or 16 bytes, whatever the format, from an x that is a multiple of
- * that. If it crosses the row's end, a load gives 0 and a store is dropped whole.
+ * that. If it crosses the row's end, a load gives 0 and a store is dropped whole. A load of what
+ * the same launch has stored is undefined.
  */
 #ifndef TEXSURF_DEVICE_RAW_SURFACE_CUH
 #define TEXSURF_DEVICE_RAW_SURFACE_CUH

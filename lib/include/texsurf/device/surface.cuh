@@ -1,6 +1,9 @@
 /**
  * @file
  * Surfaces that count texels, and convert to and from their format.
+ *
+ * A load of a texel that the same launch has stored is undefined, whichever thread stored it and
+ * whatever fence lies between. Pass such data through shared or plain memory.
  */
 #ifndef TEXSURF_DEVICE_SURFACE_CUH
 #define TEXSURF_DEVICE_SURFACE_CUH
