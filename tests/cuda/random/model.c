@@ -107,6 +107,24 @@ static double number_at(const grid *grid, const texsurf_format_info *info,
     return value;
 }
 
+/* A row's channels count on from texel to texel. */
+static int64_t channel_offset(const grid *grid, uint32_t i)
+{
+    return i / grid->channels * grid->stride[0] + i % grid->channels * grid->stride_channel;
+}
+
+static void tell_channel(worker *worker, const grid *grid, uint32_t row, uint32_t i)
+{
+    uint32_t x = i / grid->channels;
+    tell(worker, "  first wrong: channel %u of texel %u, %u, %u", i % grid->channels, x,
+         row % grid->count[1], row / grid->count[1]);
+    const float *coords =
+        (const float *)worker->scratch[0] + ((size_t)row * grid->count[0] + x) * worker->columns;
+    for (unsigned column = 0; column < worker->columns; column++)
+        tell(worker, "%s %.9g", column ? "" : ", at", coords[column]);
+    tell(worker, "\n");
+}
+
 static void take_near_texels(worker *worker, const unsigned char *got, unsigned char *model,
                              const grid *grid, const tolerance *tolerance)
 {
@@ -115,17 +133,16 @@ static void take_near_texels(worker *worker, const unsigned char *got, unsigned 
     for (uint32_t row = 0; row < grid->count[1] * grid->count[2]; row++) {
         int64_t start = row_offset(grid, row);
         for (uint32_t i = 0; i < grid->count[0] * grid->channels; i++) {
-            int64_t at = start + i / grid->channels * grid->stride[0] +
-                         i % grid->channels * grid->stride_channel;
+            int64_t at = start + channel_offset(grid, i);
             if (memcmp(got + at, model + at, grid->channel_bytes) == 0)
                 continue;
             for (uint32_t part = 0; part < parts; part++) {
                 double is = number_at(grid, &info, got + at, part);
                 double want = number_at(grid, &info, model + at, part);
-                if (!is_near(&info, is, want, tolerance))
-                    differ(worker, "channel %u of texel %u, %u, %u is %.9g, not %.9g",
-                           i % grid->channels + part, i / grid->channels, row % grid->count[1],
-                           row / grid->count[1], is, want);
+                if (is_near(&info, is, want, tolerance))
+                    continue;
+                tell_channel(worker, grid, row, i);
+                differ(worker, "a channel is %.9g, not %.9g", is, want);
             }
             memcpy(model + at, got + at, grid->channel_bytes);
         }
@@ -138,17 +155,14 @@ static void tell_place(worker *worker, const grid *grid, int64_t byte)
     for (uint32_t row = 0; row < grid->count[1] * grid->count[2]; row++) {
         int64_t start = row_offset(grid, row);
         for (uint32_t i = 0; i < grid->count[0] * grid->channels; i++) {
-            int64_t at = start + i / grid->channels * grid->stride[0] +
-                         i % grid->channels * grid->stride_channel;
+            int64_t at = start + channel_offset(grid, i);
             if (byte >= at && byte < at + grid->channel_bytes) {
-                tell(worker, "  the first wrong byte is in channel %u of texel %u, %u, %u\n",
-                     i % grid->channels, i / grid->channels, row % grid->count[1],
-                     row / grid->count[1]);
+                tell_channel(worker, grid, row, i);
                 return;
             }
         }
     }
-    tell(worker, "  the first wrong byte is outside the texels\n");
+    tell(worker, "  first wrong: a byte outside the texels\n");
 }
 
 void compare(worker *worker, const char *what, const unsigned char *got, unsigned char *model,

@@ -22,7 +22,8 @@ enum {
 
 #define DRIVER_FUNCTIONS(ROW)                                                                      \
     ROW(cuCtxPushCurrent)                                                                          \
-    ROW(cuCtxPopCurrent) ROW(cuArray3DCreate) ROW(cuArrayDestroy) ROW(cuMipmappedArrayCreate)      \
+    ROW(cuCtxPopCurrent)                                                                           \
+    ROW(cuArray3DCreate) ROW(cuArrayDestroy) ROW(cuMipmappedArrayCreate)                           \
         ROW(cuMipmappedArrayDestroy) ROW(cuMemAllocManaged) ROW(cuMemFree) ROW(cuMemcpyAsync)      \
             ROW(cuMemcpy3DAsync) ROW(cuStreamSynchronize) ROW(cuStreamBeginCapture)                \
                 ROW(cuStreamEndCapture)
@@ -108,6 +109,7 @@ typedef struct worker {
     unsigned char *models[3];  /* For the windows of an operation. */
     unsigned char *scratch[2]; /* Of WINDOW_BYTES each. */
     unsigned windows;
+    unsigned columns; /* Of the coordinates in the first scratch, if the operation has some. */
     unsigned operation;
     char story[4096]; /* The case's arrays, and then the running operation. */
     size_t story_length;

@@ -249,6 +249,7 @@ static void choose_positions(const scene *scene, bool by_coords, const uint32_t 
         request->coords = open_window(worker, "coords", &tight, worker->scratch[0]);
         request->tight_coords =
             *TEXSURF_SOURCE(.host = worker->scratch[0], .size = tight_bytes(&tight));
+        worker->columns = tight.channels;
         resampling->coords = &request->coords.source;
         request->for_twin.coords = &request->tight_coords;
     }

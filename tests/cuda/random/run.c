@@ -12,6 +12,7 @@ enum {
     MOST_REPORTS = 4,  /* For each kind of operation. */
     THEME_STEP = 1000, /* A case's number is its theme's times this, plus its place there. */
     COLLECT_CASES = 16,
+    PROGRESS_SECONDS = 5,
 };
 
 static const char *const operation_names[] = {
@@ -119,7 +120,7 @@ void announce(worker *worker, operation operation)
     if (worker->operation == 0)
         prologue_length = worker->story_length;
     worker->story_length = prologue_length;
-    worker->windows = 0;
+    worker->windows = worker->columns = 0;
     worker->captured = one_in(&worker->rng, worker->size == SMALL ? 24 : 6);
     running = operation;
     tell(worker, " operation %u: %s%s\n", ++worker->operation, operation_names[operation],
@@ -195,6 +196,7 @@ static void try_case(worker *worker)
     /* An operation is checked on its own level, so a stray write to another shows only now. */
     worker->story_length = prologue_length;
     worker->carried_out = true;
+    worker->columns = 0;
     tell(worker, " after all operations\n");
     for (size_t i = 0; i < COUNT_OF(worker->pairs) && worker->pairs[i].array; i++)
         check_pair(worker, &worker->pairs[i]);
@@ -226,6 +228,22 @@ static bool is_finished(void)
            elapsed() >= (double)asked.seconds;
 }
 
+static void print_summary(void)
+{
+    printf("seed %" PRIu64 ": %" PRIu64 " operations (%" PRIuFAST64 " captured) in %" PRIuFAST64
+           " cases of %" PRIuFAST64 " themes, %.1f s: %" PRIu64 " differences\n",
+           asked.seed, sum(done), captures, cases, themes, elapsed(), sum(differences));
+    fflush(stdout);
+}
+
+static void print_progress(void)
+{
+    static atomic_uint printed;
+    unsigned due = (unsigned)(elapsed() / PROGRESS_SECONDS);
+    if (due > printed && atomic_exchange(&printed, due) < due)
+        print_summary();
+}
+
 static void run_themes(worker *worker)
 {
     while (!is_finished()) {
@@ -234,8 +252,10 @@ static void run_themes(worker *worker)
             strcmp(asked.only, start_theme(theme, &(rng){0}) ? "resampling" : "transfers") != 0)
             continue;
         themes++;
-        for (uint64_t i = 0; i < asked.cases_per_theme && !is_finished(); i++)
+        for (uint64_t i = 0; i < asked.cases_per_theme && !is_finished(); i++) {
             run_case(worker, theme * THEME_STEP + i);
+            print_progress();
+        }
     }
 }
 
@@ -287,9 +307,7 @@ static void print_totals(void)
             printf("%-12s %9" PRIuFAST64 " operations, %" PRIuFAST64 " differences\n",
                    operation_names[i], done[i], differences[i]);
     }
-    printf("seed %" PRIu64 ": %" PRIu64 " operations (%" PRIuFAST64 " captured) in %" PRIuFAST64
-           " cases of %" PRIuFAST64 " themes, %.1f s: %" PRIu64 " differences\n",
-           asked.seed, sum(done), captures, cases, themes, elapsed(), sum(differences));
+    print_summary();
 }
 
 int run_random_cases(const platform *platform)
