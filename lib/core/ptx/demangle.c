@@ -92,10 +92,9 @@ static bool remember(const reader *in, runs *list, size_t start)
 /* "_" is the first, and a number before it counts from the second. */
 static bool read_reference(reader *in, const runs *list, int base)
 {
-    char *end;
-    unsigned long number = strtoul(in->next, &end, base);
-    size_t index = end == in->next ? 0 : number + 1;
-    in->next = end;
+    size_t digits = strspn(in->next, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    size_t index = digits ? strtoul(in->next, NULL, base) + 1 : 0;
+    in->next += digits;
     if (!accept(in, "_") || index >= list->count)
         return false;
     run known = list->items[index];
@@ -185,6 +184,7 @@ static bool read_name(reader *in, bool is_function)
     for (bool more = true; more;) {
         bool is_new = true;
         if (accept(in, "I")) {
+            in->arguments.count = is_function ? 0 : in->arguments.count;
             if (!read_arguments(in, is_function ? &in->arguments : NULL))
                 return false;
         } else if (in->next[0] == 'S' && in->next[1] != 't') {

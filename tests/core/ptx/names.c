@@ -20,6 +20,7 @@ static const struct {
     {"_ZL5quietPi", "quiet(int*)"},
     {"_Z4callIiEvPFvT_E", "call<int>"},
     {"_Z4callIPFviEEvT_", "call"},
+    {"_Z4keepSaIiE", "keep"},
     {"_Z99short", ""},
 };
 
