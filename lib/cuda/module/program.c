@@ -77,6 +77,8 @@ static texsurf_status explain(const compilation *job, int result, const char *lo
     const char *line = strstr(log, "error: ");
     if (!line)
         line = strstr(log, "error");
+    if (!line)
+        line = strstr(log, "ptxas fatal");
     if (!line || result == TXS_NVRTC_OUT_OF_MEMORY)
         return check(job, result, "compile");
     while (line > log && line[-1] != '\n')

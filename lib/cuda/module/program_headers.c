@@ -166,6 +166,12 @@ static const char *find_included(const char *line, char name[PATH_MAX])
     return line;
 }
 
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return line + (*line != '\0');
+}
+
 typedef TXS_VECTOR(char) growing_text;
 
 static void append(growing_text *text, const char *more, size_t length, txs_outcome *outcome)
@@ -179,7 +185,7 @@ static const char *redirect_includes(txs_invocation *invocation, const char *pat
 {
     txs_outcome *outcome = &invocation->outcome;
     growing_text copy = {0};
-    for (const char *line = text; line; line = strchr(line, '\n') ? strchr(line, '\n') + 1 : NULL) {
+    for (const char *line = text; *line; line = next_line(line)) {
         char name[PATH_MAX];
         char found[PATH_MAX];
         const char *opening = find_included(line, name);

@@ -92,7 +92,8 @@ START_TEST(standard_headers_agree_with_the_toolkits)
         "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n",
         "#include <cuda/std/cstdint>\n#include <cuda/std/cstddef>\n#include "
         "<cuda/std/limits>\n#include <cuda/std/cmath>\n"
-        "#include <type_traits>\n#include <utility>\nstatic_assert(std::is_same<int64_t, "
+        "#include <type_traits>\n#include <utility>\nusing namespace "
+        "std;\nstatic_assert(std::is_same<int64_t, "
         "cuda::std::int64_t>::value, \"\");\n",
     };
     static const char ours[] = "#include <standard.cu>\n";

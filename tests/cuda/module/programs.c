@@ -58,6 +58,10 @@ START_TEST(an_error_is_quoted_and_the_log_is_whole)
     ck_assert_uint_eq(COMPILE(.source = "", .options = TEXSURF_LIST("--nonsense")),
                       TEXSURF_E_COMPILE);
     ASSERT_SAYS("nonsense");
+    ck_assert_uint_eq(
+        COMPILE(.source = "__device__ void shade(); __global__ void k() { shade(); }"),
+        TEXSURF_E_COMPILE);
+    ASSERT_SAYS("shade");
 }
 END_TEST
 

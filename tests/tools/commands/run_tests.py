@@ -107,7 +107,8 @@ class Run(CommandTest):
         self.assertIn("--strict", self.notes(self.line(3, "i32:1")))
         self.refused(self.line(3, "i32:1") + " --strict", "pass a float", "[arg-number-type]")
         self.refused(self.line(1, "surf:format=r8") + " --strict", "several texels", "[arg-width]")
-        self.assertIn("passes", self.text(self.line(1, "surf:format=r8,waive=arg-width") + " --strict"))
+        waived = self.line(1, "surf:format=r8,waive=arg-width")
+        self.assertIn("passes", self.text(waived + " --strict"))
         self.misused(self.line() + " --strict --unchecked", "keep one")
 
     def test_a_waiver_leaves_the_other_checks(self):

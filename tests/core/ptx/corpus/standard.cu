@@ -27,12 +27,12 @@
 
 template <class T> using limits = std::numeric_limits<T>;
 
-struct pair {
+struct record {
     uint8_t first;
     std::int64_t second;
 };
 
-HOLDS(offsetof(pair, second) == 8 && sizeof(pair) == 16 &&
+HOLDS(offsetof(record, second) == 8 && sizeof(record) == 16 &&
       sizeof(std::uintptr_t) == sizeof(void *));
 HOLDS(sizeof(std::uint16_t) == 2 && sizeof(int_least32_t) == 4 && int8_t(-1) < 0 &&
       uint32_t(-1) > 0);
@@ -46,7 +46,7 @@ HOLDS(limits<short>::min() == -32768 && limits<uint64_t>::max() == ~0ULL &&
 HOLDS(limits<long long>::lowest() == INT64_MIN && limits<const int>::digits10 == 9);
 HOLDS(limits<float>::lowest() == -FLT_MAX && limits<double>::infinity() > DBL_MAX);
 HOLDS(limits<float>::denorm_min() == 0x1p-149F && limits<double>::max_digits10 == 17);
-HOLDS(!limits<bool>::is_signed && limits<int>::is_signed && !limits<pair>::is_specialized);
+HOLDS(!limits<bool>::is_signed && limits<int>::is_signed && !limits<record>::is_specialized);
 
 extern "C" __global__ void standard(float *out, uint32_t n)
 {
