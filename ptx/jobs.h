@@ -18,36 +18,6 @@ enum {
     TXS_ACCESS_LINE_LAYERS,
     TXS_ACCESS_PLANE_LAYERS,
     TXS_ACCESS_MEMORY,
-    TXS_ACCESS_FILL,
-};
-
-/* One operand of a copy. A surface has an origin; memory has strides. */
-typedef struct txs_copy_operand {
-    unsigned long long base; /* The surface, or the address of the first texel. */
-    unsigned long long low;  /* Memory from here, and below high, may be read. */
-    unsigned long long high;
-    long long stride_channel;
-    long long stride[3];
-    unsigned origin[3];
-    unsigned access;
-    unsigned channels;
-    unsigned aligned; /* Every channel lies at a multiple of its size. */
-} txs_copy_operand;
-
-typedef struct txs_copy_job {
-    txs_copy_operand to;
-    txs_copy_operand from;
-    unsigned long long count[3];
-    unsigned channels;      /* 1, 2 or 4. */
-    unsigned channel_bytes; /* 1, 2 or 4: a block goes as two or four words. */
-    unsigned opaque;
-    unsigned fill[4]; /* For TXS_ACCESS_FILL: the texel, repeated. */
-} txs_copy_job;
-
-enum {
-    TXS_COPY_THREADS = 256,
-    TXS_COPY_WIDE_BYTES = 16,
-    TXS_COPY_WIDE_ROWS = 4, /* For each thread. */
 };
 
 enum {

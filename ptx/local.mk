@@ -14,9 +14,14 @@ COMPILE_PTX = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 # Skeletons and pieces, as pieces.cuh explains them.
 PIECE_CUDA = \
 	ptx/access.cu \
-	ptx/copy/copy.cu \
+	ptx/copy/channels.cu \
+	ptx/copy/shuffle.cu \
+	ptx/copy/texels.cu \
+	ptx/copy/wide.cu \
 	ptx/sample/sample.cu
 PIECE_INCLUDES = \
+	ptx/copy/job.h \
+	ptx/copy/operand.cuh \
 	ptx/jobs.h \
 	ptx/pieces.cuh
 PIECE_PTX = $(PIECE_CUDA:.cu=.ptx)

@@ -23,6 +23,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/check/array.c \
 	lib/core/check/array.h \
 	lib/core/check/chain.c \
+	lib/core/check/chain.h \
 	lib/core/check/check.c \
 	lib/core/check/checks.h \
 	lib/core/check/memory_texture.c \

@@ -3,15 +3,16 @@
 libtexsurf_internal_la_SOURCES += \
 	lib/cuda/copy/array.c \
 	lib/cuda/copy/by_driver.c \
-	lib/cuda/copy/by_host.c \
 	lib/cuda/copy/by_kernel.c \
-	lib/cuda/copy/by_threads.c \
+	lib/cuda/copy/by_lanes.c \
+	lib/cuda/copy/chunks.c \
+	lib/cuda/copy/chunks.h \
 	lib/cuda/copy/dlpack.c \
 	lib/cuda/copy/memory.c \
+	lib/cuda/copy/no_kernels.c \
 	lib/cuda/copy/operand.c \
 	lib/cuda/copy/operand.h \
-	lib/cuda/copy/pieces.c \
-	lib/cuda/copy/pieces.h \
+	lib/cuda/copy/temporary.c \
 	lib/cuda/copy/transfer.c \
 	lib/cuda/copy/transfer.h \
 	lib/cuda/module/argument.c \
@@ -39,6 +40,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/ops/resample_kernel.c \
 	lib/cuda/ops/resample_kernel.h \
 	lib/cuda/ops/sample.c \
+	lib/cuda/resource/aliased.c \
+	lib/cuda/resource/aliased.h \
 	lib/cuda/resource/array.c \
 	lib/cuda/resource/buffer.c \
 	lib/cuda/resource/kept_texture.c \
@@ -59,17 +62,19 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/runtime/builtin_end.c \
 	lib/cuda/runtime/context.c \
 	lib/cuda/runtime/context.h \
+	lib/cuda/runtime/crew.c \
+	lib/cuda/runtime/crew.h \
 	lib/cuda/runtime/device.c \
 	lib/cuda/runtime/device.h \
 	lib/cuda/runtime/driver.c \
 	lib/cuda/runtime/driver.def \
 	lib/cuda/runtime/driver.h \
+	lib/cuda/runtime/lanes.c \
+	lib/cuda/runtime/lanes.h \
 	lib/cuda/runtime/object.c \
 	lib/cuda/runtime/object.h \
 	lib/cuda/runtime/pointer.c \
 	lib/cuda/runtime/pointer.h \
-	lib/cuda/runtime/pool.c \
-	lib/cuda/runtime/pool.h \
 	lib/cuda/runtime/result.c \
 	lib/cuda/runtime/retired.c \
 	lib/cuda/runtime/retired.h \

@@ -16,6 +16,7 @@ tests_double_libcuda_so_1_SOURCES = \
 	tests/double/copy.c \
 	tests/double/device.c \
 	tests/double/double.h \
+	tests/double/external.c \
 	tests/double/gate.c \
 	tests/double/memory.c \
 	tests/double/module.c \
@@ -53,10 +54,13 @@ tests_cuda_double_sent_LDFLAGS = $(double_ldflags)
 tests_cuda_double_sent_SOURCES = \
 	tests/cuda/copy/driver_copies_double.c \
 	tests/cuda/copy/jobs_double.c \
+	tests/cuda/copy/lanes_double.c \
+	tests/cuda/copy/lesser_devices_double.c \
 	tests/cuda/ops/mips_double.c \
 	tests/cuda/ops/prefilter_double.c \
 	tests/cuda/ops/resample_double.c \
 	tests/cuda/ops/sample_double.c \
+	tests/cuda/resource/aliased_double.c \
 	tests/cuda/resource/descriptors_double.c \
 	tests/cuda/runtime/pieces_double.c \
 	tests/cuda/sent.c \

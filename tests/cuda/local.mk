@@ -5,13 +5,16 @@ TESTS += tests/cuda/gpu-runtime
 tests_cuda_gpu_runtime_LDADD = $(TEST_LIBS)
 tests_cuda_gpu_runtime_SOURCES = \
 	tests/cuda/copy/copies.c \
+	tests/cuda/copy/driver_faults.c \
 	tests/cuda/copy/layouts.c \
 	tests/cuda/copy/layouts.h \
 	tests/cuda/copy/mistakes.c \
+	tests/cuda/copy/shuffles.c \
 	tests/cuda/copy/tensors.c \
 	tests/cuda/fixtures.c \
 	tests/cuda/fixtures.h \
 	tests/cuda/ops/mips.c \
+	tests/cuda/resource/aliased.c \
 	tests/cuda/resource/samplers.c \
 	tests/cuda/resource/textures.c \
 	tests/cuda/resource/wrapping.c \

@@ -78,7 +78,7 @@ CUresult cuArray3DCreate_v2(CUarray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pAl
     if (!has_room(bytes_of(pAllocateArray, 0)))
         return CUDA_ERROR_OUT_OF_MEMORY;
     *pHandle = fill_in(open_record(KIND_ARRAY, sizeof **pHandle), pAllocateArray, 0);
-    LOG(arrays, array, (double_array){*pHandle, *pAllocateArray, 0});
+    LOG(arrays, array, (double_array){*pHandle, .desc = *pAllocateArray});
     return CUDA_SUCCESS;
 }
 
@@ -97,27 +97,34 @@ CUresult cuArrayDestroy(CUarray hArray)
     return destroy(hArray, KIND_ARRAY, this_call.outcome);
 }
 
+size_t chain_bytes(const double_array *chain)
+{
+    size_t bytes = 0;
+    for (unsigned level = 0; level < chain->levels && level < MAX_LEVELS; level++)
+        bytes += bytes_of(&chain->desc, level);
+    return bytes;
+}
+
+CUresult open_chain(double_array wanted, CUmipmappedArray *out)
+{
+    if (wanted.levels == 0 || wanted.levels > MAX_LEVELS)
+        return mistake("%u levels", wanted.levels);
+    CUmipmappedArray chain = open_record(KIND_MIPMAPPED, sizeof *chain);
+    for (unsigned level = 0; level < wanted.levels; level++)
+        chain->levels[level] = fill_in(
+            open_part(KIND_ARRAY, sizeof(struct CUarray_st), &chain->base), &wanted.desc, level);
+    wanted.handle = *out = chain;
+    LOG(arrays, array, wanted);
+    return CUDA_SUCCESS;
+}
+
 CUresult cuMipmappedArrayCreate(CUmipmappedArray *pHandle,
                                 const CUDA_ARRAY3D_DESCRIPTOR *pMipmappedArrayDesc,
                                 unsigned numMipmapLevels)
 {
     CALL(CONTEXT | UNSAFE);
-    if (numMipmapLevels == 0 || numMipmapLevels > MAX_LEVELS)
-        return mistake("%u levels", numMipmapLevels);
-    size_t bytes = 0;
-    for (unsigned level = 0; level < numMipmapLevels; level++)
-        bytes += bytes_of(pMipmappedArrayDesc, level);
-    if (!has_room(bytes))
-        return CUDA_ERROR_OUT_OF_MEMORY;
-
-    CUmipmappedArray chain = open_record(KIND_MIPMAPPED, sizeof *chain);
-    for (unsigned level = 0; level < numMipmapLevels; level++)
-        chain->levels[level] =
-            fill_in(open_part(KIND_ARRAY, sizeof(struct CUarray_st), &chain->base),
-                    pMipmappedArrayDesc, level);
-    *pHandle = chain;
-    LOG(arrays, array, (double_array){chain, *pMipmappedArrayDesc, numMipmapLevels});
-    return CUDA_SUCCESS;
+    double_array wanted = {.desc = *pMipmappedArrayDesc, .levels = numMipmapLevels};
+    return has_room(chain_bytes(&wanted)) ? open_chain(wanted, pHandle) : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 CUresult cuMipmappedArrayGetLevel(CUarray *pLevelArray, CUmipmappedArray hMipmappedArray,

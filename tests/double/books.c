@@ -6,8 +6,8 @@ static record *dead;
 static unsigned abandoned;
 
 static const char *const kind_names[] = {
-    "context",         "stream",  "event",   "memory", "array",
-    "mipmapped array", "texture", "surface", "module", "function",
+    "context", "stream", "event",    "memory",           "array", "mipmapped array", "texture",
+    "surface", "module", "function", "shareable memory",
 };
 
 static void link_record(record **list, record *record)

@@ -24,6 +24,7 @@ typedef enum kind {
     KIND_SURFACE,
     KIND_MODULE,
     KIND_FUNCTION,
+    KIND_SHAREABLE,
 } kind;
 
 /* The start of every handle's struct. It outlives the handle, so that a late use is recognized. */
@@ -173,6 +174,10 @@ CUstream find_stream(CUstream handle);
 void queue_use(CUstream stream, record *used);
 bool is_used_elsewhere(const record *used, CUstream stream);
 void finish_work(CUcontext context);
+
+/* array.c */
+size_t chain_bytes(const double_array *chain);
+CUresult open_chain(double_array wanted, CUmipmappedArray *out);
 
 /* memory.c */
 memory *find_memory(CUdeviceptr address);

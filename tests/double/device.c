@@ -99,6 +99,8 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
         if (limits[i].attribute == (int)attrib)
             *pi = limits[i].value;
     }
+    if (attrib == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR && poses_as("kepler"))
+        *pi = 3;
     return check_device(dev);
 }
 

@@ -9,6 +9,8 @@
  *   damaged  claims 13.0, and lacks a function of 12.0
  *   stub     answers as the toolkit's stub does
  *   empty    has no device
+ *   poolless has no memory pools
+ *   kepler   has compute capability 3.0
  */
 #ifndef TESTS_DOUBLE_DOUBLE_H
 #define TESTS_DOUBLE_DOUBLE_H
@@ -64,6 +66,8 @@ typedef struct double_array {
     const void *handle;
     CUDA_ARRAY3D_DESCRIPTOR desc;
     unsigned levels; /* 0 for a plain array. */
+    bool imported;   /* It lies in imported memory, at the offset. */
+    uint64_t offset;
 } double_array;
 
 /* A texture, or a surface, which has only a resource. */

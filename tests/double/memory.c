@@ -124,6 +124,8 @@ CUresult cuMemFree_v2(CUdeviceptr dptr)
 CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
 {
     CALL(CONTEXT);
+    if (poses_as("poolless"))
+        return CUDA_ERROR_NOT_SUPPORTED;
     return find_stream(hStream) ? allocate_memory(MEMORY_POOLED, bytesize, dptr)
                                 : CUDA_ERROR_INVALID_HANDLE;
 }
@@ -131,9 +133,11 @@ CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
 CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
 {
     CALL(CONTEXT | UNDOES);
+    if (poses_as("poolless"))
+        return CUDA_ERROR_NOT_SUPPORTED;
     memory *found = find_memory(dptr);
-    if (!found || found->start != dptr || found->kind != MEMORY_POOLED)
-        return mistake("no pooled allocation starts there");
+    if (!found || found->start != dptr || found->kind > MEMORY_POOLED)
+        return mistake("no device allocation starts there");
     if (is_used_elsewhere(&found->base, find_stream(hStream)))
         mistake("work on another stream still uses the memory");
     close_record(&found->base);

@@ -39,9 +39,10 @@ static texsurf_status read_back(texsurf_context *context, texsurf_array_desc *de
     if (status == TEXSURF_OK) {
         texsurf_array_get_desc(wrapped, desc, sizeof *desc);
         if (texsurf_array_get_handle(array, desc->levels))
-            cli_note("the driver's chain ends at %u levels; the others start 4 GiB or more into "
-                     "it, so they are arrays of their own",
-                     desc->levels);
+            cli_note(
+                "this shows %u levels; the others start 4 GiB or more into the chain, where the "
+                "driver's own handles are faulty",
+                desc->levels);
     }
     texsurf_array_release(wrapped);
     texsurf_array_release(array);

@@ -1,5 +1,6 @@
 /* Where the driver puts the levels of a chain, and which of them a texture can reach. */
-#include "core/base/arithmetic.h"
+#include "core/check/chain.h"
+
 #include "core/check/texture.h"
 
 /*
@@ -15,12 +16,29 @@ enum {
 /* The driver keeps a level's offset in 32 bits. */
 static const uint64_t reach = UINT64_C(1) << 32;
 
-static uint64_t fill_stacks(uint64_t tiles)
+static uint64_t round_up(uint64_t value, uint64_t step)
 {
-    uint64_t stack = 1;
+    return txs_divide_up(value, step) * step;
+}
+
+static uint32_t stack_for(uint64_t tiles)
+{
+    uint32_t stack = 1;
     while (stack < tiles && stack < MAX_STACK)
         stack *= 2;
-    return txs_divide_up(tiles, stack) * stack;
+    return stack;
+}
+
+static uint64_t fill_stacks(uint64_t tiles)
+{
+    return round_up(tiles, stack_for(tiles));
+}
+
+/* The rows of a plane's stack at level 0. */
+static uint32_t stack_rows(const texsurf_array_desc *array)
+{
+    uint32_t rows = txs_format_blocks(txs_format_of(array->format), array->height);
+    return stack_for(txs_divide_up(rows, TILE_ROWS)) * TILE_ROWS;
 }
 
 /* Of one layer, or UINT64_MAX if they are more. */
@@ -46,6 +64,103 @@ uint32_t txs_chain_reachable_levels(const texsurf_array_desc *array, const txs_f
         left -= TXS_MIN(bytes, left);
     }
     return level;
+}
+
+uint64_t txs_chain_offset(const texsurf_array_desc *array, uint32_t level)
+{
+    uint64_t offset = 0;
+    while (level-- > 0)
+        offset += level_bytes(array, txs_format_of(array->format), level);
+    return offset;
+}
+
+static uint32_t slices_of(const texsurf_array_desc *array)
+{
+    return array->layers * txs_shape_of(array->shape)->faces;
+}
+
+/* A layer starts with a whole stack. */
+static uint64_t layer_bytes(const texsurf_array_desc *array)
+{
+    return round_up(txs_chain_offset(array, array->levels),
+                    (uint64_t)stack_rows(array) * TILE_BYTES);
+}
+
+uint64_t txs_chain_bytes(const texsurf_array_desc *array)
+{
+    return layer_bytes(array) * slices_of(array);
+}
+
+texsurf_array_desc txs_chain_tail(const texsurf_array_desc *array, uint32_t first)
+{
+    texsurf_array_desc tail = txs_desc_of_level(array, first);
+    tail.flags = array->flags;
+    tail.levels = array->levels - first;
+    return tail;
+}
+
+/*
+ * An array's level 0 may get a lower stack than it would within a chain, unless it fills the
+ * highest. Layers would not lie as far apart as the chain's.
+ */
+uint32_t txs_chain_count_tails(const texsurf_array_desc *array)
+{
+    const txs_format *format = txs_format_of(array->format);
+    uint32_t count = 0;
+    for (texsurf_array_desc tail = *array;
+         txs_chain_reachable_levels(&tail, format) < tail.levels;) {
+        tail = txs_chain_tail(array, ++count);
+        bool high = array->shape == TEXSURF_SHAPE_3D
+                        ? tail.depth >= MAX_STACK
+                        : txs_format_blocks(format, tail.height) >= MAX_STACK * TILE_ROWS;
+        if (!high || slices_of(array) > 1)
+            return 0;
+    }
+    return count;
+}
+
+/* Blocks round up from level to level, and integers round down, so the two may part at some level.
+ */
+static bool is_level_alike(const texsurf_array_desc *blocks, const texsurf_array_desc *integers,
+                           uint32_t level)
+{
+    const txs_format *format = txs_format_of(blocks->format);
+    texsurf_array_desc ours = txs_desc_of_level(blocks, level);
+    texsurf_array_desc theirs = txs_desc_of_level(integers, level);
+    return theirs.width >= txs_format_blocks(format, ours.width) &&
+           theirs.height >= txs_format_blocks(format, ours.height) &&
+           level_bytes(blocks, format, level) ==
+               level_bytes(integers, txs_format_of(integers->format), level);
+}
+
+uint32_t txs_chain_as_integers(const texsurf_array_desc *blocks, texsurf_array_desc *out)
+{
+    const txs_format *format = txs_format_of(blocks->format);
+    bool volume = blocks->shape == TEXSURF_SHAPE_3D;
+    *out = *blocks;
+    out->format = format->block_bytes == 8 ? TEXSURF_FORMAT_RG32_UINT : TEXSURF_FORMAT_RGBA32_UINT;
+    out->flags = TEXSURF_ARRAY_SURFACE | TEXSURF_ARRAY_MIPMAPPED;
+    /* Filled up to whole tiles, so that more levels hold all their blocks. */
+    out->width = (uint32_t)round_up(txs_format_blocks(format, blocks->width),
+                                    TILE_BYTES / format->block_bytes);
+    out->height = (uint32_t)round_up(txs_format_blocks(format, blocks->height), TILE_ROWS);
+    /* With fewer rows than the blocks' stack has, the driver gives integers a lower one. */
+    if (txs_shape_of(blocks->shape)->faces > 1)
+        out->height = out->width;
+    else if (!volume)
+        out->height = TXS_MAX(out->height, stack_rows(blocks));
+    out->levels = TXS_MIN(blocks->levels, txs_desc_max_levels(out));
+
+    if (volume ? blocks->depth == 1 : out->height < stack_rows(blocks))
+        return 0;
+    if (slices_of(blocks) > 1 && layer_bytes(out) != layer_bytes(blocks))
+        return 0;
+    uint32_t alike = 0;
+    while (alike < out->levels && is_level_alike(blocks, out, alike))
+        alike++;
+    if (slices_of(blocks) == 1)
+        out->levels = alike;
+    return alike;
 }
 
 void txs_check_chain_offsets(txs_checker *checker, const texsurf_array_desc *array,

@@ -3,6 +3,7 @@
 
 #include "core/base/abi.h"
 #include "core/check/array.h"
+#include "core/check/chain.h"
 
 bool txs_checker_read(txs_checker *checker, void *ours, size_t our_size, const void *theirs,
                       const char *name)
@@ -32,6 +33,13 @@ bool txs_plan_needs_chain(const txs_texture_plan *plan, const texsurf_array_desc
     return slices > 1 && chained > 1 && plan->view.level < chained;
 }
 
+void txs_check_plan_offsets(txs_checker *checker, const texsurf_array_desc *array,
+                            const txs_texture_plan *plan)
+{
+    txs_check_chain_offsets(checker, array, txs_format_of(array->format), plan->view.level,
+                            plan->view.level + txs_lod_last_level(plan->sampler.max_lod));
+}
+
 static void check_buildable(txs_checker *checker, const texsurf_profile *profile,
                             const texsurf_array_desc *array, const txs_texture_plan *plan)
 {
@@ -54,8 +62,8 @@ static void check_buildable(txs_checker *checker, const texsurf_profile *profile
                    "only through its chain, which needs normalized coordinates: set it, or show "
                    "one layer, or use an array of one level",
                    array->levels);
-    txs_check_chain_offsets(checker, array, stored, plan->view.level,
-                            plan->view.level + txs_lod_last_level(plan->sampler.max_lod));
+    if (txs_chain_count_tails(array) == 0)
+        txs_check_plan_offsets(checker, array, plan);
 }
 
 texsurf_status txs_check_texture(txs_checker *checker, const texsurf_profile *profile,

@@ -37,6 +37,8 @@ static inline uint32_t txs_lod_last_level(float max_lod)
 /* Refuse levels, from first to last, that a mipmapped texture cannot reach. */
 void txs_check_chain_offsets(txs_checker *checker, const texsurf_array_desc *array,
                              const txs_format *format, uint32_t first, uint32_t last);
+void txs_check_plan_offsets(txs_checker *checker, const texsurf_array_desc *array,
+                            const txs_texture_plan *plan);
 
 /* The rules for the memory under a texture. Its own format field is not read. */
 void txs_check_pitched_memory(txs_checker *checker, const texsurf_profile *profile,

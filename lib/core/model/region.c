@@ -128,8 +128,7 @@ static bool has_slice(const txs_box *box, uint32_t slice)
 
 static bool boxes_meet(const txs_box *a, const txs_box *b)
 {
-    if (a->level != b->level ||
-        !ranges_meet(a->origin[0], a->count[0], b->origin[0], b->count[0]) ||
+    if (!ranges_meet(a->origin[0], a->count[0], b->origin[0], b->count[0]) ||
         !ranges_meet(a->origin[1], a->count[1], b->origin[1], b->count[1]))
         return false;
     for (uint32_t i = 0; i < a->count[2]; i++) {
@@ -137,6 +136,17 @@ static bool boxes_meet(const txs_box *a, const txs_box *b)
             return true;
     }
     return false;
+}
+
+texsurf_status txs_check_boxes_apart(const txs_box *target, const txs_box *source,
+                                     texsurf_error *err)
+{
+    if (boxes_meet(target, source))
+        return txs_fail_rule(err, TEXSURF_RULE_COPY_OVERLAP,
+                             "source_region and target_region share texels of level %u: copy "
+                             "through another array",
+                             source->level);
+    return TEXSURF_OK;
 }
 
 texsurf_status txs_region_resolve_copy(const texsurf_array_desc *target,
@@ -169,12 +179,9 @@ texsurf_status txs_region_resolve_copy(const texsurf_array_desc *target,
                              "source_region holds %ux%ux%u and target_region %ux%ux%u; a copy does "
                              "not scale: make them equal",
                              read[0], read[1], read[2], written[0], written[1], written[2]);
-    if (same_storage && boxes_meet(target_box, source_box))
-        return txs_fail_rule(err, TEXSURF_RULE_COPY_OVERLAP,
-                             "source_region and target_region share texels of level %u: copy "
-                             "through another array",
-                             source_box->level);
-    return TEXSURF_OK;
+    return same_storage && target_box->level == source_box->level
+               ? txs_check_boxes_apart(target_box, source_box, err)
+               : TEXSURF_OK;
 }
 
 texsurf_status txs_mips_resolve(const texsurf_array_desc *desc, const texsurf_mips *mips,

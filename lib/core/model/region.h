@@ -39,6 +39,10 @@ texsurf_status txs_region_resolve_copy(const texsurf_array_desc *target,
                                        txs_box *target_box, txs_box *source_box,
                                        texsurf_error *err);
 
+/* Refuse two boxes of one level that share texels. */
+texsurf_status txs_check_boxes_apart(const txs_box *target, const txs_box *source,
+                                     texsurf_error *err);
+
 /* Check a caller's range of mips, which may be NULL, and spell out its counts. levels may be 0. */
 texsurf_status txs_mips_resolve(const texsurf_array_desc *desc, const texsurf_mips *mips,
                                 texsurf_mips *out, texsurf_error *err);

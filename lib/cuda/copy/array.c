@@ -197,7 +197,10 @@ texsurf_status texsurf_array_copy(texsurf_array *target, const texsurf_region *t
     txs_box to;
     txs_box from;
     TXS_TRY(txs_region_resolve_copy(&target->desc, target_region, &source->desc, source_region,
-                                    target->levels[0] == source->levels[0], &to, &from, err));
+                                    false, &to, &from, err));
+    /* Two objects may share a CUarray, as a chain does with a wrapped level of it. */
+    if (target->levels[to.level] == source->levels[from.level])
+        TXS_TRY(txs_check_boxes_apart(&to, &from, err));
     end source_end = array_end(source, &from);
     return move_into(target, &to, &source_end, stream, err);
 }

@@ -1,6 +1,11 @@
 /* Copies that the driver can make by itself. */
 #include "cuda/copy/transfer.h"
 
+enum {
+    /* The driver reads an array into unaligned device memory rightly in rows up to this. */
+    MOST_UNALIGNED_BYTES = 32 << 10
+};
+
 /* One operand in the words of CUDA_MEMCPY3D. */
 typedef struct driver_operand {
     CUmemorytype type;
@@ -64,17 +69,44 @@ bool txs_driver_takes(const texsurf_context *context, const txs_operand *operand
             (texels->count[2] == 1 || operand->span.stride[2] % memory.pitch == 0));
 }
 
-/*
- * Measured with driver 580: in a mipmapped array with layers, an x of 64 KiB or more is taken as 0.
- * A borrowed CUarray may be a level of one, so all arrays with layers or faces get the doubt.
- */
+static bool has_layers(const texsurf_array *array)
+{
+    const txs_shape *shape = txs_shape_of(array->desc.shape);
+    return shape->layered || shape->faces > 1;
+}
+
+/* A borrowed CUarray may be a level of a chain, and the driver does not tell. */
 bool txs_driver_loses_origin(const txs_operand *operand, const txs_texels *texels)
 {
-    const uint64_t least_lost = 65536;
-    if (!operand->array || (uint64_t)operand->origin[0] * txs_texel_bytes(texels) < least_lost)
-        return false;
-    const txs_shape *shape = txs_shape_of(operand->array->desc.shape);
-    return shape->layered || shape->faces > 1;
+    const texsurf_array *array = operand->array;
+    return array && (uint64_t)operand->origin[0] * txs_texel_bytes(texels) >= TXS_LOST_X_BYTES &&
+           has_layers(array) && (array->mipmapped || array->base.borrowed);
+}
+
+static bool misplaces(const txs_operand *operand, const txs_operand *other,
+                      const txs_texels *texels)
+{
+    bool device_memory = !other->array && other->residence == TXS_THIS_DEVICE;
+    return txs_driver_loses_origin(operand, texels) &&
+           (!device_memory || txs_operand_holds_blocks(operand));
+}
+
+/* Within one array that has layers and no levels, the driver reads the target's layer. */
+static bool confuses_layers(const txs_operand *to, const txs_operand *from)
+{
+    return to->array && from->array &&
+           to->array->levels[to->level] == from->array->levels[from->level] &&
+           has_layers(to->array) && !to->array->mipmapped && to->origin[2] != from->origin[2];
+}
+
+bool txs_driver_copies_rightly(const txs_transfer *transfer)
+{
+    const txs_operand *to = &transfer->to;
+    const txs_operand *from = &transfer->from;
+    const txs_texels *texels = &transfer->texels;
+    return txs_driver_takes(transfer->context, to, texels) &&
+           txs_driver_takes(transfer->context, from, texels) && !misplaces(to, from, texels) &&
+           !misplaces(from, to, texels) && !confuses_layers(to, from);
 }
 
 /* CUDA_MEMCPY3D and CUDA_MEMCPY3D_PEER have these fields in common. */
@@ -112,9 +144,33 @@ static CUresult queue(const txs_transfer *transfer)
                                   transfer->stream);
 }
 
+/* Past 32 KiB of such a row, the driver repeats the row's start. */
+static bool is_unaligned_read(const txs_transfer *transfer)
+{
+    const txs_operand *from = &transfer->from;
+    if (!from->array || txs_operand_holds_blocks(from) || transfer->to.array ||
+        transfer->to.residence != TXS_THIS_DEVICE)
+        return false;
+    driver_operand to = describe(&transfer->to, &transfer->texels);
+    uint64_t x_bytes = (uint64_t)from->origin[0] * txs_texel_bytes(&transfer->texels);
+    return ((to.address - x_bytes) | (uint64_t)to.pitch) % sizeof(uint32_t) != 0;
+}
+
+static CUresult queue_in_columns(const txs_transfer *transfer)
+{
+    uint64_t width = transfer->texels.count[0];
+    uint64_t step = MOST_UNALIGNED_BYTES / txs_texel_bytes(&transfer->texels);
+    CUresult result = CUDA_SUCCESS;
+    for (uint64_t x = 0; x < width && result == CUDA_SUCCESS; x += step) {
+        txs_transfer part = txs_transfer_columns(transfer, x, TXS_MIN(step, width - x));
+        result = queue(&part);
+    }
+    return result;
+}
+
 texsurf_status txs_copy_by_driver(const txs_transfer *transfer, texsurf_error *err)
 {
-    CUresult result = queue(transfer);
+    CUresult result = is_unaligned_read(transfer) ? queue_in_columns(transfer) : queue(transfer);
     /* The driver has taken a pageable source on return, but promises nothing of such a target. */
     if (result == CUDA_SUCCESS && txs_operand_is_pageable(&transfer->to))
         result = txs_cu.stream_synchronize(transfer->stream);

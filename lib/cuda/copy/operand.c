@@ -84,7 +84,8 @@ txs_operand txs_operand_advance(const txs_operand *operand, uint64_t x, uint64_t
 bool txs_operand_suits_kernels(const texsurf_context *context, const txs_operand *operand)
 {
     if (operand->array)
-        return operand->array->desc.flags & TEXSURF_ARRAY_SURFACE &&
+        return (operand->array->desc.flags & TEXSURF_ARRAY_SURFACE ||
+                operand->array->integer_levels[operand->level]) &&
                operand->array->base.context->handle == context->handle;
     return operand->fill ||
            (operand->residence != TXS_PAGEABLE && operand->residence != TXS_OTHER_DEVICE);

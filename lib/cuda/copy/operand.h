@@ -63,6 +63,11 @@ static inline bool txs_operand_is_pageable(const txs_operand *operand)
     return txs_operand_is_memory(operand) && operand->residence == TXS_PAGEABLE;
 }
 
+static inline bool txs_operand_holds_blocks(const txs_operand *operand)
+{
+    return operand->array && txs_format_is_block(txs_format_of(operand->array->desc.format));
+}
+
 static inline bool txs_operand_is_on_device(const txs_operand *operand)
 {
     return operand->array || operand->residence == TXS_THIS_DEVICE;

@@ -1,18 +1,18 @@
 /*
  * Choosing the way for a copy. The driver takes plain layouts anywhere, our kernels any layout that
- * the GPU can reach, and the CPU any layout on the host. What none of them can do alone goes piece
- * by piece: packed into temporary memory, moved by the driver, and unpacked again.
+ * the GPU can reach, and the CPU any layout on the host. What none of them can do alone goes chunk
+ * by chunk: packed into temporary memory, moved by the driver, and unpacked again.
  */
 #include "cuda/copy/transfer.h"
 
-#include "cuda/copy/pieces.h"
+#include "cuda/copy/chunks.h"
 #include "host/image/strided.h"
 
 #include <stdlib.h>
 
 enum {
-    HOST_PIECE_BYTES = 4 << 20,
-    DEVICE_PIECE_BYTES = 32 << 20,
+    HOST_CHUNK_BYTES = 4 << 20,
+    DEVICE_CHUNK_BYTES = 32 << 20,
 };
 
 typedef enum way {
@@ -24,50 +24,44 @@ typedef enum way {
 
 static bool has_kernels(const txs_transfer *transfer)
 {
-    return txs_builtin_load(transfer->context, &(txs_builtin_launch){.kernel = "copy_wide"},
-                            NULL) != TEXSURF_E_OLD_DRIVER;
+    return !txs_builtins_refused(&transfer->context->builtins);
 }
 
-static bool kernel_wins(const txs_transfer *transfer)
+/* Their stand-in takes no arrays. */
+static bool suits_kernels(const txs_transfer *transfer, const txs_operand *operand)
 {
-    return txs_kernels_beat_driver(transfer) && has_kernels(transfer);
-}
-
-static bool driver_takes_operand(const txs_transfer *transfer, const txs_operand *operand,
-                                 const txs_operand *other)
-{
-    bool device_memory = !other->array && other->residence == TXS_THIS_DEVICE;
-    return txs_driver_takes(transfer->context, operand, &transfer->texels) &&
-           (device_memory || !txs_driver_loses_origin(operand, &transfer->texels));
+    return txs_operand_suits_kernels(transfer->context, operand) &&
+           (!operand->array || has_kernels(transfer));
 }
 
 static way direct_way(const txs_transfer *transfer)
 {
-    const texsurf_context *context = transfer->context;
     if (txs_operand_is_pageable(&transfer->to) && txs_operand_is_pageable(&transfer->from))
         return WAY_CPU;
 
-    bool kernel = txs_operand_suits_kernels(context, &transfer->to) &&
-                  txs_operand_suits_kernels(context, &transfer->from);
-    bool driver = driver_takes_operand(transfer, &transfer->to, &transfer->from) &&
-                  driver_takes_operand(transfer, &transfer->from, &transfer->to);
-    if (kernel && (!driver || kernel_wins(transfer)))
+    bool kernel =
+        suits_kernels(transfer, &transfer->to) && suits_kernels(transfer, &transfer->from);
+    bool driver = txs_driver_copies_rightly(transfer);
+    if (kernel && (!driver || txs_kernels_beat_driver(transfer)))
         return WAY_KERNEL;
     return driver ? WAY_DRIVER : WAY_NONE;
 }
 
 static texsurf_status go(const txs_transfer *transfer, way way, texsurf_error *err)
 {
-    if (way == WAY_KERNEL)
-        return has_kernels(transfer) ? txs_copy_by_kernel(transfer, err)
-                                     : txs_copy_by_host(transfer, err);
     if (way == WAY_DRIVER)
         return txs_copy_by_driver(transfer, err);
-    txs_copy_strided(&transfer->to.span, &transfer->from.span, &transfer->texels);
-    return TEXSURF_OK;
+    if (way == WAY_CPU) {
+        txs_copy_strided(&transfer->to.span, &transfer->from.span, &transfer->texels);
+        return TEXSURF_OK;
+    }
+    /* WAY_NONE comes here if the kernels were refused since the route was planned. */
+    return has_kernels(transfer) || transfer->to.array || transfer->from.array
+               ? txs_copy_by_kernel(transfer, err)
+               : txs_copy_without_kernels(transfer, err);
 }
 
-/* The temporary memory that each piece passes on its way. */
+/* The temporary memory that each chunk passes on its way. */
 typedef struct route {
     txs_residence stops[2];
     size_t count;
@@ -75,9 +69,9 @@ typedef struct route {
     CUdeviceptr device;
 } route;
 
-static texsurf_status run_piece(const txs_transfer *piece, const route *route, texsurf_error *err)
+static texsurf_status run_chunk(const txs_transfer *chunk, const route *route, texsurf_error *err)
 {
-    txs_transfer leg = *piece;
+    txs_transfer leg = *chunk;
     for (size_t i = 0; i < route->count; i++) {
         uint64_t address = route->stops[i] == TXS_PAGEABLE ? (uintptr_t)route->host : route->device;
         leg.to = (txs_operand){.residence = route->stops[i],
@@ -85,7 +79,7 @@ static texsurf_status run_piece(const txs_transfer *piece, const route *route, t
         TXS_TRY(go(&leg, direct_way(&leg), err));
         leg.from = leg.to;
     }
-    leg.to = piece->to;
+    leg.to = chunk->to;
     return go(&leg, direct_way(&leg), err);
 }
 
@@ -117,40 +111,27 @@ static texsurf_status run_staged(const txs_transfer *transfer, texsurf_error *er
             "rows at a positive pitch can be copied: go through a buffer",
             packed ? "target" : "source", transfer->context->desc.device);
 
+    /* The driver takes each operand, but not the two together. */
+    if (route.count == 0)
+        route.stops[route.count++] = TXS_THIS_DEVICE;
+
     bool on_host = stops_at(&route, TXS_PAGEABLE);
-    txs_pieces pieces =
-        txs_pieces_cut(&transfer->texels, on_host ? HOST_PIECE_BYTES : DEVICE_PIECE_BYTES);
-    uint64_t bytes = txs_texels_bytes(&pieces.largest);
+    txs_chunks chunks =
+        txs_chunks_cut(&transfer->texels, on_host ? HOST_CHUNK_BYTES : DEVICE_CHUNK_BYTES);
+    uint64_t bytes = txs_texels_bytes(&chunks.largest);
     if (on_host && !(route.host = malloc(bytes)))
         return txs_fail_nomem(err, bytes);
 
     texsurf_status status = TEXSURF_OK;
     if (stops_at(&route, TXS_THIS_DEVICE))
         status = txs_temporary_take(bytes, transfer->stream, &route.device, err);
-    for (uint64_t i = 0; i < pieces.count && status == TEXSURF_OK; i++) {
-        txs_transfer piece = txs_pieces_get(&pieces, transfer, i);
-        status = run_piece(&piece, &route, err);
+    for (uint64_t i = 0; i < chunks.count && status == TEXSURF_OK; i++) {
+        txs_transfer chunk = txs_chunks_get(&chunks, transfer, i);
+        status = run_chunk(&chunk, &route, err);
     }
     status = txs_temporary_give_back(route.device, transfer->stream, status, err);
     free(route.host);
     return status;
-}
-
-texsurf_status txs_temporary_take(uint64_t bytes, CUstream stream, CUdeviceptr *out,
-                                  texsurf_error *err)
-{
-    CUdeviceptr address;
-    TXS_TRY(txs_allocation_status(txs_cu.mem_alloc_async(&address, bytes, stream),
-                                  "temporary memory", bytes, err));
-    *out = address;
-    return TEXSURF_OK;
-}
-
-texsurf_status txs_temporary_give_back(CUdeviceptr address, CUstream stream, texsurf_status so_far,
-                                       texsurf_error *err)
-{
-    CUresult result = address ? txs_cu.mem_free_async(address, stream) : CUDA_SUCCESS;
-    return so_far != TEXSURF_OK ? so_far : txs_driver_status(result, "free temporary memory", err);
 }
 
 texsurf_status txs_check_capture(const txs_operand *operand, const char *name, CUstream stream,
@@ -167,16 +148,80 @@ texsurf_status txs_check_capture(const txs_operand *operand, const char *name, C
     return TEXSURF_OK;
 }
 
+static texsurf_status run(const txs_transfer *transfer, texsurf_error *err);
+
+static bool is_out_of_reach(const txs_transfer *transfer, const txs_operand *operand)
+{
+    return txs_operand_holds_blocks(operand) && !suits_kernels(transfer, operand) &&
+           txs_driver_loses_origin(operand, &transfer->texels);
+}
+
+/* The chunk has `lead` columns too many, which are taken before the array's operand. */
+/* NOLINTBEGIN(misc-no-recursion): each call brings one of the two operands within reach. */
+static texsurf_status run_widened_chunk(txs_transfer chunk, bool writes, uint32_t lead,
+                                        CUdeviceptr temporary, texsurf_error *err)
+{
+    txs_operand *blocks = writes ? &chunk.to : &chunk.from;
+    txs_transfer out = chunk;
+    out.from = *blocks;
+    out.from.origin[0] -= lead;
+    out.to = (txs_operand){.residence = TXS_THIS_DEVICE,
+                           .span = txs_span_tight(temporary, &chunk.texels)};
+    TXS_TRY(txs_copy_by_driver(&out, err));
+
+    *blocks = txs_operand_advance(&out.to, lead, 0, 0);
+    chunk.texels.count[0] -= lead;
+    TXS_TRY(run(&chunk, err));
+    txs_transfer back = {out.context, out.stream, out.from, out.to, out.texels};
+    return writes ? txs_copy_by_driver(&back, err) : TEXSURF_OK;
+}
+
+/* Blocks at an x that the driver loses go with the columns before them, from an x that it keeps. */
+static texsurf_status run_widened(const txs_transfer *transfer, bool writes, texsurf_error *err)
+{
+    uint32_t kept_x = TXS_LOST_X_BYTES / txs_texel_bytes(&transfer->texels) - 1;
+    uint32_t lead = (writes ? transfer->to : transfer->from).origin[0] - kept_x;
+    txs_transfer wide = *transfer;
+    wide.texels.count[0] += lead;
+    txs_chunks chunks = txs_chunks_cut(&wide.texels, DEVICE_CHUNK_BYTES);
+
+    CUdeviceptr temporary;
+    TXS_TRY(txs_temporary_take(txs_texels_bytes(&chunks.largest), wide.stream, &temporary, err));
+    texsurf_status status = TEXSURF_OK;
+    for (uint64_t i = 0; i < chunks.count && status == TEXSURF_OK; i++)
+        status = run_widened_chunk(txs_chunks_get(&chunks, &wide, i), writes, lead, temporary, err);
+    return txs_temporary_give_back(temporary, wide.stream, status, err);
+}
+
 static texsurf_status run(const txs_transfer *transfer, texsurf_error *err)
 {
-    if (txs_threads_take(transfer))
-        return txs_copy_by_threads(transfer, err);
+    txs_lane *lane = txs_lane_for(transfer);
+    if (lane)
+        return txs_copy_by_lanes(transfer, lane, err);
 
     way way = direct_way(transfer);
     if (way == WAY_CPU)
         TXS_TRY(txs_driver_status(txs_cu.stream_synchronize(transfer->stream),
                                   "wait for the stream", err));
-    return way == WAY_NONE ? run_staged(transfer, err) : go(transfer, way, err);
+    if (way != WAY_NONE)
+        return go(transfer, way, err);
+    bool writes = is_out_of_reach(transfer, &transfer->to);
+    return writes || is_out_of_reach(transfer, &transfer->from) ? run_widened(transfer, writes, err)
+                                                                : run_staged(transfer, err);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+/* That our kernels cannot load shows at the first launch. A copy may be repeated, so it is. */
+static texsurf_status run_with_or_without_kernels(const txs_transfer *transfer, texsurf_error *err)
+{
+    bool had_kernels = has_kernels(transfer);
+    texsurf_error failure;
+    texsurf_status status = run(transfer, &failure);
+    if (status != TEXSURF_OK && had_kernels && !has_kernels(transfer))
+        return run(transfer, err);
+    if (status != TEXSURF_OK && err)
+        *err = failure;
+    return status;
 }
 
 texsurf_status txs_transfer_run(const txs_transfer *transfer, texsurf_error *err)
@@ -184,7 +229,7 @@ texsurf_status txs_transfer_run(const txs_transfer *transfer, texsurf_error *err
     TXS_TRY(txs_check_capture(&transfer->from, "source", transfer->stream, err));
     TXS_TRY(txs_check_capture(&transfer->to, "target", transfer->stream, err));
 
-    texsurf_status status = run(transfer, err);
+    texsurf_status status = run_with_or_without_kernels(transfer, err);
     status = txs_operand_guard(&transfer->from, transfer->context, transfer->stream, status, err);
     return txs_operand_guard(&transfer->to, transfer->context, transfer->stream, status, err);
 }

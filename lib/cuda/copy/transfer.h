@@ -2,6 +2,7 @@
 #ifndef TXS_CUDA_COPY_TRANSFER_H
 #define TXS_CUDA_COPY_TRANSFER_H
 
+#include "core/check/chain.h"
 #include "core/model/region.h"
 #include "cuda/copy/operand.h"
 
@@ -12,6 +13,17 @@ typedef struct txs_transfer {
     txs_operand from;
     txs_texels texels;
 } txs_transfer;
+
+/* The columns from x on, as a copy of their own. */
+static inline txs_transfer txs_transfer_columns(const txs_transfer *transfer, uint64_t x,
+                                                uint64_t count)
+{
+    txs_transfer part = *transfer;
+    part.to = txs_operand_advance(&transfer->to, x, 0, 0);
+    part.from = txs_operand_advance(&transfer->from, x, 0, 0);
+    part.texels.count[0] = count;
+    return part;
+}
 
 /* By the fastest way that can do it, through temporary memory if there is no other. */
 texsurf_status txs_transfer_run(const txs_transfer *transfer, texsurf_error *err);
@@ -41,18 +53,26 @@ bool txs_driver_takes(const texsurf_context *context, const txs_operand *operand
                       const txs_texels *texels);
 texsurf_status txs_copy_by_driver(const txs_transfer *transfer, texsurf_error *err);
 
-/* Whether the driver would copy this operand at the wrong x, unless the other is device memory. */
+/* Whether it takes both operands, and has no known fault for them. */
+bool txs_driver_copies_rightly(const txs_transfer *transfer);
+
+/*
+ * In a chain with layers, the driver takes an x of 64 KiB or more as that much less. It is right
+ * only between plain texels and device memory.
+ */
 bool txs_driver_loses_origin(const txs_operand *operand, const txs_texels *texels);
 
-/* Our kernels, for any two operands that suit kernels. */
+/* Our kernels, for any two operands that suit kernels. They are wide unless they go texel by texel.
+ */
 bool txs_kernels_beat_driver(const txs_transfer *transfer);
+bool txs_kernels_are_wide(const txs_transfer *transfer);
 texsurf_status txs_copy_by_kernel(const txs_transfer *transfer, texsurf_error *err);
 
-/* The same operands, with no kernel. */
-texsurf_status txs_copy_by_host(const txs_transfer *transfer, texsurf_error *err);
+/* Their stand-in between memories. The target of a fill must be tight. */
+texsurf_status txs_copy_without_kernels(const txs_transfer *transfer, texsurf_error *err);
 
-/* The context's copy threads. After a yes from the first, the second must follow. */
-bool txs_threads_take(const txs_transfer *transfer);
-texsurf_status txs_copy_by_threads(const txs_transfer *transfer, texsurf_error *err);
+/* Pageable memory through the context's lanes. The first takes a lane if that is the best way. */
+txs_lane *txs_lane_for(const txs_transfer *transfer);
+texsurf_status txs_copy_by_lanes(const txs_transfer *transfer, txs_lane *lane, texsurf_error *err);
 
 #endif

@@ -1,4 +1,5 @@
 #include "core/base/abi.h"
+#include "cuda/resource/aliased.h"
 #include "cuda/resource/kept_texture.h"
 #include "cuda/resource/wrapped.h"
 
@@ -13,8 +14,7 @@ static void destroy(txs_object *object)
     }
     if (object->borrowed)
         return;
-    if (array->mipmapped)
-        txs_cu.mipmapped_destroy(array->mipmapped);
+    txs_array_destroy_chains(array);
     for (uint32_t level = array->chained_levels; level < array->desc.levels; level++) {
         if (array->levels[level])
             txs_cu.array_destroy(array->levels[level]);
@@ -24,19 +24,6 @@ static void destroy(txs_object *object)
 static const txs_object_class array_class = {
     .size = sizeof(texsurf_array), .destroy = destroy, .dispose = txs_array_free_textures};
 
-static CUDA_ARRAY3D_DESCRIPTOR driver_descriptor(const texsurf_array_desc *desc)
-{
-    texsurf_driver_array fields = txs_driver_array(desc);
-    return (CUDA_ARRAY3D_DESCRIPTOR){
-        .Width = fields.width,
-        .Height = fields.height,
-        .Depth = fields.depth,
-        .Format = (CUarray_format)fields.format,
-        .NumChannels = fields.channels,
-        .Flags = fields.flags,
-    };
-}
-
 /*
  * The driver keeps a level's offset in 32 bits, so a level that starts 4 GiB or more into the chain
  * would lie over level 0. The chain ends before those.
@@ -44,11 +31,11 @@ static CUDA_ARRAY3D_DESCRIPTOR driver_descriptor(const texsurf_array_desc *desc)
 static texsurf_status build_chain(texsurf_array *array, texsurf_error *err)
 {
     uint32_t levels = txs_chain_reachable_levels(&array->desc, txs_format_of(array->desc.format));
-    CUDA_ARRAY3D_DESCRIPTOR driver = driver_descriptor(&array->desc);
+    CUDA_ARRAY3D_DESCRIPTOR driver = txs_array_descriptor(&array->desc);
     CUmipmappedArray chain;
     TXS_TRY(txs_allocation_status(txs_cu.mipmapped_create(&chain, &driver, levels), "an array",
                                   array->base.bytes, err));
-    array->mipmapped = chain;
+    array->mipmapped = array->chains[0] = chain;
     array->chained_levels = levels;
 
     for (uint32_t level = 0; level < levels; level++)
@@ -62,12 +49,14 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
     texsurf_array *array = (texsurf_array *)object;
     array->desc = *(const texsurf_array_desc *)input;
     object->bytes = txs_desc_bytes(&array->desc);
+    if (txs_array_build_aliased(array))
+        return TEXSURF_OK;
     if (array->desc.flags & TEXSURF_ARRAY_MIPMAPPED)
         TXS_TRY(build_chain(array, err));
 
     for (uint32_t level = array->chained_levels; level < array->desc.levels; level++) {
         texsurf_array_desc alone = txs_desc_of_level(&array->desc, level);
-        CUDA_ARRAY3D_DESCRIPTOR driver = driver_descriptor(&alone);
+        CUDA_ARRAY3D_DESCRIPTOR driver = txs_array_descriptor(&alone);
         CUarray plain;
         TXS_TRY(txs_allocation_status(txs_cu.array_create(&plain, &driver), "an array",
                                       object->bytes, err));
@@ -108,6 +97,7 @@ static texsurf_status build_wrapped(txs_object *object, const void *input, texsu
                            : txs_wrapped_mipmapped(handles->mipmapped, hint, &array->desc,
                                                    array->levels, err));
     object->bytes = txs_desc_bytes(&array->desc);
+    TXS_TRY(txs_wrapped_is_normalized(array->levels[0], &array->normalized, err));
     if (handles->plain)
         return TEXSURF_OK;
 

@@ -19,8 +19,12 @@ struct texsurf_array {
     txs_object base;
     texsurf_array_desc desc;
     CUmipmappedArray mipmapped;
-    uint32_t chained_levels; /* Those that it owns. Any others are plain arrays. */
+    uint32_t chained_levels; /* Those that lie in a chain. Any others are plain arrays. */
     CUarray levels[TXS_MAX_LEVELS];
+    CUarray integer_levels[TXS_MAX_LEVELS]; /* Over the blocks of a block format, or NULL. */
+    CUmipmappedArray
+        chains[TXS_MAX_LEVELS]; /* That it owns. See aliased.h for all but the first. */
+    bool normalized; /* The driver's format is UNORM or SNORM, whatever a texture's flags say. */
     /* For the library's kernels, made on first use. They live here so that graphs can use them. */
     _Atomic CUsurfObject surfaces[TXS_MAX_LEVELS];
     _Atomic(struct txs_kept_texture *) textures;

@@ -37,7 +37,8 @@ texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsur
         return TEXSURF_OK;
 
     CUstreamCaptureMode mode = txs_relax_capture();
-    texsurf_status status = create_handle(array->levels[level], out, err);
+    CUarray integers = array->integer_levels[level];
+    texsurf_status status = create_handle(integers ? integers : array->levels[level], out, err);
     CUsurfObject first = 0;
     if (status == TEXSURF_OK &&
         !atomic_compare_exchange_strong(&array->surfaces[level], &first, *out)) {

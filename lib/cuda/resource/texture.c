@@ -1,4 +1,5 @@
 /* Textures on arrays, and what all textures share. */
+#include "core/check/texture.h"
 #include "core/base/abi.h"
 #include "cuda/resource/resources.h"
 #include "cuda/resource/sampler.h"
@@ -49,7 +50,9 @@ texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_te
                                         CUtexObject *out, texsurf_error *err)
 {
     uint32_t level = plan->view.level;
-    bool viewed = txs_plan_needs_view(plan, &array->desc);
+    const txs_format *shown = txs_format_of(plan->view.format);
+    bool viewed = txs_plan_needs_view(plan, &array->desc) ||
+                  (array->normalized && (txs_format_is_integer(shown) || shown->srgb));
     bool whole_chain =
         plan->seen.flags & TEXSURF_ARRAY_MIPMAPPED || txs_plan_needs_chain(plan, &array->desc);
 
@@ -97,9 +100,13 @@ texsurf_status texsurf_texture_create(texsurf_array *array, const texsurf_sample
     *out = NULL;
     TXS_REQUIRE(array, err);
     texsurf_context *context = array->base.context;
+    txs_checker checker = {.err = err};
     txs_texture_plan plan;
-    TXS_TRY(txs_check_texture(&(txs_checker){.err = err}, &context->profile, &array->desc, sampler,
-                              view, &plan));
+    TXS_TRY(txs_check_texture(&checker, &context->profile, &array->desc, sampler, view, &plan));
+    /* The check counts on arrays that share memory, which this device may lack. */
+    if (plan.sampler.mip_filter && array->chained_levels < array->desc.levels)
+        txs_check_plan_offsets(&checker, &array->desc, &plan);
+    TXS_TRY(checker.status);
 
     texsurf_status status;
     txs_recipe recipe = {&txs_texture_class, build, &plan, .parent = &array->base};

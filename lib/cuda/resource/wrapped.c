@@ -16,6 +16,8 @@ texsurf_status txs_wrapped_format(uint32_t driver_format, uint32_t channels, txs
                                   texsurf_format *out, texsurf_error *err)
 {
     txs_raw_format stored = txs_decode_format(driver_format, channels);
+    if (stored.family == TXS_FAMILY_NORMALIZED)
+        hint.flags &= ~(uint32_t)TXS_CU_TEXTURE_READ_AS_INTEGER;
     *out = txs_raw_format_is_video(&stored) ? 0 : txs_decode_read_mode(stored.like, hint.flags);
     if (!*out)
         return txs_fail_rule(err, TEXSURF_RULE_FORMAT,
@@ -44,6 +46,15 @@ texsurf_status txs_wrapped_array(CUarray handle, txs_format_hint hint, texsurf_a
     texsurf_array_desc desc = txs_decode_array(&driver);
     TXS_TRY(txs_wrapped_format(driver.format, driver.channels, hint, &desc.format, err));
     return txs_desc_resolve(&(txs_checker){.err = err}, &desc, out);
+}
+
+texsurf_status txs_wrapped_is_normalized(CUarray handle, bool *out, texsurf_error *err)
+{
+    txs_cu_array3d driver;
+    TXS_TRY(
+        txs_handle_status(txs_cu.array_get_descriptor((void *)&driver, handle), "CUarray", err));
+    *out = txs_decode_format(driver.format, driver.channels).family == TXS_FAMILY_NORMALIZED;
+    return TEXSURF_OK;
 }
 
 texsurf_status txs_wrapped_mipmapped(CUmipmappedArray handle, txs_format_hint hint,

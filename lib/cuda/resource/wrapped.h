@@ -25,6 +25,9 @@ texsurf_status txs_wrapped_format(uint32_t driver_format, uint32_t channels, txs
 texsurf_status txs_wrapped_array(CUarray handle, txs_format_hint hint, texsurf_array_desc *out,
                                  texsurf_error *err);
 
+/* Whether its format is one of the driver's UNORM and SNORM ones. */
+texsurf_status txs_wrapped_is_normalized(CUarray handle, bool *out, texsurf_error *err);
+
 /* Also gives the handle of each level. */
 texsurf_status txs_wrapped_mipmapped(CUmipmappedArray handle, txs_format_hint hint,
                                      texsurf_array_desc *out, CUarray levels[TXS_MAX_LEVELS],

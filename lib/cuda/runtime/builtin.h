@@ -27,8 +27,13 @@ enum {
 typedef struct txs_builtins {
     /* A list only grows, at its head, so readers need no lock. A race may load a kernel twice. */
     _Atomic(txs_builtin *) buckets[TXS_BUILTIN_BUCKETS];
-    atomic_bool too_new; /* The driver has refused our PTX for its version. */
+    _Atomic CUresult refusal; /* Why none of them can load here, once that is known. */
 } txs_builtins;
+
+static inline bool txs_builtins_refused(const txs_builtins *builtins)
+{
+    return atomic_load(&builtins->refusal) != CUDA_SUCCESS;
+}
 
 /* A kernel and the shape to launch it in. */
 typedef struct txs_builtin_launch {
@@ -43,10 +48,6 @@ typedef struct txs_builtin_launch {
 /* Launch a kernel whose one parameter is a struct. The context must be current. */
 texsurf_status txs_builtin_run(texsurf_context *context, const txs_builtin_launch *launch,
                                void *parameter, CUstream stream, texsurf_error *err);
-
-/* Only load it. TEXSURF_E_OLD_DRIVER says that the driver cannot read our PTX. */
-texsurf_status txs_builtin_load(texsurf_context *context, const txs_builtin_launch *launch,
-                                texsurf_error *err);
 
 /* The two steps of a context's end: the first only where the driver can be reached. */
 void txs_builtins_unload(txs_builtins *builtins);

@@ -23,7 +23,7 @@ static texsurf_status resolve_desc(const texsurf_context_desc *desc, texsurf_con
     if (out->reserved)
         return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE, "reserved is %u: leave it at 0",
                              out->reserved);
-    out->copy_threads = TXS_MIN(out->copy_threads, TXS_POOL_MAX_THREADS);
+    out->copy_threads = TXS_MIN(out->copy_threads, TXS_MAX_COPY_THREADS);
     if (out->max_retired_objects == 0)
         out->max_retired_objects = DEFAULT_RETIRED_OBJECTS;
     if (out->max_retired_bytes == 0)
@@ -80,6 +80,7 @@ static texsurf_status complete(const texsurf_context *draft, texsurf_context **o
     }
     atomic_init(&context->references, 1);
     pthread_mutex_init(&context->retired.collecting, NULL);
+    txs_crew_init(&context->crew);
     *out = context;
     return TEXSURF_OK;
 }
@@ -156,6 +157,7 @@ static void postpone(texsurf_context *context)
 /* After its last collect. */
 static void end(texsurf_context *context)
 {
+    txs_crew_end(&context->crew);
     release_handle(context);
     txs_builtins_free(&context->builtins);
     pthread_mutex_destroy(&context->retired.collecting);

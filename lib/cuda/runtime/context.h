@@ -4,8 +4,9 @@
 
 #include "core/model/profile.h"
 #include "cuda/runtime/builtin.h"
+#include "cuda/runtime/crew.h"
 #include "cuda/runtime/driver.h"
-#include "cuda/runtime/pool.h"
+#include "cuda/runtime/lanes.h"
 #include "cuda/runtime/retired.h"
 
 #include <texsurf/context.h>
@@ -30,7 +31,8 @@ struct texsurf_context {
     texsurf_profile profile;
     txs_retired retired;
     txs_builtins builtins;
-    txs_pool pool;
+    txs_lanes lanes;
+    txs_crew crew;
     texsurf_context *next_postponed;
 };
 

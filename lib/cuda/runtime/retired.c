@@ -75,7 +75,7 @@ static void destroy_handles(texsurf_context *context, bool last)
     if (!last)
         return;
     txs_builtins_unload(&context->builtins);
-    txs_pool_destroy(&context->pool);
+    txs_lanes_destroy(&context->lanes);
     CUstream guard = atomic_load(&context->retired.guard);
     if (guard)
         txs_cu.stream_destroy(guard);

@@ -58,8 +58,9 @@ TEXSURF_API void texsurf_array_get_desc(const texsurf_array *array, texsurf_arra
 TEXSURF_API struct CUarray_st *texsurf_array_get_handle(const texsurf_array *array, uint32_t level);
 
 /**
- * The `CUmipmappedArray`, or NULL for a plain array. It lacks any level that would start 4 GiB or
- * more into the chain: the driver's copies would hit level 0, so they are arrays of their own.
+ * The `CUmipmappedArray`, or NULL for a plain array. The driver gives faulty handles for levels
+ * that start 4 GiB or more into it, so take levels from texsurf_array_get_handle(). It lacks those
+ * levels where a mip filter is refused as `chain-offset`.
  */
 TEXSURF_API struct CUmipmappedArray_st *
 texsurf_array_get_mipmapped_handle(const texsurf_array *array);

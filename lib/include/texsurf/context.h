@@ -35,8 +35,9 @@ typedef struct texsurf_context_desc {
     uint64_t max_retired_bytes;   /**< Its other bound; 0 is 256 MiB. */
     /**
      * How many threads, the caller's included, may share a large copy of pageable memory; 0 and 1
-     * start none, and more than 16 count as 16. They last for the call. From the first such copy
-     * on, the context keeps 4 MiB of pinned memory for each.
+     * start none, and more than 16 count as 16. All callers share them. They start with the first
+     * such copy and sleep until the context ends, which keeps up to 4 MiB of pinned memory for
+     * each.
      */
     uint32_t copy_threads;
     uint32_t reserved;

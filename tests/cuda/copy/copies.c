@@ -3,75 +3,6 @@
 
 #include "cuda/runtime/context.h"
 
-static void check_write(rng *rng, twins *twins, const texsurf_region *region,
-                        texsurf_context *owner, memory_kind kind, layout_kind layout)
-{
-    uint32_t count[3];
-    count_region(twins, region, count);
-    memory from = random_memory(rng, owner, twins->desc.format, count, kind, layout);
-    ASSERT_OK(texsurf_array_write(twins->array, region, &from.source, NULL, &err));
-    FOR_EACH_PLACE (at, count)
-        model_write(region_texel(twins, region, at), twins->desc.format, &from, at);
-    release_memory(&from);
-    assert_alike(twins, "a write");
-}
-
-static void assert_holds(const memory *memory)
-{
-    unsigned char *now = fetch_memory(memory);
-    ck_assert_msg(memcmp(now, memory->bytes, memory->size) == 0,
-                  "wrong bytes in memory with %u channels and strides %ld, %ld, %ld, %ld",
-                  memory->channels, memory->strides[0], memory->strides[1], memory->strides[2],
-                  memory->strides[3]);
-    free(now);
-}
-
-static void check_read(rng *rng, twins *twins, const texsurf_region *region, texsurf_context *owner,
-                       memory_kind kind, layout_kind layout)
-{
-    uint32_t count[3];
-    count_region(twins, region, count);
-    memory to = random_memory(rng, owner, twins->desc.format, count, kind, layout);
-    ASSERT_OK(texsurf_array_read(twins->array, region, &to.target, NULL, &err));
-    FOR_EACH_PLACE (at, count)
-        model_read(region_texel(twins, region, at), twins->desc.format, &to, at);
-    assert_holds(&to);
-    release_memory(&to);
-}
-
-static void check_copy(twins *to, const texsurf_region *to_region, twins *from,
-                       const texsurf_region *from_region)
-{
-    uint32_t count[3];
-    count_region(from, from_region, count);
-    ASSERT_OK(texsurf_array_copy(to->array, to_region, from->array, from_region, NULL, &err));
-    FOR_EACH_PLACE (at, count)
-        memcpy(region_texel(to, to_region, at), region_texel(from, from_region, at),
-               info_of(to->desc.format).block_bytes);
-    assert_alike(to, "a copy");
-}
-
-static void check_clear(rng *rng, twins *twins, const texsurf_region *region)
-{
-    double colour[4];
-    for (int c = 0; c < 4; c++)
-        colour[c] = random_real(rng, -1, 3);
-    const double *value = info_of(twins->desc.format).block_edge == 1 ? colour : NULL;
-    ASSERT_OK(texsurf_array_clear(twins->array, region, value, NULL, &err));
-    ASSERT_OK(texsurf_image_clear(twins->image, region, value, &err));
-    assert_alike(twins, "a clear");
-}
-
-static void check_every_memory(rng *rng, twins *twins, texsurf_context *owner)
-{
-    for (int way = 0; way < MEMORY_KINDS * LAYOUT_KINDS; way++) {
-        texsurf_region region = random_region(rng, twins);
-        check_write(rng, twins, &region, owner, way % MEMORY_KINDS, way / MEMORY_KINDS);
-        region = random_region(rng, twins);
-        check_read(rng, twins, &region, owner, way % MEMORY_KINDS, way / MEMORY_KINDS);
-    }
-}
-
 START_TEST(regions_of_every_shape_and_format)
 {
     rng rng = {(uint64_t)_i};
@@ -202,34 +133,6 @@ START_TEST(arrays_too_large_for_surfaces)
 }
 END_TEST
 
-/* The driver's own copies lose an x of 64 KiB or more in the layers of a chain. */
-START_TEST(very_wide_layers)
-{
-    rng rng = {1};
-    twins twins =
-        random_twins(&rng, gpu,
-                     TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D_LAYERED,
-                                        .format = TEXSURF_FORMAT_RGBA32F, .width = 9001,
-                                        .height = 3, .layers = 3, .levels = 1 + 2 * (uint32_t)_i));
-    assert_alike(&twins, "its creation");
-    for (int way = 0; way < 2 * MEMORY_KINDS * LAYOUT_KINDS; way++) {
-        memory_kind kind = way % MEMORY_KINDS;
-        layout_kind layout = way / MEMORY_KINDS % LAYOUT_KINDS;
-        /* The last x that is kept, the first that is lost, and others. */
-        uint32_t x = way < 3 ? 4095 : way < 6 ? 4096 : random_between(&rng, 4097, 8000);
-        texsurf_region far = *TEXSURF_REGION(.x = x, .width = 999, .y = 1, .height = 2, .depth = 1,
-                                             .layer = 1, .layers = 2, .faces = 1);
-        check_write(&rng, &twins, &far, gpu, kind, layout);
-        check_read(&rng, &twins, &far, gpu, kind, layout);
-        texsurf_region above = far;
-        above.y = 0;
-        above.height = far.height = 1;
-        check_copy(&twins, &above, &twins, &far);
-    }
-    release_twins(&twins);
-}
-END_TEST
-
 START_TEST(slices_layers_and_faces_stand_for_one_another)
 {
     rng rng = {1};
@@ -293,18 +196,7 @@ START_TEST(between_memories)
         random_memory(&rng, gpu, format, count, _i % MEMORY_KINDS, _i % WAYS / MEMORY_KINDS);
     memory to = random_memory(&rng, gpu, format, count, _i / WAYS % MEMORY_KINDS,
                               _i / WAYS % WAYS / MEMORY_KINDS);
-    ASSERT_OK(texsurf_memory_copy(
-        gpu, &to.target,
-        TEXSURF_EXTENT(.format = format, .width = count[0], .height = count[1], .depth = count[2]),
-        &from.source, NULL, &err));
-    FOR_EACH_PLACE (at, count) {
-        unsigned char texel[16];
-        model_write(texel, format, &from, at);
-        model_read(texel, format, &to, at);
-    }
-    assert_holds(&to);
-    release_memory(&from);
-    release_memory(&to);
+    check_between_memories(to, from, format, count);
 }
 END_TEST
 
@@ -312,7 +204,7 @@ START_TEST(with_a_driver_too_old_for_the_kernels)
 {
     texsurf_context *old;
     ASSERT_OK(texsurf_context_create(NULL, &old, &err));
-    atomic_store(&old->builtins.too_new, true);
+    atomic_store(&old->builtins.refusal, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
 
     rng rng = {(uint64_t)_i};
     texsurf_array_desc desc = random_desc(&rng, shape_of_pair(_i), format_of_pair(5 * _i), 27);
@@ -338,7 +230,6 @@ SUITE("copies")
     tcase_add_loop_test(tests, rows_at_every_alignment, 0, 4);
     tcase_add_loop_test(tests, pageable_memory_on_threads, 0, 2 * LAYOUT_KINDS);
     tcase_add_loop_test(tests, arrays_too_large_for_surfaces, 0, 2);
-    tcase_add_loop_test(tests, very_wide_layers, 0, 2);
     tcase_add_test(tests, slices_layers_and_faces_stand_for_one_another);
     tcase_add_test(tests, between_contexts);
     tcase_add_loop_test(tests, between_memories, 0, 2 * 81);

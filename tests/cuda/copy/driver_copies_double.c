@@ -172,6 +172,69 @@ START_TEST(the_cpu_packs_pageable_rgb_for_the_driver)
 }
 END_TEST
 
+/* The driver takes arrays of blocks through memory, where a kernel would take others directly. */
+START_TEST(layers_of_one_array_never_meet_in_one_copy)
+{
+    texsurf_array *array = ARRAY(2D_LAYERED, BC1, 8, 8, .layers = 4);
+    ASSERT_OK(texsurf_array_copy(array, TEXSURF_REGION(.layer = 3), array,
+                                 TEXSURF_REGION(.layer = 1, .layers = 1), stream, &err));
+    double_operand between = in_memory(CU_MEMORYTYPE_DEVICE, sent->copy[0].to.address, 16, 2);
+    assert_copy(0, between, in_array(array, 0, 0, 0, 1), 16, 2, 1);
+    assert_copy(1, in_array(array, 0, 0, 0, 3), between, 16, 2, 1);
+
+    array = ARRAY(CUBE, R8, 8);
+    ASSERT_OK(texsurf_array_copy(array, TEXSURF_REGION(.face = 3), array,
+                                 TEXSURF_REGION(.face = 1, .faces = 1), stream, &err));
+    ck_assert(sent->copies == 0 && sent->launches == 1);
+}
+END_TEST
+
+START_TEST(unaligned_reads_go_in_columns_of_32_kib)
+{
+    texsurf_array *array = ARRAY(2D, R16, 20001, 16);
+    uint64_t memory = new_memory(1 << 20);
+    ASSERT_OK(texsurf_array_read(array, NULL, TEXSURF_TARGET(.device = memory), stream, &err));
+    for (unsigned i = 0; i < 2; i++)
+        assert_copy(i, in_memory(CU_MEMORYTYPE_DEVICE, memory + 32768 * i, 40002, 16),
+                    in_array(array, 0, 32768 * i, 0, 0), i ? 7234 : 32768, 16, 1);
+
+    ASSERT_OK(texsurf_array_read(array, NULL, TEXSURF_TARGET(.device = memory, .stride_y = 40004),
+                                 stream, &err));
+    ck_assert_uint_eq(sent->copies, 3);
+}
+END_TEST
+
+START_TEST(far_blocks_go_with_the_columns_before_them)
+{
+    texsurf_array *array = ARRAY(2D_LAYERED, BC7, 20000, 4, .layers = 2, .levels = 2);
+    uint64_t memory = new_memory(16);
+    ASSERT_OK(texsurf_array_write(array, TEXSURF_REGION(.x = 16388, .width = 4, .layer = 1),
+                                  TEXSURF_SOURCE(.device = memory), stream, &err));
+    uint64_t temporary = sent->copy[0].to.address;
+    double_operand row = in_memory(CU_MEMORYTYPE_DEVICE, temporary, 48, 1);
+    assert_copy(0, row, in_array(array, 0, 65520, 0, 1), 48, 1, 1);
+    assert_copy(1, in_bytes(temporary + 32, 16), in_bytes(memory, 16), 16, 1, 1);
+    assert_copy(2, in_array(array, 0, 65520, 0, 1), row, 48, 1, 1);
+}
+END_TEST
+
+START_TEST(a_wrapped_level_overlaps_its_chain)
+{
+    texsurf_array *chain = ARRAY(2D, R32F, 16, 16, .levels = 3);
+    texsurf_array *level;
+    ASSERT_OK(
+        texsurf_array_wrap(context, texsurf_array_get_handle(chain, 1), 0, NULL, &level, &err));
+    const texsurf_region *left = TEXSURF_REGION(.width = 4);
+    ASSERT_RULE(
+        texsurf_array_copy(chain, TEXSURF_REGION(.level = 1, .x = 3), level, left, stream, &err),
+        COPY_OVERLAP);
+    ASSERT_OK(
+        texsurf_array_copy(chain, TEXSURF_REGION(.level = 1, .x = 4), level, left, stream, &err));
+    ASSERT_OK(texsurf_array_copy(chain, NULL, level, left, stream, &err));
+    texsurf_array_release(level);
+}
+END_TEST
+
 SUITE("driver-copies")
 {
     add_sent_fixture(tests);
@@ -184,4 +247,8 @@ SUITE("driver-copies")
     tcase_add_test(tests, memory_goes_in_rows_or_as_one_run);
     tcase_add_test(tests, buffers_take_their_offsets);
     tcase_add_test(tests, the_cpu_packs_pageable_rgb_for_the_driver);
+    tcase_add_test(tests, layers_of_one_array_never_meet_in_one_copy);
+    tcase_add_test(tests, unaligned_reads_go_in_columns_of_32_kib);
+    tcase_add_test(tests, far_blocks_go_with_the_columns_before_them);
+    tcase_add_test(tests, a_wrapped_level_overlaps_its_chain);
 }

@@ -1,6 +1,7 @@
 /* The jobs of the kernels that copy and clear. */
+#include "copy/job.h"
+#include "cuda/runtime/assemble.h"
 #include "cuda/sent.h"
-#include "jobs.h"
 
 static void assert_operand(const txs_copy_operand *got, const txs_copy_operand *want)
 {
@@ -10,25 +11,39 @@ static void assert_operand(const txs_copy_operand *got, const txs_copy_operand *
     ASSERT_FIELD(stride_channel);
     ASSERT_FIELD(stride);
     ASSERT_FIELD(origin);
-    ASSERT_FIELD(access);
-    ASSERT_FIELD(channels);
-    ASSERT_FIELD(aligned);
+}
+
+enum {
+    PLANE = TXS_ACCESS_PLANE,
+    VOLUME = TXS_ACCESS_VOLUME,
+    LAYERS = TXS_ACCESS_PLANE_LAYERS,
+    MEMORY = TXS_ACCESS_MEMORY,
+};
+
+/* The target's and the source's access, and so on, in the order of copy/job.h. */
+#define CHOICES(...) ((const unsigned[TXS_MAX_CHOICES]){__VA_ARGS__})
+
+static void assert_made_for(unsigned index, const unsigned choices[TXS_MAX_CHOICES])
+{
+    char *ptx;
+    ASSERT_OK(txs_assemble(sent->launch[index].kernel, choices, &ptx, &err));
+    ck_assert_msg(strcmp(ptx, sent->launch[index].ptx) == 0, "launch %u has other choices", index);
+    free(ptx);
 }
 
 /* An operand of `want` that has an array's access and no base is on this level of the array. */
-static void assert_job(unsigned index, const char *kernel, const texsurf_array *array,
-                       uint32_t level, txs_copy_job *want)
+static void assert_job(unsigned index, const char *kernel, const unsigned choices[TXS_MAX_CHOICES],
+                       const texsurf_array *array, uint32_t level, txs_copy_job *want)
 {
     const txs_copy_job *got = JOB(txs_copy_job, index, kernel);
-    if (want->to.access < TXS_ACCESS_MEMORY && !want->to.base)
+    assert_made_for(index, choices);
+    if (choices[TXS_COPY_TO_ACCESS] != MEMORY && !want->to.base)
         want->to.base = surface_on(got->to.base, array, level);
-    if (want->from.access < TXS_ACCESS_MEMORY && !want->from.base)
+    if (choices[TXS_COPY_FROM_ACCESS] != MEMORY && !want->from.base)
         want->from.base = surface_on(got->from.base, array, level);
     assert_operand(&got->to, &want->to);
     assert_operand(&got->from, &want->from);
     ASSERT_FIELD(count);
-    ASSERT_FIELD(channels);
-    ASSERT_FIELD(channel_bytes);
     ASSERT_FIELD(opaque);
     ASSERT_FIELD(fill);
 }
@@ -59,21 +74,13 @@ START_TEST(rgb_gains_an_opaque_alpha)
                                       TEXSURF_SOURCE(.device = memory, .channels = 3), stream,
                                       &err));
         ck_assert_uint_eq(sent->launches, 1);
-        assert_job(
-            0, "copy_texels", array, 1,
-            &(txs_copy_job){.to = {.origin = {10, 5, 0}, .access = TXS_ACCESS_PLANE, .channels = 4},
-                            .from = {memory,
-                                     memory,
-                                     memory + 3000 * bytes,
-                                     bytes,
-                                     {3 * bytes, 120 * bytes, 3000 * bytes},
-                                     .access = TXS_ACCESS_MEMORY,
-                                     .channels = 3,
-                                     .aligned = 1},
-                            .count = {40, 25, 1},
-                            .channels = 4,
-                            .channel_bytes = bytes,
-                            .opaque = cases[i].opaque});
+        assert_job(0, "copy_texels",
+                   CHOICES(PLANE, MEMORY, 0, 4 * bytes, bytes, 4, 3, TXS_COPY_STRIDED), array, 1,
+                   &(txs_copy_job){.to = {.origin = {40 * bytes, 5, 0}},
+                                   .from = {memory, memory, memory + 3000 * bytes, bytes,
+                                            .stride = {3 * bytes, 120 * bytes, 3000 * bytes}},
+                                   .count = {160 * bytes, 25, 1},
+                                   .opaque = cases[i].opaque});
         ASSERT_SHAPE(0, {2, 4, 1}, {32, 8, 1});
     }
 }
@@ -89,20 +96,13 @@ START_TEST(planes_may_be_flipped_and_unaligned)
                                           .stride_x = 2, .stride_y = -20, .stride_z = 300),
                            stream, &err));
     /* The last row lies 5 * 20 bytes back, and the last channel 1000 + 7 * 2 + 2 * 300 on. */
-    assert_job(
-        0, "copy_texels", array, 0,
-        &(txs_copy_job){.to = {memory + 201,
-                               memory + 101,
-                               memory + 201 + 1614 + 2,
-                               1000,
-                               {2, -20, 300},
-                               .access = TXS_ACCESS_MEMORY,
-                               .channels = 2},
-                        .from = {.origin = {1, 2, 4}, .access = TXS_ACCESS_VOLUME, .channels = 2},
-                        .count = {8, 6, 3},
-                        .channels = 2,
-                        .channel_bytes = 2,
-                        .opaque = 0xFFFF});
+    assert_job(0, "copy_texels", CHOICES(MEMORY, VOLUME, 0, 4, 2, 2, 2, TXS_COPY_BYTEWISE), array,
+               0,
+               &(txs_copy_job){.to = {memory + 201, memory + 101, memory + 201 + 1614 + 2, 1000,
+                                      .stride = {2, -20, 300}},
+                               .from = {.origin = {4, 2, 4}},
+                               .count = {32, 6, 3},
+                               .opaque = 0xFFFF});
     ASSERT_SHAPE(0, {1, 1, 3}, {32, 8, 1});
 }
 END_TEST
@@ -114,26 +114,11 @@ START_TEST(blocks_in_memory_go_as_words)
         texsurf_memory_copy(context, TEXSURF_TARGET(.device = memory + 4096, .stride_x = 24),
                             TEXSURF_EXTENT(.format = TEXSURF_FORMAT_BC1, .width = 18, .height = 8),
                             TEXSURF_SOURCE(.device = memory), stream, &err));
-    assert_job(0, "copy_texels", NULL, 0,
-               &(txs_copy_job){.to = {memory + 4096,
-                                      memory + 4096,
-                                      memory + 4096 + 224,
-                                      4,
-                                      {24, 120, 240},
-                                      .access = TXS_ACCESS_MEMORY,
-                                      .channels = 2,
-                                      .aligned = 1},
-                               .from = {memory,
-                                        memory,
-                                        memory + 80,
-                                        4,
-                                        {8, 40, 80},
-                                        .access = TXS_ACCESS_MEMORY,
-                                        .channels = 2,
-                                        .aligned = 1},
-                               .count = {5, 2, 1},
-                               .channels = 2,
-                               .channel_bytes = 4});
+    assert_job(0, "copy_texels", CHOICES(MEMORY, MEMORY, 0, 8, 4, 2, 2, TXS_COPY_STRIDED), NULL, 0,
+               &(txs_copy_job){.to = {memory + 4096, memory + 4096, memory + 4096 + 224, 4,
+                                      .stride = {24, 120, 240}},
+                               .from = {memory, memory, memory + 80, 4, .stride = {8, 40, 80}},
+                               .count = {40, 2, 1}});
 }
 END_TEST
 
@@ -147,14 +132,12 @@ START_TEST(a_clear_has_a_wide_body_between_narrow_ends)
     const unsigned texel = 0xC0007FFF;
     ck_assert_uint_eq(sent->launches, 3);
     for (unsigned i = 0; i < 3; i++)
-        assert_job(i, i == 1 ? "copy_wide" : "copy_texels", array, 1,
-                   &(txs_copy_job){.to = {.origin = {columns[i], 7, 8},
-                                          .access = TXS_ACCESS_PLANE_LAYERS,
-                                          .channels = 2},
-                                   .from = {.access = TXS_ACCESS_FILL, .channels = 2},
-                                   .count = {columns[i + 1] - columns[i], 193, 4},
-                                   .channels = 2,
-                                   .channel_bytes = 2,
+        assert_job(i, i == 1 ? "copy_wide" : "copy_texels",
+                   i == 1 ? CHOICES(LAYERS, MEMORY, 1)
+                          : CHOICES(LAYERS, MEMORY, 1, 4, 2, 2, 2, TXS_COPY_STRIDED),
+                   array, 1,
+                   &(txs_copy_job){.to = {.origin = {4 * columns[i], 7, 8}},
+                                   .count = {4 * (columns[i + 1] - columns[i]), 193, 4},
                                    .opaque = 0x7FFF,
                                    .fill = {texel, texel, texel, texel}});
     ASSERT_SHAPE(0, {1, 1, 4}, {1, 256, 1});
@@ -171,7 +154,7 @@ START_TEST(each_shape_has_its_access)
         ASSERT_OK(
             texsurf_array_clear(new_array(&desc), NULL, (double[]){1, 2, 3, 4}, stream, &err));
         const txs_copy_job *job = JOB(txs_copy_job, 0, "copy_wide");
-        ck_assert_uint_eq(job->to.access, access_of_shape[shape]);
+        assert_made_for(0, CHOICES(access_of_shape[shape], MEMORY, 1));
         ck_assert_mem_eq(job->fill, ((unsigned[]){1, 2, 3, 4}), sizeof job->fill);
     }
 }
@@ -184,25 +167,19 @@ START_TEST(large_copies_go_sixteen_bytes_at_a_time)
     uint64_t memory = new_memory(bytes + 16);
     for (uint64_t offset = 0; offset < 3; offset += 2) {
         uint64_t start = memory + offset;
-        txs_copy_operand inside = {.access = TXS_ACCESS_PLANE, .channels = 1};
-        txs_copy_operand outside = {start,
-                                    start,
-                                    start + bytes,
-                                    4,
-                                    {4, 4096, 4 << 20},
-                                    .access = TXS_ACCESS_MEMORY,
-                                    .channels = 1,
-                                    .aligned = !offset};
-        txs_copy_job want = {inside, outside, {1024, 1024, 1}, 1, 4, .opaque = 0x3F800000};
+        txs_copy_operand outside = {start, start, start + bytes, 4, .stride = {4, 4096, 4 << 20}};
+        txs_copy_job want = {.from = outside, .count = {4096, 1024, 1}, .opaque = 0x3F800000};
         double_start_log();
         ASSERT_OK(texsurf_array_write(array, NULL, TEXSURF_SOURCE(.device = start), stream, &err));
         ASSERT_OK(texsurf_array_read(array, NULL, TEXSURF_TARGET(.device = start), stream, &err));
         ck_assert_uint_eq(sent->launches, 2);
         ck_assert_uint_eq(sent->copies, 0);
-        assert_job(0, offset ? "copy_from_unaligned" : "copy_wide", array, 0, &want);
+        assert_job(0, offset ? "copy_from_unaligned" : "copy_wide", CHOICES(PLANE, MEMORY), array,
+                   0, &want);
         want.to = outside;
-        want.from = inside;
-        assert_job(1, offset ? "copy_to_unaligned" : "copy_wide", array, 0, &want);
+        want.from = (txs_copy_operand){0};
+        assert_job(1, offset ? "copy_to_unaligned" : "copy_wide", CHOICES(MEMORY, PLANE), array, 0,
+                   &want);
         ASSERT_SHAPE(0, {16, 16, 1}, {16, 16, 1});
         ASSERT_SHAPE(1, {16, 16, 1}, {16, 16, 1});
     }
@@ -216,16 +193,38 @@ START_TEST(large_copies_between_arrays_have_two_surfaces)
     ASSERT_OK(texsurf_array_copy(target, TEXSURF_REGION(.x = 1, .y = 3, .z = 2), source,
                                  TEXSURF_REGION(.x = 44, .y = 40, .layer = 1), stream, &err));
     uint64_t from = surface_on(JOB(txs_copy_job, 0, "copy_wide")->from.base, source, 0);
-    assert_job(
-        0, "copy_wide", target, 0,
-        &(txs_copy_job){
-            .to = {.origin = {1, 3, 2}, .access = TXS_ACCESS_VOLUME, .channels = 4},
-            .from = {from, .origin = {44, 40, 1}, .access = TXS_ACCESS_PLANE_LAYERS, .channels = 4},
-            .count = {256, 260, 4},
-            .channels = 4,
-            .channel_bytes = 4,
-            .opaque = 0x3F800000});
+    assert_job(0, "copy_wide", CHOICES(VOLUME, LAYERS), target, 0,
+               &(txs_copy_job){.to = {.origin = {16, 3, 2}},
+                               .from = {from, .origin = {704, 40, 1}},
+                               .count = {4096, 260, 4},
+                               .opaque = 0x3F800000});
     ASSERT_SHAPE(0, {16, 5, 4}, {16, 16, 1});
+}
+END_TEST
+
+START_TEST(large_rgb_and_planes_go_through_shared_memory)
+{
+    texsurf_array *array = ARRAY(2D, RGBA8, 401, 100);
+    uint64_t memory = new_memory(1 << 18);
+    ASSERT_OK(texsurf_array_write(array, NULL, TEXSURF_SOURCE(.device = memory, .channels = 3),
+                                  stream, &err));
+    ASSERT_OK(texsurf_array_read(
+        array, TEXSURF_REGION(.width = 400),
+        TEXSURF_TARGET(.device = memory, .stride_channel = 40000, .stride_x = 1, .stride_y = 400),
+        stream, &err));
+    ck_assert_uint_eq(sent->launches, 3);
+    assert_job(
+        0, "copy_gather", CHOICES(PLANE, MEMORY, 0, 4, 1, 4, 3, TXS_COPY_INTERLEAVED), array, 0,
+        &(txs_copy_job){.from = {memory, memory, memory + 120300, 1, .stride = {3, 1203, 120300}},
+                        .count = {1600, 100, 1},
+                        .opaque = 0xFF});
+    ck_assert_uint_eq(JOB(txs_copy_job, 1, "copy_texels")->from.base, memory + 1200);
+    assert_job(
+        2, "copy_scatter", CHOICES(MEMORY, PLANE, 0, 4, 1, 4, 4, TXS_COPY_PLANAR), array, 0,
+        &(txs_copy_job){.to = {memory, memory, memory + 160000, 40000, .stride = {1, 400, 40000}},
+                        .count = {1600, 100, 1},
+                        .opaque = 0xFF});
+    ASSERT_SHAPE(0, {4, 4, 1}, {32, 8, 1});
 }
 END_TEST
 
@@ -239,4 +238,5 @@ SUITE("copy-jobs")
     tcase_add_test(tests, each_shape_has_its_access);
     tcase_add_test(tests, large_copies_go_sixteen_bytes_at_a_time);
     tcase_add_test(tests, large_copies_between_arrays_have_two_surfaces);
+    tcase_add_test(tests, large_rgb_and_planes_go_through_shared_memory);
 }

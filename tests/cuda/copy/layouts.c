@@ -30,16 +30,41 @@ static void lay_out(rng *rng, memory *memory, const uint32_t count[3], layout_ki
     memory->size = (size_t)(lead + covered);
 }
 
+static void shuffle(rng *rng, memory *memory, const uint32_t count[3])
+{
+    int64_t size = memory->channel_bytes;
+    bool planar = random_between(rng, 0, 2) == 0;
+    int64_t step = planar ? size : size * (memory->channels + (random_between(rng, 0, 5) == 0));
+    int64_t pitch = step * count[0] + size * random_between(rng, 0, 5);
+    int64_t volume = pitch * count[1] * count[2];
+    int64_t lead = size * random_between(rng, 0, 15);
+    const int64_t strides[] = {planar ? volume + size : size, step, pitch, pitch * count[1]};
+    memcpy(memory->strides, strides, sizeof strides);
+    memory->size = (size_t)(lead + (planar ? strides[0] * memory->channels : volume));
+    memory->offset = lead;
+
+    const int64_t counts[] = {memory->channels, count[0], count[1]};
+    for (int axis = 0; axis < 3; axis += 2) {
+        if (random_between(rng, 0, 2) > 0)
+            continue;
+        memory->offset += strides[axis] * (counts[axis] - 1);
+        memory->strides[axis] = -strides[axis];
+    }
+}
+
 memory random_memory(rng *rng, texsurf_context *context, texsurf_format format,
                      const uint32_t count[3], memory_kind kind, layout_kind layout)
 {
     texsurf_format_info info = info_of(format);
     bool separate = info.channel_bits != 0;
-    uint32_t named = separate && layout == SCRAMBLED ? random_between(rng, 1, 4) : 0;
+    uint32_t named = separate && layout >= SCRAMBLED ? random_between(rng, 1, 4) : 0;
     memory memory = {.channels = separate ? info.channels : 1};
     memory.channel_bytes = info.block_bytes / memory.channels;
     memory.channels = named ? named : memory.channels;
-    lay_out(rng, &memory, count, layout);
+    if (layout == SHUFFLED)
+        shuffle(rng, &memory, count);
+    else
+        lay_out(rng, &memory, count, layout);
     memory.bytes = random_bytes(rng, memory.size);
 
     texsurf_target *target = &memory.target;
@@ -130,4 +155,89 @@ void release_memory(memory *memory)
         free(memory->target.host);
     texsurf_buffer_release(memory->buffer);
     free(memory->bytes);
+}
+
+void check_write(rng *rng, twins *twins, const texsurf_region *region, texsurf_context *owner,
+                 memory_kind kind, layout_kind layout)
+{
+    uint32_t count[3];
+    count_region(twins, region, count);
+    memory from = random_memory(rng, owner, twins->desc.format, count, kind, layout);
+    ASSERT_OK(texsurf_array_write(twins->array, region, &from.source, NULL, &err));
+    FOR_EACH_PLACE (at, count)
+        model_write(region_texel(twins, region, at), twins->desc.format, &from, at);
+    release_memory(&from);
+    assert_alike(twins, "a write");
+}
+
+void assert_holds(const memory *memory)
+{
+    unsigned char *now = fetch_memory(memory);
+    ck_assert_msg(memcmp(now, memory->bytes, memory->size) == 0,
+                  "wrong bytes in memory with %u channels and strides %ld, %ld, %ld, %ld",
+                  memory->channels, memory->strides[0], memory->strides[1], memory->strides[2],
+                  memory->strides[3]);
+    free(now);
+}
+
+void check_read(rng *rng, twins *twins, const texsurf_region *region, texsurf_context *owner,
+                memory_kind kind, layout_kind layout)
+{
+    uint32_t count[3];
+    count_region(twins, region, count);
+    memory to = random_memory(rng, owner, twins->desc.format, count, kind, layout);
+    ASSERT_OK(texsurf_array_read(twins->array, region, &to.target, NULL, &err));
+    FOR_EACH_PLACE (at, count)
+        model_read(region_texel(twins, region, at), twins->desc.format, &to, at);
+    assert_holds(&to);
+    release_memory(&to);
+}
+
+void check_copy(twins *to, const texsurf_region *to_region, twins *from,
+                const texsurf_region *from_region)
+{
+    uint32_t count[3];
+    count_region(from, from_region, count);
+    ASSERT_OK(texsurf_array_copy(to->array, to_region, from->array, from_region, NULL, &err));
+    FOR_EACH_PLACE (at, count)
+        memcpy(region_texel(to, to_region, at), region_texel(from, from_region, at),
+               info_of(to->desc.format).block_bytes);
+    assert_alike(to, "a copy");
+}
+
+void check_clear(rng *rng, twins *twins, const texsurf_region *region)
+{
+    double colour[4];
+    for (int c = 0; c < 4; c++)
+        colour[c] = random_real(rng, -1, 3);
+    const double *value = info_of(twins->desc.format).block_edge == 1 ? colour : NULL;
+    ASSERT_OK(texsurf_array_clear(twins->array, region, value, NULL, &err));
+    ASSERT_OK(texsurf_image_clear(twins->image, region, value, &err));
+    assert_alike(twins, "a clear");
+}
+
+void check_every_memory(rng *rng, twins *twins, texsurf_context *owner)
+{
+    for (int way = 0; way < MEMORY_KINDS * LAYOUT_KINDS; way++) {
+        texsurf_region region = random_region(rng, twins);
+        check_write(rng, twins, &region, owner, way % MEMORY_KINDS, way / MEMORY_KINDS);
+        region = random_region(rng, twins);
+        check_read(rng, twins, &region, owner, way % MEMORY_KINDS, way / MEMORY_KINDS);
+    }
+}
+
+void check_between_memories(memory to, memory from, texsurf_format format, const uint32_t count[3])
+{
+    ASSERT_OK(texsurf_memory_copy(
+        gpu, &to.target,
+        TEXSURF_EXTENT(.format = format, .width = count[0], .height = count[1], .depth = count[2]),
+        &from.source, NULL, &err));
+    FOR_EACH_PLACE (at, count) {
+        unsigned char texel[16];
+        model_write(texel, format, &from, at);
+        model_read(texel, format, &to, at);
+    }
+    assert_holds(&to);
+    release_memory(&from);
+    release_memory(&to);
 }

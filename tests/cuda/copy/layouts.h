@@ -14,7 +14,8 @@ typedef enum layout_kind {
     TIGHT,
     PADDED,
     SCRAMBLED,
-    LAYOUT_KINDS
+    LAYOUT_KINDS,
+    SHUFFLED /* Whole channels, in planes or in either order, with rows at any pitch. */
 } layout_kind;
 
 /* Memory full of random bytes, of which `bytes` is the host's copy. */
@@ -43,5 +44,19 @@ void model_read(const unsigned char *texel, texsurf_format format, memory *to,
                 const uint32_t at[3]);
 
 void release_memory(memory *memory);
+
+/* Each makes one call on the GPU and on the model, and asserts that they agree. */
+void check_write(rng *rng, twins *twins, const texsurf_region *region, texsurf_context *owner,
+                 memory_kind kind, layout_kind layout);
+void assert_holds(const memory *memory);
+void check_read(rng *rng, twins *twins, const texsurf_region *region, texsurf_context *owner,
+                memory_kind kind, layout_kind layout);
+void check_copy(twins *to, const texsurf_region *to_region, twins *from,
+                const texsurf_region *from_region);
+void check_clear(rng *rng, twins *twins, const texsurf_region *region);
+void check_every_memory(rng *rng, twins *twins, texsurf_context *owner);
+
+/* The same, and it releases both. */
+void check_between_memories(memory to, memory from, texsurf_format format, const uint32_t count[3]);
 
 #endif

@@ -182,39 +182,6 @@ START_TEST(block_formats_are_refused)
 }
 END_TEST
 
-/* In the driver's own chain, writing level 1 of this array overwrites level 0. */
-START_TEST(b03_levels_beyond_4_gib)
-{
-    texsurf_array *array;
-    ASSERT_OK(texsurf_array_create(
-        gpu,
-        TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_RGBA32F,
-                           .width = 16384, .height = 16384, .levels = 15),
-        &array, &err));
-    ASSERT_OK(texsurf_array_clear(array, NULL, NULL, NULL, &err));
-    ASSERT_OK(texsurf_array_clear(array, TEXSURF_REGION(.width = 1, .height = 1), (double[4]){1},
-                                  NULL, &err));
-    ASSERT_OK(texsurf_array_generate_mips(array, NULL, NULL, &err));
-
-    texsurf_texture *texture;
-    for (uint32_t level = 0; level < 15; level++) {
-        ASSERT_OK(
-            texsurf_texture_create(array, NULL, TEXSURF_VIEW(.level = level), &texture, &err));
-        float *corner = sample_rows(texture, TEXSURF_BATCH(.count = 1), (float[]){0.5F, 0.5F}, 8);
-        ck_assert_float_eq(corner[0], 1 / (float)(1 << 2 * level));
-        free(corner);
-        texsurf_texture_release(texture);
-    }
-    ASSERT_RULE(texsurf_texture_create(
-                    array,
-                    TEXSURF_SAMPLER(.normalized = 1, .mip_filter = TEXSURF_MIP_FILTER_LINEAR), NULL,
-                    &texture, &err),
-                CHAIN_OFFSET);
-    ASSERT_SAYS("level 1");
-    texsurf_array_release(array);
-}
-END_TEST
-
 SUITE("mips")
 {
     tcase_add_loop_test(tests, every_shape_and_plain_format, 0, PLAIN_PAIRS);
@@ -226,5 +193,4 @@ SUITE("mips")
     tcase_add_loop_test(tests, floats_of_any_bits, 0, 4);
     tcase_add_loop_test(tests, a_range_leaves_the_rest_alone, 0, 6);
     tcase_add_test(tests, block_formats_are_refused);
-    tcase_add_test(tests, b03_levels_beyond_4_gib);
 }

@@ -115,29 +115,6 @@ START_TEST(cuda_12_0_is_served)
 }
 END_TEST
 
-START_TEST(copies_go_on_without_the_librarys_kernels)
-{
-    texsurf_context *context = make_context(NULL);
-    const texsurf_array_desc *desc =
-        TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_RGBA8, .width = 1024,
-                           .height = 1024, .levels = 2);
-    texsurf_array *array;
-    ASSERT_OK(texsurf_array_create(context, desc, &array, &err));
-    texsurf_buffer *buffer = make_buffer(context, TEXSURF_BUFFER_DEVICE, 4 << 20);
-
-    double_plan(
-        (double_fault){CUDA_ERROR_UNSUPPORTED_PTX_VERSION, "cuModuleLoadDataEx", .lasting = true});
-    ASSERT_OK(texsurf_array_write(array, NULL, TEXSURF_SOURCE(.buffer = buffer), NULL, &err));
-    ck_assert_uint_eq(double_calls("cuMemcpy3DAsync_v2"), 1);
-    ASSERT_FAILS(texsurf_array_generate_mips(array, NULL, NULL, &err), TEXSURF_E_OLD_DRIVER,
-                 "release tarball");
-
-    texsurf_buffer_release(buffer);
-    texsurf_array_release(array);
-    texsurf_context_release(context);
-}
-END_TEST
-
 START_TEST(a_create_collects_when_memory_is_short)
 {
     bool manual = _i;
@@ -255,7 +232,6 @@ SUITE("causes")
     tcase_add_loop_test(tests, unfit_drivers_are_told_apart_and_not_remembered, 0, COUNT_OF(poses));
     tcase_add_loop_test(tests, failures_to_start_are_told_apart, 0, COUNT_OF(starts));
     tcase_add_test(tests, cuda_12_0_is_served);
-    tcase_add_test(tests, copies_go_on_without_the_librarys_kernels);
     tcase_add_loop_test(tests, a_create_collects_when_memory_is_short, 0, 2);
     tcase_add_test(tests, a_context_that_cannot_be_waited_for_still_ends);
     tcase_add_loop_test(tests, a_result_that_ends_the_context_lets_objects_go, 0, COUNT_OF(losses));

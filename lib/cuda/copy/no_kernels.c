@@ -1,6 +1,7 @@
 /*
- * The stand-in for our kernels where the driver cannot read their PTX: it brings both operands to
- * the host, the CPU copies there, and the target goes back. That is slow, and waits for the stream.
+ * The stand-in for our kernels where they cannot load. The driver fills memory. For other layouts
+ * both memories come to the host, the CPU copies, and the target goes back, which is slow and
+ * waits.
  */
 #include "cuda/copy/transfer.h"
 
@@ -8,9 +9,8 @@
 
 #include <stdlib.h>
 
-/* The host's copy of an array's texels, or of all bytes from a memory's first texel to its last. */
+/* The host's copy of all bytes from a memory's first texel to its last. */
 typedef struct mirror {
-    const txs_operand *operand;
     void *bytes;
     uint64_t size;
     uint64_t first; /* The address that `bytes` stands for. */
@@ -27,14 +27,8 @@ static void include_axis(mirror *of, int64_t stride, uint64_t count)
 static texsurf_status make_mirror(const txs_operand *operand, const txs_texels *texels, mirror *out,
                                   texsurf_error *err)
 {
-    txs_span span = txs_operand_is_memory(operand) ? operand->span : txs_span_tight(0, texels);
-    *out = (mirror){operand, .size = texels->channel_bytes, .first = span.address, .span = span};
-    if (operand->fill) {
-        out->span =
-            (txs_span){(uintptr_t)operand->fill, span.channels, span.stride_channel, .low = 0};
-        return TEXSURF_OK;
-    }
-
+    txs_span span = operand->span;
+    *out = (mirror){.size = texels->channel_bytes, .first = span.address, .span = span};
     include_axis(out, span.stride_channel, span.channels);
     for (int axis = 0; axis < 3; axis++)
         include_axis(out, span.stride[axis], texels->count[axis]);
@@ -46,13 +40,6 @@ static texsurf_status make_mirror(const txs_operand *operand, const txs_texels *
 static texsurf_status exchange(const txs_transfer *transfer, const mirror *with, bool to_host,
                                texsurf_error *err)
 {
-    if (with->operand->array) {
-        txs_operand host = {.span = with->span, .residence = TXS_PAGEABLE};
-        txs_transfer leg = *transfer;
-        leg.to = to_host ? host : *with->operand;
-        leg.from = to_host ? *with->operand : host;
-        return txs_copy_by_driver(&leg, err);
-    }
     CUdeviceptr host = (uintptr_t)with->bytes;
     CUresult result = txs_cu.memcpy_async(
         to_host ? host : with->first, to_host ? with->first : host, with->size, transfer->stream);
@@ -66,17 +53,33 @@ static texsurf_status copy_mirrors(const txs_transfer *transfer, mirror *to, mir
 {
     TXS_TRY(make_mirror(&transfer->to, &transfer->texels, to, err));
     TXS_TRY(make_mirror(&transfer->from, &transfer->texels, from, err));
-    if (!transfer->from.fill)
-        TXS_TRY(exchange(transfer, from, true, err));
+    TXS_TRY(exchange(transfer, from, true, err));
     /* The bytes between its texels must go back as they are. */
-    if (!transfer->to.array)
-        TXS_TRY(exchange(transfer, to, true, err));
+    TXS_TRY(exchange(transfer, to, true, err));
     txs_copy_strided(&to->span, &from->span, &transfer->texels);
     return exchange(transfer, to, false, err);
 }
 
-texsurf_status txs_copy_by_host(const txs_transfer *transfer, texsurf_error *err)
+/* The first texel is set byte by byte, and then what is filled doubles with each copy. */
+static CUresult fill(const txs_transfer *transfer)
 {
+    CUdeviceptr start = transfer->to.span.address;
+    uint64_t bytes = txs_texels_bytes(&transfer->texels);
+    uint64_t done = 0;
+    CUresult result = CUDA_SUCCESS;
+    for (; done < txs_texel_bytes(&transfer->texels) && result == CUDA_SUCCESS; done++)
+        result = txs_cu.memset_async(start + done, transfer->from.fill[done], 1, transfer->stream);
+    for (; done < bytes && result == CUDA_SUCCESS; done *= 2)
+        result =
+            txs_cu.memcpy_async(start + done, start, TXS_MIN(done, bytes - done), transfer->stream);
+    return result;
+}
+
+texsurf_status txs_copy_without_kernels(const txs_transfer *transfer, texsurf_error *err)
+{
+    if (transfer->from.fill)
+        return txs_driver_status(fill(transfer), "clear", err);
+
     bool capturing;
     TXS_TRY(txs_is_capturing(transfer->stream, &capturing, err));
     if (capturing) /* A graph cannot wait, so let the kernel's failure say what to do. */
