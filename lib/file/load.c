@@ -1,5 +1,6 @@
 /* Opening a file of any type, and reading it into an image. */
 #include "core/base/abi.h"
+#include "file/formats/colour.h"
 #include "file/reader.h"
 
 #include <stdlib.h>
@@ -30,7 +31,8 @@ static texsurf_status note_view(const texsurf_file *file, texsurf_error *err)
                              "%s is \"%s\", so the first texel is not the top left; the texels "
                              "are left as stored",
                              TXS_KEY_ORIENTATION, txs_quote_text(orientation).text));
-    if (swizzle && strcmp(swizzle, "rgba") != 0)
+    if (swizzle && strcmp(swizzle, "rgba") != 0 &&
+        !txs_is_plain_grey(file->metadata, file->desc.format))
         TXS_TRY(txs_job_note(&file->job, err, "%s is \"%s\"; the channels are left as stored",
                              TXS_KEY_SWIZZLE, txs_quote_text(swizzle).text));
     return TEXSURF_OK;
@@ -42,6 +44,7 @@ static texsurf_status read_headers(texsurf_file *file, const txs_origin *origin,
     TXS_TRY(txs_file_begin(file, origin, options, TEXSURF_FILE_NONE, err));
     TXS_TRY(txs_metadata_create(&file->metadata, err));
     TXS_TRY(txs_file_types[file->type].open(file, err));
+    TXS_TRY(txs_file_settle_colours(file, err));
     TXS_TRY(txs_file_reinterpret(file, err));
     TXS_TRY(note_format(file, err));
     return note_view(file, err);

@@ -8,6 +8,8 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/formats/api_format.c \
 	lib/file/formats/api_format.def \
 	lib/file/formats/api_format.h \
+	lib/file/formats/colour.c \
+	lib/file/formats/colour.h \
 	lib/file/formats/describe.h \
 	lib/file/formats/packing.c \
 	lib/file/formats/packing.h \
@@ -34,6 +36,8 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/npy/write.c \
 	lib/file/png/call.c \
 	lib/file/png/call.h \
+	lib/file/png/chunks.c \
+	lib/file/png/chunks.h \
 	lib/file/png/read.c \
 	lib/file/png/write.c \
 	lib/file/raw/raw.c \

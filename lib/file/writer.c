@@ -32,14 +32,15 @@ texsurf_status txs_writer_put_numbers(txs_writer *writer, const void *data, uint
     return status;
 }
 
-/* Who wrote a file says nothing of its image, and what any file implies needs no key. */
-static bool is_worth_a_note(const char *key, const char *value)
+/* Who wrote a file says nothing of its image, and what readers assume anyway needs no key. */
+static bool is_worth_a_note(const txs_writer *writer, const char *key, const char *value)
 {
     if (strcmp(key, TXS_KEY_ORIENTATION) == 0)
         return strncmp(value, "rdi", strlen(value)) != 0;
     if (strcmp(key, TXS_KEY_SWIZZLE) == 0)
-        return strcmp(value, "rgba") != 0;
-    return strncmp(key, "KTXwriter", strlen("KTXwriter")) != 0;
+        return strcmp(value, "rgba") != 0 && !txs_is_plain_grey(writer->image, writer->desc.format);
+    return strcmp(key, TXS_KEY_TRANSFER) != 0 &&
+           strncmp(key, "KTXwriter", strlen("KTXwriter")) != 0;
 }
 
 static bool is_among(const char *key, const char *const *keys, size_t count)
@@ -60,7 +61,8 @@ texsurf_status txs_writer_note_metadata(const txs_writer *writer, const char *co
         size_t size;
         const char *value = texsurf_image_get_metadata(writer->image, key, &size);
         size -= size > 0 && value[size - 1] == '\0';
-        if (is_among(key, held, count) || !is_worth_a_note(key, value) || ++lost > MOST_KEYS_NAMED)
+        if (is_among(key, held, count) || !is_worth_a_note(writer, key, value) ||
+            ++lost > MOST_KEYS_NAMED)
             continue;
         TXS_TRY(txs_job_note(&writer->job, err,
                              "%s cannot hold the metadata %s = \"%s\", which is dropped; ktx2 can",

@@ -23,6 +23,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/image/float_mode.h \
 	lib/host/image/image.c \
 	lib/host/image/image.h \
+	lib/host/image/keys.h \
 	lib/host/image/metadata.c \
 	lib/host/image/pack.c \
 	lib/host/image/pack.h \

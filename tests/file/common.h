@@ -7,6 +7,10 @@
 #include "support/notes.h"
 #include "support/texels.h"
 
+enum {
+    PNG_END_BYTES = 12 /* Its last chunk, without which it still loads. */
+};
+
 typedef struct blob {
     unsigned char *data; /* From malloc. */
     size_t size;

@@ -1,23 +1,15 @@
-/* libtexsurf's facts about formats and descriptors, as values, and the keys of metadata. */
+/* libtexsurf's facts about formats and descriptors, as values. */
 #ifndef TXS_FILE_FORMATS_DESCRIBE_H
 #define TXS_FILE_FORMATS_DESCRIBE_H
 
 #include "core/model/layout.h"
+#include "host/image/keys.h"
 
 #include <texsurf/image.h>
 #include <texsurf/texel.h>
 
 #include <stdbool.h>
 #include <string.h>
-
-#define TXS_KEY_ORIENTATION "KTXorientation"
-#define TXS_KEY_SWIZZLE "KTXswizzle"
-#define TXS_KEY_ALPHA "texsurf.alpha"
-#define TXS_ALPHA_PREMULTIPLIED "premultiplied"
-#define TXS_ALPHA_OPAQUE "opaque"
-#define TXS_SWIZZLE_GREY "rrr1"
-#define TXS_SWIZZLE_GREY_ALPHA "rrrg"
-#define TXS_SWIZZLE_RED_GREEN "rg01"
 
 enum {
     TXS_CUBE_FACES = 6
@@ -89,10 +81,10 @@ static inline bool txs_is_view_key(const char *key)
            strcmp(key, TXS_KEY_ALPHA) == 0;
 }
 
-static inline bool txs_metadata_is(const texsurf_image *image, const char *key, const char *text)
+/* One channel is shown as grey whether or not a key says so. */
+static inline bool txs_is_plain_grey(const texsurf_image *metadata, texsurf_format format)
 {
-    const char *value = texsurf_image_get_metadata(image, key, NULL);
-    return value && strcmp(value, text) == 0;
+    return txs_format_info(format).channels == 1 && txs_grey_channels(metadata) == 1;
 }
 
 #endif

@@ -19,7 +19,7 @@ txs_packing txs_packing_rgb(uint32_t channel_bits)
     return packing;
 }
 
-static txs_packing packing_of(texsurf_format format)
+txs_packing txs_packing_of(texsurf_format format)
 {
     texsurf_format_info info = txs_format_info(format);
     txs_packing packing = {.bytes = info.block_bytes};
@@ -64,7 +64,7 @@ texsurf_format txs_packing_choose_format(txs_packing *packing, texsurf_number nu
     else if (srgb && txs_format_info(format).channel_bits == 8)
         format = TEXSURF_FORMAT_RGBA8_SRGB;
 
-    txs_packing own = packing_of(format);
+    txs_packing own = txs_packing_of(format);
     if (memcmp(packing, &own, sizeof own) == 0)
         *packing = (txs_packing){0};
     return format;
@@ -194,7 +194,7 @@ void txs_packing_widen(const txs_packing *packing, texsurf_number number, texsur
     if (packing->bytes == 0)
         return;
     texsurf_format_info info = txs_format_info(format);
-    txs_packing own = packing_of(format);
+    txs_packing own = txs_packing_of(format);
     unsigned char blank[MAX_TEXEL_BYTES + sizeof(uint64_t)] = {0};
     if (info.channels == 4 && packing->channels[ALPHA].bits == 0)
         put_field(blank, own.channels[ALPHA], opaque_code(info.number, own.channels[ALPHA].bits));

@@ -16,6 +16,9 @@ typedef struct txs_packing {
     txs_field exponent;    /* Shared by the channels of RGB9E5. */
 } txs_packing;
 
+/* The fields of one of our plain formats. */
+txs_packing txs_packing_of(texsurf_format format);
+
 /* Three channels of whole bytes, in order. */
 txs_packing txs_packing_rgb(uint32_t channel_bits);
 

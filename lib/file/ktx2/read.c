@@ -57,6 +57,8 @@ static texsurf_status read_colour(texsurf_file *file, const txs_dfd *dfd, texsur
     const char *format = texsurf_format_get_name(file->stored.format);
     bool curve_is_ours =
         dfd->transfer <= TXS_DFD_TRANSFER_LINEAR || txs_format_info(file->stored.format).srgb;
+    if (!curve_is_ours && dfd->transfer == TXS_DFD_TRANSFER_SRGB)
+        TXS_TRY(txs_file_set_text(file, TXS_KEY_TRANSFER, TXS_TRANSFER_SRGB, err));
     if (!curve_is_ours || dfd->primaries > TXS_DFD_PRIMARIES_BT709)
         TXS_TRY(txs_job_note(&file->job, err,
                              "its colours have transfer function %u and primaries %u, which %s "

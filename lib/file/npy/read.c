@@ -105,6 +105,15 @@ static texsurf_status choose_format(texsurf_file *file, uint32_t channels, texsu
                         txs_npy_type_text(header).text, texsurf_format_get_name(stored->format));
 }
 
+/* True is 1 as a value, so in a normalized format it is the greatest code. */
+static unsigned char code_of_true(texsurf_format format)
+{
+    texsurf_number number = txs_format_info(format).number;
+    if (number == TEXSURF_NUMBER_UNORM)
+        return UINT8_MAX;
+    return number == TEXSURF_NUMBER_SNORM ? INT8_MAX : 1;
+}
+
 static texsurf_status note_guess(const texsurf_file *file, bool has_channels, texsurf_error *err)
 {
     const texsurf_array_desc *wanted = &file->wanted;
@@ -155,11 +164,19 @@ texsurf_status txs_npy_open(texsurf_file *file, texsurf_error *err)
         .depth = axes == 3 ? (uint32_t)array.sizes[0] : 0,
     };
     TXS_TRY(txs_file_set_sizes(file, desc, file->npy.dict_offset, err));
+    if (file->npy.is_bool && !file->wanted.format)
+        TXS_TRY(txs_job_note(&file->job, err, "True becomes 255; a -uint format keeps it as 1"));
     return note_guess(file, has_channels, err);
 }
 
 texsurf_status txs_npy_read(texsurf_file *file, texsurf_image *image, texsurf_error *err)
 {
-    return txs_npy_read_numbers(&file->input, &file->job, &file->npy, choose_cast(file),
-                                texsurf_image_get_data(image, 0), err);
+    unsigned char *data = texsurf_image_get_data(image, 0);
+    TXS_TRY(
+        txs_npy_read_numbers(&file->input, &file->job, &file->npy, choose_cast(file), data, err));
+    unsigned char true_code = code_of_true(file->desc.format);
+    uint64_t booleans = file->npy.is_bool ? file->npy.array.size : 0;
+    for (uint64_t i = 0; i < booleans; i++)
+        data[i] = data[i] ? true_code : 0;
+    return TEXSURF_OK;
 }

@@ -1,6 +1,7 @@
 #include "file/png/call.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void on_error(png_structp png, const char *message)
 {
@@ -9,11 +10,12 @@ static void on_error(png_structp png, const char *message)
     png_longjmp(png, 1);
 }
 
-/* libpng would print these. They concern chunks that do not change a texel. */
 static void on_warning(png_structp png, const char *message)
 {
-    (void)png;
-    (void)message;
+    txs_png_call *call = png_get_error_ptr(png);
+    /* The chunk cache is full by our own limit, and not by a flaw of the file. */
+    if (!call->warning.text[0] && !strstr(message, "chunk cache"))
+        call->warning = txs_quote_text(message);
 }
 
 /* Without this, a lack of memory would pass for a damaged file. */

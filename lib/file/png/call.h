@@ -13,6 +13,7 @@ typedef struct txs_png_call {
     texsurf_status status; /* Set, with err, by a callback of ours that failed. */
     texsurf_error *err;
     txs_quote message; /* libpng's own, otherwise. */
+    txs_quote warning; /* The first flaw that libpng passed over, or empty. */
 } txs_png_call;
 
 /* Create the structs for reading or for writing. Destroy them even if this fails. */

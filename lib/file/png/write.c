@@ -56,7 +56,9 @@ static void add_metadata(writing *state, uint32_t channels)
 {
     const char *key;
     for (size_t i = 0; (key = texsurf_image_get_metadata_key(state->picture, i)); i++) {
-        if (txs_is_view_key(key))
+        bool implied = strcmp(key, TXS_KEY_SWIZZLE) == 0 &&
+                       txs_is_plain_grey(state->picture, state->desc.format);
+        if (txs_is_view_key(key) && !implied)
             add_text(state, key, texsurf_image_get_metadata(state->picture, key, NULL));
     }
     if (channels == 2 && !texsurf_image_get_metadata(state->picture, TXS_KEY_SWIZZLE, NULL))
@@ -92,7 +94,7 @@ static void write_steps(void *opaque)
     png_set_IHDR(png, state->call.info, level.width, rows, (int)format.channel_bits,
                  colour_types[format.channels], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
-    if (format.srgb)
+    if (format.srgb || txs_metadata_is(state->picture, TXS_KEY_TRANSFER, TXS_TRANSFER_SRGB))
         png_set_sRGB(png, state->call.info, PNG_sRGB_INTENT_PERCEPTUAL);
     add_metadata(state, format.channels);
     png_write_info(png, state->call.info);

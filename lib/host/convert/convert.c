@@ -1,20 +1,24 @@
 /* An image in another format. */
 #include "core/base/abi.h"
 #include "host/convert/runs.h"
+#include "host/image/keys.h"
 
 #include <string.h>
 
 enum {
-    ALPHA = 3
+    ALPHA = 3,
+    /* What a channel of the result is, if none of the source. */
+    ZERO = 4,
+    OPAQUE = 5,
 };
 
 typedef struct converter {
     const texsurf_image *target;
     texsurf_level_info levels[TXS_MAX_LEVELS];
     uint32_t texel_bytes;
-    uint32_t shared_channels;
-    bool same_texels; /* Decoding is all there is to do. */
-    bool adds_alpha;
+    uint32_t channels;
+    uint32_t sources[4]; /* For each of those, a channel of the source, ZERO or OPAQUE. */
+    bool same_texels;    /* Decoding is all there is to do. */
     txs_channel from[4], to[4];
     double opaque[TXS_RUN_TEXELS];
     _Atomic uint64_t clamped, nans; /* The losses of all threads. */
@@ -25,26 +29,53 @@ static bool ignores_alpha(const texsurf_image *image, texsurf_decoding decoding)
 {
     texsurf_format format = image->desc.format;
     return (format == TEXSURF_FORMAT_BC1 || format == TEXSURF_FORMAT_BC1_SRGB) &&
-           decoding == TEXSURF_DECODING_STANDARD && txs_image_is_marked_opaque(image);
+           decoding == TEXSURF_DECODING_STANDARD &&
+           txs_metadata_is(image, TXS_KEY_ALPHA, TXS_ALPHA_OPAQUE);
 }
 
-static void converter_init(converter *self, const texsurf_image *target, texsurf_format source,
+/* A swizzle on four channels may use them all, so only fewer count as grey. */
+static uint32_t grey_channels(const texsurf_image *image)
+{
+    uint32_t channels = txs_format_of(image->desc.format)->channels;
+    return channels <= 2 ? TXS_MIN(txs_grey_channels(image), channels) : 0;
+}
+
+/* Grey fills every channel but the last of two or four, which is its alpha. */
+static void choose_sources(converter *self, const texsurf_image *image, bool without_alpha)
+{
+    uint32_t channels = without_alpha ? ALPHA : txs_format_of(image->desc.format)->channels;
+    uint32_t grey = grey_channels(image);
+    for (uint32_t i = 0; i < self->channels; i++) {
+        if (grey == 0)
+            self->sources[i] = i < channels ? i : i == ALPHA ? OPAQUE : ZERO;
+        else if (i > 0 && i == self->channels - 1)
+            self->sources[i] = grey == 2 ? 1 : OPAQUE;
+        else
+            self->sources[i] = 0;
+    }
+}
+
+static void converter_init(converter *self, const texsurf_image *target, const texsurf_image *image,
                            bool without_alpha)
 {
+    texsurf_format source = image->desc.format;
     texsurf_format format = target->desc.format;
     const txs_format *to = txs_format_of(format);
     const txs_format *from = txs_format_of(source);
     bool integers = txs_format_is_integer(to) || txs_format_is_integer(from);
     txs_scale scale = integers ? TXS_AS_STORED : TXS_BY_VALUE;
-    uint32_t channels = without_alpha ? ALPHA : from->channels;
+    /* Values that are sRGB's codes already must not go through its curve again. */
+    if (to->srgb && !from->srgb && txs_metadata_is(image, TXS_KEY_TRANSFER, TXS_TRANSFER_SRGB))
+        format = TEXSURF_FORMAT_RGBA8;
 
     *self = (converter){
         .target = target,
-        .same_texels = txs_block_plain_format(source) == format && !without_alpha,
+        .same_texels =
+            txs_block_plain_format(source) == format && !without_alpha && !grey_channels(image),
         .texel_bytes = to->block_bytes,
-        .shared_channels = TXS_MIN(channels, to->channels),
-        .adds_alpha = channels <= ALPHA && to->channels > ALPHA,
+        .channels = to->channels,
     };
+    choose_sources(self, image, without_alpha);
     for (uint32_t level = 0; level < target->desc.levels; level++)
         self->levels[level] = txs_desc_level(&target->desc, level);
     for (uint32_t i = 0; i < from->channels; i++)
@@ -52,14 +83,22 @@ static void converter_init(converter *self, const texsurf_image *target, texsurf
     for (uint32_t i = 0; i < to->channels; i++)
         self->to[i] = txs_channel_of(format, i, scale);
     for (uint32_t x = 0; x < TXS_RUN_TEXELS; x++)
-        self->opaque[x] = self->to[ALPHA].opaque;
+        self->opaque[x] = self->to[to->channels - 1].opaque;
 }
 
 static void convert_channel(const converter *self, uint32_t index, const txs_run *run,
                             unsigned char *texels, txs_losses *losses)
 {
-    const txs_channel *from = &self->from[index];
+    uint32_t source = self->sources[index];
     const txs_channel *to = &self->to[index];
+    /* A new image is all zero bits. */
+    if (source == ZERO)
+        return;
+    if (source == OPAQUE) {
+        txs_channel_write(to, texels, run->count, self->opaque, losses);
+        return;
+    }
+    const txs_channel *from = &self->from[source];
     if (txs_channels_alike(to, from)) {
         txs_channel_copy(to, texels, from, run->texels, run->count);
         return;
@@ -69,7 +108,6 @@ static void convert_channel(const converter *self, uint32_t index, const txs_run
     txs_channel_write(to, texels, run->count, numbers, losses);
 }
 
-/* A new image is all zero bits, which is what a missing green or blue becomes. */
 static void convert_run(void *user, const txs_run *run)
 {
     converter *self = user;
@@ -82,10 +120,8 @@ static void convert_run(void *user, const txs_run *run)
         return;
     }
     txs_losses losses = {0};
-    for (uint32_t i = 0; i < self->shared_channels; i++)
+    for (uint32_t i = 0; i < self->channels; i++)
         convert_channel(self, i, run, texels, &losses);
-    if (self->adds_alpha)
-        txs_channel_write(&self->to[ALPHA], texels, run->count, self->opaque, &losses);
     if (losses.clamped)
         self->clamped += losses.clamped;
     if (losses.nans)
@@ -106,13 +142,28 @@ static texsurf_status note_losses(const converter *self, texsurf_report *report,
     return TEXSURF_OK;
 }
 
+/* The source's metadata, less what the new format has made untrue. */
+static texsurf_status carry_metadata(texsurf_image *target, const texsurf_image *source,
+                                     texsurf_error *err)
+{
+    static const char *const grey_swizzles[5] = {[1] = TXS_SWIZZLE_GREY, TXS_SWIZZLE_GREY_ALPHA};
+    const txs_format *format = txs_format_of(target->desc.format);
+    TXS_TRY(texsurf_image_copy_metadata(target, source, err));
+    if (grey_channels(source))
+        TXS_TRY(texsurf_image_set_metadata(target, TXS_KEY_SWIZZLE, grey_swizzles[format->channels],
+                                           sizeof TXS_SWIZZLE_GREY, err));
+    if (format->srgb || txs_format_of(source->desc.format)->srgb)
+        return texsurf_image_set_metadata(target, TXS_KEY_TRANSFER, NULL, 0, err);
+    return TEXSURF_OK;
+}
+
 static texsurf_status fill(texsurf_image *target, const texsurf_image *source,
                            const texsurf_conversion *wanted, texsurf_report *report,
                            texsurf_error *err)
 {
-    TXS_TRY(texsurf_image_copy_metadata(target, source, err));
+    TXS_TRY(carry_metadata(target, source, err));
     converter self;
-    converter_init(&self, target, source->desc.format, ignores_alpha(source, wanted->decoding));
+    converter_init(&self, target, source, ignores_alpha(source, wanted->decoding));
     txs_visit_runs(source, wanted->decoding, wanted->threads, convert_run, &self);
     return note_losses(&self, report, err);
 }

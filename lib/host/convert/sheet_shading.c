@@ -1,5 +1,7 @@
 #include "host/convert/sheet_shading.h"
 
+#include "host/image/keys.h"
+
 #include <string.h>
 
 enum {
@@ -21,9 +23,9 @@ static void choose_swizzle(const texsurf_image *image, char swizzle[5])
 {
     static const char by_channels[][5] = {"", "rrr1", "rg01", "rgb1", "rgba"};
     int channels = (int)txs_format_of(image->desc.format)->channels;
-    if (channels == 4 && txs_image_is_marked_opaque(image))
+    if (channels == 4 && txs_metadata_is(image, TXS_KEY_ALPHA, TXS_ALPHA_OPAQUE))
         channels = 3;
-    const char *own = texsurf_image_get_metadata(image, "KTXswizzle", NULL);
+    const char *own = texsurf_image_get_metadata(image, TXS_KEY_SWIZZLE, NULL);
     bool valid = own && strlen(own) == 4 && strspn(own, "rgba01") == 4;
     memcpy(swizzle, valid ? own : by_channels[channels], 5);
     for (int i = 0; i < 4; i++) {

@@ -28,7 +28,4 @@ static inline unsigned char *txs_image_slice(const texsurf_image *image,
 
 void txs_image_free_metadata(texsurf_image *image);
 
-/* Whether the image's file said that its alpha means nothing. */
-bool txs_image_is_marked_opaque(const texsurf_image *image);
-
 #endif

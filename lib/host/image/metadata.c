@@ -118,12 +118,6 @@ texsurf_status texsurf_image_copy_metadata(texsurf_image *target, const texsurf_
     return TEXSURF_OK;
 }
 
-bool txs_image_is_marked_opaque(const texsurf_image *image)
-{
-    const char *alpha = texsurf_image_get_metadata(image, "texsurf.alpha", NULL);
-    return alpha && strcmp(alpha, "opaque") == 0;
-}
-
 void txs_image_free_metadata(texsurf_image *image)
 {
     for (size_t i = 0; i < image->metadata_count; i++)

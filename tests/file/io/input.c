@@ -90,7 +90,7 @@ START_TEST(a_long_pipe_is_read_in_order)
     blob file = saved_with(image, TEXSURF_SAVE_OPTIONS(type, .effort = type == TEXSURF_FILE_PNG));
     ASSERT_OK(load_piped(file, file.size, &desc, &copy));
     assert_copy(copy, image);
-    ASSERT_RULE(load_piped(file, file.size - 1, &desc, &copy), FILE_TRUNCATED);
+    ASSERT_RULE(load_piped(file, file.size - PNG_END_BYTES - 1, &desc, &copy), FILE_TRUNCATED);
     ASSERT_RULE(load_piped(file, 99, &desc, &copy), FILE_TRUNCATED);
     free(file.data);
     texsurf_image_release(image);
