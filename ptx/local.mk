@@ -18,12 +18,23 @@ PIECE_CUDA = \
 	ptx/copy/shuffle.cu \
 	ptx/copy/texels.cu \
 	ptx/copy/wide.cu \
+	ptx/resample/formats.cu \
+	ptx/resample/prefilter.cu \
+	ptx/resample/resample.cu \
+	ptx/resample/sources.cu \
+	ptx/resample/taps.cu \
 	ptx/sample/sample.cu
 PIECE_INCLUDES = \
 	ptx/copy/job.h \
 	ptx/copy/operand.cuh \
 	ptx/jobs.h \
-	ptx/pieces.cuh
+	ptx/pieces.cuh \
+	ptx/resample/box.cuh \
+	ptx/resample/interpolation.h \
+	ptx/resample/job.h \
+	ptx/resample/positions.cuh \
+	ptx/resample/texel.cuh \
+	ptx/resample/tile.cuh
 PIECE_PTX = $(PIECE_CUDA:.cu=.ptx)
 EXTRA_DIST += $(PIECE_CUDA) $(PIECE_INCLUDES) $(PIECE_PTX) tools/dev/pieces.awk
 MAINTAINERCLEANFILES += $(PIECE_PTX)
@@ -60,24 +71,6 @@ EXTRA_DIST += ptx/mips/mips.cu $(MIP_INCLUDES)
 
 ptx/mips/mips-%.ptx: ptx/mips/mips.cu $(MIP_INCLUDES) $(KERNEL_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
 	$(COMPILE_PTX) -DMIP_TEXEL=`echo $* | tr - ,`
-
-# Resampling has a module for each count of channels, and for sRGB.
-RESAMPLE_INCLUDES = ptx/resample/interpolation.h ptx/resample/job.h ptx/resample/texel.cuh
-BUILTIN_PTX += $(foreach name,cubic prefilter resample,$(foreach count,1 2 4,ptx/resample/$(name)-$(count).ptx))
-BUILTIN_PTX += ptx/resample/cubic-srgb.ptx ptx/resample/resample-srgb.ptx
-EXTRA_DIST += ptx/resample/cubic.cu ptx/resample/prefilter.cu ptx/resample/resample.cu $(RESAMPLE_INCLUDES)
-
-ptx/resample/%-1.ptx: ptx/resample/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
-	$(COMPILE_PTX) -DRESAMPLE_CHANNELS=1
-
-ptx/resample/%-2.ptx: ptx/resample/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
-	$(COMPILE_PTX) -DRESAMPLE_CHANNELS=2
-
-ptx/resample/%-4.ptx: ptx/resample/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
-	$(COMPILE_PTX) -DRESAMPLE_CHANNELS=4
-
-ptx/resample/%-srgb.ptx: ptx/resample/%.cu $(RESAMPLE_INCLUDES) $(KERNEL_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
-	$(COMPILE_PTX) -DRESAMPLE_CHANNELS=4 -DRESAMPLE_SRGB
 
 # $(call embed,TABLE,PREFIX) makes C of the rule's other prerequisites.
 embed = $(AM_V_GEN)$(MKDIR_P) $(@D) && \

@@ -39,6 +39,9 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/ops/resample.c \
 	lib/cuda/ops/resample_kernel.c \
 	lib/cuda/ops/resample_kernel.h \
+	lib/cuda/ops/resample_operand.c \
+	lib/cuda/ops/resample_tile.c \
+	lib/cuda/ops/resample_tile.h \
 	lib/cuda/ops/sample.c \
 	lib/cuda/resource/aliased.c \
 	lib/cuda/resource/aliased.h \

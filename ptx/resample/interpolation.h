@@ -17,6 +17,9 @@ enum {
     TXS_BEYOND = -1
 };
 
+/* Positions further from 0 than this count as this. */
+#define TXS_FAR 0x1p30F
+
 /* The pole of the filter that undoes the B-spline's smoothing, and its gain: sqrt(3) - 2, sqrt(3).
  */
 #define TXS_SPLINE_POLE (-0.26794919243112270F)
@@ -78,19 +81,19 @@ typedef struct txs_split {
     float fraction;
 } txs_split;
 
-/* Where 0 lies is 0 for the texel that holds the position, and 0.5 to count from centres. */
+/*
+ * Where 0 lies is 0 for the texel that holds the position, and 0.5 to count from centres. A
+ * fraction is then rounded to 23 bits, so that the noise in a quarter turn's matrix gives no texel
+ * a weight.
+ */
 TEXSURF_TEXEL_FN txs_split txs_split_position(double position, double zero)
 {
-    const double far = 1 << 30;
+    const double far = TXS_FAR;
     if (!(position > -far && position < far))
         position = position > 0 ? far : position < 0 ? -far : 0;
-    position -= zero;
-#ifdef __CUDA_ARCH__
-    int texel = __double2int_rd(position);
-#else
+    position -= zero ? zero - 0x1p-24 : 0;
     int texel = (int)position - ((int)position > position);
-#endif
-    txs_split split = {texel, (float)(position - texel)};
+    txs_split split = {texel, (float)(int)((position - texel) * 0x1p23) * 0x1p-23F};
     return split;
 }
 
@@ -129,17 +132,23 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, in
                                               unsigned mode)
 {
     txs_cubic_taps taps = {first, {0, 0, 0, 0}, 0};
-    for (int tap = 0; tap < 4; tap++) {
-        int i = open.first + tap;
+#ifdef __CUDA_ARCH__
+#pragma unroll 1 /* It is rare, and stands at every use. Registers take no index, so the weights   \
+                    move. */
+#endif
+    for (int i = open.first; i < open.first + 4; i++) {
+        float weight = open.weights[0];
+        for (int k = 0; k < 3; k++)
+            open.weights[k] = open.weights[k + 1];
         int edge = txs_address(i, size, TXS_CLAMP);
         int inner = txs_address(i < 0 ? 1 : size - 2, size, TXS_CLAMP);
-        float lost = open.weights[tap] * (1 - txs_pole_power(i < 0 ? -i : i - edge));
+        float lost = weight * (1 - txs_pole_power(i < 0 ? -i : i - edge));
         float moved = mode == TXS_BORDER ? 0 : lost * (TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1));
         lost = mode == TXS_BORDER ? lost : 0;
 
         taps.border += lost;
         for (int k = 0; k < 4; k++) {
-            taps.weights[k] += first + k == edge ? open.weights[tap] - lost - moved : 0;
+            taps.weights[k] += first + k == edge ? weight - lost - moved : 0;
             taps.weights[k] += first + k == inner ? moved : 0;
         }
     }

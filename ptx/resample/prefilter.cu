@@ -1,171 +1,193 @@
 /*
- * The B-spline's prefilter along one axis, reading and writing each texel once. The sum that runs
- * backwards forgets so fast that it can start a few texels ahead, in a window held in registers.
+ * The B-spline's prefilter along one axis. Its sums forget so fast that all a segment of 16 texels
+ * needs of the rest of the line is one sum from each neighbour, so every segment has its own
+ * thread.
  */
 #include "resample/texel.cuh"
 
 namespace
 {
 
-constexpr int texel_bytes = sizeof(value);
-constexpr int step = 16;
-constexpr int ahead = 12; /* The pole to this power is 1.4e-7. */
+constexpr int segment = TXS_SPLINE_HORIZON;
+constexpr int threads = TXS_PREFILTER_THREADS;
+constexpr float pole = TXS_SPLINE_POLE;
 
-/*
- * A line of a surface. Along x, texels are moved in groups of 16 bytes where the row has them. No
- * access goes past its ends: on a 1D surface, that also spoils the accesses next to it.
- */
-template <class Narrow, class Wide, bool AlongX> struct line {
-    static constexpr int group = AlongX ? 16 / texel_bytes : 1;
+/* One texel's gap after each segment spreads the threads over the banks. */
+__shared__ float tile[TXS_PREFILTER_FLOATS + threads];
+__shared__ float forward_sums[threads];
+__shared__ float backward_sums[threads];
+
+struct lines {
     const txs_prefilter_job &job;
-    int3 start;
-    int size;
+    int corner[3];
 
-    __device__ int3 locate(int k) const
+    __device__ lines(const txs_prefilter_job &job) : job(job)
     {
-        if (AlongX)
-            return {k * texel_bytes, start.y, start.z};
-        return {start.x * texel_bytes, job.axis == 1 ? k : start.y, job.axis == 2 ? k : start.z};
+        unsigned row = blockIdx.x / job.tiles[0];
+        corner[0] = blockIdx.x % job.tiles[0] << job.size_log[0];
+        corner[1] = row % job.tiles[1] << job.size_log[1];
+        corner[2] = row / job.tiles[1] << job.size_log[2];
     }
 
-    __device__ value load(int k) const
+    static __device__ int element_floats()
     {
-        int3 at = locate(min(max(k, 0), size - 1));
-        return value_of(Narrow::load(job.source, at.x, at.y, at.z));
+        return chosen<TXS_RESAMPLE_CHANNELS>();
     }
 
-    /* Texels k to k + Count - 1. Those past the end are given as rest. */
-    template <int Count> __device__ void load(int k, value *texels, value rest) const
+    /* The elements that so many texels of a line take. */
+    __device__ int elements(int texels) const
     {
-        if (group > 1 && k + Count <= size) {
+        return job.axis == 0 ? texels * job.channels >> (element_floats() >> 1) : texels;
+    }
+
+    __device__ float *place_of(unsigned index, int channel) const
+    {
+        index = index * element_floats() + channel;
+        return tile + index + (index >> job.stride_log) / segment * (1 << job.stride_log);
+    }
+
+    /* Where an element of the tile lies, if along(i) moves it along its line. False if nowhere. */
+    template <class Along> __device__ bool find(unsigned index, Along along, int3 &at) const
+    {
+        int to[3];
+        bool inside = true;
 #pragma unroll
-            for (int i = 0; i < Count; i += group) {
-                int3 at = locate(k + i);
-                uint4 bits = Wide::load(job.source, at.x, at.y, at.z);
-                memcpy(texels + i, &bits, group * texel_bytes);
+        for (int axis = 0; axis < 3; axis++) {
+            int within = index & ((1U << job.size_log[axis]) - 1);
+            index >>= job.size_log[axis];
+            to[axis] = axis == job.axis ? along(within) : corner[axis] + within;
+            inside &= unsigned(to[axis]) < job.count[axis];
+        }
+        at = {to[0], to[1], to[2]};
+        return inside;
+    }
+
+    template <class Along> __device__ void read(Along along) const
+    {
+        constexpr int batch = 4;
+#pragma unroll 1
+        for (int first = threadIdx.x; first * element_floats() < TXS_PREFILTER_FLOATS;
+             first += batch * threads) {
+            uint4 bits[batch] = {};
+#pragma unroll
+            for (int i = 0; i < batch; i++) {
+                int3 at;
+                if (find(first + i * threads, along, at))
+                    bits[i] = read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, at);
             }
-            return;
-        }
 #pragma unroll
-        for (int i = 0; i < Count; i++)
-            texels[i] = load(k + i);
+            for (int i = 0; i < batch; i++) {
+                float4 value = decode<SOURCE_FORMAT>(bits[i]);
+                float *place = place_of(first + i * threads, 0);
 #pragma unroll
-        for (int i = 0; i < Count; i++)
-            texels[i] = k + i < size ? texels[i] : rest;
-    }
-
-    __device__ void store(int k, const value *texels) const
-    {
-        if (group > 1 && k + step <= size) {
-#pragma unroll
-            for (int i = 0; i < step; i += group) {
-                int3 at = locate(k + i);
-                uint4 bits;
-                memcpy(&bits, texels + i, group * texel_bytes);
-                Wide::store(job.target, at.x, at.y, at.z, bits);
+                for (int channel = 0; channel < 4; channel++) {
+                    if (channel < element_floats())
+                        place[channel] = (&value.x)[channel];
+                }
             }
-            return;
         }
-#pragma unroll
-        for (int i = 0; i < step; i++) {
-            int3 at = locate(k + i);
-            if (k + i < size)
-                Narrow::store(job.target, at.x, at.y, at.z, bits_of(texels[i]));
-        }
+        __syncthreads();
     }
 
-    __device__ value sum_end(int end) const
+    template <class Along> __device__ void write(Along along) const
     {
-        value sum = {};
-#pragma unroll
-        for (int i = TXS_SPLINE_HORIZON - 1; i >= 0; i--) {
-            int texel = job.ends.texel[end][i];
-            value loaded = load(texel);
-            sum = add_scaled(texel == TXS_BEYOND ? value_of(job.border) : loaded, TXS_SPLINE_POLE,
-                             sum);
+        __syncthreads();
+#pragma unroll 1
+        for (int index = threadIdx.x; index * element_floats() < TXS_PREFILTER_FLOATS;
+             index += threads) {
+            const float *place = place_of(index, 0);
+            auto word = [&](int i) { return i < element_floats() ? __float_as_uint(place[i]) : 0; };
+            int3 at;
+            if (find(index, along, at))
+                write_target<TXS_RESAMPLE_TARGET_BYTES>(job.target, at,
+                                                        {word(0), word(1), word(2), word(3)});
         }
-        return sum;
+        __syncthreads();
     }
 };
 
-__device__ value scaled(float factor, value texel)
+__device__ float sum_end(const txs_prefilter_job &job, int end, const float *line)
 {
-    return add_scaled(value{}, factor, texel);
-}
-
-template <class Line> __device__ void filter(const Line &line)
-{
-    const float z = TXS_SPLINE_POLE;
-    value forward = line.sum_end(0);
-    /* A constant with the same backward sum as all that lies past the end. */
-    value rest = scaled(1 - z, line.sum_end(1));
-
-    value window[step + ahead];
-    line.template load<ahead>(0, window, rest);
-    for (int k = 0; k < line.size; k += step) {
-        line.template load<step>(k + ahead, window + ahead, rest);
-        value backward = scaled(1 / (1 - z), window[step + ahead - 1]);
-        value results[step];
-#pragma unroll
-        for (int i = step + ahead - 2; i >= 0; i--) {
-            if (i < step)
-                results[i] = scaled(z * TXS_SPLINE_GAIN, backward);
-            backward = add_scaled(window[i], z, backward);
-        }
-#pragma unroll
-        for (int i = 0; i < step; i++) {
-            forward = add_scaled(window[i], z, forward);
-            results[i] = add_scaled(results[i], TXS_SPLINE_GAIN, forward);
-        }
-        line.store(k, results);
-#pragma unroll
-        for (int i = 0; i < ahead; i++)
-            window[i] = window[step + i];
+    float border = job.border[threadIdx.x & (job.channels - 1)];
+    float sum = 0;
+#pragma unroll 2
+    for (int i = segment - 1; i >= 0; i--) {
+        int place = job.ends.texel[end][i];
+        sum = fmaf(pole, sum, place == TXS_BEYOND ? border : line[place << job.stride_log]);
     }
-}
-
-/* Threads count the lines along the lower of the other two axes first. */
-template <raw::geometry Geometry, bool AlongX>
-__device__ void prefilter(const txs_prefilter_job &job)
-{
-    unsigned long long index = (unsigned long long)blockIdx.x * blockDim.x + threadIdx.x;
-    int lower = AlongX ? job.count[1] : job.count[0];
-    int first = int(index % lower), second = int(index / lower);
-    if (second >= (job.axis == 2 ? job.count[1] : job.count[2]))
-        return;
-    using narrow = raw::surface<Geometry, texel_bytes>;
-    using wide = raw::surface<Geometry, 16>;
-    int size = AlongX ? job.count[0] : job.axis == 1 ? job.count[1] : job.count[2];
-    int3 start = {first, AlongX ? first : second, second};
-    filter(line<narrow, wide, AlongX>{job, start, size});
+    return sum;
 }
 
 } // namespace
 
-extern "C" __global__ void prefilter_rows(const txs_prefilter_job job)
+extern "C" __global__ void __launch_bounds__(threads) prefilter(const txs_prefilter_job job)
 {
-    switch (job.access) {
-    case TXS_ACCESS_LINE:
-        return prefilter<raw::geometry::line, true>(job);
-    case TXS_ACCESS_PLANE:
-        return prefilter<raw::geometry::plane, true>(job);
-    case TXS_ACCESS_VOLUME:
-        return prefilter<raw::geometry::volume, true>(job);
-    case TXS_ACCESS_LINE_LAYERS:
-        return prefilter<raw::geometry::line_layers, true>(job);
-    default:
-        return prefilter<raw::geometry::plane_layers, true>(job);
-    }
-}
+    const lines block(job);
+    const int thread = threadIdx.x, stride = 1 << job.stride_log, segments = 1 << job.segments_log;
+    const int own = thread >> job.stride_log & (segments - 1);
+    float *const mine =
+        tile + (thread >> job.stride_log) * (segment + 1) * stride + (thread & (stride - 1));
 
-extern "C" __global__ void prefilter_columns(const txs_prefilter_job job)
-{
-    switch (job.access) {
-    case TXS_ACCESS_PLANE:
-        return prefilter<raw::geometry::plane, false>(job);
-    case TXS_ACCESS_VOLUME:
-        return prefilter<raw::geometry::volume, false>(job);
-    default:
-        return prefilter<raw::geometry::plane_layers, false>(job);
+    /* A longer line than the tile is overwritten as it goes, so a first round reads just its ends.
+     */
+    bool ends_only = job.length > segments * segment, has_ends = false;
+    float before = 0, rest = 0;
+#pragma unroll 1
+    for (int start = 0;;) {
+        const int first = block.elements(start), end = block.elements(segment);
+        const int to_last = block.elements(job.length) - 2 * end;
+        block.read([&](int i) { return !ends_only ? first + i : i < end ? i : i + to_last; });
+        if (!has_ends) {
+            const float *line = mine - own * (segment + 1) * stride;
+            before = own == 0 ? sum_end(job, 0, line) : 0;
+            /* A constant with the same backward sum as all that lies past the end. */
+            rest = ends_only || (own + 2) * segment > job.length
+                       ? (1 - pole) * sum_end(job, 1, line)
+                       : 0;
+            has_ends = true;
+        }
+        if (ends_only) {
+            ends_only = false;
+            __syncthreads();
+            continue;
+        }
+
+        float values[segment], forward = 0, backward = 0;
+        const int left = job.length - start - own * segment;
+#pragma unroll
+        for (int i = 0; i < segment; i++) {
+            values[i] = i < left ? mine[i * stride] : rest;
+            forward = fmaf(pole, forward, values[i]);
+        }
+#pragma unroll
+        for (int i = segment - 1; i >= 0; i--)
+            backward = fmaf(pole, backward, values[i]);
+        forward_sums[thread] = forward;
+        backward_sums[thread] = backward;
+        __syncthreads();
+
+        forward = own == 0 ? before : forward_sums[thread - stride];
+        backward = own == segments - 1 ? rest * (1 / (1 - pole)) : backward_sums[thread + stride];
+        float results[segment];
+#pragma unroll
+        for (int i = segment - 1; i >= 0; i--) {
+            results[i] = pole * backward;
+            backward = values[i] + results[i];
+        }
+#pragma unroll
+        for (int i = 0; i < segment; i++) {
+            forward = fmaf(pole, forward, values[i]);
+            mine[i * stride] = TXS_SPLINE_GAIN * (forward + results[i]);
+        }
+
+        /* Unless the line ends here, the last segment lacks its neighbour, and comes again. */
+        const bool done = start + segments * segment >= job.length;
+        const int finished = block.elements((segments - !done) * segment);
+        if (own == 0 && !done)
+            before = forward_sums[thread + (segments - 2) * stride];
+        block.write([&](int i) { return i < finished ? first + i : -1; });
+        if (done)
+            return;
+        start += (segments - 1) * segment;
     }
 }

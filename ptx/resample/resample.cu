@@ -1,125 +1,288 @@
-/* Resampling by the nearest texel, by the texture unit's linear filter, and by an exact one. */
-#include "resample/texel.cuh"
+/* The skeletons that resample: one for each filter, and for each place that its taps come from. */
+#include "resample/box.cuh"
 
 namespace
 {
 
-template <class Place> __device__ int nearest_index(const Place &source, int axis)
+/* The taps of one sample. An axis that the source lacks has one, which for z is the layer. */
+template <int Taps> struct footprint {
+    axis_taps along[3];
+
+    template <bool MayBeCoarse, class Where> __device__ void find(const Where &where, unsigned pass)
+    {
+        for_each<0, 1, 2>([&](auto constant) {
+            constexpr unsigned axis = TXS_VALUE(constant);
+            fixed position = has_axis(axis) ? where.template position<MayBeCoarse>(axis, pass) : 0;
+            along[axis] = find_taps<choice(TXS_RESAMPLE_ADDRESS + axis), Taps>(
+                position, where.thread.job.size[axis]);
+        });
+        along[2].first += where.layer(pass);
+    }
+
+    __device__ float4 weights(int axis) const
+    {
+        const float *of = along[axis].weights;
+        return {of[0], of[1], of[2], of[3]};
+    }
+
+    __device__ float inside() const
+    {
+        return along[0].inside * along[1].inside * along[2].inside;
+    }
+};
+
+__device__ bool has_border()
 {
-    return axis < Place::axes ? txs_split_position(source.position(axis), 0).texel : 0;
+    return mode_of(0) == TXS_BORDER || mode_of(1) == TXS_BORDER || mode_of(2) == TXS_BORDER;
 }
 
-/* A signed texture gives its sign too, of which the packing keeps the format's bits. */
-template <class Place> __device__ uint4 nearest_integers(const Place &source)
+/* The 64 taps of a cubic volume, all unrolled, would take the driver long to compile. */
+template <int Taps, bool Unroll, class Get>
+__device__ float4 sum_along(int axis, float4 weights, Get tap)
 {
-    const txs_resample_job &job = source.job;
-    float x = source.centre(0, nearest_index(source, 0));
-    float y = source.centre(1, nearest_index(source, 1));
-    float z = source.centre(2, nearest_index(source, 2));
-    uint4 bits = source.template fetch<uint4>(x, y, z);
-    if (x < 0 || y < 0 || z < 0)
-        bits = bits_of(value_of(job.border));
-    unsigned mask = ~0U >> (32 - job.bits);
-    return pack({number::uint, job.bits, RESAMPLE_CHANNELS},
-                uint4{bits.x & mask, bits.y & mask, bits.z & mask, bits.w & mask});
-}
-
-} // namespace
-
-extern "C" __global__ void resample_integers(const txs_resample_job job)
-{
-    resample(job, [](auto source) { return nearest_integers(source); });
-}
-
-extern "C" __global__ void resample_nearest(const txs_resample_job job)
-{
-    resample(job, [&](auto source) {
-        taps<1> along[3] = {};
-        for (int axis = 0; axis < source.axes; axis++)
-            along[axis].first = nearest_index(source, axis);
-        return encode(job, source.blend(along));
-    });
-}
-
-extern "C" __global__ void resample_linear(const txs_resample_job job)
-{
-    resample(job, [&](auto source) {
-        float4 sample = source.fetch(source.float_position(0), source.float_position(1),
-                                     source.float_position(2));
-        return encode(job, lanes::narrow(sample));
-    });
-}
-
-extern "C" __global__ void resample_exact(const txs_resample_job job)
-{
-    resample(job, [&](auto source) {
-        taps<2> along[3] = {};
-        for (int axis = 0; axis < source.axes; axis++) {
-            txs_split at = txs_split_position(source.position(axis), 0.5);
-            along[axis] = linear_filter::weights({at.texel, at.fraction});
-        }
-        return encode(job, source.blend(along));
-    });
-}
-
-#if RESAMPLE_CHANNELS == 1
-namespace
-{
-
-__device__ void store_four(const txs_resample_job &job, int3 at, const float (&texels)[4])
-{
-    const txs_resample_operand &to = job.target;
-    if (!job.wide || at.x + 4 > job.count[0]) {
-        for (int i = 0; i < 4; i++) {
-            if (at.x + i < job.count[0])
-                store_bytes<4>(to, {at.x + i, at.y, at.z}, bits_of(texels[i]));
-        }
-    } else if (to.access == TXS_ACCESS_VOLUME) {
-        uint4 bits =
-            pack({number::real, 32, 4}, float4{texels[0], texels[1], texels[2], texels[3]});
-        raw::surface<raw::geometry::volume, 16>::store(
-            to.base, 4 * (to.origin[0] + at.x), to.origin[1] + at.y, to.origin[2] + at.z, bits);
+    float4 sum = {-0.0F, -0.0F, -0.0F, -0.0F};
+    if constexpr (Unroll) {
+        sum = tap(0);
+        if (has_axis(axis))
+            sum = weigh<Taps>(weights, [&](int i) { return i == 0 ? sum : tap(i); });
     } else {
-        asm volatile("st.cs.v4.f32 [%0], {%1, %2, %3, %4};" ::"l"(address_in(to, at)),
-                     "f"(texels[0]), "f"(texels[1]), "f"(texels[2]), "f"(texels[3]));
+        int i = 0;
+#pragma unroll 1
+        do {
+            float4 one = tap(i);
+            sum = has_axis(axis) ? add_tap<Taps>(sum, weights.x, one) : one;
+            weights = {weights.y, weights.z, weights.w, 0};
+        } while (has_axis(axis) && ++i < Taps);
+    }
+    return sum;
+}
+
+__device__ bool has_tiny_terms()
+{
+    return txs_has_tiny_terms(chosen<TXS_RESAMPLE_SOURCE_TYPE>());
+}
+
+/* The texel for a weighted sum of terms. */
+template <int Taps>
+__device__ uint4 finish(const txs_resample_job &job, const footprint<Taps> &taps, float4 sum)
+{
+    const float *scale = job.term_scale, *border = job.border;
+    if (has_tiny_terms())
+        sum = {sum.x * scale[0], sum.y * scale[1], sum.z * scale[2], sum.w * scale[3]};
+    if (has_border()) {
+        float4 outside = {border[0], border[1], border[2], border[3]};
+        sum = taps.inside() == 0 ? outside : add_tap<2>(sum, 1 - taps.inside(), outside);
+    }
+    return encode<TARGET_FORMAT>(sum);
+}
+
+template <int Taps> __device__ float4 row_weights(const footprint<Taps> &taps)
+{
+    return scaled(has_tiny_terms() ? TXS_TERM_GAIN : 1, taps.weights(0));
+}
+
+/* The sum over the rows of a footprint, where row(j, k, weights) gives the sum along one. */
+template <bool UnrollRows, int Taps, class Row>
+__device__ uint4 blend(const txs_resample_job &job, const footprint<Taps> &taps, Row row)
+{
+    float4 across = row_weights(taps);
+    return finish(job, taps, sum_along<Taps, Taps == 2>(2, taps.weights(2), [&](int k) {
+                      return sum_along<Taps, UnrollRows>(1, taps.weights(1),
+                                                         [&](int j) { return row(j, k, across); });
+                  }));
+}
+
+__device__ uint4 pass_texel(const txs_resample_job &job, const footprint<1> &taps, uint4 bits)
+{
+    const unsigned *border = job.border_texel;
+    if (has(TXS_TRAIT_CONVERTS))
+        bits = encode<TARGET_FORMAT>(decode<SOURCE_FORMAT>(bits));
+    if (has_border() && taps.inside() == 0)
+        bits = {border[0], border[1], border[2], border[3]};
+    return bits;
+}
+
+template <int Taps>
+__device__ uint4 sample_source(const txs_resample_job &job, const footprint<Taps> &taps)
+{
+    int columns[Taps];
+#pragma unroll
+    for (int i = 0; i < Taps; i++)
+        columns[i] = texel_on<0>(job, taps.along[0].first + i);
+    auto read_row = [&](int j, int k) {
+        int y = texel_on<1>(job, taps.along[1].first + j),
+            z = texel_on<2>(job, taps.along[2].first + k);
+        return [&, y, z](int i) {
+            return read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, {columns[i], y, z});
+        };
+    };
+    if constexpr (Taps == 1) {
+        return pass_texel(job, taps, read_row(0, 0)(0));
+    } else {
+        return blend<Taps == 2>(job, taps, [&](int j, int k, float4 weights) {
+            auto texel = read_row(j, k);
+            return weigh<Taps>(weights, [&](int i) { return terms<SOURCE_FORMAT>(texel(i)); });
+        });
     }
 }
 
-} // namespace
+template <int Taps> __device__ uint4 sample_box(const box<Taps> &box, const footprint<Taps> &taps)
+{
+    unsigned first = box.address_of(taps.along[0].first, taps.along[1].first, taps.along[2].first);
+    return blend<true>(box.job, taps, [&](int j, int k, float4 weights) {
+        return blend_row<SOURCE_FORMAT, Taps>(first + j * box.pitch[0] + k * box.pitch[1], weights);
+    });
+}
+
+/* All footprints of a batch come first, so that no branch stands between its loads. */
+template <int Taps, int Batch, bool MayBeCoarse, class Where, class Sample>
+__device__ void fill(const Where &where, Sample sample)
+{
+    where.thread.template fill<Batch>([&](unsigned pass, uint4 *texels) {
+        footprint<Taps> taps[Batch];
+#pragma unroll
+        for (int i = 0; i < Batch; i++)
+            taps[i].template find<MayBeCoarse>(where, pass + i);
+#pragma unroll
+        for (int i = 0; i < Batch; i++)
+            texels[i] = sample(taps[i]);
+    });
+}
+
+template <int Taps, template <int> class Where> __device__ void tap_by_tap(const tile &thread)
+{
+    fill<Taps,
+         Taps == 1                            ? TXS_RESAMPLE_BATCH
+         : Taps == 2 && Where<Taps>::is_given ? 2
+                                              : 1,
+         true>(Where<Taps>(thread), [&](auto &taps) { return sample_source(thread.job, taps); });
+}
+
+/* Given coordinates may scatter too widely for the box. */
+template <int Taps, template <int> class Where> __device__ void staged(const tile &thread)
+{
+    Where<Taps> where(thread);
+    box<Taps> source(where);
+    if (!source.fits)
+        return tap_by_tap<Taps, Where>(thread);
+    source.fill();
+    fill<Taps, Taps == 2 ? 2 : 1, false>(where,
+                                         [&](auto &taps) { return sample_box(source, taps); });
+}
 
 /*
- * A volume of one channel under a matrix, into floats. The latency of device memory bounds this,
- * and it does best with many fetches under way and wide stores. A thread makes 4x1x4 texels and a
- * block 32x16x8; the four threads that the texture unit serves at once are neighbours in y.
+ * Where a thread's walk moves only the last coordinate, as in any scaling, its texels share their
+ * sums over the other axes: rows of a plane, or slices of a volume. It keeps the last few of those.
  */
-extern "C" __global__ void __launch_bounds__(TXS_RESAMPLE_THREADS)
-    linear_tiles(const txs_resample_job job)
+template <int Taps> __device__ void sliding(const tile &thread)
 {
-    constexpr int tile = TXS_LINEAR_TILE;
-    int block = blockIdx.x % TXS_LINEAR_BLOCKS, thread = threadIdx.x;
-    int3 at = tile_corner(job, blockIdx.x / TXS_LINEAR_BLOCKS, tile, tile, tile);
-    at.x += (block & 1) * 32 + (thread & 28);
-    at.y += (block >> 1 & 3) * 16 + (thread & 3) + (thread >> 3 & 12);
-    at.z += (block >> 3) * 8 + (thread >> 5 & 4);
-    if (!is_inside(job, at))
-        return;
+    const txs_resample_job &job = thread.job;
+    by_matrix<Taps> where(thread);
+    box<Taps> source(where);
+    source.fill();
 
-    float texels[4][4];
-#pragma unroll
-    for (int k = 0; k < 4; k++) {
-#pragma unroll
-        for (int i = 0; i < 4; i++) {
-            auto along = [&](int axis) {
-                return txs_float_map(job.float_matrix[axis], at.x + i, at.y, at.z + k);
-            };
-            texels[k][i] =
-                raw::texture<shape::volume>::sample(job.texture, {along(0), along(1), along(2)}).x;
+    footprint<Taps> taps;
+    taps.template find<false>(where, 0);
+    const float4 across = row_weights(taps), down = taps.weights(1);
+    const int last = 1 + has_axis(2);
+    const unsigned stride = source.pitch[0] * (last == 1) + source.pitch[1] * (last == 2);
+    const unsigned base =
+        source.address_of(taps.along[0].first, last == 1 ? 0 : taps.along[1].first,
+                          last == 1 ? taps.along[2].first : 0);
+    const float beside = taps.along[0].inside * (last == 1 ? 1 : taps.along[1].inside);
+    taps.along[0].inside = beside;
+    taps.along[1].inside = 1;
+
+    float4 sums[Taps] = {};
+    int first_kept = (last == 1 ? source.low[1] : source.low[2]) - Taps;
+    thread.fill<1>([&](unsigned pass, uint4 *texel) {
+        fixed position = last == 1 ? where.template position<false>(1, pass)
+                                   : where.template position<false>(2, pass);
+        taps.along[2] = find_taps<choice(TXS_RESAMPLE_WALK_ADDRESS), Taps>(
+            position, last == 1 ? job.size[1] : job.size[2]);
+        const int first = taps.along[2].first;
+#pragma unroll 1
+        for (int fresh = min(unsigned(first - first_kept), Taps); fresh > 0; fresh--) {
+            for (int i = 0; i < Taps - 1; i++)
+                sums[i] = sums[i + 1];
+            unsigned address = base + (first + Taps - fresh) * stride;
+            sums[Taps - 1] = sum_along<Taps, true>(2, down, [&](int j) {
+                return blend_row<SOURCE_FORMAT, Taps>(address + j * source.pitch[0], across);
+            });
         }
+        first_kept = first;
+        *texel = finish(job, taps, weigh<Taps>(taps.weights(2), [&](int i) { return sums[i]; }));
+    });
+}
+
+template <class Where, class... Run>
+__device__ uint4 sample_texture(const Where &where, unsigned pass, Run... along_run)
+{
+    auto at = [&](int axis) { return where.coordinate(axis, pass, along_run...); };
+    return encode<TARGET_FORMAT>(fetch<choice(TXS_RESAMPLE_SOURCE)>(
+        where.thread.job.source.base, at(0), at(1),
+        has_axis(2) ? at(2) : __int_as_float(where.layer(pass))));
+}
+
+template <template <int> class Where> __device__ void by_texture_unit(const tile &thread)
+{
+    Where<1> where(thread);
+    thread.fill<TXS_RESAMPLE_BATCH>([&](unsigned pass, uint4 *texels) {
+#pragma unroll
+        for (int i = 0; i < TXS_RESAMPLE_BATCH; i++)
+            texels[i] = sample_texture(where, pass + i);
+    });
+}
+
+/* This needs no shared memory, and so leaves the texture unit all of its cache. */
+__device__ void in_runs(const tile &thread)
+{
+    const unsigned bytes = chosen<TXS_RESAMPLE_TARGET_BYTES>();
+    by_matrix<1> where(thread);
+    unsigned texels[TXS_RESAMPLE_RUN][TXS_RESAMPLE_RUN];
+#pragma unroll
+    for (int i = 0; i < TXS_RESAMPLE_RUN * TXS_RESAMPLE_RUN; i++) {
+        int pass = i / TXS_RESAMPLE_RUN, x = i % TXS_RESAMPLE_RUN;
+        texels[pass][x] = sample_texture(where, pass, x).x;
     }
 #pragma unroll
-    for (int k = 0; k < 4; k++) {
-        if (at.z + k < job.count[2])
-            store_four(job, {at.x, at.y, at.z + k}, texels[k]);
+    for (int pass = 0; pass < TXS_RESAMPLE_RUN; pass++) {
+        const unsigned *run = texels[pass];
+        uint4 bits = {run[0], run[1], run[2], run[3]};
+        if (bytes <= 2)
+            bits = {__byte_perm(run[0], run[1], 0x5410), __byte_perm(run[2], run[3], 0x5410), 0, 0};
+        if (bytes == 1)
+            bits.x = __byte_perm(bits.x, bits.y, 0x6420);
+        thread.write_run({thread.at(0, pass), thread.at(1, pass), thread.at(2, pass)}, bits);
     }
 }
-#endif
+
+} // namespace
+
+#define SKELETON(name, ...)                                                                        \
+    extern "C" __global__ void __launch_bounds__(TXS_RESAMPLE_THREADS)                             \
+        name(const txs_resample_job job)                                                           \
+    {                                                                                              \
+        tile thread(job);                                                                          \
+        if (thread.is_empty())                                                                     \
+            return;                                                                                \
+        __VA_ARGS__(thread);                                                                       \
+        if (thread.is_gathered())                                                                  \
+            thread.write_gathered();                                                               \
+    }
+
+SKELETON(nearest_by_matrix, tap_by_tap<1, by_matrix>)
+SKELETON(nearest_by_coords, tap_by_tap<1, by_coords>)
+SKELETON(linear_by_matrix, by_texture_unit<by_matrix>)
+SKELETON(linear_in_runs, in_runs)
+SKELETON(linear_by_coords, by_texture_unit<by_coords>)
+SKELETON(exact_by_matrix, tap_by_tap<2, by_matrix>)
+SKELETON(exact_by_coords, tap_by_tap<2, by_coords>)
+SKELETON(exact_staged_by_matrix, staged<2, by_matrix>)
+SKELETON(exact_staged_by_coords, staged<2, by_coords>)
+SKELETON(exact_sliding, sliding<2>)
+SKELETON(cubic_sliding, sliding<4>)
+SKELETON(cubic_by_matrix, tap_by_tap<4, by_matrix>)
+SKELETON(cubic_by_coords, tap_by_tap<4, by_coords>)
+SKELETON(cubic_staged_by_matrix, staged<4, by_matrix>)
+SKELETON(cubic_staged_by_coords, staged<4, by_coords>)

@@ -1,224 +1,136 @@
-/* One texel of a resampling: where it lies, what it fetches, and how it is stored. */
+/* One texel of a resampling: the pieces that read and convert it, and the choices that pick them.
+ */
 #ifndef TXS_PTX_RESAMPLE_TEXEL_CUH
 #define TXS_PTX_RESAMPLE_TEXEL_CUH
 
+#include "pieces.cuh"
 #include "resample/job.h"
 
-#include <texsurf/device.cuh>
+/* So many bytes of the source, where x counts those. In memory, base is the whole address. */
+template <unsigned Source, unsigned Bytes>
+__device__ uint4 read(u64 base, int x, int y, int z, float2 texel_size);
+
+/* What a texture of that geometry gives. A layer comes as the bits of z. */
+template <unsigned Source> __device__ float4 fetch(u64 texture, float x, float y, float z);
+
+/* Between a texel's bits and its values, rounded as on the CPU. */
+template <unsigned Type, unsigned Channels> __device__ float4 decode(uint4 bits);
+template <unsigned Type, unsigned Channels> __device__ uint4 encode(float4 value);
+
+/* The cheapest floats that are in proportion to its values: see TXS_TERM_GAIN. */
+template <unsigned Type, unsigned Channels> __device__ float4 terms(uint4 bits);
+
+/* The weighted sum of the terms of neighbouring texels in shared memory. */
+template <unsigned Type, unsigned Channels, unsigned Taps>
+__device__ float4 blend_row(unsigned address, float4 weights);
+
+template <unsigned Bytes> __device__ uint4 load_shared(unsigned address);
+template <unsigned Bytes> __device__ void store_shared(unsigned address, uint4 bits);
+
+/* Texels, with TXS_FIXED_BITS fraction bits. Most GPUs are slow at doubles. */
+using fixed = long long;
+constexpr float fixed_one = 1LL << TXS_FIXED_BITS;
+
+/* Taps beyond a clamped or bordered edge move inside, and their weights with them. */
+struct axis_taps {
+    int first;
+    float weights[4];
+    float inside; /* The share of the sample that is not the border's. */
+};
+
+template <unsigned Mode, unsigned Taps> __device__ axis_taps find_taps(fixed position, int size);
+
+/* The texel that is read for a tap. */
+template <unsigned Mode> __device__ int texel_of(int index, int size);
+
+#define SOURCE_FORMAT choice(TXS_RESAMPLE_SOURCE_TYPE), choice(TXS_RESAMPLE_CHANNELS)
+#define TARGET_FORMAT choice(TXS_RESAMPLE_TARGET_TYPE), choice(TXS_RESAMPLE_CHANNELS)
 
 namespace
 {
 
-using namespace texsurf;
-using raw::shape;
-
-/* A module is built for one count of channels, RESAMPLE_CHANNELS, and maybe for RESAMPLE_SRGB. */
-template <int Channels> struct floats;
-template <> struct floats<1> {
-    using type = float;
-};
-template <> struct floats<2> {
-    using type = float2;
-};
-template <> struct floats<4> {
-    using type = float4;
-};
-using value = floats<RESAMPLE_CHANNELS>::type;
-using lanes = channels<value>;
-
-__device__ value value_of(const float (&numbers)[4])
+template <unsigned Bytes> __device__ uint4 get_shared(unsigned address)
 {
-    return lanes::narrow({numbers[0], numbers[1], numbers[2], numbers[3]});
-}
-
-__device__ value value_of(uint4 bits)
-{
-    return lanes::narrow(unpack<float4>({number::real, 32, 4}, bits));
-}
-
-__device__ uint4 bits_of(value texel)
-{
-    return pack({number::real, 32, 4}, lanes::widen(texel));
-}
-
-/* The texture shows the codes of sRGB, since the unit's own table is coarse. */
-__device__ float4 decode(float4 texel)
-{
-#ifdef RESAMPLE_SRGB
-    auto light = [](float code) { return texsurf_srgb_to_float(unsigned(code * 255 + 0.5F)); };
-    return {light(texel.x), light(texel.y), light(texel.z), texel.w};
-#else
-    return texel;
-#endif
-}
-
-/* The first texel of a tile, where tiles have that size. */
-__device__ int3 tile_corner(const txs_resample_job &job, unsigned tile, int x, int y, int z)
-{
-    unsigned row = tile / job.tiles[0];
-    return {int(tile % job.tiles[0]) * x, int(row % job.tiles[1]) * y, int(row / job.tiles[1]) * z};
-}
-
-__device__ bool is_inside(const txs_resample_job &job, int3 at)
-{
-    return at.x < job.count[0] && at.y < job.count[1] && at.z < job.count[2];
-}
-
-__device__ char *address_in(const txs_resample_operand &operand, int3 at)
-{
-    return reinterpret_cast<char *>(operand.base) + at.x * operand.stride[0] +
-           at.y * operand.stride[1] + at.z * operand.stride[2];
-}
-
-/* The source, as one texel of the target sees it. */
-template <shape Shape, int Axes, bool Layered = false> struct place {
-    static constexpr int axes = Axes;
-    const txs_resample_job &job;
-    int3 at;
-    unsigned layer;
-
-    __device__ place(const txs_resample_job &job, int3 at) : job(job), at(at), layer(0)
-    {
-        /* The conversion truncates, and takes negative numbers and NaN to 0. */
-        if (Layered)
-            layer = job.first_layer + min(job.coords.base ? __float2uint_rz(given(Axes)) : at.z,
-                                          job.last_layer - job.first_layer);
-    }
-
-    __device__ float given(int column) const
-    {
-        return *reinterpret_cast<const float *>(address_in(job.coords, at) +
-                                                column * job.coords.stride_channel);
-    }
-
-    __device__ double position(int axis) const
-    {
-        return job.coords.base ? txs_product(given(axis), job.scale[axis])
-                               : txs_map(job.matrix[axis], at.x, at.y, at.z);
-    }
-
-    __device__ float float_position(int axis) const
-    {
-        if (axis >= Axes)
-            return 0;
-        return job.coords.base ? given(axis) * job.float_scale[axis]
-                               : txs_float_map(job.float_matrix[axis], at.x, at.y, at.z);
-    }
-
-    /* The texel that an index stands for, as the coordinate of its centre; negative if none. */
-    __device__ float centre(int axis, int index) const
-    {
-        float texel = float(txs_address(index, job.size[axis], job.address[axis])) + 0.5F;
-        return Layered ? texel * job.texel_size[axis] : texel;
-    }
-
-    template <class Result = float4> __device__ Result fetch(float x, float y, float z) const
-    {
-        return raw::texture<Shape, Result>::sample(job.texture, {x, y, z}, layer);
-    }
-
-    /* The weighted sum of a block of texels, with the border for those that are beyond the edge. */
-    template <int Count> __device__ value blend(const taps<Count> (&along)[3]) const
-    {
-        float centres[3][Count] = {};
-        taps<Count> weights[3];
-        for (int axis = 0; axis < Axes; axis++) {
-            for (int i = 0; i < Count; i++)
-                centres[axis][i] = centre(axis, along[axis].first + i);
-            weights[axis] = along[axis];
-            weights[axis].first = 0;
-        }
-        auto texel = [&](int i, int j, int k) {
-            float x = centres[0][i], y = centres[1][j], z = centres[2][k];
-            value fetched = lanes::narrow(decode(fetch(x, y, z)));
-            return x < 0 || y < 0 || z < 0 ? value_of(job.border) : fetched;
-        };
-        if constexpr (Count == 1)
-            return texel(0, 0, 0);
-        else if constexpr (Axes == 1)
-            return convolve(texel, weights[0]);
-        else if constexpr (Axes == 2)
-            return convolve(texel, weights[0], weights[1]);
-        else
-            return convolve(texel, weights[0], weights[1], weights[2]);
-    }
-};
-
-template <class Use> __device__ auto with_place(const txs_resample_job &job, int3 at, Use use)
-{
-    switch (shape(job.shape)) {
-    case shape::line:
-        return use(place<shape::line, 1>(job, at));
-    case shape::plane:
-        return use(place<shape::plane, 2>(job, at));
-    case shape::volume:
-        return use(place<shape::volume, 3>(job, at));
-    case shape::line_layers:
-        return use(place<shape::line_layers, 1, true>(job, at));
-    default:
-        return use(place<shape::plane_layers, 2, true>(job, at));
-    }
-}
-
-/* As on the CPU, a finite number stays finite. */
-__device__ float within_half(float number)
-{
-    const float most = 65504;
-    return fabsf(number) > most && isfinite(number) ? copysignf(most, number) : number;
-}
-
-__device__ uint4 encode(const txs_resample_job &job, value texel)
-{
-    float4 wide = lanes::widen(texel);
-    if (job.bits == 32)
-        return bits_of(texel);
-    if (number(job.kind) == number::real)
-        return pack({number::real, 16, RESAMPLE_CHANNELS},
-                    float4{within_half(wide.x), within_half(wide.y), within_half(wide.z),
-                           within_half(wide.w)});
-    return pack({number(job.kind), job.bits, RESAMPLE_CHANNELS}, wide);
-}
-
-template <int Bytes>
-__device__ void store_bytes(const txs_resample_operand &to, int3 at, uint4 bits)
-{
-    if (to.access != TXS_ACCESS_MEMORY)
-        return raw::with_surface<Bytes>(raw::geometry(to.access), [&](auto surface) {
-            surface.store(to.base, (to.origin[0] + at.x) * Bytes, to.origin[1] + at.y,
-                          to.origin[2] + at.z, bits);
-        });
-
-    char *address = address_in(to, at);
+    uint4 bits = {};
     if constexpr (Bytes == 1)
-        *address = char(bits.x);
+        asm volatile("ld.shared.u8 %0, [%1];" : "=r"(bits.x) : "r"(address));
     else if constexpr (Bytes == 2)
-        *reinterpret_cast<unsigned short *>(address) = static_cast<unsigned short>(bits.x);
+        asm volatile("ld.shared.u16 %0, [%1];" : "=r"(bits.x) : "r"(address));
     else if constexpr (Bytes == 4)
-        *reinterpret_cast<unsigned *>(address) = bits.x;
+        asm volatile("ld.shared.u32 %0, [%1];" : "=r"(bits.x) : "r"(address));
     else if constexpr (Bytes == 8)
-        *reinterpret_cast<uint2 *>(address) = {bits.x, bits.y};
+        asm volatile("ld.shared.v2.u32 {%0, %1}, [%2];"
+                     : "=r"(bits.x), "=r"(bits.y)
+                     : "r"(address));
     else
-        *reinterpret_cast<uint4 *>(address) = bits;
+        asm volatile("ld.shared.v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+                     : "r"(address));
+    return bits;
 }
 
-__device__ void store(const txs_resample_job &job, int3 at, uint4 bits)
+__device__ int whole_part(fixed position)
 {
-    if (job.bits == 32)
-        store_bytes<4 * RESAMPLE_CHANNELS>(job.target, at, bits);
-    else if (job.bits == 16)
-        store_bytes<2 * RESAMPLE_CHANNELS>(job.target, at, bits);
-    else
-        store_bytes<RESAMPLE_CHANNELS>(job.target, at, bits);
+    return int(position >> TXS_FIXED_BITS);
 }
 
-/* A thread for each texel, whose bits sample(place) gives. */
-template <class Sample> __device__ void resample(const txs_resample_job &job, Sample sample)
+__device__ constexpr bool repeats(unsigned mode)
 {
-    int3 corner = tile_corner(job, blockIdx.x, blockDim.x, blockDim.y, blockDim.z);
-    int3 at = {corner.x + int(threadIdx.x), corner.y + int(threadIdx.y),
-               corner.z + int(threadIdx.z)};
-    if (is_inside(job, at))
-        store(job, at, with_place(job, at, sample));
+    return mode == TXS_WRAP || mode == TXS_MIRROR;
+}
+
+template <int Taps> __device__ int first_tap(unsigned mode, int texel, int size)
+{
+    texel -= Taps == 4;
+    return repeats(mode) ? texel : max(min(texel, size - (Taps == 4 ? 4 : 1)), 0);
+}
+
+__device__ u64 locate(const txs_resample_operand &operand, int3 at)
+{
+    return operand.base + at.x * operand.stride[0] + at.y * operand.stride[1] +
+           at.z * operand.stride[2];
+}
+
+/* The access whose size is that choice, where x counts such accesses. */
+template <unsigned Bytes> __device__ uint4 read_source(const txs_resample_operand &source, int3 at)
+{
+    u64 address = source.base + at.x * u64(chosen<Bytes>()) + unsigned(at.y) * source.stride[1] +
+                  unsigned(at.z) * source.stride[2];
+    return read<choice(TXS_RESAMPLE_SOURCE), choice(Bytes)>(
+        chosen<TXS_RESAMPLE_SOURCE>() == TXS_ACCESS_MEMORY ? address : source.base, at.x, at.y,
+        at.z, {source.texel_size[0], source.texel_size[1]});
+}
+
+/* Here x counts texels. */
+template <unsigned Bytes>
+__device__ void write_target(const txs_resample_operand &target, int3 at, uint4 bits)
+{
+    int x = (target.origin[0] + at.x) * chosen<TXS_RESAMPLE_TARGET_BYTES>();
+    store<choice(TXS_RESAMPLE_TARGET), choice(Bytes)>(
+        chosen<TXS_RESAMPLE_TARGET>() == TXS_ACCESS_MEMORY ? locate(target, at) : target.base, x,
+        target.origin[1] + at.y, target.origin[2] + at.z, bits);
+}
+
+__device__ float4 scaled(float factor, float4 value)
+{
+    return {factor * value.x, factor * value.y, factor * value.z, factor * value.w};
+}
+
+/* Of two taps, the second may have no weight. It then takes no part, even if it is not finite. */
+template <int Taps> __device__ float4 add_tap(float4 sum, float weight, float4 tap)
+{
+    if (Taps == 2 && weight == 0)
+        return sum;
+    return {fmaf(weight, tap.x, sum.x), fmaf(weight, tap.y, sum.y), fmaf(weight, tap.z, sum.z),
+            fmaf(weight, tap.w, sum.w)};
+}
+
+template <int Taps, class Get> __device__ float4 weigh(float4 weights, Get tap)
+{
+    float4 sum = add_tap<Taps>(scaled(weights.x, tap(0)), weights.y, tap(1));
+    if constexpr (Taps == 4)
+        sum = add_tap<Taps>(add_tap<Taps>(sum, weights.z, tap(2)), weights.w, tap(3));
+    return sum;
 }
 
 } // namespace

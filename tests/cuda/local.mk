@@ -49,6 +49,7 @@ tests_cuda_gpu_resample_LDADD = $(TEST_LIBS)
 tests_cuda_gpu_resample_SOURCES = \
 	tests/cuda/fixtures.c \
 	tests/cuda/ops/resample.c \
+	tests/cuda/ops/resample_sources.c \
 	tests/host/resample/reference.c \
 	tests/support/gpu_main.c
 

@@ -1,7 +1,6 @@
 #include "cuda/sent.h"
 
-#include "core/base/embedded.h"
-#include "jobs.h"
+#include "cuda/runtime/assemble.h"
 
 enum {
     MOST_OBJECTS = 256
@@ -124,6 +123,14 @@ void assert_shape(unsigned index, const unsigned grid_and_block[2][3])
         ck_assert_uint_eq(sent->launch[index].grid[axis], grid_and_block[0][axis]);
         ck_assert_uint_eq(sent->launch[index].block[axis], grid_and_block[1][axis]);
     }
+}
+
+void assert_made_for(unsigned index, const unsigned choices[TXS_MAX_CHOICES])
+{
+    char *ptx;
+    ASSERT_OK(txs_assemble(sent->launch[index].kernel, choices, &ptx, &err));
+    ck_assert_msg(strcmp(ptx, sent->launch[index].ptx) == 0, "launch %u has other choices", index);
+    free(ptx);
 }
 
 void assert_module(unsigned index, const char *name)

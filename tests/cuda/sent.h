@@ -3,6 +3,7 @@
 #define TESTS_CUDA_SENT_H
 
 #include "cuda/runtime/audit.h"
+#include "jobs.h"
 #include "support/texels.h"
 
 /* Each test has these anew. */
@@ -37,6 +38,10 @@ const void *job_of(unsigned index, const char *kernel, size_t size);
 
 #define ASSERT_SHAPE(index, ...) assert_shape(index, (const unsigned[2][3]){__VA_ARGS__})
 void assert_shape(unsigned index, const unsigned grid_and_block[2][3]);
+
+/* The launch's kernel was assembled with these choices, in the order of its job's header. */
+#define CHOICES(...) ((const unsigned[TXS_MAX_CHOICES]){__VA_ARGS__})
+void assert_made_for(unsigned index, const unsigned choices[TXS_MAX_CHOICES]);
 
 /* The launch's module is the embedded one of that name, such as "copy/copy.ptx". */
 void assert_module(unsigned index, const char *name);

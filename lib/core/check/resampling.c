@@ -123,9 +123,15 @@ static void choose_texture(txs_resample_plan *plan, const texsurf_array_desc *so
         return;
     }
     texture->sampler = *TEXSURF_SAMPLER(.normalized = on_gpu && chained);
-    /* The texture unit's own decoding is coarse, so the texture shows the codes. */
-    if (texture->seen.format == TEXSURF_FORMAT_RGBA8_SRGB)
-        texture->seen.format = texture->view.format = TEXSURF_FORMAT_RGBA8;
+    /* The texture shows codes, since its own sRGB is coarse, and two snorm codes mean -1. */
+    const txs_format *format = txs_format_of(source->format);
+    bool snorm = format->number == TEXSURF_NUMBER_SNORM;
+    if (on_gpu && !txs_format_is_block(format) && (snorm || format->srgb)) {
+        texsurf_format_find(format->channels, format->channel_bits,
+                            snorm ? TEXSURF_NUMBER_SINT : TEXSURF_NUMBER_UNORM,
+                            &texture->view.format, NULL);
+        texture->seen.format = texture->view.format;
+    }
 }
 
 static texsurf_status check_target_format(texsurf_format source, texsurf_format target,
@@ -228,7 +234,7 @@ texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf
                                    const txs_resample_target *target, txs_resample_plan *out,
                                    texsurf_error *err)
 {
-    *out = (txs_resample_plan){.target = *target};
+    *out = (txs_resample_plan){.target = *target, .source_format = source->format};
     texsurf_sampler given;
     TXS_TRY(TXS_STRUCT_READ(&given, sampler, err));
     TXS_TRY(TXS_STRUCT_READ(&out->request, resampling, err));
@@ -247,6 +253,38 @@ texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf
     choose_texture(out, source, profile != NULL, normalized_coords);
     set_positions(out, normalized_coords);
     return TEXSURF_OK;
+}
+
+texsurf_status txs_resolve_memory_source(const texsurf_array_desc *source_desc,
+                                         texsurf_array_desc *out, texsurf_error *err)
+{
+    TXS_REQUIRE(source_desc, err);
+    TXS_TRY(txs_desc_resolve(&(txs_checker){.err = err}, source_desc, out));
+    if (out->levels > 1)
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_SOURCE,
+                             "source_desc.levels is %u; memory holds one level: leave it at 0, and "
+                             "give that level's size",
+                             out->levels);
+    if (txs_format_is_block(txs_format_of(out->format)))
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_SOURCE,
+                             "source_desc.format is %s; only a texture decodes blocks: write them "
+                             "into an array, and resample that",
+                             txs_format_of(out->format)->name);
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_plan_memory_resampling(const texsurf_array_desc *source,
+                                          const texsurf_sampler *sampler,
+                                          const texsurf_resampling *resampling,
+                                          const txs_resample_target *target, txs_resample_plan *out,
+                                          texsurf_error *err)
+{
+    texsurf_sampler given;
+    TXS_TRY(TXS_STRUCT_READ(&given, sampler, err));
+    given.struct_size = sizeof given;
+    if (given.filter == TEXSURF_FILTER_LINEAR)
+        given.filter = TEXSURF_FILTER_EXACT;
+    return txs_plan_resampling(NULL, source, &given, resampling, target, out, err);
 }
 
 texsurf_status txs_resample_target_of_extent(const texsurf_extent *extent, txs_resample_target *out,

@@ -16,6 +16,7 @@ typedef struct txs_resample_target {
 typedef struct txs_resample_plan {
     texsurf_resampling request;
     txs_resample_target target;
+    texsurf_format source_format;
     texsurf_filter filter;
     texsurf_address address[3];
     double border[4];
@@ -37,6 +38,15 @@ texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf
                                    const texsurf_resampling *resampling,
                                    const txs_resample_target *target, txs_resample_plan *out,
                                    texsurf_error *err);
+
+/* The same for texels in memory, whose descriptor comes from the first of these. */
+texsurf_status txs_resolve_memory_source(const texsurf_array_desc *source_desc,
+                                         texsurf_array_desc *out, texsurf_error *err);
+texsurf_status txs_plan_memory_resampling(const texsurf_array_desc *source,
+                                          const texsurf_sampler *sampler,
+                                          const texsurf_resampling *resampling,
+                                          const txs_resample_target *target, txs_resample_plan *out,
+                                          texsurf_error *err);
 
 /* The two kinds of target. A level cannot be resampled into itself. */
 texsurf_status txs_resample_target_of_extent(const texsurf_extent *extent, txs_resample_target *out,

@@ -245,3 +245,25 @@ bool txs_span_has_packed_rows(const txs_span *span, const txs_texels *texels)
     return span->channels == texels->channels && span->stride_channel == texels->channel_bytes &&
            span->stride[0] == texels->channels * texels->channel_bytes;
 }
+
+static bool is_dense(const txs_span *span, const txs_texels *texels)
+{
+    return span->high - span->low == (uint64_t)span->channels * texels->channel_bytes *
+                                         texels->count[0] * texels->count[1] * texels->count[2];
+}
+
+texsurf_status txs_check_spans_apart(const txs_span *to, const txs_texels *written,
+                                     const txs_span *from, const txs_texels *read,
+                                     texsurf_error *err)
+{
+    bool meet = to->low < from->high && from->low < to->high;
+    bool dense = is_dense(to, written) || is_dense(from, read);
+    bool end_inside = is_dense(to, written) ? from->low >= to->low || from->high <= to->high
+                                            : to->low >= from->low || to->high <= from->high;
+    if (to->low == from->low || (meet && dense && end_inside))
+        return txs_fail_rule(err, TEXSURF_RULE_COPY_OVERLAP,
+                             "source, at 0x%" PRIx64 ", and target, at 0x%" PRIx64
+                             ", share bytes: go through another buffer",
+                             from->low, to->low);
+    return TEXSURF_OK;
+}

@@ -67,6 +67,12 @@ txs_span txs_span_tight(uint64_t address, const txs_texels *texels);
 /* Whether each row is one run of bytes, with just the texels' channels. */
 bool txs_span_has_packed_rows(const txs_span *span, const txs_texels *texels);
 
+/* Two strided spans can interleave without sharing a byte, so this refuses only a certain overlap.
+ */
+texsurf_status txs_check_spans_apart(const txs_span *to, const txs_texels *written,
+                                     const txs_span *from, const txs_texels *read,
+                                     texsurf_error *err);
+
 static inline uint64_t txs_span_at(const txs_span *span, uint64_t x, uint64_t y, uint64_t z)
 {
     return span->address + x * (uint64_t)span->stride[0] + y * (uint64_t)span->stride[1] +

@@ -3,30 +3,6 @@
 #include "core/model/region.h"
 #include "cuda/copy/transfer.h"
 
-static bool is_dense(const txs_span *span, const txs_texels *texels)
-{
-    return span->high - span->low == (uint64_t)span->channels * texels->channel_bytes *
-                                         texels->count[0] * texels->count[1] * texels->count[2];
-}
-
-/* Two strided spans can interleave without sharing a byte, so refuse only a certain overlap. */
-static texsurf_status check_apart(const txs_transfer *transfer, texsurf_error *err)
-{
-    const txs_span *to = &transfer->to.span;
-    const txs_span *from = &transfer->from.span;
-    bool meet = to->low < from->high && from->low < to->high;
-    bool dense = is_dense(to, &transfer->texels) || is_dense(from, &transfer->texels);
-    bool end_inside = is_dense(to, &transfer->texels)
-                          ? from->low >= to->low || from->high <= to->high
-                          : to->low >= from->low || to->high <= from->high;
-    if (to->low == from->low || (meet && dense && end_inside))
-        return txs_fail_rule(err, TEXSURF_RULE_COPY_OVERLAP,
-                             "source, at 0x%" PRIx64 ", and target, at 0x%" PRIx64
-                             ", share bytes: copy through another buffer",
-                             from->low, to->low);
-    return TEXSURF_OK;
-}
-
 static texsurf_status locate_and_copy(txs_transfer *transfer, const texsurf_target *target,
                                       const texsurf_source *source, texsurf_error *err)
 {
@@ -35,7 +11,8 @@ static texsurf_status locate_and_copy(txs_transfer *transfer, const texsurf_targ
                                &transfer->to, err));
     TXS_TRY(txs_operand_locate(context, transfer->stream, source, "source", &transfer->texels,
                                &transfer->from, err));
-    TXS_TRY(check_apart(transfer, err));
+    TXS_TRY(txs_check_spans_apart(&transfer->to.span, &transfer->texels, &transfer->from.span,
+                                  &transfer->texels, err));
     /* Channels that the format lacks are not passed on, even if the target has room for them. */
     transfer->from.span.channels = TXS_MIN(transfer->from.span.channels, transfer->texels.channels);
     return txs_transfer_run(transfer, err);

@@ -1,68 +1,121 @@
-/* The B-spline's prefilter on arrays: a launch of ptx/resample/prefilter.cu for each axis. */
+/* The B-spline's prefilter on the GPU: a launch of ptx/resample/prefilter.cu for each axis. */
 #include "cuda/ops/resample_kernel.h"
 #include "host/resample/resample.h"
-#include "resample/job.h"
+
+enum {
+    TILE_LOG = 12,
+    SEGMENT_LOG = 4,
+    /* Floats of a row that a tile takes at least, where its lines run across rows. */
+    ACROSS_LOG = 4,
+};
+
+_Static_assert(1 << TILE_LOG == TXS_PREFILTER_FLOATS && 1 << SEGMENT_LOG == TXS_SPLINE_HORIZON,
+               "the logarithms are those of the kernel's sizes");
+
+static unsigned log_up(uint64_t count)
+{
+    return count > 1 ? 64 - (unsigned)__builtin_clzll(count - 1) : 0;
+}
+
+/* The most texels of a row that go as one element, whose floats make up to 16 bytes. */
+static unsigned texels_of_element(const txs_prefilter_job *job, const unsigned choices[])
+{
+    unsigned from = choices[TXS_RESAMPLE_SOURCE_BYTES];
+    unsigned to = choices[TXS_RESAMPLE_TARGET_BYTES];
+    unsigned read = txs_widest_access(&job->source, choices[TXS_RESAMPLE_SOURCE], from) / from;
+    unsigned written = txs_widest_access(&job->target, choices[TXS_RESAMPLE_TARGET], to) / to;
+    return 1U << __builtin_ctz(read | written | (unsigned)job->count[0]);
+}
+
+/* Sizes are in floats here. As much of a line as there is room for, and then more lines. */
+static void shape_tile(txs_prefilter_job *job, unsigned element_floats)
+{
+    unsigned *size = job->size_log;
+    unsigned axis = job->axis;
+    unsigned channels_log = log_up(job->channels);
+    unsigned inner_log = axis == 0 ? channels_log : 0;
+    size[0] = axis == 0 ? channels_log : ACROSS_LOG;
+    size[1] = axis == 2; /* A surface keeps pairs of rows together. */
+
+    unsigned left = TILE_LOG - size[0] - size[1];
+    unsigned length_log = TXS_MIN(TXS_MAX(log_up((uint64_t)job->length), SEGMENT_LOG + 1), left);
+    size[axis] += length_log;
+    left -= length_log;
+    job->segments_log = length_log - SEGMENT_LOG;
+
+    for (unsigned other = 0; other < 3; other++) {
+        uint64_t count = (uint64_t)job->count[other] * (other == 0 ? element_floats : 1);
+        unsigned wanted = other == 2 ? left : TXS_MAX(log_up(count), size[other]) - size[other];
+        unsigned more = other == axis ? 0 : TXS_MIN(wanted, left);
+        size[other] += more;
+        left -= more;
+    }
+    size[1] += left;
+    job->stride_log = inner_log + (axis > 0 ? size[0] : 0) + (axis > 1 ? size[1] : 0);
+    size[0] -= log_up(element_floats);
+}
+
+/* A line that is longer than the tile shows only its first and its last segment there. */
+static void place_ends(txs_prefilter_job *job, texsurf_address mode)
+{
+    const int segment = TXS_SPLINE_HORIZON;
+    bool whole = job->length <= segment << job->segments_log;
+    job->ends = txs_find_line_ends((uint32_t)job->length, mode);
+    for (int i = 0; i < 2 * segment; i++) {
+        int *texel = &job->ends.texel[i / segment][i % segment];
+        if (!whole && *texel >= segment)
+            *texel -= job->length - 2 * segment;
+        *texel += *texel / segment;
+    }
+}
 
 static texsurf_status filter_axis(texsurf_context *context, const txs_resample_plan *plan,
-                                  txs_prefilter_job *job, CUstream stream, texsurf_error *err)
+                                  const txs_operand *source, const txs_operand *target,
+                                  unsigned axis, CUstream stream, texsurf_error *err)
 {
     const uint32_t *count = plan->target.count;
-    uint64_t lines = (uint64_t)count[0] * count[1] * count[2] / count[job->axis];
-    job->ends = txs_find_line_ends(count[job->axis], plan->address[job->axis]);
-
-    txs_module_name module = txs_resampling_module("prefilter", plan->target.format);
-    txs_builtin_launch launch = {
-        .module = module.text,
-        .kernel = job->axis == 0 ? "prefilter_rows" : "prefilter_columns",
-        .grid = {(unsigned)txs_divide_up(lines, TXS_PREFILTER_THREADS), 1, 1},
-        .block = {TXS_PREFILTER_THREADS, 1, 1},
-    };
-    return txs_builtin_run(context, &launch, job, stream, err);
-}
-
-static texsurf_status prefilter(const txs_prefilter_plan *plan, texsurf_array *target,
-                                texsurf_array *source, CUstream stream, texsurf_error *err)
-{
-    texsurf_context *context = source->base.context;
-    const txs_resample_plan *copy = &plan->copy;
-    txs_operand to = {.array = target, .level = plan->request.target_level};
-    txs_prefilter_job job = {.access = txs_surface_access(target->desc.shape)};
-    for (int axis = 0; axis < 3; axis++)
-        job.count[axis] = (int)copy->target.count[axis];
+    txs_prefilter_job job = {.count = {(int)count[0], (int)count[1], (int)count[2]},
+                             .axis = axis,
+                             .channels = txs_format_of(plan->target.format)->channels,
+                             .length = (int)count[axis]};
+    txs_builtin_launch launch = {.kernel = "prefilter", .block = {TXS_PREFILTER_THREADS, 1, 1}};
+    unsigned *choices = launch.choices;
+    TXS_TRY(txs_describe_source(plan, source, &job.source, choices, err));
+    TXS_TRY(txs_describe_target(plan, target, &job.target, choices, err));
     for (int channel = 0; channel < 4; channel++)
-        job.border[channel] = (float)copy->border[channel];
-    TXS_TRY(txs_array_get_surface(target, to.level, &job.target, err));
+        job.border[channel] = (float)plan->border[channel];
 
-    /* The first pass reads floats where they are. Anything else is converted into the target. */
-    job.source = job.target;
-    if (source->desc.format == target->desc.format && source->desc.flags & TEXSURF_ARRAY_SURFACE)
-        TXS_TRY(txs_array_get_surface(source, plan->request.source_level, &job.source, err));
-    else
-        TXS_TRY(txs_launch_resampling(copy, source, NULL, &to, stream, err));
+    /* To the kernel, a run of texels is one texel of more channels. */
+    unsigned run = texels_of_element(&job, choices);
+    choices[TXS_RESAMPLE_CHANNELS] *= run;
+    choices[TXS_RESAMPLE_SOURCE_BYTES] *= run;
+    choices[TXS_RESAMPLE_TARGET_BYTES] *= run;
+    job.target.stride[0] *= run;
+    job.count[0] /= (int)run;
 
-    for (; job.axis < copy->axes; job.axis++, job.source = job.target)
-        TXS_TRY(filter_axis(context, copy, &job, stream, err));
-    return TEXSURF_OK;
+    shape_tile(&job, choices[TXS_RESAMPLE_CHANNELS]);
+    place_ends(&job, plan->address[axis]);
+    uint64_t blocks = 1;
+    for (unsigned i = 0; i < 3; i++) {
+        uint64_t tiles =
+            i == axis ? 1 : txs_divide_up((uint64_t)job.count[i], 1U << job.size_log[i]);
+        blocks *= tiles;
+        if (i < 2)
+            job.tiles[i] = (unsigned)tiles;
+    }
+    launch.grid[0] = (unsigned)blocks;
+    launch.grid[1] = launch.grid[2] = 1;
+    return txs_builtin_run(context, &launch, &job, stream, err);
 }
 
-texsurf_status texsurf_array_prefilter(texsurf_array *target, texsurf_array *source,
-                                       const texsurf_sampler *sampler,
-                                       const texsurf_prefiltering *prefiltering,
-                                       struct CUstream_st *stream, texsurf_error *err)
+texsurf_status txs_launch_prefilter(texsurf_context *context, const txs_resample_plan *plan,
+                                    const txs_operand *source, const txs_operand *target,
+                                    CUstream stream, texsurf_error *err)
 {
-    TXS_REQUIRE(target, err);
-    TXS_REQUIRE(source, err);
-    TXS_TRY(txs_check_shared_context(target, source, err));
-    texsurf_context *context = source->base.context;
-    txs_prefilter_plan plan;
-    TXS_TRY(txs_plan_prefilter(&context->profile, &target->desc, &source->desc, sampler,
-                               prefiltering, &plan, err));
-
-    txs_scope scope;
-    TXS_TRY(txs_enter_stream(context, stream, &scope, err));
-    texsurf_status status = prefilter(&plan, target, source, stream, err);
-    status = txs_operand_guard(&(txs_operand){.owner = target->base.context}, context, stream,
-                               status, err);
-    txs_leave(&scope);
-    return status;
+    TXS_TRY(filter_axis(context, plan, source, target, 0, stream, err));
+    txs_resample_plan in_place = *plan;
+    in_place.source_format = plan->target.format;
+    for (unsigned axis = 1; axis < plan->axes; axis++)
+        TXS_TRY(filter_axis(context, &in_place, target, target, axis, stream, err));
+    return TEXSURF_OK;
 }

@@ -1,100 +1,93 @@
 #include "cuda/ops/resample_kernel.h"
 
-#include "cuda/resource/kept_texture.h"
-#include "resample/job.h"
+#include "cuda/ops/resample_tile.h"
+#include "host/image/pack.h"
 
-#include <stdio.h>
+#include <float.h>
 
-/* What texsurf::number adds to texsurf_number. */
 enum {
-    KIND_SRGB = TEXSURF_NUMBER_FLOAT + 1,
-    KIND_RGB10A2
+    MAX_GRID_YZ = 65535
 };
 
-/* A kernel, and the tiles of the target that it makes. */
-typedef struct choice {
-    const char *family;
-    const char *kernel;
-    unsigned tile[3];
-    unsigned blocks; /* Rows of TXS_RESAMPLE_THREADS for each tile; 0 is a thread for each texel. */
-    bool loads;      /* It is faster with a surface on the source. */
-} choice;
+static const double fine_one = (double)(1LL << TXS_FINE_BITS);
 
-txs_module_name txs_resampling_module(const char *family, texsurf_format texels)
+static long long round_to_fine(double value)
 {
-    txs_module_name name;
-    if (texels == TEXSURF_FORMAT_RGBA8_SRGB)
-        snprintf(name.text, sizeof name.text, "resample/%s-srgb.ptx", family);
-    else
-        snprintf(name.text, sizeof name.text, "resample/%s-%u.ptx", family,
-                 txs_format_of(txs_float_format_for(texels))->channels);
-    return name;
+    return (long long)(value * fine_one + (value < 0 ? -0.5 : 0.5));
 }
 
-texsurf_status txs_check_shared_context(const texsurf_array *target, const texsurf_array *source,
-                                        texsurf_error *err)
+/* Whether positions fit fixed point, and stay within a few last bits of a weight there. */
+static bool fits_fixed_point(const txs_resample_plan *plan)
 {
-    CUcontext to = target->base.context->handle;
-    CUcontext from = source->base.context->handle;
-    if (to == from)
-        return TEXSURF_OK;
-    return txs_fail_rule(err, TEXSURF_RULE_OBJECT_CONTEXT,
-                         "target belongs to context %p and source to %p; one kernel uses both: "
-                         "copy the source into the target's context",
-                         (void *)to, (void *)from);
-}
-
-static texsurf_status describe_operand(const txs_operand *operand, txs_resample_operand *out,
-                                       texsurf_error *err)
-{
-    *out = (txs_resample_operand){.base = operand->span.address + operand->kernel_offset,
-                                  .stride_channel = operand->span.stride_channel,
-                                  .access = TXS_ACCESS_MEMORY};
-    for (int axis = 0; axis < 3; axis++) {
-        out->stride[axis] = operand->span.stride[axis];
-        out->origin[axis] = (int)operand->origin[axis];
+    const uint32_t *count = plan->target.count;
+    for (uint32_t axis = 0; axis < plan->axes; axis++) {
+        /* A tile may reach past the target. */
+        double reach = __builtin_fabs(plan->matrix[axis][3]);
+        for (uint32_t column = 0; column < plan->axes; column++)
+            reach += __builtin_fabs(plan->matrix[axis][column]) * (count[column] + 4096.0);
+        if (reach >= 1 << 22)
+            return false;
     }
-    if (!operand->array)
-        return TEXSURF_OK;
-    out->access = txs_surface_access(operand->array->desc.shape);
-    return txs_array_get_surface(operand->array, operand->level, &out->base, err);
+    return (uint64_t)count[0] + count[1] + count[2] <= 1 << 18;
 }
 
-static bool takes_wide_stores(const txs_resample_operand *operand)
+/* With so few bits, neither fixed point nor doubles round anything. */
+static bool is_dyadic(const txs_resample_plan *plan)
 {
-    if (operand->access != TXS_ACCESS_MEMORY)
-        return operand->access == TXS_ACCESS_VOLUME && operand->origin[0] % 4 == 0;
-    return operand->stride[0] == sizeof(float) &&
-           (operand->base | (uint64_t)(operand->stride[1] | operand->stride[2])) % 16 == 0;
+    for (int i = 0; i < 12; i++) {
+        double scaled = plan->matrix[i / 4][i % 4] * (1 << 24);
+        if (scaled != (double)(long long)scaled)
+            return false;
+    }
+    return true;
 }
 
-static void describe_formats(const txs_resample_plan *plan, txs_resample_job *job)
+static void describe_fixed_point(const txs_resample_plan *plan, unsigned walk,
+                                 txs_resample_job *job, unsigned *traits)
 {
-    const txs_format *format = txs_format_of(plan->target.format);
-    job->bits = 8 * format->block_bytes / format->channels;
-    job->kind = format->srgb                               ? KIND_SRGB
-                : format->encoding == TXS_ENCODING_RGB10A2 ? KIND_RGB10A2
-                                                           : format->number;
-    for (int channel = 0; channel < 4; channel++) {
-        double border = plan->border[channel];
-        job->border[channel] = txs_format_is_integer(format)
-                                   ? texsurf_bits_to_float((uint32_t)(int64_t)border)
-                                   : (float)border;
+    /* The most that a position can be off, in its last bits: from the corner, and from the steps.
+     */
+    const unsigned coarser = TXS_FINE_BITS - TXS_FIXED_BITS;
+    unsigned error = 8;
+    for (uint32_t column = 0; column < plan->axes; column++)
+        error += (plan->target.count[column] >> coarser) / 2 + (1U << job->tile.size_log[column]);
+
+    /*
+     * The nearest texel must be the one that doubles find. Positions are raised by the error, so
+     * only one that ends just above an edge is in doubt. Plain scaling puts a centre on an edge,
+     * where it takes the later texel, or else half a target's texel in 2^32 or more away from any.
+     */
+    bool raised = plan->filter == TEXSURF_FILTER_NEAREST && !is_dyadic(plan);
+    uint32_t longest =
+        TXS_MAX(plan->target.count[0], TXS_MAX(plan->target.count[1], plan->target.count[2]));
+    if (raised && (plan->request.matrix || 4ULL * error * longest >= 1ULL << TXS_FIXED_BITS)) {
+        *traits |= TXS_TRAIT_DOUBLES;
+        job->doubt = 2 * error;
+    }
+
+    for (uint32_t axis = 0; axis < plan->axes; axis++) {
+        txs_fixed_row *row = &job->fixed[axis];
+        row->fine[3] = round_to_fine(txs_map(plan->matrix[axis], 0, 0, 0)) +
+                       (raised ? (long long)error << coarser : 0);
+        for (uint32_t column = 0; column < plan->axes; column++) {
+            row->fine[column] = round_to_fine(plan->matrix[axis][column]);
+            long long step = row->step[column] =
+                round_to_fine(plan->matrix[axis][column] / (1 << coarser));
+            row->reach[step > 0] += step * ((1LL << job->tile.size_log[column]) - 1);
+        }
+        row->pass_step = row->step[walk] * job->tile.step;
     }
 }
 
-static void describe_geometry(const txs_resample_plan *plan, txs_resample_job *job)
+static void describe_axes(const txs_resample_plan *plan, txs_resample_job *job)
 {
-    job->shape = plan->texture.seen.shape - TEXSURF_SHAPE_1D;
     job->first_layer = plan->request.layer;
     job->last_layer = plan->texture.seen.layers - 1;
     for (int axis = 0; axis < 3; axis++) {
+        job->nan_becomes[axis] = plan->address[axis] == TEXSURF_ADDRESS_BORDER ? -FLT_MAX : 0;
         job->size[axis] = (int)plan->size[axis];
         job->count[axis] = (int)plan->target.count[axis];
-        job->address[axis] = plan->address[axis];
-        job->texel_size[axis] = plan->texture.sampler.normalized ? 1 / (float)plan->size[axis] : 1;
-        job->scale[axis] = plan->scale[axis];
-        job->float_scale[axis] = (float)plan->scale[axis];
+        job->scale[axis] = (float)plan->scale[axis];
         for (int column = 0; column < 4; column++) {
             job->matrix[axis][column] = plan->matrix[axis][column];
             job->float_matrix[axis][column] = (float)plan->matrix[axis][column];
@@ -102,98 +95,107 @@ static void describe_geometry(const txs_resample_plan *plan, txs_resample_job *j
     }
 }
 
-/* Whether the taps of every tile lie within the box that cubic_tiles keeps. */
-static bool tiles_fit_box(const txs_resample_plan *plan)
+static texsurf_status describe_values(const txs_resample_plan *plan, txs_resample_job *job,
+                                      texsurf_error *err)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        double reach = 0.01; /* For rounding. */
-        for (int column = 0; column < 3; column++)
-            reach += __builtin_fabs(plan->matrix[axis][column]) * (TXS_CUBIC_TILE - 1);
-        if (reach > TXS_CUBIC_BOX - 4)
-            return false;
+    const txs_format *format = txs_format_of(plan->source_format);
+    for (unsigned channel = 0; channel < 4; channel++) {
+        unsigned bits = format->encoding == TXS_ENCODING_RGB10A2 ? texsurf_rgb10a2_bits(channel)
+                                                                 : format->channel_bits;
+        double one = format->srgb && channel < 3 ? TEXSURF_SRGB_ONE : (double)((1ULL << bits) - 1);
+        job->term_scale[channel] = bits ? (float)(1 / (TXS_TERM_ONE * one)) : 0;
+        job->border[channel] = (float)plan->border[channel];
     }
-    return true;
+    return txs_pack_clear_value(plan->target.format, plan->border,
+                                (unsigned char *)job->border_texel, err);
 }
 
-/* Tiles are compact, for the texture cache, as far as the target's shape allows. */
-static choice choose_general(const txs_resample_plan *plan)
+/* A grid has a limit in y and z, so a very tall target takes several launches. */
+static texsurf_status launch_tiles(texsurf_context *context, txs_builtin_launch *launch,
+                                   txs_resample_job *job, CUstream stream, texsurf_error *err)
 {
-    static const char *const kernels[] = {
-        [TEXSURF_FILTER_NEAREST] = "resample_nearest",
-        [TEXSURF_FILTER_LINEAR] = "resample_linear",
-        [TEXSURF_FILTER_EXACT] = "resample_exact",
-        [TEXSURF_FILTER_CUBIC] = "resample_cubic",
-    };
-    const uint32_t *count = plan->target.count;
-    bool integer = txs_format_is_integer(txs_format_of(plan->target.format));
-    unsigned depth = plan->axes == 3 && count[2] >= 4 ? 4 : 1;
-    unsigned height = count[1] < 4 ? 1 : depth > 1 ? 4 : 8;
-    return (choice){.family = plan->filter == TEXSURF_FILTER_CUBIC ? "cubic" : "resample",
-                    .kernel = integer ? "resample_integers" : kernels[plan->filter],
-                    .tile = {TXS_RESAMPLE_THREADS / height / depth, height, depth}};
-}
+    const txs_resample_tile *tile = &job->tile;
+    uint64_t group[3] = {1ULL << tile->size_log[0]};
+    for (int axis = 1; axis < 3; axis++)
+        group[axis] = 1ULL << (tile->size_log[axis] + tile->group_log[axis - 1]);
+    launch->grid[0] = (unsigned)txs_divide_up((uint64_t)job->count[0], group[0])
+                      << (tile->group_log[0] + tile->group_log[1]);
 
-static choice choose(const txs_resample_plan *plan)
-{
-    const uint32_t *count = plan->target.count;
-    bool plain_volume = plan->axes == 3 && !plan->request.coords && count[1] >= 4 &&
-                        count[2] >= 4 && txs_format_of(plan->target.format)->channels == 1;
-    if (plain_volume && plan->filter == TEXSURF_FILTER_CUBIC && tiles_fit_box(plan))
-        return (choice){.family = "cubic",
-                        .kernel = "cubic_tiles",
-                        .tile = {TXS_CUBIC_TILE, TXS_CUBIC_TILE, TXS_CUBIC_TILE},
-                        .blocks = 1,
-                        .loads = true};
-    if (plain_volume && plan->filter == TEXSURF_FILTER_LINEAR &&
-        plan->target.format == TEXSURF_FORMAT_R32F)
-        return (choice){.family = "resample",
-                        .kernel = "linear_tiles",
-                        .tile = {TXS_LINEAR_TILE, TXS_LINEAR_TILE, TXS_LINEAR_TILE},
-                        .blocks = TXS_LINEAR_BLOCKS};
-    return choose_general(plan);
-}
-
-static texsurf_status shape_launch(const choice *choice, txs_resample_job *job,
-                                   txs_builtin_launch *launch, texsurf_error *err)
-{
-    uint64_t blocks = choice->blocks ? choice->blocks : 1;
-    for (int axis = 0; axis < 3; axis++) {
-        job->tiles[axis] = (unsigned)txs_divide_up((uint64_t)job->count[axis], choice->tile[axis]);
-        blocks *= job->tiles[axis];
-        launch->grid[axis] = 1;
-        launch->block[axis] = choice->blocks ? 1 : choice->tile[axis];
+    uint64_t height = (uint64_t)job->count[1];
+    uint64_t depth = (uint64_t)job->count[2];
+    for (uint64_t z = 0; z < depth; z += MAX_GRID_YZ * group[2]) {
+        for (uint64_t y = 0; y < height; y += MAX_GRID_YZ * group[1]) {
+            job->first[1] = (int)y;
+            job->first[2] = (int)z;
+            launch->grid[1] = (unsigned)TXS_MIN(txs_divide_up(height - y, group[1]), MAX_GRID_YZ);
+            launch->grid[2] = (unsigned)TXS_MIN(txs_divide_up(depth - z, group[2]), MAX_GRID_YZ);
+            TXS_TRY(txs_builtin_run(context, launch, job, stream, err));
+        }
     }
-    if (blocks > INT32_MAX)
-        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
-                             "the target is %dx%dx%d, which takes %" PRIu64 " blocks of threads; a "
-                             "launch has %d: work in parts",
-                             job->count[0], job->count[1], job->count[2], blocks, INT32_MAX);
-    launch->grid[0] = (unsigned)blocks;
-    if (choice->blocks)
-        launch->block[0] = TXS_RESAMPLE_THREADS;
     return TEXSURF_OK;
 }
 
-texsurf_status txs_launch_resampling(const txs_resample_plan *plan, texsurf_array *source,
-                                     const txs_operand *coords, const txs_operand *target,
-                                     CUstream stream, texsurf_error *err)
+texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resample_plan *plan,
+                                     const txs_operand *source, const txs_operand *coords,
+                                     const txs_operand *target, CUstream stream, texsurf_error *err)
 {
+    /* By the filter, the method, and whether coordinates are given. */
+    static const char *const skeletons[][TXS_TILE_METHODS][2] = {
+        [TEXSURF_FILTER_NEAREST][TXS_TILE_PLAIN] = {"nearest_by_matrix", "nearest_by_coords"},
+        [TEXSURF_FILTER_LINEAR][TXS_TILE_PLAIN] = {"linear_by_matrix", "linear_by_coords"},
+        [TEXSURF_FILTER_LINEAR][TXS_TILE_RUNS] = {"linear_in_runs"},
+        [TEXSURF_FILTER_EXACT][TXS_TILE_PLAIN] = {"exact_by_matrix", "exact_by_coords"},
+        [TEXSURF_FILTER_EXACT][TXS_TILE_STAGED] = {"exact_staged_by_matrix",
+                                                   "exact_staged_by_coords"},
+        [TEXSURF_FILTER_EXACT][TXS_TILE_SLIDING] = {"exact_sliding"},
+        [TEXSURF_FILTER_CUBIC][TXS_TILE_PLAIN] = {"cubic_by_matrix", "cubic_by_coords"},
+        [TEXSURF_FILTER_CUBIC][TXS_TILE_STAGED] = {"cubic_staged_by_matrix",
+                                                   "cubic_staged_by_coords"},
+        [TEXSURF_FILTER_CUBIC][TXS_TILE_SLIDING] = {"cubic_sliding"},
+    };
     txs_resample_job job = {0};
-    describe_formats(plan, &job);
-    describe_geometry(plan, &job);
-    if (coords)
-        TXS_TRY(describe_operand(coords, &job.coords, err));
-    TXS_TRY(describe_operand(target, &job.target, err));
-    job.wide = takes_wide_stores(&job.target);
+    txs_builtin_launch launch = {.block = {TXS_RESAMPLE_THREADS, 1, 1}};
+    unsigned *choices = launch.choices;
+    TXS_TRY(describe_values(plan, &job, err));
+    TXS_TRY(txs_describe_source(plan, source, &job.source, choices, err));
+    TXS_TRY(txs_describe_target(plan, target, &job.target, choices, err));
+    describe_axes(plan, &job);
 
-    choice choice = choose(plan);
-    TXS_TRY(txs_array_get_texture(source, &plan->texture, &job.texture, err));
-    if (choice.loads && source->desc.format == TEXSURF_FORMAT_R32F &&
-        source->desc.flags & TEXSURF_ARRAY_SURFACE)
-        TXS_TRY(txs_array_get_surface(source, plan->request.level, &job.surface, err));
+    bool linear = plan->filter == TEXSURF_FILTER_LINEAR;
+    bool in_doubles = !coords && !linear && !fits_fixed_point(plan);
+    unsigned from = choices[TXS_RESAMPLE_SOURCE], to = choices[TXS_RESAMPLE_TARGET];
+    txs_tile_limits limits = {
+        .store_bytes = txs_widest_access(&job.target, to, choices[TXS_RESAMPLE_TARGET_BYTES]),
+        .into_memory = to == TXS_ACCESS_MEMORY};
+    if (from < TXS_THROUGH_TEXTURE && !in_doubles)
+        limits.load_bytes =
+            txs_widest_access(&job.source, from, choices[TXS_RESAMPLE_SOURCE_BYTES]);
+    txs_tiling tiling = txs_choose_tiling(plan, limits);
+    job.tile = tiling.tile;
 
-    txs_module_name module = txs_resampling_module(choice.family, source->desc.format);
-    txs_builtin_launch launch = {.module = module.text, .kernel = choice.kernel};
-    TXS_TRY(shape_launch(&choice, &job, &launch, err));
-    return txs_builtin_run(source->base.context, &launch, &job, stream, err);
+    unsigned traits = tiling.traits | (plan->layered ? TXS_TRAIT_LAYERED : 0);
+    if (plan->filter == TEXSURF_FILTER_NEAREST && plan->source_format != plan->target.format)
+        traits |= TXS_TRAIT_CONVERTS;
+    if (coords) {
+        job.coords = txs_describe_memory(coords);
+        if (!linear && (plan->scale[0] > 1 || plan->scale[1] > 1 || plan->scale[2] > 1))
+            traits |= TXS_TRAIT_NORMALIZED;
+    } else if (in_doubles) {
+        traits |= TXS_TRAIT_DOUBLES;
+        job.doubt = UINT32_MAX;
+    } else if (!linear) {
+        describe_fixed_point(plan, tiling.walk, &job, &traits);
+    }
+
+    launch.kernel = skeletons[plan->filter][tiling.method][coords != NULL];
+    launch.shared_bytes = job.tile.bytes + job.tile.box_bytes;
+    choices[TXS_RESAMPLE_LOAD_BYTES] = job.tile.box_bytes ? limits.load_bytes : 0;
+    choices[TXS_RESAMPLE_STORE_BYTES] = tiling.store_bytes;
+    choices[TXS_RESAMPLE_WALK_ADDRESS] =
+        tiling.method == TXS_TILE_SLIDING ? plan->address[tiling.walk] : 0;
+    choices[TXS_RESAMPLE_WALK] = tiling.walk;
+    choices[TXS_RESAMPLE_TRAITS] = traits;
+    for (uint32_t axis = 0; axis < plan->axes; axis++)
+        choices[TXS_RESAMPLE_ADDRESS + axis] = linear ? TXS_CLAMP : plan->address[axis];
+    return launch_tiles(context, &launch, &job, stream, err);
 }

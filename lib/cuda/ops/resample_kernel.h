@@ -4,24 +4,40 @@
 
 #include "core/check/resampling.h"
 #include "cuda/copy/operand.h"
-
-/* The module of a family, such as "cubic", that reads texels of a format. */
-typedef struct txs_module_name {
-    char text[32];
-} txs_module_name;
-
-txs_module_name txs_resampling_module(const char *family, texsurf_format texels);
+#include "resample/job.h"
 
 /* Refuse two arrays that no one kernel can use. */
 texsurf_status txs_check_shared_context(const texsurf_array *target, const texsurf_array *source,
                                         texsurf_error *err);
 
 /*
- * Both operands suit kernels; in memory, the target's texels are whole and aligned to their size,
- * and the coordinates aligned as floats. coords is NULL if the plan has none.
+ * Describe an operand for a job, and make the choices that it settles. Memory suits kernels, and
+ * its texels are whole and aligned to their size; in a source, they also follow one another in a
+ * row.
  */
-texsurf_status txs_launch_resampling(const txs_resample_plan *plan, texsurf_array *source,
-                                     const txs_operand *coords, const txs_operand *target,
-                                     CUstream stream, texsurf_error *err);
+texsurf_status txs_describe_source(const txs_resample_plan *plan, const txs_operand *source,
+                                   txs_resample_operand *out, unsigned choices[],
+                                   texsurf_error *err);
+texsurf_status txs_describe_target(const txs_resample_plan *plan, const txs_operand *target,
+                                   txs_resample_operand *out, unsigned choices[],
+                                   texsurf_error *err);
+
+/* Only the address and the strides, as coordinates need. */
+txs_resample_operand txs_describe_memory(const txs_operand *operand);
+
+/* The widest access, of up to 16 bytes, that is aligned wherever x is a multiple of its texels. */
+unsigned txs_widest_access(const txs_resample_operand *operand, unsigned access,
+                           unsigned texel_bytes);
+
+/* The coordinates are aligned as floats, or NULL if the plan has none. */
+texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resample_plan *plan,
+                                     const txs_operand *source, const txs_operand *coords,
+                                     const txs_operand *target, CUstream stream,
+                                     texsurf_error *err);
+
+/* The two operands may be the same. */
+texsurf_status txs_launch_prefilter(texsurf_context *context, const txs_resample_plan *plan,
+                                    const txs_operand *source, const txs_operand *target,
+                                    CUstream stream, texsurf_error *err);
 
 #endif

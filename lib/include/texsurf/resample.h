@@ -1,6 +1,6 @@
 /**
  * @file
- * Resampling arrays and images, by an affine map or at given coordinates.
+ * Resampling arrays, memory and images, by an affine map or at given coordinates.
  *
  * A ::texsurf_sampler gives the filter, which may also be ::TEXSURF_FILTER_EXACT or
  * ::TEXSURF_FILTER_CUBIC, and the address modes, none of which needs normalized coordinates here.
@@ -46,7 +46,8 @@ typedef struct texsurf_resampling {
 
 /**
  * Fill a region of @p target from @p source, in stream order. They share a context, and may be one
- * array if the levels differ. The source keeps a texture for each level and sampler that it meets.
+ * array if the levels differ. With the linear filter, the source keeps a texture for each level
+ * and sampler that it meets.
  */
 TEXSURF_API texsurf_status texsurf_array_resample(texsurf_array *target,
                                                   const texsurf_region *region,
@@ -62,6 +63,26 @@ TEXSURF_API texsurf_status texsurf_array_resample(texsurf_array *target,
  */
 TEXSURF_API texsurf_status texsurf_array_resample_to_memory(
     const texsurf_target *target, const texsurf_extent *extent, texsurf_array *source,
+    const texsurf_sampler *sampler, const texsurf_resampling *resampling,
+    struct CUstream_st *stream, texsurf_error *err);
+
+/**
+ * Resample straight from memory into memory, in stream order, with no array and no copy. The source
+ * may be pitched, as the planes of a video frame are. One that is pageable, or whose rows are not
+ * runs of whole and aligned texels, is first copied into temporary device memory. It waits for the
+ * stream only where a copy of pageable memory does. Since 0.2.
+ *
+ * The texture unit takes no part, so ::TEXSURF_FILTER_LINEAR gives what ::TEXSURF_FILTER_EXACT
+ * does. The other filters give what they give from an array.
+ *
+ * @param target       must share no byte with @p source
+ * @param source_desc  the shape, format and size of @p source: one level of a plain format, whose
+ *                     sizes need not fit an array's limits
+ * @return as texsurf_array_resample_to_memory()
+ */
+TEXSURF_API texsurf_status texsurf_memory_resample(
+    struct texsurf_context *context, const texsurf_target *target, const texsurf_extent *extent,
+    const texsurf_source *source, const texsurf_array_desc *source_desc,
     const texsurf_sampler *sampler, const texsurf_resampling *resampling,
     struct CUstream_st *stream, texsurf_error *err);
 
@@ -86,6 +107,20 @@ TEXSURF_API texsurf_status texsurf_array_prefilter(texsurf_array *target, texsur
                                                    const texsurf_sampler *sampler,
                                                    const texsurf_prefiltering *prefiltering,
                                                    struct CUstream_st *stream, texsurf_error *err);
+
+/**
+ * The same from memory into memory, which is taken as texsurf_memory_resample() takes its source.
+ * Since 0.2.
+ *
+ * @param target  receives 32-bit floats, with the size and channels of @p source. It is either
+ *                @p source itself, or shares no byte with it
+ */
+TEXSURF_API texsurf_status texsurf_memory_prefilter(struct texsurf_context *context,
+                                                    const texsurf_target *target,
+                                                    const texsurf_source *source,
+                                                    const texsurf_array_desc *source_desc,
+                                                    const texsurf_sampler *sampler,
+                                                    struct CUstream_st *stream, texsurf_error *err);
 
 /**
  * Upload one level of @p image and prefilter it, into a new array of one level for the cubic

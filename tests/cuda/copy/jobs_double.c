@@ -1,6 +1,5 @@
 /* The jobs of the kernels that copy and clear. */
 #include "copy/job.h"
-#include "cuda/runtime/assemble.h"
 #include "cuda/sent.h"
 
 static void assert_operand(const txs_copy_operand *got, const txs_copy_operand *want)
@@ -19,17 +18,6 @@ enum {
     LAYERS = TXS_ACCESS_PLANE_LAYERS,
     MEMORY = TXS_ACCESS_MEMORY,
 };
-
-/* The target's and the source's access, and so on, in the order of copy/job.h. */
-#define CHOICES(...) ((const unsigned[TXS_MAX_CHOICES]){__VA_ARGS__})
-
-static void assert_made_for(unsigned index, const unsigned choices[TXS_MAX_CHOICES])
-{
-    char *ptx;
-    ASSERT_OK(txs_assemble(sent->launch[index].kernel, choices, &ptx, &err));
-    ck_assert_msg(strcmp(ptx, sent->launch[index].ptx) == 0, "launch %u has other choices", index);
-    free(ptx);
-}
 
 /* An operand of `want` that has an array's access and no base is on this level of the array. */
 static void assert_job(unsigned index, const char *kernel, const unsigned choices[TXS_MAX_CHOICES],

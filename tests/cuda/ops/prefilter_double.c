@@ -18,24 +18,35 @@ static int texel_beyond(int size, texsurf_address mode, int direction, int steps
     return mode == TEXSURF_ADDRESS_BORDER ? TXS_BEYOND : texel;
 }
 
-static void assert_pass(unsigned index, texsurf_address mode, txs_prefilter_job *want)
+/* An element is a run of texels that makes up to four floats. */
+#define ELEMENTS(access, type, bytes, floats)                                                      \
+    CHOICES([TXS_RESAMPLE_SOURCE] = (access), [TXS_RESAMPLE_SOURCE_TYPE] = TXS_TYPE_##type,        \
+            [TXS_RESAMPLE_SOURCE_BYTES] = (bytes), [TXS_RESAMPLE_CHANNELS] = (floats),             \
+            [TXS_RESAMPLE_TARGET] = (access), [TXS_RESAMPLE_TARGET_BYTES] = 4 * (floats))
+
+/* The lines of these tests fit in a tile, which has a gap after each segment. */
+static void assert_pass(texsurf_address mode, int length, txs_prefilter_job *want)
 {
-    const txs_prefilter_job *got =
-        JOB(txs_prefilter_job, index, want->axis ? "prefilter_columns" : "prefilter_rows");
-    int size = want->count[want->axis];
-    for (int k = 0; k < TXS_SPLINE_HORIZON; k++) {
-        want->ends.texel[0][k] = texel_beyond(size, mode, -1, k + 1);
-        want->ends.texel[1][k] = texel_beyond(size, mode, 1, k + 1);
+    const txs_prefilter_job *got = JOB(txs_prefilter_job, want->axis, "prefilter");
+    want->length = length;
+    for (int i = 0; i < 2 * TXS_SPLINE_HORIZON; i++) {
+        int texel = texel_beyond(length, mode, i % 2 ? 1 : -1, i / 2 + 1);
+        want->ends.texel[i % 2][i / 2] = texel + texel / TXS_SPLINE_HORIZON;
     }
-    ASSERT_FIELD(source);
-    ASSERT_FIELD(target);
+    ASSERT_FIELD(source.base);
+    ASSERT_FIELD(target.base);
     ASSERT_FIELD(ends);
     ASSERT_FIELD(border);
     ASSERT_FIELD(count);
     ASSERT_FIELD(axis);
-    ASSERT_FIELD(access);
-    unsigned lines = (unsigned)(want->count[0] * want->count[1] * want->count[2] / size);
-    ASSERT_SHAPE(index, {(lines + 127) / 128, 1, 1}, {128, 1, 1});
+    ASSERT_FIELD(channels);
+    ASSERT_FIELD(length);
+
+    unsigned blocks = 1;
+    for (unsigned axis = 0; axis < 3; axis++)
+        blocks *=
+            axis == want->axis ? 1 : ((unsigned)(want->count[axis] - 1) >> got->size_log[axis]) + 1;
+    ASSERT_SHAPE(want->axis, {blocks, 1, 1}, {TXS_PREFILTER_THREADS, 1, 1});
 }
 
 START_TEST(floats_take_a_pass_for_each_axis)
@@ -50,35 +61,53 @@ START_TEST(floats_take_a_pass_for_each_axis)
                                       TEXSURF_PREFILTERING(.source_level = 1, .target_level = 2),
                                       stream, &err));
     ck_assert_uint_eq(sent->launches, 3);
-    const txs_prefilter_job *first = JOB(txs_prefilter_job, 0, "prefilter_rows");
-    txs_prefilter_job want = {surface_on(first->source, source, 1),
-                              surface_on(first->target, target, 2), .border = {0.5F, -3},
-                              .count = {10, 6, 40}, .access = TXS_ACCESS_VOLUME};
+    const txs_prefilter_job *first = JOB(txs_prefilter_job, 0, "prefilter");
+    txs_prefilter_job want = {.source.base = surface_on(first->source.base, source, 1),
+                              .target.base = surface_on(first->target.base, target, 2),
+                              .border = {0.5F, -3},
+                              .count = {5, 6, 40},
+                              .channels = 2};
     for (; want.axis < 3; want.axis++, want.source = want.target) {
-        assert_pass(want.axis, modes[want.axis], &want);
-        assert_module(want.axis, "resample/prefilter-2.ptx");
+        assert_pass(modes[want.axis], (int[]){10, 6, 40}[want.axis], &want);
+        assert_made_for(want.axis, ELEMENTS(TXS_ACCESS_VOLUME, WORD, 16, 4));
     }
 }
 END_TEST
 
-START_TEST(other_formats_are_converted_first_and_layers_stay_apart)
+START_TEST(the_first_pass_converts_and_layers_stay_apart)
 {
     texsurf_array *source = ARRAY(2D_LAYERED, RGBA8, 30, 20, .layers = 9);
     texsurf_array *target = ARRAY(2D_LAYERED, RGBA32F, 30, 20, .layers = 9);
     ASSERT_OK(texsurf_array_prefilter(target, source, NULL, NULL, stream, &err));
-    ck_assert_uint_eq(sent->launches, 3);
-    const txs_resample_job *conversion = JOB(txs_resample_job, 0, "resample_nearest");
-    ck_assert_ptr_eq(object_of(conversion->texture).resource.res.array.hArray,
-                     texsurf_array_get_handle(source, 0));
-    ck_assert_mem_eq(conversion->matrix, ((double[3][4]){{1}, {0, 1}}), sizeof conversion->matrix);
-    ck_assert_mem_eq(conversion->count, ((int[]){30, 20, 9}), sizeof conversion->count);
+    ck_assert_uint_eq(sent->launches, 2);
+    const txs_prefilter_job *first = JOB(txs_prefilter_job, 0, "prefilter");
+    txs_prefilter_job want = {.source.base = surface_on(first->source.base, source, 0),
+                              .target.base = surface_on(first->target.base, target, 0),
+                              .count = {30, 20, 9},
+                              .channels = 4};
+    for (; want.axis < 2; want.axis++, want.source = want.target)
+        assert_pass(TEXSURF_ADDRESS_CLAMP, want.count[want.axis], &want);
+    assert_made_for(0, ELEMENTS(TXS_ACCESS_PLANE_LAYERS, UNORM8, 4, 4));
+    assert_made_for(1, ELEMENTS(TXS_ACCESS_PLANE_LAYERS, WORD, 16, 4));
+}
+END_TEST
 
-    uint64_t surface = surface_on(conversion->target.base, target, 0);
-    txs_prefilter_job want = {surface, surface, .count = {30, 20, 9},
-                              .access = TXS_ACCESS_PLANE_LAYERS};
+START_TEST(memory_is_filtered_in_place_or_apart)
+{
+    uint64_t memory = new_memory(1 << 16);
+    const texsurf_source *source = TEXSURF_SOURCE(.device = memory);
+    const texsurf_array_desc *desc =
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_R32F, 31, 20);
+    ASSERT_RULE(texsurf_memory_prefilter(context, TEXSURF_TARGET(.device = memory + 4), source,
+                                         desc, NULL, stream, &err),
+                COPY_OVERLAP);
+    ASSERT_OK(texsurf_memory_prefilter(context, TEXSURF_TARGET(.device = memory), source, desc,
+                                       NULL, stream, &err));
+    txs_prefilter_job want = {
+        .source.base = memory, .target.base = memory, .count = {31, 20, 1}, .channels = 1};
     for (; want.axis < 2; want.axis++) {
-        assert_pass(1 + want.axis, TEXSURF_ADDRESS_CLAMP, &want);
-        assert_module(1 + want.axis, "resample/prefilter-4.ptx");
+        assert_pass(TEXSURF_ADDRESS_CLAMP, want.count[want.axis], &want);
+        assert_made_for(want.axis, ELEMENTS(TXS_ACCESS_MEMORY, WORD, 4, 1));
     }
 }
 END_TEST
@@ -113,5 +142,6 @@ SUITE("prefilter-jobs")
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, coefficients_come_from_one_level_and_floats_need_one_array, 0, 2);
     tcase_add_test(tests, floats_take_a_pass_for_each_axis);
-    tcase_add_test(tests, other_formats_are_converted_first_and_layers_stay_apart);
+    tcase_add_test(tests, the_first_pass_converts_and_layers_stay_apart);
+    tcase_add_test(tests, memory_is_filtered_in_place_or_apart);
 }

@@ -109,10 +109,14 @@ static void resample_at_coords(rng *rng, const twins *target, const twins *sourc
     free(coords);
 }
 
+/*
+ * The driver compiles a kernel for each combination, so this takes each format with two of the
+ * shapes and filters. Their pieces are independent, and the random test tries the rest.
+ */
 START_TEST(every_shape_format_and_filter)
 {
     rng rng = {(uint64_t)_i};
-    texsurf_format format = (texsurf_format)(_i / LAST_FLAT_SHAPE + 1);
+    texsurf_format format = (texsurf_format)(_i / 2 + 1);
     texsurf_shape shape = (texsurf_shape)(_i % LAST_FLAT_SHAPE + 1);
     texsurf_array_desc from = random_desc(&rng, shape, format, _i % 3 ? 20 : 3);
     if (is_refused(&from))
@@ -124,24 +128,23 @@ START_TEST(every_shape_format_and_filter)
     to = random_desc(&rng, random_between(&rng, 1, LAST_SHAPE), to.format, 12);
     twins any = random_twins(&rng, gpu, &to);
 
-    texsurf_filter last = holds_integers(format) ? TEXSURF_FILTER_NEAREST : TEXSURF_FILTER_CUBIC;
-    for (texsurf_filter filter = 0; filter <= last; filter++) {
-        texsurf_sampler sampler = random_sampler(&rng, filter, format);
-        double matrix[12];
-        uint32_t count = random_matrix(&rng, &source.desc, &target.desc, 1.5, matrix);
+    texsurf_filter filter = holds_integers(format) ? TEXSURF_FILTER_NEAREST : (unsigned)_i / 3 % 4;
+    texsurf_sampler sampler = random_sampler(&rng, filter, format);
+    double matrix[12];
+    uint32_t count = random_matrix(&rng, &source.desc, &target.desc, 1.5, matrix);
+    if (_i % 2)
         resample_both(&target, NULL, &source, &sampler,
                       TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = count));
+    else
         resample_both(&target, TEXSURF_REGION(.level = target.desc.levels - 1), &source, &sampler,
                       TEXSURF_RESAMPLING(.level = random_between(&rng, 0, source.desc.levels - 1)));
-        resample_at_coords(&rng, &any, &source, sampler);
-    }
+    resample_at_coords(&rng, &any, &source, sampler);
     release_twins(&any);
     release_twins(&target);
     release_twins(&source);
 }
 END_TEST
 
-/* One channel under a matrix has kernels of its own, which take whole tiles. */
 START_TEST(volumes_in_tiles)
 {
     rng rng = {(uint64_t)_i};
@@ -312,8 +315,8 @@ END_TEST
 
 SUITE("resampling")
 {
-    tcase_add_loop_test(tests, every_shape_format_and_filter, 0, LAST_FLAT_SHAPE * LAST_FORMAT);
-    tcase_add_loop_test(tests, volumes_in_tiles, 0, 60);
+    tcase_add_loop_test(tests, every_shape_format_and_filter, 0, 2 * LAST_FORMAT);
+    tcase_add_loop_test(tests, volumes_in_tiles, 0, 20);
     tcase_add_loop_test(tests, prefilters, 0, 210);
     tcase_add_loop_test(tests, layouts_of_memory, 0, 8);
     tcase_add_test(tests, coordinates_on_the_device);

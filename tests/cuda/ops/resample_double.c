@@ -3,14 +3,25 @@
 #include "resample/job.h"
 
 #define CLAMP CU_TR_ADDRESS_MODE_CLAMP
-#define ALL_CLAMPED                                                                                \
-    {                                                                                              \
-        TXS_CLAMP, TXS_CLAMP, TXS_CLAMP                                                            \
-    }
 
-/* What every filter but linear reads: texels as they are, since the kernel finds the addresses. */
-static const CUDA_TEXTURE_DESC plain_sampler = {.addressMode = {CLAMP, CLAMP, CLAMP},
-                                                .flags = CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION};
+enum {
+    PLANE = TXS_ACCESS_PLANE,
+    VOLUME = TXS_ACCESS_VOLUME,
+    LAYERS = TXS_ACCESS_PLANE_LAYERS,
+    MEMORY = TXS_ACCESS_MEMORY,
+};
+
+#define SOURCE(access, type, bytes, channels)                                                      \
+    [TXS_RESAMPLE_SOURCE] = (access), [TXS_RESAMPLE_SOURCE_TYPE] = TXS_TYPE_##type,                \
+    [TXS_RESAMPLE_SOURCE_BYTES] = (bytes), [TXS_RESAMPLE_CHANNELS] = (channels)
+#define TEXTURE(access, type, channels)                                                            \
+    SOURCE(TXS_THROUGH_TEXTURE + (access), type, 16, channels), [TXS_RESAMPLE_FETCHED_TYPE] =      \
+                                                                    TXS_TYPE_##type
+#define TARGET(access, type, bytes, store_bytes)                                                   \
+    [TXS_RESAMPLE_TARGET] = (access), [TXS_RESAMPLE_TARGET_TYPE] = TXS_TYPE_##type,                \
+    [TXS_RESAMPLE_TARGET_BYTES] = (bytes), [TXS_RESAMPLE_STORE_BYTES] = (store_bytes)
+
+static const unsigned plain_flags = CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION;
 
 static const txs_resample_job *last_job(void)
 {
@@ -24,44 +35,71 @@ static void assert_operand(const txs_resample_operand *got, const txs_resample_o
     ASSERT_FIELD(stride_channel);
     ASSERT_FIELD(stride);
     ASSERT_FIELD(origin);
-    ASSERT_FIELD(access);
+    ASSERT_FIELD(texel_size);
 }
 
-/* All but the texture. The floats of `want` are filled in from its doubles. */
-static void assert_job(const char *module, const char *kernel, txs_resample_job *want)
+/* The grid covers the target, with no group of tiles to spare. */
+static void assert_covered(const txs_resample_job *job)
+{
+    const txs_resample_tile *tile = &job->tile;
+    const unsigned *grid = sent->launch[0].grid;
+    unsigned groups_in_x = grid[0] >> (tile->group_log[0] + tile->group_log[1]);
+    for (int axis = 0; axis < 3; axis++) {
+        unsigned size = 1U << (tile->size_log[axis] + (axis ? tile->group_log[axis - 1] : 0));
+        ck_assert_uint_eq(axis ? grid[axis] : groups_in_x,
+                          ((unsigned)job->count[axis] + size - 1) / size);
+    }
+    ck_assert_uint_eq(sent->launch[0].block[0], TXS_RESAMPLE_THREADS);
+    ck_assert_uint_eq(sent->launch[0].shared_bytes, tile->bytes + tile->box_bytes);
+}
+
+/* Fixed point puts the centre of a far texel where the matrix does. */
+static void assert_fixed_point(const txs_resample_job *job)
+{
+    const int far[] = {job->count[0], job->count[1], job->count[2]};
+    for (int axis = 0; axis < 3; axis++) {
+        const txs_fixed_row *row = &job->fixed[axis];
+        double want = job->matrix[axis][3];
+        double fine = (double)row->fine[3];
+        double stepped = fine / 256;
+        for (int column = 0; column < 3; column++) {
+            want += job->matrix[axis][column] * (far[column] + 0.5);
+            fine += (double)row->fine[column] * far[column];
+            stepped += (double)row->step[column] * far[column];
+        }
+        ck_assert_double_eq_tol(fine / 0x1p40, want, 1e-6);
+        ck_assert_double_eq_tol(stepped / 0x1p32, want, 1e-6);
+    }
+}
+
+/* The floats of `want` are filled in from its doubles. */
+static void assert_job(const char *kernel, const unsigned choices[], txs_resample_job *want)
 {
     const txs_resample_job *got = JOB(txs_resample_job, 0, kernel);
     ck_assert_uint_eq(sent->launches, 1);
-    assert_module(0, module);
-    for (int axis = 0; axis < 3; axis++) {
-        want->float_scale[axis] = (float)want->scale[axis];
-        for (int column = 0; column < 4; column++)
-            want->float_matrix[axis][column] = (float)want->matrix[axis][column];
-    }
-    ASSERT_FIELD(surface);
+    assert_made_for(0, choices);
+    for (int i = 0; i < 12; i++)
+        want->float_matrix[i / 4][i % 4] = (float)want->matrix[i / 4][i % 4];
+    assert_operand(&got->source, &want->source);
     assert_operand(&got->coords, &want->coords);
     assert_operand(&got->target, &want->target);
     ASSERT_FIELD(matrix);
-    ASSERT_FIELD(scale);
     ASSERT_FIELD(float_matrix);
-    ASSERT_FIELD(float_scale);
-    ASSERT_FIELD(texel_size);
+    ASSERT_FIELD(scale);
     ASSERT_FIELD(border);
+    ASSERT_FIELD(border_texel);
     ASSERT_FIELD(size);
-    ASSERT_FIELD(address);
     ASSERT_FIELD(count);
-    ASSERT_FIELD(tiles);
-    ASSERT_FIELD(shape);
     ASSERT_FIELD(first_layer);
     ASSERT_FIELD(last_layer);
-    ASSERT_FIELD(kind);
-    ASSERT_FIELD(bits);
-    ASSERT_FIELD(wide);
+    assert_covered(got);
+    if (!got->coords.base && strncmp(kernel, "linear", 6) != 0)
+        assert_fixed_point(got);
 }
 
 static void assert_reads(const texsurf_array *source, uint32_t level, const CUDA_TEXTURE_DESC *want)
 {
-    double_object texture = object_of(last_job()->texture);
+    double_object texture = object_of(last_job()->source.base);
     ck_assert_int_eq(texture.resource.resType, CU_RESOURCE_TYPE_ARRAY);
     ck_assert_ptr_eq(texture.resource.res.array.hArray, texsurf_array_get_handle(source, level));
     ck_assert(!texture.viewed);
@@ -70,8 +108,8 @@ static void assert_reads(const texsurf_array *source, uint32_t level, const CUDA
 
 START_TEST(a_matrix_maps_a_region_of_a_level)
 {
-    static const char *const kernels[] = {"resample_nearest", "resample_linear", "resample_exact",
-                                          "resample_cubic"};
+    static const char *const kernels[] = {"nearest_by_matrix", "linear_by_matrix",
+                                          "exact_staged_by_matrix", "cubic_staged_by_matrix"};
     texsurf_filter filter = (texsurf_filter)_i;
     texsurf_array *source = ARRAY(2D, RG8, 50, 30, .levels = 2);
     texsurf_array *target = ARRAY(2D, RG16F, 200, 100, .levels = 2);
@@ -82,100 +120,101 @@ START_TEST(a_matrix_maps_a_region_of_a_level)
         TEXSURF_RESAMPLING(.level = 1, .matrix = (double[]){0.1, 0.2, 3, -0.4, 0.5, 6},
                            .matrix_count = 6),
         stream, &err));
-    assert_job(filter == TEXSURF_FILTER_CUBIC ? "resample/cubic-2.ptx" : "resample/resample-2.ptx",
-               kernels[filter],
-               &(txs_resample_job){.target = {surface_on(last_job()->target.base, target, 1),
-                                              .origin = {3, 5, 0}, .access = TXS_ACCESS_PLANE},
-                                   .matrix = {{0.1, 0.2, 0, 3}, {-0.4, 0.5, 0, 6}},
-                                   .scale = {1, 1},
-                                   .texel_size = {1, 1, 1},
-                                   .border = {0.25F, 1},
-                                   .size = {25, 15, 1},
-                                   .address = {TXS_CLAMP, TXS_BORDER, TXS_CLAMP},
-                                   .count = {70, 20, 1},
-                                   .tiles = {3, 3, 1},
-                                   .shape = 1,
-                                   .kind = TEXSURF_NUMBER_FLOAT,
-                                   .bits = 16});
-    ASSERT_SHAPE(0, {9, 1, 1}, {32, 8, 1});
+    txs_resample_job want = {
+        .source = {last_job()->source.base},
+        .target = {surface_on(last_job()->target.base, target, 1), .origin = {3, 5, 0}},
+        .matrix = {{0.1, 0.2, 0, 3}, {-0.4, 0.5, 0, 6}},
+        .scale = {1, 1},
+        .border = {0.25F, 1},
+        .border_texel = {0x3C003400},
+        .size = {25, 15, 1},
+        .count = {70, 20, 1}};
 
-    CUDA_TEXTURE_DESC sampler = plain_sampler;
-    if (filter == TEXSURF_FILTER_LINEAR)
-        sampler = (CUDA_TEXTURE_DESC){{CLAMP, CU_TR_ADDRESS_MODE_BORDER, CLAMP},
-                                      CU_TR_FILTER_MODE_LINEAR,
-                                      sampler.flags,
-                                      .borderColor = {0.25F, 1}};
-    assert_reads(source, 1, &sampler);
+    if (filter == TEXSURF_FILTER_LINEAR) {
+        want.source.texel_size[0] = want.source.texel_size[1] = 1;
+        assert_job(kernels[filter],
+                   CHOICES(TEXTURE(PLANE, UNORM8, 2), TARGET(PLANE, HALF, 4, 4),
+                           [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP),
+                   &want);
+        assert_reads(source, 1,
+                     &(CUDA_TEXTURE_DESC){{CLAMP, CU_TR_ADDRESS_MODE_BORDER, CLAMP},
+                                          CU_TR_FILTER_MODE_LINEAR,
+                                          plain_flags,
+                                          .borderColor = {0.25F, 1}});
+        return;
+    }
+    bool nearest = filter == TEXSURF_FILTER_NEAREST;
+    surface_on(want.source.base, source, 1);
+    assert_job(kernels[filter],
+               CHOICES(SOURCE(PLANE, UNORM8, 2, 2), TARGET(PLANE, HALF, 4, 4),
+                       [TXS_RESAMPLE_LOAD_BYTES] = nearest ? 0 : 16, [TXS_RESAMPLE_WALK] = 1,
+                       [TXS_RESAMPLE_TRAITS] = nearest ? TXS_TRAIT_CONVERTS | TXS_TRAIT_DOUBLES : 0,
+                       [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_BORDER),
+               &want);
 }
 END_TEST
 
 START_TEST(a_repeating_linear_filter_counts_from_0_to_1)
 {
     texsurf_array *source = ARRAY(3D, R16, 8, 16, 32);
-    uint64_t memory = new_memory(1 << 20);
+    uint64_t memory = new_memory(1 << 24);
     ASSERT_OK(texsurf_array_resample_to_memory(
-        TEXSURF_TARGET(.device = memory, .offset = 32, .stride_y = 320),
-        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 70, .height = 5, .depth = 130),
+        TEXSURF_TARGET(.device = memory, .offset = 32, .stride_y = 640),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 150, .height = 125, .depth = 130),
         source,
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .address_x = TEXSURF_ADDRESS_WRAP,
                         .address_z = TEXSURF_ADDRESS_MIRROR),
         TEXSURF_RESAMPLING(.matrix = (double[]){1, 2, 3, 4, 8, 16, 24, 32, -32, 64, 96, 8},
                            .matrix_count = 12),
         stream, &err));
-    assert_job("resample/resample-1.ptx", "linear_tiles",
+    assert_job("linear_in_runs",
+               CHOICES(TEXTURE(VOLUME, UNORM16, 1),
+                       TARGET(MEMORY, WORD, 4, 16), [TXS_RESAMPLE_WALK] = 2,
+                       [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_RUNS, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
+                       TXS_CLAMP, TXS_CLAMP),
                &(txs_resample_job){
-                   .target = {memory + 32, 4, {4, 320, 1600}, .access = TXS_ACCESS_MEMORY},
+                   .source = {last_job()->source.base, .texel_size = {0.125F, 0.0625F}},
+                   .target = {memory + 32, 4, {4, 640, 80000}},
                    .matrix = {{0.125, 0.25, 0.375, 0.5}, {0.5, 1, 1.5, 2}, {-1, 2, 3, 0.25}},
-                   .scale = {0.125, 0.0625, 0.03125},
-                   .texel_size = {0.125F, 0.0625F, 0.03125F},
+                   .scale = {0.125F, 0.0625F, 0.03125F},
                    .size = {8, 16, 32},
-                   .address = {TXS_WRAP, TXS_CLAMP, TXS_MIRROR},
-                   .count = {70, 5, 130},
-                   .tiles = {2, 1, 3},
-                   .shape = 2,
-                   .kind = TEXSURF_NUMBER_FLOAT,
-                   .bits = 32,
-                   .wide = 1});
-    ASSERT_SHAPE(0, {6 * 64, 1, 1}, {256, 1, 1});
-    assert_reads(
-        source, 0,
-        &(CUDA_TEXTURE_DESC){{CU_TR_ADDRESS_MODE_WRAP, CLAMP, CU_TR_ADDRESS_MODE_MIRROR},
-                             CU_TR_FILTER_MODE_LINEAR,
-                             .flags = plain_sampler.flags | CU_TRSF_NORMALIZED_COORDINATES});
+                   .count = {150, 125, 130}});
+    assert_reads(source, 0,
+                 &(CUDA_TEXTURE_DESC){{CU_TR_ADDRESS_MODE_WRAP, CLAMP, CU_TR_ADDRESS_MODE_MIRROR},
+                                      CU_TR_FILTER_MODE_LINEAR,
+                                      .flags = plain_flags | CU_TRSF_NORMALIZED_COORDINATES});
 }
 END_TEST
 
-START_TEST(a_cubic_zoom_of_a_volume_loads_tiles)
+START_TEST(a_zoom_slides_through_a_box_and_a_shrinking_has_none)
 {
     texsurf_array *source = ARRAY(3D, R32F, 10, 12, 6);
     texsurf_array *target = ARRAY(3D, R8_SNORM, 22, 48, 4);
-    ASSERT_OK(texsurf_array_resample(target, TEXSURF_REGION(.x = 2), source,
-                                     TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC), NULL, stream,
-                                     &err));
-    assert_job("resample/cubic-1.ptx", "cubic_tiles",
-               &(txs_resample_job){.surface = surface_on(last_job()->surface, source, 0),
-                                   .target = {surface_on(last_job()->target.base, target, 0),
-                                              .origin = {2}, .access = TXS_ACCESS_VOLUME},
-                                   .matrix = {{0.5}, {0, 0.25}, {0, 0, 1.5}},
-                                   .scale = {1, 1, 1},
-                                   .texel_size = {1, 1, 1},
-                                   .size = {10, 12, 6},
-                                   .address = ALL_CLAMPED,
-                                   .count = {20, 48, 4},
-                                   .tiles = {3, 6, 1},
-                                   .shape = 2,
-                                   .kind = TEXSURF_NUMBER_SNORM,
-                                   .bits = 8});
-    ASSERT_SHAPE(0, {18, 1, 1}, {256, 1, 1});
-    assert_reads(source, 0, &plain_sampler);
+    const texsurf_sampler *cubic =
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC, .address_z = TEXSURF_ADDRESS_MIRROR);
+    ASSERT_OK(
+        texsurf_array_resample(target, TEXSURF_REGION(.x = 2), source, cubic, NULL, stream, &err));
+    assert_job(
+        "cubic_sliding",
+        CHOICES(
+            SOURCE(VOLUME, WORD, 4, 1),
+            TARGET(VOLUME, SNORM8, 1, 2), [TXS_RESAMPLE_LOAD_BYTES] = 16, [TXS_RESAMPLE_WALK] = 2,
+            [TXS_RESAMPLE_WALK_ADDRESS] = TXS_MIRROR, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP,
+            TXS_MIRROR),
+        &(txs_resample_job){
+            .source = {surface_on(last_job()->source.base, source, 0)},
+            .target = {surface_on(last_job()->target.base, target, 0), .origin = {2}},
+            .matrix = {{0.5}, {0, 0.25}, {0, 0, 1.5}},
+            .scale = {1, 1, 1},
+            .size = {10, 12, 6},
+            .count = {20, 48, 4}});
 
-    /* Eight texels at twice the step, with their taps, outgrow the box of 17. */
-    double_start_log();
-    ASSERT_OK(texsurf_array_resample(target, TEXSURF_REGION(.width = 5), source,
-                                     TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC), NULL, stream,
-                                     &err));
-    ck_assert_uint_eq(JOB(txs_resample_job, 0, "resample_cubic")->surface, 0);
-    ASSERT_SHAPE(0, {12, 1, 1}, {16, 4, 4});
+    ASSERT_OK(texsurf_array_resample(
+        target, NULL, source, cubic,
+        TEXSURF_RESAMPLING(.matrix = (double[]){9, 0, 0, 0, 0, 9, 0, 0, 0, 0, 9, 0},
+                           .matrix_count = 12),
+        stream, &err));
+    ck_assert_uint_eq(JOB(txs_resample_job, 1, "cubic_by_matrix")->tile.box_bytes, 0);
 }
 END_TEST
 
@@ -192,64 +231,76 @@ START_TEST(coordinates_are_read_where_they_lie)
                                                                 .stride_channel = 8000,
                                                                 .stride_x = 4, .stride_y = -1600)),
         stream, &err));
-    txs_resample_job want = {
-        .coords = {coords + 2000, 8000, {4, -1600, 3200}, .access = TXS_ACCESS_MEMORY},
-        .target = {memory + 4, 2, {4, 1200, 2400}, .access = TXS_ACCESS_MEMORY},
-        .scale = {40},
-        .texel_size = {1, 1, 1},
-        .size = {40, 1, 1},
-        .address = {TXS_BORDER, TXS_CLAMP, TXS_CLAMP},
-        .count = {300, 2, 1},
-        .tiles = {2, 2, 1},
-        .shape = 3,
-        .first_layer = 2,
-        .last_layer = 6,
-        .kind = TEXSURF_NUMBER_SINT,
-        .bits = 16};
-    memcpy(want.border, (int32_t[]){-5, 9, 0, 0}, sizeof want.border);
+    txs_resample_job want = {.source = {surface_on(last_job()->source.base, source, 0)},
+                             .coords = {coords + 2000, 8000, {4, -1600, 3200}},
+                             .target = {memory + 4, 2, {4, 1200, 2400}},
+                             .scale = {40},
+                             .border = {-5, 9},
+                             .border_texel = {0x0009FFFB},
+                             .size = {40, 1, 1},
+                             .count = {300, 2, 1},
+                             .first_layer = 2,
+                             .last_layer = 6};
     want.matrix[0][0] = last_job()->matrix[0][0]; /* The kernel ignores it. */
-    assert_job("resample/resample-2.ptx", "resample_integers", &want);
-    ASSERT_SHAPE(0, {4, 1, 1}, {256, 1, 1});
-
-    CUDA_TEXTURE_DESC sampler = plain_sampler;
-    sampler.flags |= CU_TRSF_READ_AS_INTEGER;
-    assert_reads(source, 0, &sampler);
+    assert_job(
+        "nearest_by_coords",
+        CHOICES(SOURCE(TXS_ACCESS_LINE_LAYERS, WORD, 4, 2), TARGET(MEMORY, WORD, 4, 4),
+                [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_LAYERED | TXS_TRAIT_NORMALIZED | TXS_TRAIT_ROWS,
+                [TXS_RESAMPLE_ADDRESS] = TXS_BORDER),
+        &want);
+    ck_assert(last_job()->nan_becomes[0] < -1e30);
 }
 END_TEST
 
-START_TEST(layers_with_levels_are_read_through_their_chain)
+START_TEST(layers_with_levels_are_filtered_through_their_chain)
 {
-    texsurf_array *source = ARRAY(2D_LAYERED, RGBA8_SRGB, 32, 16, .layers = 5, .levels = 3);
+    texsurf_array *source = ARRAY(2D_LAYERED, RGBA8, 32, 16, .layers = 5, .levels = 3);
     texsurf_array *target = ARRAY(2D_LAYERED, RGB10A2, 16, 16, .layers = 4);
     ASSERT_OK(texsurf_array_resample(target, TEXSURF_REGION(.layer = 1), source,
-                                     TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT),
+                                     TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR),
                                      TEXSURF_RESAMPLING(.level = 2, .layer = 2), stream, &err));
     assert_job(
-        "resample/resample-srgb.ptx", "resample_exact",
-        &(txs_resample_job){.target = {surface_on(last_job()->target.base, target, 0),
-                                       .origin = {0, 0, 1}, .access = TXS_ACCESS_PLANE_LAYERS},
-                            .matrix = {{0.5}, {0, 0.25}},
-                            .scale = {1, 1},
-                            .texel_size = {0.125F, 0.25F, 1},
-                            .size = {8, 4, 1},
-                            .address = ALL_CLAMPED,
-                            .count = {16, 16, 3},
-                            .tiles = {1, 2, 3},
-                            .shape = 4,
-                            .first_layer = 2,
-                            .last_layer = 4,
-                            .kind = 7 /* texsurf::number::rgb10a2 */,
-                            .bits = 8});
+        "linear_by_matrix",
+        CHOICES(TEXTURE(LAYERS, UNORM8, 4), TARGET(LAYERS, RGB10A2, 4, 16), [TXS_RESAMPLE_WALK] = 1,
+                [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_LAYERED, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
+                TXS_CLAMP),
+        &(txs_resample_job){
+            .source = {last_job()->source.base, .texel_size = {0.125F, 0.25F}},
+            .target = {surface_on(last_job()->target.base, target, 0), .origin = {0, 0, 1}},
+            .matrix = {{0.0625}, {0, 0.0625}},
+            .scale = {0.125F, 0.25F},
+            .size = {8, 4, 1},
+            .count = {16, 16, 3},
+            .first_layer = 2,
+            .last_layer = 4});
 
-    /* The kernel decodes sRGB itself, so the texture does not. */
-    double_object texture = object_of(last_job()->texture);
-    CUDA_TEXTURE_DESC sampler = plain_sampler;
-    sampler.flags |= CU_TRSF_NORMALIZED_COORDINATES;
+    double_object texture = object_of(last_job()->source.base);
+    CUDA_TEXTURE_DESC sampler = {{CLAMP, CLAMP, CLAMP},
+                                 CU_TR_FILTER_MODE_LINEAR,
+                                 .flags = plain_flags | CU_TRSF_NORMALIZED_COORDINATES};
     sampler.minMipmapLevelClamp = sampler.maxMipmapLevelClamp = texture.viewed ? 0 : 2;
     ck_assert_ptr_eq(texture.resource.res.mipmap.hMipmappedArray,
                      texsurf_array_get_mipmapped_handle(source));
     ck_assert_uint_eq(texture.view.firstMipmapLevel, texture.viewed ? 2 : 0);
     assert_sampler(&texture.sampler, &sampler);
+}
+END_TEST
+
+/* They have no surface. The kernel finds the addresses, so the texture only gives texels. */
+START_TEST(blocks_are_read_through_a_plain_texture)
+{
+    texsurf_array *source = ARRAY(2D, BC1, 32, 16);
+    ASSERT_OK(texsurf_array_resample(
+        ARRAY(2D, RGBA8, 8, 8), NULL, source,
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC, .address = TEXSURF_ADDRESS_WRAP), NULL,
+        stream, &err));
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "cubic_by_matrix");
+    assert_made_for(0,
+                    CHOICES(TEXTURE(PLANE, WORD, 4), TARGET(PLANE, UNORM8, 4, 16),
+                            [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_ADDRESS] = TXS_WRAP, TXS_WRAP));
+    double_object texture = object_of(job->source.base);
+    ck_assert_ptr_eq(texture.resource.res.array.hArray, texsurf_array_get_handle(source, 0));
+    ck_assert_int_eq(texture.sampler.filterMode, CU_TR_FILTER_MODE_POINT);
 }
 END_TEST
 
@@ -262,64 +313,104 @@ START_TEST(pageable_memory_goes_through_the_device)
         TEXSURF_EXTENT(.format = TEXSURF_FORMAT_RGBA8_SRGB, .width = 50), ARRAY(1D, RGBA16F, 9),
         NULL, TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.host = coords, .size = sizeof coords)),
         stream, &err));
-    const txs_resample_job *job = JOB(txs_resample_job, 0, "resample_nearest");
-    assert_module(0, "resample/resample-4.ptx");
-    ck_assert_uint_eq(job->kind, 6 /* texsurf::number::srgb */);
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "nearest_by_coords");
     ck_assert_uint_eq(sent->copies, 2);
     const double_copy *in = &sent->copy[0];
     const double_copy *out = &sent->copy[1];
     ck_assert(in->from.address == (uintptr_t)coords && in->extent[0] == sizeof coords);
     ck_assert(out->to.address == (uintptr_t)texels && out->extent[0] == sizeof texels);
-    assert_operand(
-        &job->coords,
-        &(txs_resample_operand){in->to.address, 200, {4, 200, 200}, .access = TXS_ACCESS_MEMORY});
-    assert_operand(
-        &job->target,
-        &(txs_resample_operand){out->from.address, 1, {4, 200, 200}, .access = TXS_ACCESS_MEMORY});
+    assert_operand(&job->coords,
+                   &(txs_resample_operand){in->to.address, 200, .stride = {4, 200, 200}});
+    assert_operand(&job->target,
+                   &(txs_resample_operand){out->from.address, 1, .stride = {4, 200, 200}});
 }
 END_TEST
 
-START_TEST(each_level_and_sampler_has_one_texture)
+START_TEST(a_pitched_plane_is_read_where_it_lies)
+{
+    uint64_t frame = new_memory(1 << 16);
+    uint64_t memory = new_memory(1 << 16);
+    ASSERT_OK(texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = memory),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_RG8, .width = 100, .height = 40),
+        TEXSURF_SOURCE(.device = frame, .offset = 7680, .stride_y = 128),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RG8, 50, 30),
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR), NULL, stream, &err));
+    assert_job("exact_sliding",
+               CHOICES(SOURCE(MEMORY, UNORM8, 2, 2),
+                       TARGET(MEMORY, UNORM8, 2, 8), [TXS_RESAMPLE_LOAD_BYTES] = 16,
+                       [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_WALK_ADDRESS] = TXS_CLAMP,
+                       [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_ROWS, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
+                       TXS_CLAMP),
+               &(txs_resample_job){.source = {frame + 7680, 1, {2, 128, 3840}},
+                                   .target = {memory, 1, {2, 200, 8000}},
+                                   .matrix = {{0.5}, {0, 0.75}},
+                                   .scale = {1, 1},
+                                   .size = {50, 30, 1},
+                                   .count = {100, 40, 1}});
+    ck_assert_uint_eq(sent->arrays + sent->textures + sent->copies, 0);
+}
+END_TEST
+
+static texsurf_status resample_memory(uint64_t to, uint64_t from, const texsurf_array_desc *desc)
+{
+    return texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = to),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_RGBA8, .width = 8, .height = 8),
+        TEXSURF_SOURCE(.device = from), desc, NULL, NULL, stream, &err);
+}
+
+START_TEST(memory_holds_one_plain_level_apart_from_the_target)
+{
+    uint64_t memory = new_memory(1024);
+    texsurf_array_desc desc = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 8, 8);
+    ASSERT_RULE(resample_memory(memory + 252, memory, &desc), COPY_OVERLAP);
+    ASSERT_RULE(resample_memory(memory, memory, &desc), COPY_OVERLAP);
+    ASSERT_RULE(resample_memory(memory + 256, memory, NULL), NULL_ARG);
+    ASSERT_OK(resample_memory(memory + 256, memory, &desc));
+    desc.levels = 2;
+    ASSERT_RULE(resample_memory(memory + 512, memory, &desc), RESAMPLE_SOURCE);
+    desc = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_BC1, 8, 8);
+    ASSERT_RULE(resample_memory(memory + 512, memory, &desc), RESAMPLE_SOURCE);
+    ck_assert_uint_eq(sent->launches, 1);
+}
+END_TEST
+
+START_TEST(only_the_linear_filter_keeps_a_texture_for_each_level)
 {
     texsurf_array *source = ARRAY(2D, R8, 8, 8, .levels = 2);
     texsurf_array *target = ARRAY(2D, R8, 8, 8);
-    for (uint32_t i = 0; i < 8; i++) {
-        uint32_t level = i % 2;
-        bool linear = i / 2 % 2;
-        ASSERT_OK(texsurf_array_resample(
-            target, NULL, source,
-            TEXSURF_SAMPLER(.filter = linear ? TEXSURF_FILTER_LINEAR : TEXSURF_FILTER_NEAREST),
-            TEXSURF_RESAMPLING(.level = level), stream, &err));
-        CUDA_TEXTURE_DESC sampler = plain_sampler;
-        sampler.filterMode = linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT;
-        assert_reads(source, level, &sampler);
-    }
-    ck_assert_uint_eq(sent->textures, 4);
+    for (uint32_t i = 0; i < 16; i++)
+        ASSERT_OK(texsurf_array_resample(target, NULL, source, TEXSURF_SAMPLER(.filter = i / 2 % 4),
+                                         TEXSURF_RESAMPLING(.level = i % 2), stream, &err));
+    ck_assert_uint_eq(sent->textures, 2);
 }
 END_TEST
 
-START_TEST(wide_stores_need_sixteen_bytes_of_alignment)
+START_TEST(wide_stores_need_alignment)
 {
     texsurf_array *source = ARRAY(3D, R32F, 8, 8, 8);
     texsurf_array *target = ARRAY(3D, R32F, 24, 8, 8);
-    const texsurf_sampler *linear = TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR);
     const texsurf_extent *extent =
         TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 8, .height = 8, .depth = 8);
     uint64_t memory = new_memory(1 << 16);
-    for (uint32_t x = 0; x < 5; x++) {
-        const texsurf_target places[] = {
-            *TEXSURF_TARGET(.device = memory + 4 * x),
-            *TEXSURF_TARGET(.device = memory, .stride_y = 32 + 4 * x, .stride_z = 512),
-            *TEXSURF_TARGET(.device = memory, .stride_z = 512 + 4 * x)};
-        ASSERT_OK(texsurf_array_resample(target, TEXSURF_REGION(.x = x), source, linear, NULL,
-                                         stream, &err));
-        ck_assert_uint_eq(last_job()->wide, x % 4 == 0);
-        for (size_t i = 0; i < COUNT_OF(places); i++) {
-            ASSERT_OK(texsurf_array_resample_to_memory(&places[i], extent, source, linear, NULL,
-                                                       stream, &err));
-            ck_assert_uint_eq(last_job()->wide, x % 4 == 0);
-        }
-    }
+    uint32_t x = (uint32_t)_i;
+    const texsurf_target places[] = {
+        *TEXSURF_TARGET(.device = memory + 4 * x),
+        *TEXSURF_TARGET(.device = memory, .stride_y = 32 + 4 * x, .stride_z = 512),
+        *TEXSURF_TARGET(.device = memory, .stride_z = 512 + 4 * x)};
+    ASSERT_OK(texsurf_array_resample(target, TEXSURF_REGION(.x = x, .width = 8), source, NULL, NULL,
+                                     stream, &err));
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        ASSERT_OK(
+            texsurf_array_resample_to_memory(&places[i], extent, source, NULL, NULL, stream, &err));
+
+    unsigned bytes = (unsigned[]){16, 4, 8, 4, 16}[x];
+    for (unsigned i = 0; i <= COUNT_OF(places); i++)
+        assert_made_for(i, CHOICES(SOURCE(VOLUME, WORD, 4, 1),
+                                   TARGET(i ? MEMORY : VOLUME, WORD, 4, bytes),
+                                   [TXS_RESAMPLE_WALK] = 2, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
+                                   TXS_CLAMP, TXS_CLAMP));
 }
 END_TEST
 
@@ -328,10 +419,13 @@ SUITE("resample-jobs")
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, a_matrix_maps_a_region_of_a_level, 0, TEXSURF_FILTER_CUBIC + 1);
     tcase_add_test(tests, a_repeating_linear_filter_counts_from_0_to_1);
-    tcase_add_test(tests, a_cubic_zoom_of_a_volume_loads_tiles);
+    tcase_add_test(tests, a_zoom_slides_through_a_box_and_a_shrinking_has_none);
     tcase_add_test(tests, coordinates_are_read_where_they_lie);
-    tcase_add_test(tests, layers_with_levels_are_read_through_their_chain);
+    tcase_add_test(tests, layers_with_levels_are_filtered_through_their_chain);
+    tcase_add_test(tests, blocks_are_read_through_a_plain_texture);
     tcase_add_test(tests, pageable_memory_goes_through_the_device);
-    tcase_add_test(tests, each_level_and_sampler_has_one_texture);
-    tcase_add_test(tests, wide_stores_need_sixteen_bytes_of_alignment);
+    tcase_add_test(tests, a_pitched_plane_is_read_where_it_lies);
+    tcase_add_test(tests, memory_holds_one_plain_level_apart_from_the_target);
+    tcase_add_test(tests, only_the_linear_filter_keeps_a_texture_for_each_level);
+    tcase_add_loop_test(tests, wide_stores_need_alignment, 0, 5);
 }

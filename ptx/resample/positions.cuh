@@ -1,0 +1,191 @@
+/* Where a thread's texels lie in the source: by a matrix, or at given coordinates. */
+#ifndef TXS_PTX_RESAMPLE_POSITIONS_CUH
+#define TXS_PTX_RESAMPLE_POSITIONS_CUH
+
+#include "resample/tile.cuh"
+
+namespace
+{
+
+/* With several taps, positions count from centres, and round as txs_split_position() does. */
+template <int Taps> constexpr fixed tap_offset = Taps == 1 ? 0 : (1 << 8) - fixed(fixed_one / 2);
+
+/* The lowest and the highest texel that a tile's positions lie in, on each axis. */
+struct bounds {
+    int low[3];
+    int high[3];
+};
+
+template <int Taps> struct by_matrix {
+    static constexpr bool is_given = false;
+    const tile &thread;
+    fixed of_corner[3];
+    fixed of_first[3];
+    fixed step[3];
+
+    __device__ by_matrix(const tile &thread) : thread(thread)
+    {
+        for (int axis = 0; axis < 3; axis++) {
+            const txs_fixed_row &row = thread.job.fixed[axis];
+            u64 fine = row.fine[3];
+            fixed near = 0;
+            for (int column = 0; column < 3; column++) {
+                fine +=
+                    has_axis(column) ? u64(row.fine[column]) * unsigned(thread.corner[column]) : 0;
+                near += has_axis(column) ? row.step[column] * unsigned(thread.within[column]) : 0;
+            }
+            of_corner[axis] = (fixed(fine) >> (TXS_FINE_BITS - TXS_FIXED_BITS)) + tap_offset<Taps>;
+            of_first[axis] = of_corner[axis] + near;
+            step[axis] = row.pass_step;
+        }
+    }
+
+    template <bool MayBeCoarse = true> __device__ fixed position(int axis, unsigned pass) const
+    {
+        fixed position = of_first[axis] + step[axis] * pass;
+        if (MayBeCoarse && has(TXS_TRAIT_DOUBLES) && unsigned(position) <= thread.job.doubt) {
+            const double far = TXS_FAR;
+            double exact = txs_map(thread.job.matrix[axis], thread.at(0, pass), thread.at(1, pass),
+                                   thread.at(2, pass));
+            position = __double2ll_rd(fmin(fmax(exact, -far), far) * fixed_one) + tap_offset<Taps>;
+        }
+        return position;
+    }
+
+    /* For the texture unit, in the order of txs_float_map(). */
+    __device__ float coordinate(int axis, unsigned pass, int along_run = 0) const
+    {
+        const float *row = thread.job.float_matrix[axis];
+        float sum = row[3];
+        for (int column = 0; column < 3; column++) {
+            int texel = thread.at(column, pass) + (column == 0 ? along_run : 0);
+            float term = txs_float_product(row[column], texel + 0.5F);
+            sum = has_axis(column) ? sum + term : sum;
+        }
+        return sum;
+    }
+
+    __device__ int layer(unsigned) const
+    {
+        return has(TXS_TRAIT_LAYERED) ? thread.job.first_layer + thread.corner[2] : 0;
+    }
+
+    __device__ bounds find_bounds() const
+    {
+        bounds found;
+        for (int axis = 0; axis < 3; axis++) {
+            const long long *reach = thread.job.fixed[axis].reach;
+            int absent = axis == 2 ? layer(0) : 0;
+            found.low[axis] = has_axis(axis) ? whole_part(of_corner[axis] + reach[0]) : absent;
+            found.high[axis] = has_axis(axis) ? whole_part(of_corner[axis] + reach[1]) : absent;
+        }
+        return found;
+    }
+};
+
+/* The product is exact as the sum of two floats. */
+__device__ fixed fix_product(float coordinate, float scale)
+{
+    float high = fminf(fmaxf(coordinate * scale, -TXS_FAR), TXS_FAR);
+    bool has_low = has(TXS_TRAIT_NORMALIZED) && fabsf(high) >= 0.5F && fabsf(high) < TXS_FAR;
+    return __float2ll_rd(high * fixed_one) +
+           (has_low ? __float2ll_rd(fmaf(coordinate, scale, -high) * fixed_one) : 0);
+}
+
+template <int Taps> struct by_coords {
+    static constexpr bool is_given = true;
+    const tile &thread;
+    u64 first;
+    long long stride;
+    unsigned last_pass; /* Past the target's end, a thread takes its last coordinates again. */
+
+    __device__ by_coords(const tile &thread) : thread(thread), first(thread.job.coords.base)
+    {
+        const txs_resample_job &job = thread.job;
+        int left[3];
+        for (int axis = 0; axis < 3; axis++) {
+            int at = min(thread.at(axis, 0), job.count[axis] - 1);
+            first += unsigned(at) * job.coords.stride[axis];
+            left[axis] = job.count[axis] - 1 - at;
+        }
+        stride = along_walk(job.coords.stride) * job.tile.step;
+        last_pass = along_walk(left) >> along_walk(job.tile.pass_log);
+
+        /* Otherwise each pass would wait for device memory twice: for these, then for its taps. */
+#pragma unroll 1
+        for (unsigned pass = 1; pass < job.tile.passes; pass++)
+            asm volatile("prefetch.global.L2 [%0];" : : "l"(first + min(pass, last_pass) * stride));
+    }
+
+    __device__ float column(int index, unsigned pass) const
+    {
+        return __ldg(reinterpret_cast<const float *>(first + min(pass, last_pass) * stride +
+                                                     index * thread.job.coords.stride_channel));
+    }
+
+    __device__ float given(int axis, unsigned pass) const
+    {
+        float value = has_axis(axis) ? column(axis, pass) : 0;
+        return isnan(value) ? thread.job.nan_becomes[axis] : value;
+    }
+
+    template <bool = true> __device__ fixed position(int axis, unsigned pass) const
+    {
+        return fix_product(given(axis, pass), thread.job.scale[axis]) + tap_offset<Taps>;
+    }
+
+    __device__ float coordinate(int axis, unsigned pass) const
+    {
+        return given(axis, pass) * thread.job.scale[axis];
+    }
+
+    /* The conversion truncates, and takes negative numbers and NaN to 0. */
+    __device__ int layer(unsigned pass) const
+    {
+        const txs_resample_job &job = thread.job;
+        if (!has(TXS_TRAIT_LAYERED))
+            return 0;
+        return job.first_layer + min(__float2uint_rz(column(1 + has_axis(1), pass)),
+                                     job.last_layer - job.first_layer);
+    }
+
+    /* The whole block takes part. */
+    __device__ bounds find_bounds() const
+    {
+        __shared__ bounds block;
+        bounds own;
+        for (int axis = 0; axis < 3; axis++) {
+            block.low[axis] = own.low[axis] = 0x7FFFFFFF;
+            block.high[axis] = own.high[axis] = -0x7FFFFFFF;
+        }
+#pragma unroll 2
+        for (unsigned pass = 0; pass < thread.job.tile.passes; pass++) {
+#pragma unroll
+            for (int axis = 0; axis < 3; axis++) {
+                int texel = has_axis(axis) ? whole_part(position(axis, pass))
+                            : axis == 2    ? layer(pass)
+                                           : 0;
+                own.low[axis] = min(own.low[axis], texel);
+                own.high[axis] = max(own.high[axis], texel);
+            }
+        }
+#pragma unroll 1
+        for (int lanes = 16; lanes > 0; lanes /= 2) {
+            for (int axis = 0; axis < 3; axis++) {
+                own.low[axis] = min(own.low[axis], __shfl_xor_sync(~0U, own.low[axis], lanes));
+                own.high[axis] = max(own.high[axis], __shfl_xor_sync(~0U, own.high[axis], lanes));
+            }
+        }
+        __syncthreads();
+        for (int axis = 0; axis < 3 && threadIdx.x % 32 == 0; axis++) {
+            atomicMin(&block.low[axis], own.low[axis]);
+            atomicMax(&block.high[axis], own.high[axis]);
+        }
+        __syncthreads();
+        return block;
+    }
+};
+
+} // namespace
+
+#endif

@@ -1,0 +1,69 @@
+/* The pieces that find a sample's taps along one axis, for each address mode. */
+#include "resample/texel.cuh"
+
+namespace
+{
+
+/* A turned picture has large corners outside, so what lies far from an edge must be cheap. */
+__device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool border)
+{
+    constexpr float inner = TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1);
+    float *w = taps.weights;
+    if (size >= 4 && abs(open_first - taps.first) > TXS_SPLINE_HORIZON + 3) {
+        bool before = open_first < 0;
+        taps = {taps.first,
+                {before ? 1 - inner : 0, before ? inner : 0, before ? 0 : inner,
+                 before ? 0 : 1 - inner},
+                float(!border)};
+        return;
+    }
+    txs_cubic_taps near = txs_fold_taps({open_first, {w[0], w[1], w[2], w[3]}, 0}, taps.first, size,
+                                        border ? TXS_BORDER : TXS_CLAMP);
+    w = near.weights;
+    taps = {taps.first, {w[0], w[1], w[2], w[3]}, border ? 1 - near.border : 1};
+}
+
+} // namespace
+
+template <unsigned Mode> __device__ int texel_of(int index, int size)
+{
+    if constexpr (Mode == TXS_ABSENT)
+        return index;
+    else if constexpr (repeats(Mode))
+        return txs_address(index, size, Mode);
+    else
+        return min(index, size - 1);
+}
+
+template <unsigned Mode, unsigned Taps> __device__ axis_taps find_taps(fixed position, int size)
+{
+    constexpr bool border = Mode == TXS_BORDER;
+    const int texel = whole_part(position);
+    float fraction = __uint_as_float((unsigned(position) >> 9) + __float_as_uint(1)) - 1;
+    axis_taps taps = {first_tap<Taps>(Mode, texel, size), {1, 0, 0, 0}, 1};
+
+    if constexpr (Mode == TXS_ABSENT) {
+        taps.first = 0;
+    } else if constexpr (Taps == 1) {
+        taps.inside = !border || texel == taps.first;
+    } else if constexpr (Taps == 2) {
+        bool at_edge = !repeats(Mode) && unsigned(texel) >= size - 1;
+        if (border && at_edge)
+            taps.inside = texel == -1 ? fraction : texel == size - 1 ? 1 - fraction : 0;
+        taps.weights[1] = at_edge ? 0 : fraction;
+        taps.weights[0] = taps.inside - taps.weights[1];
+    } else {
+        texsurf_spline_weights(fraction, taps.weights);
+        if (!repeats(Mode) && unsigned(texel - 1) >= max(size - 3, 0))
+            fold_cubic(taps, texel - 1, size, border);
+    }
+    return taps;
+}
+
+TXS_PIECES
+{
+    for_each<TXS_ABSENT, TXS_CLAMP, TXS_WRAP, TXS_MIRROR, TXS_BORDER>([](auto mode) {
+        offer(texel_of<TXS_VALUE(mode)>);
+        for_each<1, 2, 4>([=](auto taps) { offer(find_taps<TXS_VALUE(mode), TXS_VALUE(taps)>); });
+    });
+}
