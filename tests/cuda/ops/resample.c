@@ -166,6 +166,29 @@ START_TEST(volumes_in_tiles)
 }
 END_TEST
 
+/* Only millions of texels get the largest tiles, padded boxes and runs. */
+START_TEST(large_targets)
+{
+    rng rng = {(uint64_t)_i};
+    const texsurf_format formats[] = {TEXSURF_FORMAT_R32F, TEXSURF_FORMAT_R8, TEXSURF_FORMAT_RGBA8};
+    texsurf_format format = formats[_i / 8];
+    const texsurf_array_desc *desc =
+        _i % 2 ? TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, format, 134, 131, 130)
+               : TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, format, 2101, 2050);
+    twins source = random_twins(&rng, gpu, desc);
+    twins target = random_twins(&rng, gpu, desc);
+    texsurf_sampler sampler = random_sampler(&rng, (texsurf_filter)(_i / 2 % 4), format);
+    double matrix[12];
+    uint32_t count = random_matrix(&rng, &source.desc, &target.desc, 0.7, matrix);
+    resample_both(&target, NULL, &source, &sampler,
+                  TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = count, .threads = 4));
+    resample_both(&target, TEXSURF_REGION(.x = 4, .y = 1), &source, &sampler,
+                  TEXSURF_RESAMPLING(.threads = 4));
+    release_twins(&target);
+    release_twins(&source);
+}
+END_TEST
+
 START_TEST(prefilters)
 {
     rng rng = {(uint64_t)_i};
@@ -317,6 +340,7 @@ SUITE("resampling")
 {
     tcase_add_loop_test(tests, every_shape_format_and_filter, 0, 2 * LAST_FORMAT);
     tcase_add_loop_test(tests, volumes_in_tiles, 0, 20);
+    tcase_add_loop_test(tests, large_targets, 0, 24);
     tcase_add_loop_test(tests, prefilters, 0, 210);
     tcase_add_loop_test(tests, layouts_of_memory, 0, 8);
     tcase_add_test(tests, coordinates_on_the_device);
