@@ -51,8 +51,9 @@ enum {
     TXS_TRAIT_DOUBLES = 4,    /* Fixed point is not enough for every position. */
     TXS_TRAIT_NORMALIZED = 8, /* Given coordinates are scaled. */
     /* Without either of these, a warp covers 8x4 texels. */
-    TXS_TRAIT_ROWS = 16, /* A warp lies along one row. */
-    TXS_TRAIT_RUNS = 32, /* A thread has runs of texels along x, and writes each at once. */
+    TXS_TRAIT_ROWS = 16,   /* A warp lies along one row. */
+    TXS_TRAIT_RUNS = 32,   /* A thread has runs of texels along x, and writes each at once. */
+    TXS_TRAIT_BLANKS = 64, /* Tiles may lie wholly in the border. */
 };
 
 /* A grid of texels or coordinates. A surface has an origin; memory has strides. */
@@ -112,6 +113,7 @@ typedef struct txs_resample_job {
     txs_fixed_row fixed[3];
     double matrix[3][4];
     float float_matrix[3][4];
+    float shown[3][2];    /* Outside these, the matrix's product with a corner has a blank tile. */
     float scale[3];       /* From a given coordinate to a position. */
     float nan_becomes[3]; /* A given coordinate. */
     float border[4];

@@ -240,11 +240,17 @@ __device__ void in_runs(const tile &thread)
     const unsigned bytes = chosen<TXS_RESAMPLE_TARGET_BYTES>();
     by_matrix<1> where(thread);
     unsigned texels[TXS_RESAMPLE_RUN][TXS_RESAMPLE_RUN];
+    auto fill = [&](auto sample) {
 #pragma unroll
-    for (int i = 0; i < TXS_RESAMPLE_RUN * TXS_RESAMPLE_RUN; i++) {
-        int pass = i / TXS_RESAMPLE_RUN, x = i % TXS_RESAMPLE_RUN;
-        texels[pass][x] = sample_texture(where, pass, x).x;
-    }
+        for (int i = 0; i < TXS_RESAMPLE_RUN * TXS_RESAMPLE_RUN; i++) {
+            int pass = i / TXS_RESAMPLE_RUN, x = i % TXS_RESAMPLE_RUN;
+            texels[pass][x] = sample(pass, x);
+        }
+    };
+    if (thread.is_blank())
+        fill([border = sample_texture(where, 0).x](int, int) { return border; });
+    else
+        fill([&](int pass, int x) { return sample_texture(where, pass, x).x; });
 #pragma unroll
     for (int pass = 0; pass < TXS_RESAMPLE_RUN; pass++) {
         const unsigned *run = texels[pass];

@@ -96,6 +96,18 @@ struct tile {
         return corner[1] >= job.count[1] || corner[2] >= job.count[2];
     }
 
+    /* A turned picture has large corners of border, where one sample stands for all. */
+    __device__ bool is_blank() const
+    {
+        bool blank = false;
+        for (int axis = 0; axis < 3; axis++) {
+            const float *row = job.float_matrix[axis], *shown = job.shown[axis];
+            float position = row[0] * corner[0] + row[1] * corner[1] + row[2] * corner[2];
+            blank |= has_axis(axis) & (position<shown[0] | position> shown[1]);
+        }
+        return has(TXS_TRAIT_BLANKS) && blank;
+    }
+
     /* The thread's texel in a pass. It may lie past the target's end, and is then not written. */
     __device__ int at(int axis, unsigned pass) const
     {
@@ -114,11 +126,13 @@ struct tile {
         unsigned row = within[1] + (within[2] << job.tile.size_log[1]);
         unsigned address =
             shared + within[0] * chosen<TXS_RESAMPLE_TARGET_BYTES>() + row * job.tile.pitch;
+        const bool blank = is_blank();
         unsigned pass = 0;
+        uint4 texels[Count];
 #pragma unroll 1
         do {
-            uint4 texels[Count];
-            make(pass, texels);
+            if (pass == 0 || !blank)
+                make(pass, texels);
 #pragma unroll
             for (int i = 0; i < Count; i++, address += job.tile.pass_stride) {
                 int3 to = {at(0, pass + i), at(1, pass + i), at(2, pass + i)};

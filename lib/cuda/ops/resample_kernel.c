@@ -16,16 +16,22 @@ static long long round_to_fine(double value)
     return (long long)(value * fine_one + (value < 0 ? -0.5 : 0.5));
 }
 
+/* A tile may reach past the target. */
+static double largest_position(const txs_resample_plan *plan, uint32_t axis)
+{
+    const double *row = plan->matrix[axis];
+    double largest = __builtin_fabs(row[3]);
+    for (uint32_t column = 0; column < plan->axes; column++)
+        largest += __builtin_fabs(row[column]) * (plan->target.count[column] + 4096.0);
+    return largest;
+}
+
 /* Whether positions fit fixed point, and stay within a few last bits of a weight there. */
 static bool fits_fixed_point(const txs_resample_plan *plan)
 {
     const uint32_t *count = plan->target.count;
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
-        /* A tile may reach past the target. */
-        double reach = __builtin_fabs(plan->matrix[axis][3]);
-        for (uint32_t column = 0; column < plan->axes; column++)
-            reach += __builtin_fabs(plan->matrix[axis][column]) * (count[column] + 4096.0);
-        if (reach >= 1 << 22)
+        if (largest_position(plan, axis) >= 1 << 22)
             return false;
     }
     return (uint64_t)count[0] + count[1] + count[2] <= 1 << 18;
@@ -77,6 +83,29 @@ static void describe_fixed_point(const txs_resample_plan *plan, unsigned walk,
         }
         row->pass_step = row->step[walk] * job->tile.step;
     }
+}
+
+/* Where a tile lies so deep in the border that no texel reaches it. False if there is no border. */
+static bool describe_blanks(const txs_resample_plan *plan, txs_resample_job *job)
+{
+    bool normalized = plan->filter == TEXSURF_FILTER_LINEAR && plan->texture.sampler.normalized;
+    double depth = plan->filter == TEXSURF_FILTER_CUBIC ? TXS_SPLINE_HORIZON + 8 : 1;
+    bool any = false;
+    for (uint32_t axis = 0; axis < plan->axes; axis++) {
+        const double *row = plan->matrix[axis];
+        double reach[] = {row[3], row[3]};
+        for (uint32_t column = 0; column < plan->axes; column++)
+            reach[row[column] > 0] += row[column] * (1U << job->tile.size_log[column]);
+
+        bool border = plan->address[axis] == TEXSURF_ADDRESS_BORDER;
+        double texel = normalized ? 1.0 / plan->size[axis] : 1;
+        double rounding = 8 * FLT_EPSILON * largest_position(plan, axis);
+        double margin = border ? depth * texel + rounding : __builtin_inf();
+        job->shown[axis][0] = (float)(-margin - reach[1]);
+        job->shown[axis][1] = (float)(plan->size[axis] * texel + margin - reach[0]);
+        any |= border;
+    }
+    return any;
 }
 
 static void describe_axes(const txs_resample_plan *plan, txs_resample_job *job)
@@ -176,6 +205,8 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     unsigned traits = tiling.traits | (plan->layered ? TXS_TRAIT_LAYERED : 0);
     if (plan->filter == TEXSURF_FILTER_NEAREST && plan->source_format != plan->target.format)
         traits |= TXS_TRAIT_CONVERTS;
+    if (!coords && fits_fixed_point(plan) && describe_blanks(plan, &job))
+        traits |= TXS_TRAIT_BLANKS;
     if (coords) {
         job.coords = txs_describe_memory(coords);
         if (!linear && (plan->scale[0] > 1 || plan->scale[1] > 1 || plan->scale[2] > 1))

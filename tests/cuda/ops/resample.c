@@ -189,6 +189,28 @@ START_TEST(large_targets)
 }
 END_TEST
 
+/* The source takes only the middle of the target, so that many tiles hold nothing but border. */
+START_TEST(targets_mostly_of_border)
+{
+    rng rng = {(uint64_t)_i};
+    texsurf_format format = _i < 8 ? TEXSURF_FORMAT_R32F : TEXSURF_FORMAT_R16;
+    texsurf_array_desc desc = _i % 2 ? *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, format, 134, 131, 130)
+                                     : *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, format, 701, 650);
+    twins target = random_twins(&rng, gpu, &desc);
+    desc.width /= 4;
+    desc.height /= 5;
+    twins source = random_twins(&rng, gpu, &desc);
+    texsurf_sampler sampler = random_sampler(&rng, (texsurf_filter)(_i / 2 % 4), format);
+    sampler.address_x = sampler.address_y = TEXSURF_ADDRESS_BORDER;
+    double matrix[12];
+    uint32_t count = random_matrix(&rng, &source.desc, &target.desc, 1, matrix);
+    resample_both(&target, NULL, &source, &sampler,
+                  TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = count, .threads = 4));
+    release_twins(&target);
+    release_twins(&source);
+}
+END_TEST
+
 START_TEST(prefilters)
 {
     rng rng = {(uint64_t)_i};
@@ -341,6 +363,7 @@ SUITE("resampling")
     tcase_add_loop_test(tests, every_shape_format_and_filter, 0, 2 * LAST_FORMAT);
     tcase_add_loop_test(tests, volumes_in_tiles, 0, 20);
     tcase_add_loop_test(tests, large_targets, 0, 24);
+    tcase_add_loop_test(tests, targets_mostly_of_border, 0, 16);
     tcase_add_loop_test(tests, prefilters, 0, 210);
     tcase_add_loop_test(tests, layouts_of_memory, 0, 8);
     tcase_add_test(tests, coordinates_on_the_device);

@@ -2,6 +2,8 @@
 #include "cuda/sent.h"
 #include "resample/job.h"
 
+#include <float.h>
+
 #define CLAMP CU_TR_ADDRESS_MODE_CLAMP
 
 enum {
@@ -132,10 +134,12 @@ START_TEST(a_matrix_maps_a_region_of_a_level)
 
     if (filter == TEXSURF_FILTER_LINEAR) {
         want.source.texel_size[0] = want.source.texel_size[1] = 1;
-        assert_job(kernels[filter],
-                   CHOICES(TEXTURE(PLANE, UNORM8, 2), TARGET(PLANE, HALF, 4, 4),
-                           [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP),
-                   &want);
+        assert_job(
+            kernels[filter],
+            CHOICES(TEXTURE(PLANE, UNORM8, 2), TARGET(PLANE, HALF, 4, 4), [TXS_RESAMPLE_WALK] = 1,
+                    [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_BLANKS, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
+                    TXS_CLAMP),
+            &want);
         assert_reads(source, 1,
                      &(CUDA_TEXTURE_DESC){{CLAMP, CU_TR_ADDRESS_MODE_BORDER, CLAMP},
                                           CU_TR_FILTER_MODE_LINEAR,
@@ -145,12 +149,32 @@ START_TEST(a_matrix_maps_a_region_of_a_level)
     }
     bool nearest = filter == TEXSURF_FILTER_NEAREST;
     surface_on(want.source.base, source, 1);
-    assert_job(kernels[filter],
-               CHOICES(SOURCE(PLANE, UNORM8, 2, 2), TARGET(PLANE, HALF, 4, 4),
-                       [TXS_RESAMPLE_LOAD_BYTES] = nearest ? 0 : 16, [TXS_RESAMPLE_WALK] = 1,
-                       [TXS_RESAMPLE_TRAITS] = nearest ? TXS_TRAIT_CONVERTS | TXS_TRAIT_DOUBLES : 0,
-                       [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_BORDER),
-               &want);
+    assert_job(
+        kernels[filter],
+        CHOICES(SOURCE(PLANE, UNORM8, 2, 2), TARGET(PLANE, HALF, 4, 4),
+                [TXS_RESAMPLE_LOAD_BYTES] = nearest ? 0 : 16, [TXS_RESAMPLE_WALK] = 1,
+                [TXS_RESAMPLE_TRAITS] =
+                    TXS_TRAIT_BLANKS | (nearest ? TXS_TRAIT_CONVERTS | TXS_TRAIT_DOUBLES : 0),
+                [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_BORDER),
+        &want);
+}
+END_TEST
+
+/* Rows 0 to 99 of a target map to -50 to 49 of a source with 30. */
+START_TEST(tiles_deep_in_the_border_are_blank)
+{
+    texsurf_filter filter = (texsurf_filter)_i;
+    ASSERT_OK(texsurf_array_resample(
+        ARRAY(2D, R32F, 200, 100), NULL, ARRAY(2D, R32F, 50, 30),
+        TEXSURF_SAMPLER(.filter = filter, .address_y = TEXSURF_ADDRESS_BORDER),
+        TEXSURF_RESAMPLING(.matrix = (double[]){1, 0, 0, 0, 1, -50}, .matrix_count = 6), stream,
+        &err));
+    const txs_resample_job *job = last_job();
+    float depth = filter == TEXSURF_FILTER_CUBIC ? 24 : 1;
+    float height = (float)(1U << job->tile.size_log[1]);
+    ck_assert(job->shown[0][0] < -FLT_MAX && job->shown[0][1] > FLT_MAX);
+    ck_assert_float_eq_tol(job->shown[1][0], 50 - height - depth, 0.01);
+    ck_assert_float_eq_tol(job->shown[1][1], 80 + depth, 0.01);
 }
 END_TEST
 
@@ -418,6 +442,7 @@ SUITE("resample-jobs")
 {
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, a_matrix_maps_a_region_of_a_level, 0, TEXSURF_FILTER_CUBIC + 1);
+    tcase_add_loop_test(tests, tiles_deep_in_the_border_are_blank, 0, TEXSURF_FILTER_CUBIC + 1);
     tcase_add_test(tests, a_repeating_linear_filter_counts_from_0_to_1);
     tcase_add_test(tests, a_zoom_slides_through_a_box_and_a_shrinking_has_none);
     tcase_add_test(tests, coordinates_are_read_where_they_lie);
