@@ -20,57 +20,6 @@ enum {
     TXS_ACCESS_MEMORY,
 };
 
-enum {
-    TXS_MIPS_THREADS = 256,
-    TXS_MIPS_MAX_SIDE = 32768,
-    TXS_MIPS_MAX_LEVELS = 12, /* Written by one launch. */
-    /* mips_even_planes: 16x16 threads, each of which reads 4 rows of a run. */
-    TXS_MIPS_PLANE_SIDE = 16,
-    TXS_MIPS_PLANE_LEVELS = 6,
-    TXS_MIPS_COUNTERS = 4096,
-    /* mips_even_volume: 4x8x8 threads, each of which reads 2x2 runs. */
-    TXS_MIPS_VOLUME_ACROSS = 4,
-    TXS_MIPS_VOLUME_SIDE = 8,
-    TXS_MIPS_VOLUME_LEVELS = 4,
-    /* mips_general: the texels of the first level written that a block can keep. */
-    TXS_MIPS_GENERAL_TEXELS = 2048,
-};
-
-/* By the bytes of a texel: the texels of a run, and the tile that mips_odd_planes reads. */
-#define TXS_MIPS_EVEN_RUN(bytes) ((bytes) < 4 ? 16 / (bytes) : 4)
-#define TXS_MIPS_ODD_WIDTH(bytes) ((bytes) <= 4 ? 128U : 64U)
-#define TXS_MIPS_ODD_HEIGHT(bytes) ((bytes) <= 8 ? 64U : 32U)
-
-/* In the order of texsurf_reduction. */
-enum {
-    TXS_MIPS_MEAN,
-    TXS_MIPS_MINIMUM,
-    TXS_MIPS_MAXIMUM
-};
-
-/*
- * The sum of a footprint's weights. For a quotient below 2^24, the high word of
- * (dividend >> shift) * reciprocal is that quotient or one less.
- */
-typedef struct txs_mips_divisor {
-    unsigned long long total;
-    unsigned shift;
-    unsigned reciprocal;
-} txs_mips_divisor;
-
-typedef struct txs_mips_job {
-    unsigned long long surfaces[1 + TXS_MIPS_MAX_LEVELS]; /* The level that is read comes first. */
-    txs_mips_divisor divisors[TXS_MIPS_MAX_LEVELS];
-    unsigned size[3]; /* Of the level that is read. */
-    unsigned tile[3]; /* Where tiles have rims: a block's share of the last level. */
-    unsigned levels;
-    unsigned access;
-    unsigned first_slice; /* For layers and faces, which the grid's z counts. */
-    unsigned counter;     /* mips_even_planes: which one finds the last block. */
-    unsigned reduction;
-    unsigned snorm;
-} txs_mips_job;
-
 /* Rows of 32-bit values. */
 typedef struct txs_rows {
     unsigned long long address;

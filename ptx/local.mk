@@ -1,14 +1,12 @@
 # The library's kernels. Their PTX is shipped, so it depends on its sources alone.
 
-KERNEL_INCLUDES = ptx/jobs.h ptx/pieces.cuh $(DEVICE_INCLUDES)
-
 noinst_PROGRAMS += tools/dev/compile-ptx
 tools_dev_compile_ptx_SOURCES = tools/dev/compile-ptx.c
 COMPILE_PTX = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	tools/dev/compile-ptx$(EXEEXT) '$(NVRTC)' $< $@ -I$(srcdir)/lib/include -I$(srcdir)/ptx \
 	-default-device
 
-%.ptx: %.cu $(KERNEL_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
+%.ptx: %.cu $(DEVICE_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
 	$(COMPILE_PTX)
 
 # Skeletons and pieces, as pieces.cuh explains them.
@@ -18,6 +16,9 @@ PIECE_CUDA = \
 	ptx/copy/shuffle.cu \
 	ptx/copy/texels.cu \
 	ptx/copy/wide.cu \
+	ptx/mips/arithmetic.cu \
+	ptx/mips/coding.cu \
+	ptx/mips/mips.cu \
 	ptx/resample/formats.cu \
 	ptx/resample/prefilter.cu \
 	ptx/resample/resample.cu \
@@ -28,6 +29,11 @@ PIECE_INCLUDES = \
 	ptx/copy/job.h \
 	ptx/copy/operand.cuh \
 	ptx/jobs.h \
+	ptx/mips/floats.cuh \
+	ptx/mips/integers.cuh \
+	ptx/mips/job.h \
+	ptx/mips/srgb.cuh \
+	ptx/mips/tile.cuh \
 	ptx/pieces.cuh \
 	ptx/resample/box.cuh \
 	ptx/resample/interpolation.h \
@@ -53,31 +59,9 @@ ptx/pieces.c: $(PIECE_PTX) tools/dev/pieces.awk
 		echo 'const size_t txs_ptx_piece_count = TXS_COUNT(txs_ptx_pieces);'; \
 	} >$@.tmp && rm $@.rows && mv $@.tmp $@
 
-BUILTIN_PTX =
-
-# Mips have a module for each kind of texel, so that a program loads only those that it needs.
-MIP_INCLUDES = \
-	ptx/mips/even.cuh \
-	ptx/mips/general.cuh \
-	ptx/mips/odd.cuh \
-	ptx/mips/rim.cuh \
-	ptx/mips/run.cuh \
-	ptx/mips/srgb.cuh \
-	ptx/mips/texel.cuh
-MIP_CHANNELS = uint-8 uint-16 uint-32 sint-8 sint-16 sint-32 real-16 real-32
-MIP_TEXELS = $(MIP_CHANNELS:=-1) $(MIP_CHANNELS:=-2) $(MIP_CHANNELS:=-4) srgb-8-4 packed-8-4
-BUILTIN_PTX += $(MIP_TEXELS:%=ptx/mips/mips-%.ptx)
-EXTRA_DIST += ptx/mips/mips.cu $(MIP_INCLUDES)
-
-ptx/mips/mips-%.ptx: ptx/mips/mips.cu $(MIP_INCLUDES) $(KERNEL_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
-	$(COMPILE_PTX) -DMIP_TEXEL=`echo $* | tr - ,`
-
 # $(call embed,TABLE,PREFIX) makes C of the rule's other prerequisites.
 embed = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	$(SHELL) $(srcdir)/tools/dev/embed.sh $1 $2 $(filter-out %.sh,$^) >$@.tmp && mv $@.tmp $@
-
-ptx/embedded.c: $(BUILTIN_PTX) tools/dev/embed.sh
-	$(call embed,txs_builtin_ptx,ptx/)
 
 # The device header is also built in, for NVRTC.
 ptx/device_headers.c: $(DEVICE_INCLUDES) tools/dev/embed.sh
@@ -103,7 +87,5 @@ EXTRA_DIST += $(STANDARD_INCLUDES)
 ptx/standard_headers.c: $(STANDARD_INCLUDES) tools/dev/embed.sh
 	$(call embed,txs_standard_headers,ptx/)
 
-nodist_libtexsurf_internal_la_SOURCES = ptx/device_headers.c ptx/embedded.c ptx/standard_headers.c ptx/pieces.c
+nodist_libtexsurf_internal_la_SOURCES = ptx/device_headers.c ptx/standard_headers.c ptx/pieces.c
 CLEANFILES += $(nodist_libtexsurf_internal_la_SOURCES)
-MAINTAINERCLEANFILES += $(BUILTIN_PTX)
-EXTRA_DIST += $(BUILTIN_PTX)

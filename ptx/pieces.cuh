@@ -1,7 +1,8 @@
 /*
  * Kernels from pieces. A skeleton is an extern "C" kernel that leaves some choices open. The host
- * makes them at first use, as small numbers, and joins the skeleton with the pieces that it then
- * calls. The driver's compiler inlines those, and drops the branches that the choices rule out.
+ * makes them at first use, as small numbers, and pastes into the skeleton the pieces that it then
+ * calls, since the driver's compiler would not inline them. That compiler drops the branches that
+ * the choices rule out.
  *
  *     template <unsigned Bytes> __device__ uint4 get(...);   a piece, only declared here
  *     get<choice(TXS_COPY_BYTES)>(...)                       calls the one that is chosen

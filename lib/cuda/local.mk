@@ -35,6 +35,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/module/whole_file.h \
 	lib/cuda/ops/coefficients.c \
 	lib/cuda/ops/mips.c \
+	lib/cuda/ops/mips_plan.c \
+	lib/cuda/ops/mips_plan.h \
 	lib/cuda/ops/prefilter.c \
 	lib/cuda/ops/resample.c \
 	lib/cuda/ops/resample_kernel.c \

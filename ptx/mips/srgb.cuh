@@ -1,40 +1,94 @@
-/* The texel header's sRGB tables, in shared memory, which serves scattered reads far faster. */
+/* Means of sRGB, by texel.h's tables. Shared memory serves scattered reads of them far faster. */
 #ifndef TXS_PTX_MIPS_SRGB_CUH
 #define TXS_PTX_MIPS_SRGB_CUH
 
-#include "jobs.h"
+#include "mips/integers.cuh"
 
-#include <texsurf/texel.h>
-
-namespace srgb
+namespace mips
 {
 
-__shared__ unsigned light[256];
-__shared__ unsigned threshold[256];
+__shared__ unsigned srgb_light[256];
 
-static_assert(TXS_MIPS_THREADS == 256, "each thread brings one row");
+/*
+ * The way back counts light in eighths of a step, which leaves room to say which way a tie goes.
+ * Its buckets grow as floats do, so that none holds two thresholds. A bucket has the next code,
+ * shifted up, less that code's threshold: adding the light then carries, or does not.
+ */
+__shared__ unsigned srgb_buckets[5 * 128];
 
-/* For the whole block to call. */
-__device__ inline void load_tables()
-{
-    unsigned code = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-    light[code] = texsurf_srgb_light[code];
-    threshold[code] = texsurf_srgb_threshold[code];
-    __syncthreads();
-}
+struct mean_of_srgb : mean_of_codes<8> {
+    static constexpr unsigned alpha = 3;
+    static constexpr unsigned code_shift = 22;
 
-/* texsurf_light_to_srgb() without its search: the curve leaves two codes, and the table picks. */
-__device__ inline unsigned code_of(unsigned light)
-{
-    constexpr unsigned straight_step = 4096;
-    float power = __log2f(float(light) * (1.0F / TEXSURF_SRGB_ONE)) * (1 / 2.4F);
-    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(power));
-    unsigned lower = light < 10 * straight_step
-                         ? light / straight_step
-                         : min(unsigned(255 * 1.055F * power - 255 * 0.055F), 254U);
-    return lower + (light >= threshold[lower + 1]);
-}
+    static __device__ unsigned bucket_of(unsigned eighths)
+    {
+        return (__float_as_uint(__uint2float_rz(eighths + (1 << 22))) >> 16) - ((127 + 22) << 7);
+    }
 
-} // namespace srgb
+    static __device__ unsigned threshold_of(unsigned code)
+    {
+        return 8 * texsurf_srgb_threshold[code] + texsurf_mip_srgb_tie_falls(code);
+    }
+
+    static __device__ void prepare()
+    {
+#pragma unroll 1
+        for (unsigned code = threadIdx.x; code < 256; code += blockDim.x) {
+            unsigned light = texsurf_srgb_light[code], threshold = threshold_of(code);
+            unsigned first = code > 1 ? bucket_of(threshold_of(code - 1)) + 1 : 0;
+            unsigned last = bucket_of(code < 255 ? threshold : 8 * TEXSURF_SRGB_ONE);
+            srgb_light[code] = light;
+#pragma unroll 1
+            for (unsigned bucket = first; bucket <= last && code > 0; bucket++)
+                srgb_buckets[bucket] = (code << code_shift) - threshold;
+        }
+        __syncthreads();
+    }
+
+    static __device__ unsigned term(unsigned word, unsigned lane)
+    {
+        if (lane == alpha)
+            return code(word, lane);
+        unsigned table = unsigned(__cvta_generic_to_shared(srgb_light));
+        return kept_word(dot(4 << lane % 2 * 16, word, lane / 2, table));
+    }
+
+    static __device__ unsigned code_of(unsigned eighths)
+    {
+        return (srgb_buckets[bucket_of(eighths)] + eighths) >> code_shift;
+    }
+
+    template <unsigned Axes> static __device__ unsigned box(const unsigned *words)
+    {
+        return join([&](unsigned lane) {
+            unsigned sum =
+                sum_of<1 << Axes>(words, [&](unsigned word) { return term(word, lane); });
+            return lane == alpha ? raise_to_round<Axes>(sum) >> Axes : code_of(sum << (3 - Axes));
+        });
+    }
+
+    static __device__ u64 row(uint3 words, unsigned lane, const texsurf_mip_taps &taps)
+    {
+        if (lane == alpha)
+            return mean_of_codes<8>::row(words, lane, taps);
+        return weighted_sum<false>(term(words.x, lane), term(words.y, lane), term(words.z, lane),
+                                   taps);
+    }
+
+    template <class Exact>
+    static __device__ unsigned finish(u64 sum, unsigned lane, const txs_mips_divisor &divisor,
+                                      Exact)
+    {
+        division<u64> light(sum, divisor);
+        if (lane == alpha)
+            return light.rounded();
+        bool carry = light.rest >= light.total;
+        /* Beyond a level's edge the weights mean nothing, and the light may be any number. */
+        return code_of(8 * min(light.quotient + carry, TEXSURF_SRGB_ONE) +
+                       (light.rest != (carry ? light.total : 0)));
+    }
+};
+
+} // namespace mips
 
 #endif

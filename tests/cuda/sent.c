@@ -6,8 +6,6 @@ enum {
     MOST_OBJECTS = 256
 };
 
-extern const txs_embedded txs_builtin_ptx[];
-
 texsurf_context *context;
 CUstream stream;
 const double_log *sent;
@@ -131,15 +129,6 @@ void assert_made_for(unsigned index, const unsigned choices[TXS_MAX_CHOICES])
     ASSERT_OK(txs_assemble(sent->launch[index].kernel, choices, &ptx, &err));
     ck_assert_msg(strcmp(ptx, sent->launch[index].ptx) == 0, "launch %u has other choices", index);
     free(ptx);
-}
-
-void assert_module(unsigned index, const char *name)
-{
-    const txs_embedded *module = txs_builtin_ptx;
-    while (module->name && strcmp(module->name, name) != 0)
-        module++;
-    ck_assert_msg(module->name && strcmp(sent->launch[index].ptx, module->text) == 0,
-                  "%s is not from %s", sent->launch[index].kernel, name);
 }
 
 double_object object_of(uint64_t handle)

@@ -43,9 +43,6 @@ void assert_shape(unsigned index, const unsigned grid_and_block[2][3]);
 #define CHOICES(...) ((const unsigned[TXS_MAX_CHOICES]){__VA_ARGS__})
 void assert_made_for(unsigned index, const unsigned choices[TXS_MAX_CHOICES]);
 
-/* The launch's module is the embedded one of that name, such as "copy/copy.ptx". */
-void assert_module(unsigned index, const char *name);
-
 /* The live texture or surface that a job names. */
 double_object object_of(uint64_t handle);
 

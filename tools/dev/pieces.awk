@@ -75,6 +75,9 @@ function access(line,    type, place, values, count, i)
     gsub(/[\\"]/, "\\\\&")
     while (match($0, /Lj7770[0-9][0-9]E/))
         $0 = substr($0, 1, RSTART + 1) "?" substr($0, RSTART + 6)
+    if (/^\.maxntid 1,1,1/) next
+    if (/^\.minnctapersm 7770/)
+        $0 = ".maxnreg ?" substr($2, 5)
     if (!/^\.visible \.entry/)
         sub(/^\.(visible|weak) /, "")
 }

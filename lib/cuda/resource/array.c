@@ -12,6 +12,8 @@ static void destroy(txs_object *object)
         if (surface)
             txs_cu.surf_destroy(surface);
     }
+    if (atomic_load(&array->relays))
+        txs_cu.mem_free(atomic_load(&array->relays));
     if (object->borrowed)
         return;
     txs_array_destroy_chains(array);

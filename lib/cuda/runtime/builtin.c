@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const txs_embedded txs_builtin_ptx[];
-
 static const char *head_field(const char *name)
 {
     return strstr(txs_ptx_pieces[0].text, name) + strlen(name);
@@ -82,8 +80,7 @@ static texsurf_status load(texsurf_context *context, txs_builtin *kernel, texsur
     TXS_TRY(txs_assemble(kernel->kernel, kernel->choices, &ptx, err));
 
     CUstreamCaptureMode mode = txs_relax_capture();
-    CUresult result = txs_cu.module_load(
-        &kernel->module, kernel->whole_module ? kernel->whole_module : ptx, 0, NULL, NULL);
+    CUresult result = txs_cu.module_load(&kernel->module, ptx, 0, NULL, NULL);
     if (result == CUDA_SUCCESS) {
         result = txs_cu.module_get_function(&kernel->function, kernel->module, kernel->kernel);
         if (result != CUDA_SUCCESS)
@@ -97,24 +94,19 @@ static texsurf_status load(texsurf_context *context, txs_builtin *kernel, texsur
 static texsurf_status find(texsurf_context *context, const txs_builtin_launch *launch,
                            CUfunction *out, texsurf_error *err)
 {
-    const txs_embedded *whole = txs_builtin_ptx;
-    while (whole->name && (!launch->module || strcmp(whole->name, launch->module) != 0))
-        whole++;
-
     unsigned hash = 0;
     for (unsigned i = 0; i < TXS_MAX_CHOICES; i++)
         hash += launch->choices[i] * (2 * i + 1);
     _Atomic(txs_builtin *) *bucket = &context->builtins.buckets[hash % TXS_BUILTIN_BUCKETS];
     txs_builtin *kernel = atomic_load(bucket);
-    while (kernel &&
-           (memcmp(kernel->choices, launch->choices, sizeof launch->choices) != 0 ||
-            kernel->whole_module != whole->text || strcmp(kernel->kernel, launch->kernel) != 0))
+    while (kernel && (memcmp(kernel->choices, launch->choices, sizeof launch->choices) != 0 ||
+                      strcmp(kernel->kernel, launch->kernel) != 0))
         kernel = kernel->next;
 
     if (!kernel) {
         if (!(kernel = malloc(sizeof *kernel)))
             return txs_fail_nomem(err, sizeof *kernel);
-        *kernel = (txs_builtin){.kernel = launch->kernel, .whole_module = whole->text};
+        *kernel = (txs_builtin){.kernel = launch->kernel};
         memcpy(kernel->choices, launch->choices, sizeof launch->choices);
         texsurf_status status = load(context, kernel, err);
         if (status != TEXSURF_OK) {

@@ -17,7 +17,6 @@ typedef struct txs_builtin {
     CUfunction function;
     const char *kernel;
     unsigned choices[TXS_MAX_CHOICES];
-    const char *whole_module;
 } txs_builtin;
 
 enum {
@@ -37,7 +36,6 @@ static inline bool txs_builtins_refused(const txs_builtins *builtins)
 
 /* A kernel and the shape to launch it in. */
 typedef struct txs_builtin_launch {
-    const char *module; /* Of a kernel that is not made of pieces. */
     const char *kernel; /* The skeleton's name, as a string literal. */
     unsigned choices[TXS_MAX_CHOICES];
     unsigned grid[3];

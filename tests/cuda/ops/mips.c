@@ -157,6 +157,56 @@ START_TEST(floats_of_any_bits)
 }
 END_TEST
 
+/*
+ * The kernels sum in floats, and must notice where that could differ from doubles: at ties, when
+ * terms cancel, and when their exponents lie far apart or near either end of the range.
+ */
+START_TEST(floats_that_are_hard_to_round)
+{
+    /* The bits that are random and those that are set, of a float and of two halves. */
+    static const uint32_t masks[][2][2] = {
+        {{0x00000007, 0x3F800000}, {0x00070007, 0x3C003C00}},
+        {{0x80000003, 0x3F800000}, {0x80038003, 0x3C003C00}},
+        {{0x8F800001, 0x30000000}, {0xBC01BC01, 0x00000000}},
+        {{0x9FFFFFFF, 0x00000000}, {0x87FF87FF, 0x00000000}},
+        {{0x8F7FFFFF, 0x70000000}, {0x8BFF8BFF, 0x70007000}},
+        {{0x80000000, 0x00000000}, {0x80008000, 0x00000000}},
+    };
+    static const uint32_t sizes[][3] = {{256, 192, 1}, {255, 129, 1}, {320, 45, 1},
+                                        {32, 32, 32},  {31, 29, 27},  {48, 48, 3}};
+    rng rng = {(uint64_t)_i};
+    bool half = _i % 2;
+    const uint32_t *size = sizes[_i / 2];
+    twins twins = sized_twins(&rng, size[2] > 1 ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D,
+                              half ? TEXSURF_FORMAT_RG16F : TEXSURF_FORMAT_R32F, size);
+    uint32_t *words = texsurf_image_get_data(twins.image, 0);
+    for (size_t kind = 0; kind < COUNT_OF(masks); kind++) {
+        for (uint32_t i = 0; i < size[0] * size[1] * size[2]; i++)
+            words[i] = ((uint32_t)random_u64(&rng) & masks[kind][half][0]) | masks[kind][half][1];
+        ASSERT_OK(texsurf_array_write_image(twins.array, twins.image, NULL, &err));
+        check_chain(&twins, NULL);
+    }
+    release_twins(&twins);
+}
+END_TEST
+
+/* Dark codes make many ties, in sRGB too. */
+START_TEST(ties_go_the_same_way)
+{
+    static const uint32_t sizes[][3] = {{128, 96, 1}, {1000, 3, 1}, {1024, 1, 1}};
+    rng rng = {(uint64_t)_i};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        twins twins = sized_twins(&rng, TEXSURF_SHAPE_2D, (texsurf_format)_i, sizes[i]);
+        unsigned char *bytes = texsurf_image_get_data(twins.image, 0);
+        for (uint64_t k = 0; k < level_of(twins.image, 0).bytes; k++)
+            bytes[k] &= 0x0F;
+        ASSERT_OK(texsurf_array_write_image(twins.array, twins.image, NULL, &err));
+        check_chain(&twins, NULL);
+        release_twins(&twins);
+    }
+}
+END_TEST
+
 START_TEST(a_range_leaves_the_rest_alone)
 {
     static const texsurf_shape shapes[] = {TEXSURF_SHAPE_1D_LAYERED, TEXSURF_SHAPE_2D_LAYERED,
@@ -191,6 +241,8 @@ SUITE("mips")
     tcase_add_loop_test(tests, white_stays_white, 0, 4);
     tcase_add_loop_test(tests, awkward_sizes, 0, 4);
     tcase_add_loop_test(tests, floats_of_any_bits, 0, 4);
+    tcase_add_loop_test(tests, floats_that_are_hard_to_round, 0, 12);
+    tcase_add_loop_test(tests, ties_go_the_same_way, 1, LAST_PLAIN_FORMAT + 1);
     tcase_add_loop_test(tests, a_range_leaves_the_rest_alone, 0, 6);
     tcase_add_test(tests, block_formats_are_refused);
 }

@@ -230,8 +230,11 @@ static void build_mips(scene *own, const scene *lender)
 {
     (void)lender;
     BEGIN(own);
-    STEP(texsurf_image_create(PROBE_ARRAY_DESC(.levels = TEXSURF_LEVELS_ALL), &own->images[0],
-                              &err));
+    /* Of several tiles, which need memory to meet in. */
+    STEP(texsurf_image_create(TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D,
+                                                 .format = TEXSURF_FORMAT_RGBA32F, .width = 64,
+                                                 .height = 64, .levels = TEXSURF_LEVELS_ALL),
+                              &own->images[0], &err));
     STEP(texsurf_array_create_from_image(context, own->images[0], stream, &own->arrays[0], &err));
     STEP(texsurf_array_generate_mips(own->arrays[0], NULL, stream, &err));
     STEP(texsurf_array_read_image(own->arrays[0], own->images[0], stream, &err));

@@ -1,0 +1,480 @@
+#include "cuda/ops/mips_plan.h"
+
+#include "core/model/format.h"
+#include "core/model/shape.h"
+#include "cuda/resource/resources.h"
+
+#include <texsurf/texel.h>
+
+enum {
+    SHARED_BYTES = 44 << 10, /* sRGB's tables take the rest. */
+    MOST_RELAY_SLICES = 32,
+    WARP = 32,
+};
+
+/* Found by trial on an H100. Other values change the speed alone. */
+enum {
+    FIRST_WAVE = 132,
+    FEW_BLOCKS = 256, /* Tiles shrink to make this many. */
+    FEW_BLOCKS_THREADS = 384,
+    LEAST_THREADS = 32,
+    LEAST_TILE_BYTES = 8192,
+    SINGLE_TILE_BYTES = 16384, /* A level of up to this many is not cut. */
+    PLANE_ASPECT = 4,          /* A tile's bytes along x, for each of its rows. */
+    VOLUME_ASPECT = 8,
+    MOST_RELAY_BYTES = 16384,
+    RELAY_THREADS = 128,
+    LAUNCH_NS = 4500,
+    RELAY_NS = 1500,
+    STEP_PS = 100,           /* Of one block, among many. */
+    BLOCK_BYTES_PER_NS = 16, /* What one block gets through alone. */
+    LATER_BYTES_PER_NS = 1000,
+};
+
+/* What suits each way to reduce a level. */
+typedef struct workload {
+    unsigned tile_bytes;
+    unsigned threads;
+    unsigned registers;
+    unsigned bytes_per_ns;
+} workload;
+
+static const workload boxes = {32768, 256, 40, 2500};
+static const workload weighed_planes = {32768, 288, 56, 1500};
+static const workload weighed_volumes = {16384, 192, 64, 1000};
+
+/* What stays the same for all launches of a call. They share a kernel, which is slow to compile. */
+typedef struct chain {
+    const texsurf_array_desc *desc;
+    unsigned axes;
+    unsigned texel_bytes;
+    unsigned slices; /* The array's layers and faces. */
+    unsigned halvings;
+    bool weighs;
+} chain;
+
+/* Some levels, and how they are cut into tiles. */
+typedef struct tiling {
+    unsigned top;
+    unsigned bottom;
+    unsigned share[3]; /* Texels of the bottom level. */
+    unsigned halvings;
+} tiling;
+
+static chain chain_of(const texsurf_array_desc *desc)
+{
+    const txs_shape *shape = txs_shape_of(desc->shape);
+    return (chain){desc, shape->axes, txs_format_of(desc->format)->block_bytes,
+                   .slices = desc->layers * shape->faces};
+}
+
+static unsigned size_at(const chain *chain, unsigned level, unsigned axis)
+{
+    const uint32_t sizes[] = {chain->desc->width, chain->desc->height, chain->desc->depth};
+    return TXS_MAX(sizes[axis] >> level, 1);
+}
+
+static unsigned divide_up(unsigned count, unsigned size)
+{
+    return (count + size - 1) / size;
+}
+
+static unsigned pitch_of(const chain *chain, unsigned texels)
+{
+    return divide_up(texels * chain->texel_bytes, TXS_MIPS_CHUNK) * TXS_MIPS_CHUNK;
+}
+
+static tiling one_tile(const chain *chain, unsigned top, unsigned bottom)
+{
+    tiling whole = {.top = top, .bottom = bottom};
+    for (unsigned axis = 0; axis < 3; axis++)
+        whole.share[axis] = size_at(chain, bottom, axis);
+    return whole;
+}
+
+static bool is_cut(const chain *chain, const tiling *tiles, unsigned axis)
+{
+    return tiles->share[axis] < size_at(chain, tiles->bottom, axis);
+}
+
+/* Each odd level on the way down adds a texel, which makes the rim the size's low bits. */
+static unsigned extent_at(const chain *chain, const tiling *tiles, unsigned level, unsigned axis)
+{
+    unsigned size = size_at(chain, level, axis);
+    unsigned shift = tiles->bottom - level;
+    return is_cut(chain, tiles, axis) ? (tiles->share[axis] << shift) + (size & ((1U << shift) - 1))
+                                      : size;
+}
+
+static uint64_t tile_bytes(const chain *chain, const tiling *tiles, unsigned level)
+{
+    return (uint64_t)pitch_of(chain, extent_at(chain, tiles, level, 0)) *
+           extent_at(chain, tiles, level, 1) * extent_at(chain, tiles, level, 2);
+}
+
+static uint64_t level_bytes(const chain *chain, unsigned level)
+{
+    tiling whole = one_tile(chain, level, level);
+    return tile_bytes(chain, &whole, level);
+}
+
+/* A thread needs a whole footprint in its chunks, and a volume's have two rows and two slices. */
+static unsigned most_halvings(const chain *chain, unsigned top, unsigned bottom)
+{
+    unsigned most = chain->texel_bytes > 8 ? 0 : chain->texel_bytes > 4 || chain->axes == 3 ? 1 : 2;
+    for (unsigned axis = 0; axis < chain->axes; axis++)
+        most = TXS_MIN(most, (unsigned)__builtin_ctz(size_at(chain, top, axis)));
+    return TXS_MIN(most, bottom - top);
+}
+
+static unsigned halvings_of(const chain *chain, unsigned top, unsigned bottom)
+{
+    return most_halvings(chain, top, bottom) >= chain->halvings ? chain->halvings : 0;
+}
+
+/* The words of a tile that lie across its last axis. Each needs a thread. */
+static unsigned columns_at(const chain *chain, const tiling *tiles, unsigned level)
+{
+    return divide_up(extent_at(chain, tiles, level, 0) * chain->texel_bytes, 4) *
+           (chain->axes == 3 ? extent_at(chain, tiles, level, 1) : 1);
+}
+
+/* Levels take turns in two parts of shared memory. */
+static bool fits(const chain *chain, const tiling *tiles)
+{
+    unsigned first = tiles->top + tiles->halvings;
+    unsigned second = TXS_MIN(first + 1, tiles->bottom);
+    uint64_t bytes = tile_bytes(chain, tiles, first);
+    return bytes + (second > first ? tile_bytes(chain, tiles, second) : 0) <= SHARED_BYTES &&
+           columns_at(chain, tiles, second) <= TXS_MIPS_MAX_THREADS / 2;
+}
+
+static bool is_odd(const chain *chain, unsigned level)
+{
+    bool odd = false;
+    for (unsigned axis = 0; axis < chain->axes; axis++)
+        odd |= texsurf_mip_footprint(size_at(chain, level, axis), 0).count == 3;
+    return odd;
+}
+
+static const workload *workload_of(const chain *chain, bool weighs)
+{
+    return !weighs ? &boxes : chain->axes == 3 ? &weighed_volumes : &weighed_planes;
+}
+
+static unsigned tile_count(const chain *chain, const tiling *tiles, unsigned axis)
+{
+    return divide_up(size_at(chain, tiles->bottom, axis), tiles->share[axis]);
+}
+
+static bool may_relay(const chain *chain, unsigned level)
+{
+    return chain->slices <= MOST_RELAY_SLICES && level_bytes(chain, level) <= MOST_RELAY_BYTES;
+}
+
+/* Of the relays of the levels before this one. */
+static uint64_t relay_bytes_before(const chain *chain, unsigned level)
+{
+    uint64_t bytes = 0;
+    while (--level > 0 && may_relay(chain, level))
+        bytes += chain->slices * (TXS_MIPS_RELAY_HEAD + level_bytes(chain, level));
+    return bytes;
+}
+
+uint64_t txs_mips_relay_bytes(const texsurf_array_desc *desc)
+{
+    chain chain = chain_of(desc);
+    return relay_bytes_before(&chain, desc->levels);
+}
+
+/* Tiles that start at a whole chunk on top and at a whole word below, and own about that much. */
+static tiling cut(const chain *chain, unsigned top, unsigned bottom, unsigned bytes)
+{
+    unsigned shift = bottom - top;
+    unsigned aspect = chain->axes == 3 ? VOLUME_ASPECT : PLANE_ASPECT;
+    unsigned least_share = divide_up(shift > 1 ? 4 : 8, chain->texel_bytes);
+    tiling tiles = {top, bottom, {least_share, 1, 1}, halvings_of(chain, top, bottom)};
+    for (;;) {
+        uint64_t owned = 1;
+        unsigned shortest = 3;
+        unsigned least = UINT32_MAX;
+        for (unsigned axis = 0; axis < chain->axes; axis++) {
+            unsigned side = TXS_MIN(tiles.share[axis] << shift, size_at(chain, top, axis));
+            side = axis == 0 ? pitch_of(chain, side) : side;
+            owned *= side;
+            side *= axis == 0 ? 1 : aspect;
+            if (is_cut(chain, &tiles, axis) && side < least) {
+                least = side;
+                shortest = axis;
+            }
+        }
+        if (shortest == 3 || 3 * owned > 2 * (uint64_t)bytes)
+            break;
+        tiling larger = tiles;
+        larger.share[shortest] *= 2;
+        if (!fits(chain, &larger))
+            break;
+        tiles = larger;
+    }
+
+    /* As many tiles, but of about equal size. */
+    for (unsigned axis = 0; axis < chain->axes; axis++) {
+        unsigned step = axis == 0 ? least_share : 1;
+        unsigned count = tile_count(chain, &tiles, axis);
+        tiles.share[axis] = divide_up(size_at(chain, bottom, axis), count * step) * step;
+    }
+    return tiles;
+}
+
+static bool relays_at(const chain *chain, unsigned level, unsigned last)
+{
+    tiling rest = one_tile(chain, level, last);
+    return level < last && may_relay(chain, level) && fits(chain, &rest);
+}
+
+/* In nanoseconds on a large GPU: more levels add to the rims, and fewer leave more to do. */
+static uint64_t cost_of(const chain *chain, const tiling *tiles, unsigned last, unsigned slices)
+{
+    uint64_t tile = tile_bytes(chain, tiles, tiles->top);
+    uint64_t blocks = slices;
+    for (unsigned axis = 0; axis < chain->axes; axis++)
+        blocks *= tile_count(chain, tiles, axis);
+    uint64_t cost = blocks * tile / workload_of(chain, is_odd(chain, tiles->top))->bytes_per_ns +
+                    tile / BLOCK_BYTES_PER_NS +
+                    blocks * (tiles->bottom - tiles->top) * STEP_PS / 1000;
+    if (tiles->bottom == last)
+        return cost;
+    uint64_t left = level_bytes(chain, tiles->bottom);
+    return cost + (relays_at(chain, tiles->bottom, last)
+                       ? RELAY_NS + left / BLOCK_BYTES_PER_NS
+                       : LAUNCH_NS + slices * left / LATER_BYTES_PER_NS);
+}
+
+static tiling choose_tiling(const chain *chain, unsigned top, unsigned last, unsigned slices)
+{
+    tiling best = one_tile(chain, top, last);
+    best.halvings = halvings_of(chain, top, last);
+    if (level_bytes(chain, top) <= SINGLE_TILE_BYTES && fits(chain, &best))
+        return best;
+
+    uint64_t bytes = TXS_MAX(slices * level_bytes(chain, top) / FEW_BLOCKS, LEAST_TILE_BYTES);
+    bytes = TXS_MIN(bytes, workload_of(chain, is_odd(chain, top))->tile_bytes);
+    uint64_t least = UINT64_MAX;
+    for (unsigned bottom = top + 1; bottom <= last; bottom++) {
+        tiling tiles = cut(chain, top, bottom, (unsigned)bytes);
+        if (!fits(chain, &tiles))
+            continue;
+        uint64_t cost = cost_of(chain, &tiles, last, slices);
+        if (cost < least) {
+            least = cost;
+            best = tiles;
+        }
+    }
+    return best;
+}
+
+static uint64_t total_at(const chain *chain, unsigned level, unsigned axes)
+{
+    uint64_t total = 1;
+    for (unsigned axis = 0; axis < axes; axis++)
+        total *= texsurf_mip_footprint(size_at(chain, level, axis), 0).total;
+    return total;
+}
+
+/* In integers, since the caller's rounding mode is unknown. */
+static txs_mips_divisor divisor_of(uint64_t total, bool real)
+{
+    txs_mips_divisor divisor = {.total = total};
+    unsigned bits = 64 - (unsigned)__builtin_clzll(total - 1);
+    if (real) {
+        uint64_t low = bits > 24 ? total & ((1ULL << (bits - 24)) - 1) : 0;
+        divisor.real.high = (float)(total - low);
+        divisor.real.low = (float)low;
+        divisor.real.reciprocal =
+            texsurf_bits_to_float(((126 - bits) << 23) + (unsigned)((1ULL << (23 + bits)) / total));
+    } else {
+        /* So much that a dividend fits 30 bits. */
+        divisor.whole.shift = TXS_MIN(bits < 6 ? 0 : bits - 6, 32);
+        divisor.whole.reciprocal = (unsigned)(UINT64_MAX / total >> (32 - divisor.whole.shift));
+    }
+    return divisor;
+}
+
+/* Cover the tile with items of that many bytes, rows and slices. */
+static void set_items(txs_mips_step *step, const unsigned covers[3])
+{
+    unsigned items = divide_up(step->extent[2], covers[2]);
+    for (unsigned axis = 0; axis < 2; axis++) {
+        step->across[axis] = divide_up(step->extent[axis], covers[axis]);
+        step->inverse[axis] = UINT32_MAX / step->across[axis];
+        items *= step->across[axis];
+    }
+    step->items = items;
+}
+
+/* The shortest walk that gives no thread a second item, if there is one. */
+static void set_walk(txs_mips_step *step, unsigned axes, unsigned threads)
+{
+    unsigned covers[] = {4, 1, 1};
+    if (axes > 1) {
+        unsigned columns = divide_up(step->extent[0], 4) * (axes == 3 ? step->extent[1] : 1);
+        covers[axes - 1] = divide_up(step->extent[axes - 1], TXS_MAX(threads / columns, 1));
+    }
+    step->walk = axes > 1 ? covers[axes - 1] : 1;
+    set_items(step, covers);
+}
+
+static void add_steps(const chain *chain, const tiling *tiles, txs_mips_plan *plan)
+{
+    static const unsigned loads[][3] = {
+        {TXS_MIPS_CHUNK, 1, 1}, {TXS_MIPS_CHUNK, 4, 1}, {TXS_MIPS_CHUNK, 2, 2}};
+    bool real = txs_format_of(chain->desc->format)->number == TEXSURF_NUMBER_FLOAT;
+    unsigned first_kept = tiles->top + tiles->halvings;
+    unsigned second_part = (unsigned)tile_bytes(chain, tiles, first_kept);
+
+    for (unsigned level = tiles->top; level <= tiles->bottom; level++) {
+        plan->levels[plan->job.step_count] = level;
+        txs_mips_step *step = &plan->job.steps[plan->job.step_count++];
+        for (unsigned axis = 0; axis < 3; axis++) {
+            unsigned scale = axis == 0 ? chain->texel_bytes : 1;
+            unsigned share = is_cut(chain, tiles, axis) ? tiles->share[axis] : 0;
+            step->size[axis] = size_at(chain, level, axis);
+            step->share[axis] = scale * share << (tiles->bottom - level);
+            step->extent[axis] = scale * extent_at(chain, tiles, level, axis);
+        }
+        step->row_pitch = pitch_of(chain, extent_at(chain, tiles, level, 0));
+        step->slice_pitch = step->row_pitch * step->extent[1];
+        if (level >= first_kept) {
+            step->offset = (level - first_kept) % 2 * second_part;
+            /* Taps without weight reach past the last row. */
+            unsigned end =
+                step->offset + (unsigned)tile_bytes(chain, tiles, level) + 2 * TXS_MIPS_CHUNK;
+            plan->launch.shared_bytes = TXS_MAX(plan->launch.shared_bytes, end);
+        }
+        if (level == tiles->top) {
+            step->way = TXS_MIPS_LOAD;
+            set_items(step, loads[chain->axes - 1]);
+        } else {
+            step->way = is_odd(chain, level - 1) ? TXS_MIPS_WEIGH : TXS_MIPS_BOX;
+            if (step->way == TXS_MIPS_WEIGH)
+                step->divisor = divisor_of(total_at(chain, level - 1, 3), real);
+        }
+    }
+}
+
+/* Along how many axes the weighted sums of such codes stay within 32 bits, on every level. */
+static unsigned narrow_axes(const chain *chain, const texsurf_mips *range, unsigned bits)
+{
+    unsigned axes = chain->axes;
+    for (unsigned i = 0; i < range->levels; i++) {
+        while (total_at(chain, range->from_level + i, axes) * ((1U << bits) - 1) > UINT32_MAX)
+            axes--;
+    }
+    return axes;
+}
+
+static void choose_pieces(const chain *chain, const texsurf_mips *range, unsigned *choices)
+{
+    const txs_format *format = txs_format_of(chain->desc->format);
+    unsigned bits = format->channel_bits;
+    unsigned by_size = bits == 0 ? TXS_MIPS_MEAN_PACKED : bits / 16;
+    bool real = format->number == TEXSURF_NUMBER_FLOAT;
+    bool snorm = format->number == TEXSURF_NUMBER_SNORM;
+    bool mean = range->reduction == TEXSURF_REDUCTION_MEAN;
+
+    unsigned arithmetic = !mean          ? TXS_MIPS_MAX_8 + by_size
+                          : real         ? TXS_MIPS_MEAN_HALF + bits / 32
+                          : format->srgb ? TXS_MIPS_MEAN_SRGB
+                                         : by_size;
+    choices[TXS_MIPS_ARITHMETIC] = arithmetic;
+    choices[TXS_MIPS_NARROW_AXES] =
+        arithmetic <= TXS_MIPS_MEAN_16 && chain->weighs ? narrow_axes(chain, range, bits) : 1;
+    choices[TXS_MIPS_CODING] = mean && snorm   ? TXS_MIPS_SNORM_8 + bits / 16
+                               : !mean && real ? TXS_MIPS_ORDERED_16 + bits / 32
+                                               : TXS_MIPS_FLIPPED;
+    if (snorm || format->number == TEXSURF_NUMBER_SINT || (real && !mean))
+        choices[TXS_MIPS_FLIP] = UINT32_MAX / (UINT32_MAX >> (32 - bits)) << (bits - 1);
+    if (range->reduction == TEXSURF_REDUCTION_MINIMUM)
+        choices[TXS_MIPS_FLIP] ^= UINT32_MAX;
+    choices[TXS_MIPS_ACCESS] = txs_surface_access(chain->desc->shape);
+    choices[TXS_MIPS_TEXEL_SHIFT] = (unsigned)__builtin_ctz(chain->texel_bytes);
+    choices[TXS_MIPS_PART_BYTES] = TXS_MIN(chain->texel_bytes, 4);
+    choices[TXS_MIPS_HALVINGS] = chain->halvings;
+    choices[TXS_MIPS_WEIGHS] = chain->weighs;
+    choices[TXS_MIPS_REGISTERS] = workload_of(chain, chain->weighs)->registers;
+}
+
+/* From the last step back, so that each knows how many threads must stay. */
+static void share_among_threads(const chain *chain, txs_mips_plan *plan)
+{
+    txs_mips_job *job = &plan->job;
+    const unsigned *grid = plan->launch.grid;
+    bool few = (uint64_t)grid[0] * grid[1] * grid[2] <= FEW_BLOCKS;
+    unsigned most =
+        few ? FEW_BLOCKS_THREADS : workload_of(chain, is_odd(chain, plan->levels[0]))->threads;
+    unsigned loads = job->steps[0].items;
+    unsigned threads = TXS_MAX(divide_up(loads, divide_up(loads, most)), LEAST_THREADS);
+    threads = divide_up(threads, WARP) * WARP;
+
+    /* The threads that a relay needs wait in every block. */
+    unsigned allowed = !plan->relay_level ? threads
+                       : few              ? TXS_MAX(threads, RELAY_THREADS)
+                                          : RELAY_THREADS;
+    unsigned staying = WARP;
+    for (unsigned i = job->step_count; --i > 0;) {
+        txs_mips_step *step = &job->steps[i];
+        if (step->way == TXS_MIPS_LOAD) {
+            allowed = threads;
+            set_walk(step - 1, chain->axes, allowed);
+            staying = TXS_MAX(staying, step[-1].items);
+            step->items = 0;
+        } else if (i > job->halvings) {
+            set_walk(step, chain->axes, allowed);
+            staying = TXS_MAX(staying, step->items);
+        }
+        step->threads = divide_up(staying, WARP) * WARP;
+    }
+    plan->launch.block[0] = job->steps[0].threads = TXS_MAX(threads, job->steps[1].threads);
+    plan->launch.block[1] = plan->launch.block[2] = 1;
+}
+
+void txs_mips_plan_launch(const texsurf_array_desc *desc, const texsurf_mips *range, uint32_t level,
+                          txs_mips_plan *plan)
+{
+    static const char *const kernels[] = {"mips_1d", "mips_2d", "mips_3d"};
+    chain chain = chain_of(desc);
+    unsigned faces = txs_shape_of(desc->shape)->faces;
+    unsigned last = range->from_level + range->levels;
+    chain.halvings = most_halvings(&chain, range->from_level, last);
+    for (unsigned above = range->from_level; above < last; above++)
+        chain.weighs |= is_odd(&chain, above);
+    tiling tiles = choose_tiling(&chain, level, last, range->layers * faces);
+
+    txs_mips_job *job = &plan->job;
+    txs_builtin_launch *launch = &plan->launch;
+    *plan = (txs_mips_plan){
+        .launch = {.kernel = kernels[chain.axes - 1], .grid = {1, 1, range->layers * faces}},
+        .job = {.first_slice = range->layer * faces,
+                .halvings = tiles.halvings,
+                .first_wave = FIRST_WAVE},
+        .relay_level = relays_at(&chain, tiles.bottom, last) ? tiles.bottom : 0,
+    };
+    for (unsigned axis = 0; axis < chain.axes; axis++)
+        launch->grid[axis] = tile_count(&chain, &tiles, axis);
+    add_steps(&chain, &tiles, plan);
+    if (plan->relay_level) {
+        tiling rest = one_tile(&chain, tiles.bottom, last);
+        add_steps(&chain, &rest, plan);
+        job->relay_stride = TXS_MIPS_RELAY_HEAD + (unsigned)level_bytes(&chain, rest.top);
+        job->relay =
+            relay_bytes_before(&chain, rest.top) + (uint64_t)job->first_slice * job->relay_stride;
+    }
+
+    share_among_threads(&chain, plan);
+
+    /* Chains that weigh tend to have a ragged level, so they all take the same kernel. */
+    unsigned row_bytes = job->steps[0].size[0] * chain.texel_bytes;
+    launch->choices[TXS_MIPS_RAGGED] =
+        chain.texel_bytes < TXS_MIPS_CHUNK && (chain.weighs || row_bytes % TXS_MIPS_CHUNK != 0);
+    choose_pieces(&chain, range, launch->choices);
+}
