@@ -80,6 +80,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/ptx/value.h \
 	lib/core/raw/array.c \
 	lib/core/raw/copy.c \
+	lib/core/raw/copy_faults.c \
 	lib/core/raw/decode.c \
 	lib/core/raw/decode.h \
 	lib/core/raw/driver_formats.def \

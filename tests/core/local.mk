@@ -35,6 +35,7 @@ tests_core_test_core_SOURCES = \
 	tests/core/model/region.c \
 	tests/core/model/small_desc.h \
 	tests/core/model/span.c \
+	tests/core/raw/copy_faults.c \
 	tests/core/raw/raw.c \
 	tests/core/raw/replay.c \
 	tests/support/main.c

@@ -31,7 +31,7 @@ tests_cuda_gpu_checks_SOURCES = tests/support/gpu_main.c $(verdict_sources) \
 	tests/cuda/checks/chains.c \
 	tests/cuda/checks/compare.c \
 	tests/cuda/checks/layers.c \
-	tests/cuda/checks/origins.c
+	tests/cuda/checks/copies.c
 
 check_PROGRAMS += tests/cuda/gpu-sampling
 TESTS += tests/cuda/gpu-sampling

@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 enum {
-    DEFAULT_CASES = 100
+    DEFAULT_CASES = 100,
+    MOST_LOST_SHOWN = 10
 };
 
 static const cli_option seed_option = {
@@ -33,6 +34,7 @@ typedef struct verification {
     uint32_t cases; /* For each class, on a GPU. */
     uint64_t compared_cases;
     uint64_t differing_cases;
+    uint64_t lost_cases; /* Whose answers the recording does not give back. */
     verify_case test;
     uint32_t gpu[VERIFY_MAX_VALUES];
     uint32_t twin[VERIFY_MAX_VALUES];
@@ -44,6 +46,7 @@ typedef struct tally {
     uint32_t refused;
     uint64_t values;
     uint64_t equal;
+    uint64_t unknown; /* The values of lost cases. */
 } tally;
 
 static cli_status ask_gpu(verification *run, const tally *tally, verify_outcome *outcome)
@@ -80,20 +83,23 @@ static cli_status compare_case(verification *run, uint32_t number, tally *tally)
         return CLI_OK;
     }
 
-    size_t equal = 0;
-    for (size_t i = 0; i < count && outcome == VERIFY_ANSWERED; i++)
-        equal += run->gpu[i] == run->twin[i];
     tally->cases++;
     tally->values += count;
-    tally->equal += equal;
     run->compared_cases++;
-    run->differing_cases += equal < count;
+    if (outcome == VERIFY_LOST) {
+        tally->unknown += count;
+        if (run->lost_cases++ < MOST_LOST_SHOWN)
+            cli_note("%s, case %u: the recording does not give back the GPU's answers", name,
+                     number);
+        return CLI_OK;
+    }
 
-    if (outcome == VERIFY_LOST)
-        cli_note("%s, case %u: the CPU's answers are not those of the recording, so all count as "
-                 "different",
-                 name, number);
-    if (outcome == VERIFY_LOST || equal == count || !cli_has(run->args, &explain_option))
+    size_t equal = 0;
+    for (size_t i = 0; i < count; i++)
+        equal += run->gpu[i] == run->twin[i];
+    tally->equal += equal;
+    run->differing_cases += equal < count;
+    if (equal == count || !cli_has(run->args, &explain_option))
         return CLI_OK;
     size_t first = 0;
     while (run->gpu[first] == run->twin[first])
@@ -106,10 +112,11 @@ static cli_status print_tally(const verification *run, const tally *tally)
 {
     if (cli_has(run->args, &cli_json_option))
         return cli_print_json(
-            json_pack("{so sI ss sI sI sI sI}", "device", cli_json_text(run->recording.device),
+            json_pack("{so sI ss sI sI sI sI sI}", "device", cli_json_text(run->recording.device),
                       "seed", (json_int_t)run->recording.seed, "class", tally->class->name, "cases",
                       (json_int_t)tally->cases, "refused", (json_int_t)tally->refused, "values",
-                      (json_int_t)tally->values, "equal", (json_int_t)tally->equal));
+                      (json_int_t)tally->values, "equal", (json_int_t)tally->equal, "unknown",
+                      (json_int_t)tally->unknown));
 
     /* Rounded down, so that 100% means all. */
     char share[32] = "-";
@@ -118,8 +125,8 @@ static cli_status print_tally(const verification *run, const tally *tally)
         snprintf(share, sizeof share, "%" PRIu64 ".%04" PRIu64 "%%", parts / 10000, parts % 10000);
     }
     cli_print_line("%-15s %7u %7u %11" PRIu64 " %9" PRIu64 " %10s", tally->class->name,
-                   tally->cases, tally->refused, tally->values, tally->values - tally->equal,
-                   share);
+                   tally->cases, tally->refused, tally->values,
+                   tally->values - tally->equal - tally->unknown, share);
     return CLI_OK;
 }
 
@@ -204,6 +211,11 @@ static cli_status run_classes(const cli_args *args, verification *run)
 
     if (run->compared_cases == 0)
         return cli_fail("there was no case to compare");
+    if (run->lost_cases)
+        return cli_fail("%s: %" PRIu64 " of %" PRIu64
+                        " cases are damaged, or were recorded by a texsurf with another CPU twin: "
+                        "record it again",
+                        cli_get(args, &replay_option), run->lost_cases, run->compared_cases);
     if (run->differing_cases == 0)
         return CLI_OK;
     return cli_fail("the GPU and the CPU differ in %" PRIu64 " of %" PRIu64 " cases of seed %u%s",

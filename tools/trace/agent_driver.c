@@ -25,7 +25,7 @@ static trace_memory look_up(CUdeviceptr address)
 
     /* Of mapped virtual memory, the driver gives one chunk and not the allocation. */
     bool whole = (plain || managed || pool || type == CU_MEMORYTYPE_HOST) && address - start < size;
-    return (trace_memory){TEXSURF_STORAGE_DEVICE, start, whole ? size : 0};
+    return (trace_memory){TEXSURF_STORAGE_DEVICE, start, whole ? size : 0, type};
 }
 
 void agent_announce_binding(trace_record *record)

@@ -6,8 +6,9 @@
 #define PARAMS(name) const name##_params *params = given
 
 enum {
-    /* Both are later than the oldest headers that we build with. */
+    /* These are later than the oldest headers that we build with. */
     KIND_1010102 = 31,
+    KIND_LAST_YUV = 45,
     FORMAT_1010102 = 0x50
 };
 
@@ -33,7 +34,7 @@ const char *agent_runtime_error_name(int error)
     }
 }
 
-/* The normalized kinds, and the block-compressed ones, are in the same order on both operands. */
+/* The normalized, block-compressed and newest kinds are each in the same order in both enums. */
 static int format_of(int kind, int bits)
 {
     int size = bits == 8 ? 0 : bits == 16 ? 1 : bits == 32 ? 2 : -1;
@@ -51,7 +52,7 @@ static int format_of(int kind, int bits)
     if (kind >= cudaChannelFormatKindUnsignedBlockCompressed1 &&
         kind <= cudaChannelFormatKindUnsignedBlockCompressed7SRGB)
         return CU_AD_FORMAT_BC1_UNORM + kind - cudaChannelFormatKindUnsignedBlockCompressed1;
-    return kind == KIND_1010102 ? FORMAT_1010102 : 0;
+    return kind >= KIND_1010102 && kind <= KIND_LAST_YUV ? FORMAT_1010102 + kind - KIND_1010102 : 0;
 }
 
 static void take_channels(trace_record *record, const struct cudaChannelFormatDesc *desc,
@@ -129,6 +130,7 @@ static void take_resource(trace_record *record, const struct cudaResourceDesc *f
 
 static void take_sampler(trace_binding *binding, const struct cudaTextureDesc *from)
 {
+    binding->by_runtime = true;
     binding->asks_to_normalize = from->readMode == cudaReadModeNormalizedFloat;
     CUDA_TEXTURE_DESC *to = &binding->sampler;
     *to = (CUDA_TEXTURE_DESC){

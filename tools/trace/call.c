@@ -71,7 +71,7 @@ static place find_array(inquiry *inquiry, uint64_t handle)
 static place find_memory(const trace_memory *memory, const char *name)
 {
     place found = {.storage = *TEXSURF_STORAGE(.kind = memory->kind, .base = memory->base,
-                                               .size = memory->size)};
+                                               .size = memory->size, .memory_type = memory->type)};
     snprintf(found.name.text, sizeof found.name.text, "%s",
              memory->kind == TEXSURF_STORAGE_PAGEABLE ? "pageable memory" : name);
     return found;
@@ -170,6 +170,14 @@ static void begin_texture(inquiry *inquiry)
 
     CUarray_format format =
         on.array ? on.array->array.desc.Format : binding->resource.res.linear.format;
+    /* The driver's classic integer formats come first. */
+    if (binding->by_runtime && !binding->asks_to_normalize && format &&
+        format <= CU_AD_FORMAT_SIGNED_INT32 &&
+        binding->sampler.filterMode == CU_TR_FILTER_MODE_LINEAR)
+        object_to(
+            inquiry, TEXSURF_RULE_FILTER_INTEGER,
+            "filterMode is linear and integers are read as they are, which the runtime refuses: "
+            "read them as normalized floats, or make the texture with cuTexObjectCreate");
     if (binding->asks_to_normalize &&
         (format == CU_AD_FORMAT_UNSIGNED_INT32 || format == CU_AD_FORMAT_SIGNED_INT32 ||
          format == CU_AD_FORMAT_HALF || format == CU_AD_FORMAT_FLOAT))

@@ -32,6 +32,7 @@ typedef enum trace_event {
 typedef struct trace_memory {
     texsurf_storage_kind kind;
     uint64_t base, size;
+    uint32_t type; /* Its CUmemorytype, if kernels reach it. */
 } trace_memory;
 
 typedef struct trace_array {
@@ -46,6 +47,7 @@ typedef struct trace_binding {
     CUDA_TEXTURE_DESC sampler;
     CUDA_RESOURCE_VIEW_DESC view;
     bool has_view;
+    bool by_runtime;        /* The runtime refused it, so the driver never saw it. */
     bool asks_to_normalize; /* The runtime's read mode, which the driver's flags cannot tell. */
 } trace_binding;
 

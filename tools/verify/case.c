@@ -37,7 +37,7 @@ static texsurf_shape draw_shape(dice *dice, const verify_class *class, texsurf_f
 static uint32_t draw_traits(dice *dice, const verify_class *class, const texsurf_array_desc *seen)
 {
     uint32_t traits = class->traits;
-    for (uint32_t trait = 1; trait <= TRAIT_LAST; trait *= 2)
+    for (uint32_t trait = 1; trait <= TRAIT_LAST_OPTIONAL; trait *= 2)
         traits |= one_in(dice, 3) ? class->optional & trait : 0;
 
     traits &= ~(uint32_t)(txs_is_cube(seen->shape) ? TRAIT_LONG : TRAIT_SEAMLESS);
@@ -227,7 +227,7 @@ static void draw_addresses(dice *dice, verify_case *test)
 static void draw_sampler(dice *dice, verify_case *test)
 {
     texsurf_sampler *sampler = &test->sampler;
-    bool blends = !is_integer(test->seen.format);
+    bool blends = !is_integer(test->seen.format) || test->traits & TRAIT_BLENDED_INTEGERS;
     sampler->filter = blends && !one_in(dice, 6) ? TEXSURF_FILTER_LINEAR : TEXSURF_FILTER_NEAREST;
     if (test->traits & TRAIT_MIPS)
         sampler->mip_filter =

@@ -30,7 +30,8 @@ enum {
 };
 
 enum {
-    USUAL = TRAIT_MIPS | TRAIT_SEAMLESS
+    USUAL = TRAIT_MIPS | TRAIT_SEAMLESS,
+    ANY_BUT_HUGE = 2 * TRAIT_LAST_OPTIONAL - 1 - TRAIT_HUGE,
 };
 
 static const verify_class classes[] = {
@@ -48,6 +49,7 @@ static const verify_class classes[] = {
     {"srgb", NO_CUBES, SRGB, 0, TRAIT_MIPS},
     {"rgb10a2", NO_CUBES, PACKED, 0, TRAIT_MIPS},
     {"integer", ANY_SHAPE, INTEGER, 0, USUAL},
+    {"integer-linear", ANY_SHAPE, INTEGER, TRAIT_BLENDED_INTEGERS, ANY_BUT_HUGE},
     {"bc1-bc3", ANY_SHAPE, BC1_TO_3, 0, USUAL},
     {"bc4-bc5", ANY_SHAPE, BC4_TO_5, 0, USUAL},
     {"bc6h", ANY_SHAPE, BC6H, 0, USUAL},
@@ -67,7 +69,7 @@ static const verify_class classes[] = {
      USUAL | TRAIT_WIDE},
     {"special-coords", ANY_SHAPE, FILTERED, TRAIT_SPECIAL_ROWS, USUAL},
     {"long-axes", NO_CUBES, FILTERED, TRAIT_LONG, TRAIT_MIPS | TRAIT_GATHER_FLAG},
-    {"mixed", ANY_SHAPE, ANY_FORMAT, 0, ~(uint32_t)TRAIT_HUGE},
+    {"mixed", ANY_SHAPE, ANY_FORMAT, 0, ANY_BUT_HUGE},
     {"huge", PLANE | VOLUME | 1 << TEXSURF_SHAPE_CUBE, R8, TRAIT_HUGE, USUAL},
 };
 

@@ -21,7 +21,9 @@ enum {
     TRAIT_SPECIAL_TEXELS = 1 << 10,
     TRAIT_SPECIAL_ROWS = 1 << 11,
     TRAIT_GATHER_FLAG = 1 << 12, /* The array could gather. */
-    TRAIT_LAST = TRAIT_GATHER_FLAG,
+    /* Each trait up to here takes a draw in every case, so a later one cannot be optional. */
+    TRAIT_LAST_OPTIONAL = TRAIT_GATHER_FLAG,
+    TRAIT_BLENDED_INTEGERS = 1 << 13,
 };
 
 typedef struct verify_class {

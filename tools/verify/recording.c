@@ -58,6 +58,15 @@ cli_status verify_recording_load(verify_recording *recording, const char *path)
                         "version %d: record it again",
                         path, version, VERIFY_VERSION);
     recording->seed = (uint32_t)seed;
+
+    bool whole = seed == recording->seed;
+    const char *class;
+    const json_t *cases;
+    json_object_foreach(json_object_get(recording->root, "classes"), class, cases) whole &=
+        json_is_array(cases);
+    if (!whole)
+        return cli_fail("%s: its seed or its classes are damaged; give a file that --record wrote",
+                        path);
     return CLI_OK;
 }
 

@@ -28,7 +28,7 @@ uint32_t verify_recording_count_cases(const verify_recording *recording, const c
 typedef enum verify_outcome {
     VERIFY_ANSWERED,
     VERIFY_REFUSED, /* The device cannot take the case. */
-    VERIFY_LOST,    /* The twin's answers have changed, so the GPU's cannot be rebuilt. */
+    VERIFY_LOST,    /* The entry is damaged, or the twin's answers have changed since. */
 } verify_outcome;
 
 verify_outcome verify_recording_get(const verify_recording *recording, const char *class,

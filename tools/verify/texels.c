@@ -1,8 +1,8 @@
 /* Drawing the texels of a case. Levels are unrelated, so that a wrong one always shows. */
-#include "core/base/arithmetic.h"
 #include "verify/case.h"
 
 #include "cli/descriptor.h"
+#include "core/base/arithmetic.h"
 
 #include <string.h>
 
@@ -87,7 +87,7 @@ static void fill_with_noise(dice *dice, unsigned char *data, uint64_t size)
 {
     for (uint64_t done = 0; done < size; done += sizeof(uint64_t)) {
         uint64_t bits = draw_bits(dice);
-        memcpy(data + done, &bits, size - done < sizeof bits ? size - done : sizeof bits);
+        memcpy(data + done, &bits, TXS_MIN(size - done, sizeof bits));
     }
 }
 

@@ -40,6 +40,19 @@ texsurf_status txs_struct_read(void *ours, size_t our_size, const void *theirs, 
     return TEXSURF_OK;
 }
 
+texsurf_status txs_check_reserved(const char *field, uint32_t value, texsurf_error *err)
+{
+    if (!value)
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE, "%s is %u: leave it at 0", field, value);
+}
+
+texsurf_status txs_loan_read(texsurf_loan *ours, const texsurf_loan *loan, texsurf_error *err)
+{
+    TXS_TRY(TXS_STRUCT_READ(ours, loan, err));
+    return txs_check_reserved("loan.reserved", ours->reserved, err);
+}
+
 void txs_struct_write(void *theirs, size_t their_size, const void *ours, size_t our_size)
 {
     if (!theirs || their_size < sizeof(uint32_t))

@@ -14,6 +14,12 @@ texsurf_status txs_struct_read(void *ours, size_t our_size, const void *theirs, 
 #define TXS_STRUCT_READ(ours, theirs, err)                                                         \
     txs_struct_read(ours, sizeof *(ours), theirs, #theirs, err)
 
+/* Refuse a reserved field that is set, so that a later version can give it a meaning. */
+texsurf_status txs_check_reserved(const char *field, uint32_t value, texsurf_error *err);
+
+/* Copy and check a caller's loan, which may be NULL. */
+texsurf_status txs_loan_read(texsurf_loan *ours, const texsurf_loan *loan, texsurf_error *err);
+
 /* Fill in the caller's struct, unless it is NULL: as much of ours as fits, then zeros. */
 void txs_struct_write(void *theirs, size_t their_size, const void *ours, size_t our_size);
 

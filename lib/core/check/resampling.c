@@ -43,10 +43,11 @@ static texsurf_status check_source(const texsurf_array_desc *source, const texsu
                              "constant",
                              sampler->filter, TEXSURF_FILTER_CUBIC);
     if (sampler->filter != TEXSURF_FILTER_NEAREST && txs_format_is_integer(format))
-        return txs_fail_rule(err, TEXSURF_RULE_FILTER_INTEGER,
-                             "the filter blends and the format is %s; integers cannot be blended: "
-                             "use nearest, or a unorm, snorm or float format",
-                             format->name);
+        return txs_fail_rule(
+            err, TEXSURF_RULE_FILTER_INTEGER,
+            "the filter blends and the format is %s; resampling only moves integers: "
+            "use nearest, or a unorm, snorm or float format",
+            format->name);
     return TEXSURF_OK;
 }
 

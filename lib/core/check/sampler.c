@@ -48,8 +48,7 @@ static void resolve_addresses(txs_checker *checker, texsurf_sampler *sampler, ui
     sampler->address = TEXSURF_ADDRESS_DEFAULT;
 }
 
-static void check_filters(txs_checker *checker, const texsurf_sampler *sampler,
-                          const txs_format *format)
+static void check_filters(txs_checker *checker, const texsurf_sampler *sampler)
 {
     if (sampler->filter > TEXSURF_FILTER_LINEAR)
         txs_refuse(checker, TEXSURF_RULE_FILTER_TEXTURE,
@@ -64,14 +63,6 @@ static void check_filters(txs_checker *checker, const texsurf_sampler *sampler,
         txs_refuse(checker, TEXSURF_RULE_MIP_NORMALIZED,
                    "sampler.normalized is 0; a texture on a chain of levels needs normalized "
                    "coordinates: set it, or show one level, with no mip filter");
-
-    bool linear = sampler->filter == TEXSURF_FILTER_LINEAR;
-    if (txs_format_is_integer(format) &&
-        (linear || sampler->mip_filter == TEXSURF_MIP_FILTER_LINEAR))
-        txs_refuse(checker, TEXSURF_RULE_FILTER_INTEGER,
-                   "sampler.%s is linear and the format is %s; integers cannot be blended: use "
-                   "nearest, or a unorm, snorm or float format",
-                   linear ? "filter" : "mip_filter", format->name);
 }
 
 static void refuse_idle_lod(txs_checker *checker, const char *field, float value)
@@ -151,7 +142,7 @@ void txs_sampler_resolve(txs_checker *checker, texsurf_sampler *sampler, texsurf
     sampler->trilinear_shortcut = sampler->trilinear_shortcut != 0;
 
     resolve_addresses(checker, sampler, row->axes);
-    check_filters(checker, sampler, format);
+    check_filters(checker, sampler);
     resolve_lods(checker, sampler, levels);
     check_border(checker, sampler, format);
     if (sampler->seamless && row->faces == 1)

@@ -34,7 +34,7 @@ typedef struct txs_dlpack_expected {
     uint64_t counts[TXS_DLPACK_AXES]; /* But for channels. */
 } txs_dlpack_expected;
 
-/* expected may be NULL. If it is not, the tensor has its lengths, though faces may count as slices.
+/* Unless `expected` is NULL, the tensor must have its lengths, though faces may count as slices.
  */
 texsurf_status txs_dlpack_read(const texsurf_dlpack *dlpack, const txs_dlpack_expected *expected,
                                txs_dlpack *out, texsurf_error *err);

@@ -101,8 +101,21 @@ static void check_flags(txs_checker *checker, uint32_t flags, const txs_raw_arra
         refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which 1d arrays and cubes cannot have");
 }
 
-static void check_video(txs_checker *checker, uint32_t flags, const txs_raw_array *array)
+static void check_video(txs_checker *checker, const texsurf_profile *profile, uint32_t flags,
+                        const txs_raw_array *array)
 {
+    uint32_t since = array->format.since;
+    uint32_t version = (uint32_t)profile->limits[TEXSURF_LIMIT_DRIVER_VERSION];
+    if (version < since)
+        txs_refuse(checker, TEXSURF_RULE_FORMAT_DEVICE,
+                   "Format is %s, which came with CUDA %u.%u; the driver has %u.%u: upgrade it, or "
+                   "keep each plane in an ordinary array",
+                   array->format.name, since / 1000, since % 1000 / 10, version / 1000,
+                   version % 1000 / 10);
+    /* The rest is not in cuda.h, so it cannot be assumed of newer formats. */
+    if (since)
+        return;
+
     const txs_shape *shape = txs_shape_of(array->desc.shape);
     if (!(flags & TXS_CU_ARRAY_VIDEO_ENCODE_DECODE))
         txs_refuse(checker, TEXSURF_RULE_VIDEO_FORMAT,
@@ -126,11 +139,11 @@ static texsurf_status check_creation(txs_checker *checker, const texsurf_profile
     txs_raw_array array;
     if (!read_desc(checker, &given, desc, desc_size))
         return checker->status;
+    profile = txs_profile_or_builtin(profile);
     if (resolve(checker, &given, levels, &array) && txs_raw_format_is_video(&array.format))
-        check_video(checker, given.flags, &array);
+        check_video(checker, profile, given.flags, &array);
     check_flags(checker, given.flags, &array);
-    txs_check_array_fits(checker, txs_profile_or_builtin(profile), &array.desc,
-                         txs_format_of(array.desc.format));
+    txs_check_array_fits(checker, profile, &array.desc, txs_format_of(array.desc.format));
     return checker->status;
 }
 

@@ -10,7 +10,10 @@ typedef struct copy_operand {
     const txs_cu_operand3d *fields;
     const texsurf_storage *storage;
     bool written;
-    uint32_t other_type; /* The memory type of the other operand. */
+    /* What checking it finds out. */
+    const txs_raw_storage *array; /* Points at found, if it is a known array. */
+    txs_raw_storage found;
+    bool on_device; /* It is device or managed memory. */
 } copy_operand;
 
 static txs_cu_operand3d widen_operand(const txs_cu_operand2d *operand)
@@ -63,35 +66,18 @@ static void check_axis(txs_checker *checker, const copy_operand *operand, const 
                    operand->prefix, origin_field, origin, count_field, count, size, noun);
 }
 
-static void check_origin(txs_checker *checker, const copy_operand *operand,
-                         const txs_raw_storage *storage)
-{
-    const size_t least_lost = 65536;
-    const txs_shape *shape = txs_shape_of(storage->chain.shape);
-    bool host =
-        operand->other_type == TXS_CU_MEMORY_HOST || operand->other_type == TXS_CU_MEMORY_UNIFIED;
-    if (host && storage->given.kind == TEXSURF_STORAGE_LEVEL &&
-        (shape->layered || shape->faces > 1) && operand->fields->x_bytes >= least_lost)
-        txs_refuse(
-            checker, TEXSURF_RULE_COPY_ORIGIN,
-            "%sXInBytes is %zu; between host memory and a mipmapped %s array the driver takes %zu "
-            "or more as 0: start the rows before that, or copy through CU_MEMORYTYPE_DEVICE",
-            operand->prefix, operand->fields->x_bytes, shape->name, least_lost);
-}
-
-/* Gives the bytes of the array's texels or blocks, or 0 if the array is unknown. */
-static uint32_t check_array_operand(txs_checker *checker, const txs_cu_copy3d *copy,
-                                    const copy_operand *operand, const char *field)
+static void check_array_operand(txs_checker *checker, const txs_cu_copy3d *copy,
+                                copy_operand *operand, const char *field)
 {
     const txs_cu_operand3d *at = operand->fields;
-    txs_raw_storage storage;
-    if (!txs_raw_find_array(checker, field, at->array, false, operand->storage, &storage))
-        return 0;
-    txs_raw_check_level_offset(checker, &storage);
-    check_origin(checker, operand, &storage);
+    if (!txs_raw_find_array(checker, field, at->array, false, operand->storage, &operand->found))
+        return;
+    operand->array = &operand->found;
+    txs_raw_check_level_offset(checker, operand->array,
+                               "move the texels with a kernel, through a surface on the level");
 
-    const txs_format *format = txs_format_of(storage.array.desc.format);
-    texsurf_level_info level = txs_desc_level(&storage.array.desc, 0);
+    const txs_format *format = txs_format_of(operand->found.array.desc.format);
+    texsurf_level_info level = txs_desc_level(&operand->found.array.desc, 0);
     if (at->x_bytes % format->block_bytes || copy->width_bytes % format->block_bytes)
         txs_refuse(checker, TEXSURF_RULE_COPY_TEXELS,
                    "%sXInBytes is %zu and WidthInBytes is %zu; %s is copied in units of %u bytes: "
@@ -105,7 +91,6 @@ static uint32_t check_array_operand(txs_checker *checker, const txs_cu_copy3d *c
                txs_format_is_block(format) ? "rows of blocks" : "rows");
     check_axis(checker, operand, "Z", at->z, "Depth", copy->depth,
                (uint64_t)level.depth * level.layers * level.faces, "slices");
-    return format->block_bytes;
 }
 
 /* From the address to the end of the last row. False on overflow. */
@@ -147,14 +132,17 @@ static void check_strides(txs_checker *checker, const texsurf_profile *profile,
 }
 
 static void check_memory_operand(txs_checker *checker, const texsurf_profile *profile,
-                                 const txs_cu_copy3d *copy, const copy_operand *operand,
+                                 const txs_cu_copy3d *copy, copy_operand *operand,
                                  const char *field)
 {
     const txs_cu_operand3d *at = operand->fields;
     uint64_t available;
     uint64_t bytes;
-    txs_raw_find_memory(checker, field, address_of(at), at->type == TXS_CU_MEMORY_DEVICE,
-                        operand->storage, &available);
+    uint64_t type =
+        txs_raw_find_memory(checker, field, address_of(at), at->type == TXS_CU_MEMORY_DEVICE,
+                            operand->storage, &available);
+    operand->on_device =
+        at->type != TXS_CU_MEMORY_HOST && (type ? type : at->type) == TXS_CU_MEMORY_DEVICE;
     check_strides(checker, profile, copy, operand);
     if (!measure(copy, at, &bytes) || !fits(address_of(at), bytes, UINT64_MAX))
         txs_refuse(checker, TEXSURF_RULE_MEMORY_BOUNDS,
@@ -168,9 +156,8 @@ static void check_memory_operand(txs_checker *checker, const texsurf_profile *pr
                    bytes, field, available);
 }
 
-/* Gives the bytes of an array's texels or blocks, else 0. */
-static uint32_t check_operand(txs_checker *checker, const texsurf_profile *profile,
-                              const txs_cu_copy3d *copy, const copy_operand *operand)
+static void check_operand(txs_checker *checker, const texsurf_profile *profile,
+                          const txs_cu_copy3d *copy, copy_operand *operand)
 {
     static const char *const holders[] = {
         [TXS_CU_MEMORY_HOST] = "Host",
@@ -183,16 +170,16 @@ static uint32_t check_operand(txs_checker *checker, const texsurf_profile *profi
         txs_refuse(checker, TEXSURF_RULE_UNKNOWN_VALUE,
                    "%sMemoryType is %u; its values run from 1 to 4: use a CU_MEMORYTYPE_ constant",
                    operand->prefix, type);
-        return 0;
+        return;
     }
     txs_raw_check_reserved(checker, operand->written ? "dstLOD" : "srcLOD", operand->fields->lod);
 
     char field[sizeof "srcDevice"];
     snprintf(field, sizeof field, "%s%s", operand->prefix, holders[type]);
     if (type == TXS_CU_MEMORY_ARRAY)
-        return check_array_operand(checker, copy, operand, field);
-    check_memory_operand(checker, profile, copy, operand, field);
-    return 0;
+        check_array_operand(checker, copy, operand, field);
+    else
+        check_memory_operand(checker, profile, copy, operand, field);
 }
 
 static bool near(uint64_t a, uint64_t b, uint64_t count)
@@ -232,12 +219,12 @@ texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile, const void
                                             : "Depth");
 
     profile = txs_profile_or_builtin(profile);
-    uint32_t read =
-        check_operand(&checker, profile, &ours,
-                      &(copy_operand){"src", &ours.source, source, false, ours.target.type});
-    uint32_t written =
-        check_operand(&checker, profile, &ours,
-                      &(copy_operand){"dst", &ours.target, target, true, ours.source.type});
+    copy_operand from = {.prefix = "src", .fields = &ours.source, .storage = source};
+    copy_operand to = {.prefix = "dst", .fields = &ours.target, .storage = target, .written = true};
+    check_operand(&checker, profile, &ours, &from);
+    check_operand(&checker, profile, &ours, &to);
+    uint32_t read = from.array ? txs_format_of(from.array->chain.format)->block_bytes : 0;
+    uint32_t written = to.array ? txs_format_of(to.array->chain.format)->block_bytes : 0;
     if (read && written && read != written)
         txs_refuse(&checker, TEXSURF_RULE_COPY_FORMAT,
                    "srcArray has texels or blocks of %u bytes, and dstArray of %u; a copy moves "
@@ -246,5 +233,7 @@ texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile, const void
     if (operands_overlap(&ours))
         txs_refuse(&checker, TEXSURF_RULE_COPY_OVERLAP,
                    "the source and the target share bytes: copy through another array or buffer");
+    txs_raw_check_copy_faults(&checker, &ours, from.array, to.array,
+                              from.on_device || to.on_device);
     return checker.status;
 }

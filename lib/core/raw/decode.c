@@ -5,8 +5,8 @@
 #include <string.h>
 
 static const txs_raw_format formats[] = {
-#define DRIVER_FORMAT(name, number, family, channels, like)                                        \
-    [number] = {"CU_AD_FORMAT_" #name, TXS_FAMILY_##family, channels, TEXSURF_FORMAT_##like},
+#define DRIVER_FORMAT(name, number, family, channels, like, since)                                 \
+    [number] = {"CU_AD_FORMAT_" #name, TXS_FAMILY_##family, channels, TEXSURF_FORMAT_##like, since},
 #include "core/raw/driver_formats.def"
 #undef DRIVER_FORMAT
 };

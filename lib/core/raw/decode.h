@@ -24,6 +24,7 @@ typedef struct txs_raw_format {
     txs_format_family family;
     uint32_t channels;
     texsurf_format like; /* Ours with the same bits. Classic integers are taken as integers. */
+    uint32_t since; /* For a format that was never measured, its first driver, such as 13010. */
 } txs_raw_format;
 
 static inline bool txs_raw_format_is_video(const txs_raw_format *format)

@@ -37,22 +37,27 @@ typedef struct txs_raw_storage {
     texsurf_array_desc chain; /* For a level, what it is part of. */
 } txs_raw_storage;
 
-/*
- * Each checks a handle or address, and the storage that the caller says it names. They give
- * whether that storage is known, and of the right kind.
- */
+/* Check a handle, and what the caller says it names. False unless that is known, and fits. */
 bool txs_raw_find_array(txs_checker *checker, const char *field, uint64_t handle, bool mipmapped,
                         const texsurf_storage *storage, txs_raw_storage *out);
-bool txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t address, bool on_device,
-                         const texsurf_storage *storage, uint64_t *available);
 
-/* Refuse a level so far into its chain that copies and surfaces disagree on where it lies. */
-void txs_raw_check_level_offset(txs_checker *checker, const txs_raw_storage *storage);
+/* The same for an address. Gives the CUmemorytype that the driver has for it, or 0 if unknown. */
+uint64_t txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t address,
+                             bool on_device, const texsurf_storage *storage, uint64_t *available);
+
+/* Refuse the copies that the driver accepts and then gets wrong. An operand that is no known array
+ * is NULL. with_device says that an operand is device or managed memory. */
+void txs_raw_check_copy_faults(txs_checker *checker, const txs_cu_copy3d *copy,
+                               const txs_raw_storage *source, const txs_raw_storage *target,
+                               bool with_device);
+
+/* For a copy, or a texture on one level: refuse a level whose address the driver would wrap. */
+void txs_raw_check_level_offset(txs_checker *checker, const txs_raw_storage *storage,
+                                const char *remedy);
 
 /* What a texture shows of its resource. */
 typedef struct txs_raw_seen {
     texsurf_array_desc desc;
-    uint32_t first_level;
     bool flags_pick_read; /* Whether integers are normalized unless the flags say otherwise. */
 } txs_raw_seen;
 
@@ -63,8 +68,8 @@ txs_raw_seen txs_raw_view_resolve(txs_checker *checker, const texsurf_profile *p
 /* The rules for a sampler that hold whatever it samples. */
 void txs_raw_check_sampler_values(txs_checker *checker, const txs_cu_sampler *sampler);
 
-/* The other rules. Gives the greatest level of detail. */
-float txs_raw_check_sampler(txs_checker *checker, const txs_cu_sampler *sampler,
-                            uint32_t resource_type, const txs_raw_seen *seen);
+/* The other rules. */
+void txs_raw_check_sampler(txs_checker *checker, const txs_cu_sampler *sampler,
+                           uint32_t resource_type, const txs_raw_seen *seen);
 
 #endif

@@ -55,7 +55,7 @@ static void check_srgb(txs_checker *checker, const txs_format *format, bool aske
                    format->name);
 }
 
-float txs_raw_check_sampler(txs_checker *checker, const txs_cu_sampler *sampler,
+void txs_raw_check_sampler(txs_checker *checker, const txs_cu_sampler *sampler,
                             uint32_t resource_type, const txs_raw_seen *seen)
 {
     texsurf_shape shape = seen->desc.shape;
@@ -84,5 +84,4 @@ float txs_raw_check_sampler(txs_checker *checker, const txs_cu_sampler *sampler,
                    "would be half border: use clamp there");
 
     txs_sampler_resolve(checker, &ours, shape, format, seen->desc.levels);
-    return ours.max_lod;
 }

@@ -55,6 +55,10 @@ static bool read_storage(txs_checker *checker, const char *field, uint64_t handl
         txs_refuse(checker, TEXSURF_RULE_NULL_ARG, "%s is NULL", field);
     if (!handle || !txs_checker_read(checker, out, sizeof *out, storage, "storage"))
         return false;
+    if (out->memory_type > TXS_CU_MEMORY_DEVICE)
+        txs_refuse(checker, TEXSURF_RULE_UNKNOWN_VALUE,
+                   "storage.memory_type is %" PRIu64 ": use CU_MEMORYTYPE_HOST or _DEVICE, or 0",
+                   out->memory_type);
     if (out->kind < TXS_COUNT(kind_names))
         return out->kind != TEXSURF_STORAGE_UNKNOWN;
     txs_refuse(checker, TEXSURF_RULE_UNKNOWN_VALUE,
@@ -126,15 +130,17 @@ texsurf_status texsurf_storage_get_desc(const texsurf_storage *storage, texsurf_
     return checker.status;
 }
 
-bool txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t address, bool on_device,
-                         const texsurf_storage *storage, uint64_t *available)
+uint64_t txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t address,
+                             bool on_device, const texsurf_storage *storage, uint64_t *available)
 {
     *available = UINT64_MAX;
     texsurf_storage given;
     if (!read_storage(checker, field, address, storage, &given))
-        return false;
-    if (given.kind != TEXSURF_STORAGE_DEVICE && given.kind != TEXSURF_STORAGE_PAGEABLE)
-        return refuse_kind(checker, field, given.kind);
+        return 0;
+    if (given.kind != TEXSURF_STORAGE_DEVICE && given.kind != TEXSURF_STORAGE_PAGEABLE) {
+        refuse_kind(checker, field, given.kind);
+        return 0;
+    }
 
     if (on_device && given.kind == TEXSURF_STORAGE_PAGEABLE)
         txs_refuse(checker, TEXSURF_RULE_MEMORY_KIND,
@@ -145,17 +151,18 @@ bool txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t addre
         uint64_t offset = address - given.base;
         *available = offset < given.size ? given.size - offset : 0;
     }
-    return true;
+    return given.kind == TEXSURF_STORAGE_PAGEABLE ? TXS_CU_MEMORY_HOST : given.memory_type;
 }
 
-void txs_raw_check_level_offset(txs_checker *checker, const txs_raw_storage *storage)
+void txs_raw_check_level_offset(txs_checker *checker, const txs_raw_storage *storage,
+                                const char *remedy)
 {
     uint32_t sound =
         txs_chain_reachable_levels(&storage->chain, txs_format_of(storage->chain.format));
     if (storage->given.kind == TEXSURF_STORAGE_LEVEL && storage->given.level >= sound)
-        txs_refuse(checker, TEXSURF_RULE_LEVEL_ALIAS,
-                   "level %u starts 4 GiB or more into its chain; copies would reach an earlier "
-                   "level instead, and miss what surfaces write: end the chain at %u levels, and "
-                   "give this one its own array",
-                   storage->given.level, sound);
+        txs_refuse(
+            checker, TEXSURF_RULE_LEVEL_ALIAS,
+            "level %u starts 4 GiB or more into its chain; from level %u on, only surfaces and the "
+            "mipmapped array's textures find a level, and this would reach an earlier one: %s",
+            storage->given.level, sound, remedy);
 }

@@ -45,12 +45,17 @@ static void check_on_array(txs_checker *checker, const texture_call *call)
                    "its bits as %s",
                    storage.array.format.name, txs_format_of(storage.array.format.like)->name);
 
-    const texsurf_array_desc *array = &storage.array.desc;
+    if (storage.array.format.family == TXS_FAMILY_NORMALIZED && !call->view &&
+        call->sampler.flags & TXS_CU_TEXTURE_READ_AS_INTEGER)
+        txs_refuse(checker, TEXSURF_RULE_READ_MODE_IGNORED,
+                   "flags has CU_TRSF_READ_AS_INTEGER and the array's format is %s; that gives floats "
+                   "all the same: leave the flag out, or add a view in the integer format of that size",
+                   storage.array.format.name);
+
     txs_raw_seen seen = txs_raw_view_resolve(checker, call->profile, call->view, &storage);
     check_level_layers(checker, &storage, &seen.desc);
-    float max_lod = txs_raw_check_sampler(checker, &call->sampler, call->resource.type, &seen);
-    txs_check_chain_offsets(checker, array, txs_format_of(array->format), seen.first_level,
-                            seen.first_level + txs_lod_last_level(max_lod));
+    txs_raw_check_level_offset(checker, &storage, "make the texture on the mipmapped array");
+    txs_raw_check_sampler(checker, &call->sampler, call->resource.type, &seen);
 }
 
 static void check_extent(txs_checker *checker, const texture_call *call, txs_texture_memory *memory)
@@ -144,9 +149,7 @@ texsurf_status texsurf_check_raw_surface(const texsurf_profile *profile, const v
                               : "write to plain memory through its pointer");
 
     txs_raw_storage found;
-    if (txs_raw_find_array(&checker, "hArray", ours.handle, false, storage, &found)) {
+    if (txs_raw_find_array(&checker, "hArray", ours.handle, false, storage, &found))
         txs_check_surface(&checker, &found.array.desc, 0);
-        txs_raw_check_level_offset(&checker, &found);
-    }
     return checker.status;
 }

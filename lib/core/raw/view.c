@@ -50,7 +50,7 @@ txs_raw_seen txs_raw_view_resolve(txs_checker *checker, const texsurf_profile *p
 {
     const texsurf_array_desc *array = &storage->array.desc;
     if (!view)
-        return (txs_raw_seen){*array, 0, storage->array.format.family == TXS_FAMILY_CLASSIC};
+        return (txs_raw_seen){*array, storage->array.format.family == TXS_FAMILY_CLASSIC};
 
     const txs_format *stored = txs_format_of(array->format);
     texsurf_view ours = txs_decode_view_ranges(view, array);
@@ -76,5 +76,5 @@ txs_raw_seen txs_raw_view_resolve(txs_checker *checker, const texsurf_profile *p
 
     texsurf_array_desc seen = txs_view_resolve(checker, &ours, array, true);
     txs_check_view_limits(checker, profile, &seen, array);
-    return (txs_raw_seen){seen, ours.level, true};
+    return (txs_raw_seen){seen, true};
 }

@@ -175,9 +175,7 @@ static texsurf_status read_desc(const texsurf_module_desc *desc, texsurf_module_
 {
     TXS_TRY(TXS_STRUCT_READ(out, desc, err));
     int given = (out->data != NULL) + (out->path != NULL) + (out->program != NULL);
-    if (out->reserved != 0)
-        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE, "reserved is %u: leave it at 0",
-                             out->reserved);
+    TXS_TRY(txs_check_reserved("reserved", out->reserved, err));
     if (given != 1)
         return txs_fail_rule(err, given ? TEXSURF_RULE_CONFLICTING_FIELDS : TEXSURF_RULE_NULL_ARG,
                              "%d of data, path and program are set: set one", given);

@@ -20,9 +20,7 @@ static texsurf_status resolve_desc(const texsurf_context_desc *desc, texsurf_con
                              "flags is 0x%x; the known bits are 0x%x: use TEXSURF_CONTEXT_ "
                              "constants",
                              out->flags, KNOWN_FLAGS);
-    if (out->reserved)
-        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE, "reserved is %u: leave it at 0",
-                             out->reserved);
+    TXS_TRY(txs_check_reserved("reserved", out->reserved, err));
     out->copy_threads = TXS_MIN(out->copy_threads, TXS_MAX_COPY_THREADS);
     if (out->max_retired_objects == 0)
         out->max_retired_objects = DEFAULT_RETIRED_OBJECTS;
@@ -126,7 +124,7 @@ texsurf_status texsurf_context_wrap(struct CUctx_st *handle, const texsurf_conte
     *out = NULL;
     texsurf_context draft = {.kind = TXS_CONTEXT_BORROWED, .handle = handle};
     TXS_TRY(resolve_desc(desc, &draft.desc, err));
-    TXS_TRY(TXS_STRUCT_READ(&draft.loan, loan, err));
+    TXS_TRY(txs_loan_read(&draft.loan, loan, err));
     if (draft.desc.flags & TEXSURF_CONTEXT_PRIVATE)
         return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
                              "flags has TEXSURF_CONTEXT_PRIVATE; a borrowed context is yours: "

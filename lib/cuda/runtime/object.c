@@ -46,7 +46,7 @@ void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texs
                         texsurf_error *err)
 {
     texsurf_loan loan;
-    *status = txs_struct_read(&loan, sizeof loan, recipe->loan, "loan", err);
+    *status = txs_loan_read(&loan, recipe->loan, err);
     if (*status != TEXSURF_OK)
         return NULL;
 

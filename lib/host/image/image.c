@@ -74,7 +74,7 @@ texsurf_status texsurf_image_wrap(const texsurf_array_desc *desc, void *data, ui
     texsurf_array_desc resolved;
     texsurf_loan terms;
     TXS_TRY(txs_desc_resolve(&(txs_checker){.err = err}, desc, &resolved));
-    TXS_TRY(TXS_STRUCT_READ(&terms, loan, err));
+    TXS_TRY(txs_loan_read(&terms, loan, err));
     TXS_TRY(check_borrowed(&resolved, data, size, err));
     return adopt(&resolved, data, &terms, out, err);
 }

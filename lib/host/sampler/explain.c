@@ -131,6 +131,8 @@ static bool is_finite(const explanation *text, uint32_t index)
 
 static const char *rounding_of(const txs_sampler_state *state, uint32_t channel)
 {
+    if (txs_storage_is_integer(state->storage))
+        return txs_storage_bits(state->storage) < 32 ? "an integer" : "the integer below";
     if (state->storage == TXS_STORAGE_FLOAT)
         return "a float";
     if (state->storage == TXS_STORAGE_HALF || txs_is_light(state->storage, channel))

@@ -41,6 +41,11 @@ TXS_INLINE uint32_t widen_float(txs_storage storage, uint32_t bits)
     return storage == TXS_STORAGE_FLOAT ? bits : texsurf_float_to_bits(texsurf_half_to_float(bits));
 }
 
+TXS_INLINE int64_t number_of(txs_storage storage, uint32_t code)
+{
+    return txs_storage_is_signed(storage) ? (int64_t)(int32_t)code : code;
+}
+
 TXS_INLINE uint32_t blend_integers(txs_storage storage, const txs_sampler_state *state,
                                    const txs_footprint *footprint, uint32_t channel)
 {
@@ -50,10 +55,14 @@ TXS_INLINE uint32_t blend_integers(txs_storage storage, const txs_sampler_state 
         for (uint32_t z = 0; z < patch->count; z++) {
             uint32_t codes[4];
             load_quad(storage, state, &patch->quads[z], channel, codes);
-            sum += weigh(&patch->quads[z], (int64_t[4]){(int32_t)codes[0], (int32_t)codes[1],
-                                                        (int32_t)codes[2], (int32_t)codes[3]});
+            sum += weigh(&patch->quads[z],
+                         (int64_t[4]){number_of(storage, codes[0]), number_of(storage, codes[1]),
+                                      number_of(storage, codes[2]), number_of(storage, codes[3])});
         }
     }
+    /* Integers of 32 bits are rounded down, and narrower ones to the nearest. */
+    if (txs_storage_is_integer(storage))
+        return (uint32_t)((sum + (txs_storage_bits(storage) < 32 ? TXS_HALF : 0)) >> TXS_STEP_BITS);
     /* 8-bit snorm is widened after the sum, by shifts that come close to 32767 / (127 * 256). */
     if (storage == TXS_STORAGE_SNORM8)
         return quotient_bits(sum + (((sum >> 4) + (sum >> 12) + 4) >> 3), SNORM_ONE);
@@ -158,7 +167,7 @@ TXS_INLINE uint32_t pass_texel(txs_storage storage, uint32_t channel, uint32_t i
 TXS_INLINE uint32_t sample_channel(txs_storage storage, const txs_sampler_state *state,
                                    const txs_footprint *footprint, uint32_t channel)
 {
-    if (txs_storage_is_integer(storage) || !state->filters) {
+    if (!state->filters) {
         const unsigned char *texel = footprint->patches[0].quads[0].texel[0];
         return pass_texel(storage, channel, load_input(storage, state, texel, channel));
     }
@@ -222,11 +231,12 @@ void txs_filter_terms(const txs_sampler_state *state, const txs_quad *quad, uint
     uint32_t texels[4];
     load_quad(storage, state, quad, channel, texels);
     if (!txs_storage_is_float(storage) && !txs_is_light(storage, channel)) {
-        double one = storage == TXS_STORAGE_SNORM8    ? INT8_MAX
+        double one = txs_storage_is_integer(storage)  ? 1
+                     : storage == TXS_STORAGE_SNORM8  ? INT8_MAX
                      : storage == TXS_STORAGE_SNORM16 ? SNORM_ONE
                                                       : UNORM_ONE;
         for (int tap = 0; tap < 4; tap++)
-            terms[tap] = (int32_t)texels[tap] / one;
+            terms[tap] = (double)number_of(storage, texels[tap]) / one;
         return;
     }
 

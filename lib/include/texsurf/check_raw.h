@@ -35,6 +35,11 @@ typedef struct texsurf_storage {
     uint32_t level;  /**< For a level, which one. */
     uint64_t base;   /**< For memory, where the allocation starts. */
     uint64_t size;   /**< Its bytes; 0 if they are unknown. */
+    /**
+     * For ::TEXSURF_STORAGE_DEVICE, its `CU_POINTER_ATTRIBUTE_MEMORY_TYPE`, which tells pinned
+     * memory from the device's own. With 0, a copy's memory type is believed. Since 0.2.
+     */
+    uint64_t memory_type;
 } texsurf_storage;
 
 #define TEXSURF_STORAGE(...) TEXSURF_STRUCT(texsurf_storage, __VA_ARGS__)

@@ -11,8 +11,8 @@ TEXSURF_BEGIN_DECLS
 
 /**
  * Channels, then bits a channel. Without a suffix a channel is unorm and samples as a float in
- * [0, 1]; `SNORM` samples in [-1, 1]; `UINT` and `SINT` sample as 32-bit integers and cannot be
- * filtered; `SRGB` samples in linear light. The values have no gaps.
+ * [0, 1]; `SNORM` samples in [-1, 1]; `UINT` and `SINT` sample as 32-bit integers, under a linear
+ * filter too; `SRGB` samples in linear light. The values have no gaps.
  */
 typedef uint32_t texsurf_format;
 enum {

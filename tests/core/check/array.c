@@ -183,12 +183,12 @@ START_TEST(every_broken_rule_is_listed)
 {
     const texsurf_rule expected[] = {TEXSURF_RULE_LEVEL_COUNT, TEXSURF_RULE_SIZE_LIMIT,
                                      TEXSURF_RULE_GATHER_SHAPE, TEXSURF_RULE_ADDRESS_NORMALIZED,
-                                     TEXSURF_RULE_FILTER_INTEGER};
+                                     TEXSURF_RULE_FILTER_TEXTURE};
     const texsurf_array_desc *desc =
         TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_3D, .format = TEXSURF_FORMAT_R8_UINT,
                            .width = 20000, .height = 1, .depth = 1, .levels = 20, .flags = GATHER);
     const texsurf_sampler *sampler =
-        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .address = TEXSURF_ADDRESS_WRAP);
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC, .address = TEXSURF_ADDRESS_WRAP);
     texsurf_report *report;
     ASSERT_OK(texsurf_report_create(&report, &err));
     ASSERT_RULE(texsurf_check_texture(NULL, desc, sampler, NULL, report, &err), LEVEL_COUNT);

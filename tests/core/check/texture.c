@@ -80,20 +80,12 @@ START_TEST(only_cubes_have_seams_or_do_without_normalized_mips)
 }
 END_TEST
 
-START_TEST(integers_are_never_blended)
+START_TEST(every_format_can_be_blended)
 {
     for (texsurf_format format = 1; format <= LAST_FORMAT; format++) {
         set_shape(TEXSURF_SHAPE_2D, format);
-        const texsurf_sampler *samplers[] = {
-            TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR),
-            TEXSURF_SAMPLER(.mip_filter = TEXSURF_MIP_FILTER_LINEAR, .normalized = 1),
-        };
-        for (size_t i = 0; i < COUNT_OF(samplers); i++) {
-            if (strstr(texsurf_format_get_name(format), "int"))
-                ASSERT_RULE(check(samplers[i], NULL), FILTER_INTEGER);
-            else
-                ASSERT_OK(check(samplers[i], NULL));
-        }
+        ASSERT_OK(WITH_SAMPLER(.filter = TEXSURF_FILTER_LINEAR));
+        ASSERT_OK(WITH_SAMPLER(.mip_filter = TEXSURF_MIP_FILTER_LINEAR, .normalized = 1));
     }
 }
 END_TEST
@@ -262,7 +254,7 @@ SUITE("check_texture")
     tcase_add_loop_test(tests, unused_axes_are_clamped, 1, LAST_SHAPE + 1);
     tcase_add_loop_test(tests, only_cubes_have_seams_or_do_without_normalized_mips, 1,
                         LAST_SHAPE + 1);
-    tcase_add_test(tests, integers_are_never_blended);
+    tcase_add_test(tests, every_format_can_be_blended);
     tcase_add_test(tests, a_border_is_a_value_of_the_format);
     tcase_add_test(tests, a_mip_filter_sees_every_level);
     tcase_add_test(tests, sampler_values_stay_in_range);

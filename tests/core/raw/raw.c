@@ -56,6 +56,21 @@ START_TEST(any_profile_serves)
 }
 END_TEST
 
+START_TEST(the_newest_formats_need_their_driver)
+{
+    texsurf_profile newer = *texsurf_profile_get_builtin();
+    newer.limits[TEXSURF_LIMIT_DRIVER_VERSION] = 13010;
+    for (uint32_t format = 0x51; format <= 0x5e; format++) {
+        CUDA_ARRAY_DESCRIPTOR desc = {8, 8, (CUarray_format)format, format <= 0x52 ? 4 : 3};
+        ASSERT_OK(texsurf_check_raw_array(&newer, &desc, sizeof desc, NULL, &err));
+        ASSERT_RULE(texsurf_check_raw_array(NULL, &desc, sizeof desc, NULL, &err), FORMAT_DEVICE);
+        ASSERT_SAYS("CUDA 13.1; the driver has 13.0");
+    }
+    ck_assert_str_eq(texsurf_driver_format_get_name(0x5a), "CU_AD_FORMAT_UINT16_PLANAR_420");
+    ck_assert_ptr_null(texsurf_driver_format_get_name(0x5f));
+}
+END_TEST
+
 START_TEST(a_struct_comes_with_its_size)
 {
     CUDA_TEXTURE_DESC sampler = {0};
@@ -107,32 +122,6 @@ START_TEST(a_copy_onto_itself_is_refused)
 }
 END_TEST
 
-START_TEST(an_x_of_64_kib_in_a_layered_chain_needs_device_memory)
-{
-    const CUDA_ARRAY3D_DESCRIPTOR layers = {
-        20000, 0, 2, CU_AD_FORMAT_FLOAT, 1, CUDA_ARRAY3D_LAYERED};
-    const texsurf_storage *level =
-        TEXSURF_STORAGE(.kind = TEXSURF_STORAGE_LEVEL, .desc = &layers, .desc_size = sizeof layers);
-    float texel;
-    CUDA_MEMCPY2D copy = {
-        .srcMemoryType = CU_MEMORYTYPE_ARRAY,
-        .srcArray = on_array.res.array.hArray,
-        .srcXInBytes = 65532,
-        .dstMemoryType = CU_MEMORYTYPE_HOST,
-        .dstHost = &texel,
-        .dstDevice = 512,
-        .WidthInBytes = 4,
-        .Height = 1,
-    };
-    ASSERT_OK(texsurf_check_raw_copy(NULL, &copy, sizeof copy, NULL, level, NULL, &err));
-    copy.srcXInBytes += 4;
-    ASSERT_RULE(texsurf_check_raw_copy(NULL, &copy, sizeof copy, NULL, level, NULL, &err),
-                COPY_ORIGIN);
-    copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
-    ASSERT_OK(texsurf_check_raw_copy(NULL, &copy, sizeof copy, NULL, level, NULL, &err));
-}
-END_TEST
-
 START_TEST(storage_is_described_in_our_terms)
 {
     const CUDA_ARRAY3D_DESCRIPTOR cubes = {
@@ -156,9 +145,9 @@ END_TEST
 
 SUITE("raw")
 {
-    tcase_add_test(tests, an_x_of_64_kib_in_a_layered_chain_needs_device_memory);
     tcase_add_loop_test(tests, what_the_library_asks_for_passes, 1, LAST_SHAPE + 1);
     tcase_add_test(tests, any_profile_serves);
+    tcase_add_test(tests, the_newest_formats_need_their_driver);
     tcase_add_test(tests, a_struct_comes_with_its_size);
     tcase_add_test(tests, storage_says_what_a_handle_is);
     tcase_add_test(tests, storage_is_described_in_our_terms);

@@ -18,6 +18,9 @@ START_TEST(a_loan_ends_with_the_last_reference)
     ASSERT_RULE(texsurf_image_wrap(desc, (char *)data + 2, 12, loan, &image, &err),
                 IMAGE_ALIGNMENT);
     ASSERT_RULE(texsurf_image_wrap(desc, NULL, 12, loan, &image, &err), NULL_ARG);
+    ASSERT_RULE(texsurf_image_wrap(desc, data, 12, TEXSURF_LOAN(.reserved = 1), &image, &err),
+                UNKNOWN_VALUE);
+    ASSERT_SAYS("loan.reserved");
     ck_assert_ptr_null(image);
 
     ASSERT_OK(texsurf_image_wrap(desc, data, 12, loan, &image, &err));

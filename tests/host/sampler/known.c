@@ -79,8 +79,30 @@ START_TEST(b11_32_bit_integers_have_no_normalized_read)
     subject *pair = SUBJECT(PAIR(R32_UINT), texels, );
     ck_assert_uint_eq(sample_of(pair, AT(0.5F)).words[0], 1);
     ck_assert_uint_eq(sample_of(pair, AT(1.5F)).words[0], UINT32_MAX);
-    pair->sampler = LINEAR();
-    ASSERT_RULE(try_sample(pair, AT(1), &(sample){0}), FILTER_INTEGER);
+}
+END_TEST
+
+START_TEST(narrow_integers_are_blended_to_the_nearest)
+{
+    uint8_t bytes[] = {10, 211};
+    const uint32_t blends[] = {10, 35, 60, 85, 111, 136, 161, 186, 211};
+    subject *pair = SUBJECT(PAIR(R8_UINT), bytes, .sampler = LINEAR());
+    for (size_t i = 0; i < COUNT_OF(blends); i++)
+        ck_assert_uint_eq(sample_of(pair, AT(0.5F + (float)i / 8)).words[0], blends[i]);
+
+    int16_t shorts[] = {INT16_MIN, INT16_MIN + 1};
+    pair = SUBJECT(PAIR(R16_SINT), shorts, .sampler = LINEAR());
+    ck_assert_int_eq((int32_t)sample_of(pair, AT(1)).words[0], INT16_MIN + 1);
+}
+END_TEST
+
+START_TEST(integers_of_32_bits_are_blended_downward)
+{
+    uint32_t texels[] = {1, 0xDEADBEEF};
+    subject *pair = SUBJECT(PAIR(R32_UINT), texels, .sampler = LINEAR());
+    ck_assert_uint_eq(sample_of(pair, AT(0.75F)).words[0], 0x37AB6FBC);
+    pair->desc = PAIR(R32_SINT);
+    ck_assert_uint_eq(sample_of(pair, AT(0.75F)).words[0], 0xF7AB6FBC);
 }
 END_TEST
 
@@ -268,6 +290,8 @@ SUITE("known")
     tcase_add_test(tests, srgb_comes_from_a_coarse_table);
     tcase_add_test(tests, a_gather_goes_round_from_the_lower_left);
     tcase_add_test(tests, bias_comes_before_the_clamps);
+    tcase_add_test(tests, narrow_integers_are_blended_to_the_nearest);
+    tcase_add_test(tests, integers_of_32_bits_are_blended_downward);
     tcase_add_test(tests, a_seamless_cube_blends_its_faces);
     tcase_add_test(tests, special_texels_count_only_where_they_have_a_share);
     tcase_add_test(tests, special_coordinates_stay_in_the_image);

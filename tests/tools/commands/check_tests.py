@@ -29,9 +29,7 @@ class Check(CommandTest):
         self.broken("--shape 2d --size 4x4 --format rgb8", "channel-count")
         self.broken("--shape cube --size 4x5 --format r32", "normalized-32", "cube-square")
         self.broken(
-            "--shape 2d --size 4x4 --format rgb8-uint --filter linear",
-            "channel-count",
-            "filter-integer",
+            "--shape 2d --size 4x4 --format rgb8-uint --seamless", "channel-count", "seamless-shape"
         )
 
     def test_b06_pitched_memory(self):
@@ -44,7 +42,7 @@ class Check(CommandTest):
     def test_a_file_gives_the_descriptor(self):
         self.write("tall.npy", files.npy("u1", (1, 16385, 5), bytes(16385 * 5)))
         self.broken("tall.npy --shape 2d-layered")
-        self.broken("tall.npy --format r8-uint --filter linear", "size-limit", "filter-integer")
+        self.broken("tall.npy --format r8-uint --filter linear", "size-limit")
         self.refused("check none.npy", "none.npy")
 
     def test_linear_memory(self):
@@ -57,7 +55,7 @@ class Check(CommandTest):
     def test_every_broken_rule_is_listed(self):
         options = "--shape 3d --size 20000x4x4 --format r8-uint --gather --filter linear"
         options += " --address clamp,wrap,clamp --seamless"
-        rules = "size-limit gather-shape filter-integer address-normalized seamless-shape".split()
+        rules = "size-limit gather-shape address-normalized seamless-shape".split()
         self.broken(options, *rules)
         lines = self.text(f"check {options}", status=1).splitlines()
         self.assertEqual({line.rsplit("[")[-1].rstrip("]") for line in lines}, set(rules))

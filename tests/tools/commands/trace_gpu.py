@@ -67,6 +67,14 @@ class Trace(CommandTest):
         leaks = [leak["object"] for leak in summary["leaks"]]
         self.assertEqual(leaks, ["array 1", "texture 1", "texture 2", "texture 3"])
 
+    def test_faults_of_the_driver_and_a_refusal_of_the_runtime(self):
+        self.build("runtime", STATIC_RUNTIME)
+        calls, _, _ = self.trace("./program faults")
+        self.assertEqual(
+            [(line["ok"], *rules(line)) for line in calls if line["event"] != "array"],
+            [(True, "copy-layers"), (True, "copy-wide-rows"), (True,), (False, "filter-integer")],
+        )
+
     def test_threads_a_child_and_a_crash(self):
         self.build("runtime", STATIC_RUNTIME)
         calls, summaries, _ = self.trace("./program crowd", status=-signal.SIGSEGV)

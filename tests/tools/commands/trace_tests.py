@@ -45,6 +45,10 @@ class Trace(CommandTest):
             self.assertIn(b"peak array memory", process.communicate(timeout=30)[0])
         self.assertEqual(process.returncode, -signal.SIGTERM)
 
+    def test_causes_that_no_descriptor_shows(self):
+        _, *calls, _ = self.lines("hidden")
+        self.assertEqual(list(map(rules, calls)), [[], ["copy-wide-rows"], [], ["filter-integer"]])
+
     def test_each_mistake_gets_its_rule(self):
         *calls, summary = self.lines("mistakes")
         self.assertEqual(

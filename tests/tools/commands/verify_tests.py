@@ -28,14 +28,16 @@ class Verify(CommandTest):
         self.assertRegex(text, r"^NVIDIA H100 .* as recorded, seed \d+\n")
         self.assertRegex(text, r"\n2d-half +2 +1 +\d+ +0 +100\.0000%\n$")
 
-    def test_answers_that_are_not_the_recorded_ones_never_pass(self):
+    def test_a_damaged_case_fails_but_is_no_difference(self):
         for entry in ("0" * 16, 5, [], {}, ["0" * 16, -1, 0], ["0" * 16, 10**9, 0]):
             self.write_recording(lambda cases, entry=entry: [cases[0], entry])
             out, notes = self.texsurf("verify --replay gpu.json --json", status=1)
             self.assertIn("2d-half, case 1", notes)
-            self.assertIn("1 of 2 cases", notes)
+            self.assertIn("gpu.json: 1 of 2 cases are damaged", notes)
+            self.assertNotIn("differ", notes)
             row = json.loads(out)
             self.assertTrue(0 < row["equal"] < row["values"], row)
+            self.assertEqual(row["equal"] + row["unknown"], row["values"])
 
     def test_a_difference_is_counted_and_explained(self):
         other_gpu = shlex.quote(str(CORPUS.with_name("one-bit-off.json")))
@@ -55,6 +57,9 @@ class Verify(CommandTest):
         for content in (b"", b"[]", b'{"version": 1}', CORPUS.read_bytes()[:999]):
             self.write("gpu.json", content)
             self.refused("verify --replay gpu.json", "gpu.json", "--record")
+        for cases, fields in ((len, {}), (list, {"seed": -1})):
+            self.write_recording(cases, **fields)
+            self.refused("verify --replay gpu.json", "gpu.json", "damaged")
         self.write_recording(list, version=99)
         self.refused("verify --replay gpu.json", "version 99")
 

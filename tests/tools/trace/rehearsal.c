@@ -98,6 +98,35 @@ static void mistakes(void)
     answer(destroy(TRACE_ARRAY, 0xA2), refused);
 }
 
+/* What only the agent can know: where memory lies, and that it was the runtime that refused. */
+static void hidden_causes(void)
+{
+    answer(announce((trace_record){.event = TRACE_ARRAY,
+                                   .array = {{40001, 2, 0, CU_AD_FORMAT_UNSIGNED_INT8, 1, 0}}}),
+           0xA1);
+    trace_record read = {.event = TRACE_COPY, .copy.target.kind = TEXSURF_STORAGE_DEVICE};
+    read.copy.fields = (CUDA_MEMCPY3D){.srcMemoryType = CU_MEMORYTYPE_ARRAY,
+                                       .srcArray = (CUarray)0xA1,
+                                       .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+                                       .dstDevice = 512,
+                                       .WidthInBytes = 40001,
+                                       .Height = 2,
+                                       .Depth = 1};
+    trace_record bind = {.event = TRACE_TEXTURE,
+                         .binding.resource.res.array.hArray = (CUarray)0xA1};
+    bind.binding.sampler =
+        (CUDA_TEXTURE_DESC){.filterMode = CU_TR_FILTER_MODE_LINEAR,
+                            .flags = CU_TRSF_READ_AS_INTEGER | CU_TRSF_NORMALIZED_COORDINATES};
+
+    read.copy.target.type = CU_MEMORYTYPE_HOST;
+    answer(announce(read), 0);
+    read.copy.target.type = CU_MEMORYTYPE_DEVICE;
+    answer(announce(read), 0);
+    answer(announce(bind), 1);
+    bind.binding.by_runtime = true;
+    answer(announce(bind), refused);
+}
+
 /* A handle is given out again before its destroy has returned, and then a context ends. */
 static void reuse(void)
 {
@@ -150,6 +179,8 @@ int main(int argc, char **argv)
     start();
     if (strcmp(scene, "mistakes") == 0)
         mistakes();
+    if (strcmp(scene, "hidden") == 0)
+        hidden_causes();
     if (strcmp(scene, "reuse") == 0)
         reuse();
     if (strcmp(scene, "crowd") == 0)

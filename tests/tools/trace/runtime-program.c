@@ -99,6 +99,31 @@ static void make_mistakes(void)
     cudaFreeArray(array);
 }
 
+/* The driver accepts each of these copies, and gets the first two wrong. */
+static void meet_faults(void)
+{
+    const struct cudaChannelFormatDesc bytes = {8, 0, 0, 0, cudaChannelFormatKindUnsigned};
+    cudaArray_t layers;
+    cudaMalloc3DArray(&layers, &bytes, (struct cudaExtent){8, 8, 4}, cudaArrayLayered);
+    cudaMemcpy3D(&(struct cudaMemcpy3DParms){.srcArray = layers,
+                                             .dstArray = layers,
+                                             .dstPos.z = 3,
+                                             .extent = {8, 8, 1},
+                                             .kind = cudaMemcpyDefault});
+
+    cudaArray_t plane;
+    void *device;
+    void *pinned;
+    cudaMallocArray(&plane, &bytes, 40001, 2, 0);
+    cudaMalloc(&device, 1 << 20);
+    cudaMallocHost(&pinned, 1 << 20);
+    cudaMemcpy2DFromArray(device, 40001, plane, 0, 0, 40001, 2, cudaMemcpyDefault);
+    cudaMemcpy2DFromArray(pinned, 40001, plane, 0, 0, 40001, 2, cudaMemcpyDefault);
+    bind((struct cudaResourceDesc){.res.array.array = plane},
+         (struct cudaTextureDesc){.addressMode = {cudaAddressModeClamp, cudaAddressModeClamp},
+                                  .filterMode = cudaFilterModeLinear});
+}
+
 static void *churn(void *unused)
 {
     for (int i = 0; i < ROUNDS; i++) {
@@ -116,6 +141,10 @@ int main(int argc, char **argv)
         make_mistakes();
         puts("the program's own output");
         return 3;
+    }
+    if (strcmp(scene, "faults") == 0) {
+        meet_faults();
+        return 0;
     }
     if (strcmp(scene, "crowd") == 0 && fork() == 0)
         execl(argv[0], argv[0], "child", NULL);
