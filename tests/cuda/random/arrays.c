@@ -21,12 +21,12 @@ static uint32_t faces_of(texsurf_shape shape)
     return shape >= TEXSURF_SHAPE_CUBE ? 6 : 1;
 }
 
-texsurf_shape random_shape(rng *rng, texsurf_format format, texsurf_shape last)
+texsurf_shape random_shape(rng *rng, texsurf_format format)
 {
     /* The driver's known faults are mostly in layers. */
     texsurf_shape shape;
     do
-        shape = one_in(rng, 8) ? TEXSURF_SHAPE_2D_LAYERED : random_between(rng, 1, last);
+        shape = one_in(rng, 8) ? TEXSURF_SHAPE_2D_LAYERED : random_between(rng, 1, LAST_SHAPE);
     while (format > LAST_PLAIN_FORMAT && axes_of(shape) == 1);
     return shape;
 }

@@ -23,10 +23,10 @@ enum {
 #define DRIVER_FUNCTIONS(ROW)                                                                      \
     ROW(cuCtxPushCurrent)                                                                          \
     ROW(cuCtxPopCurrent)                                                                           \
-    ROW(cuArray3DCreate) ROW(cuArrayDestroy) ROW(cuMipmappedArrayCreate)                           \
-        ROW(cuMipmappedArrayDestroy) ROW(cuMemAllocManaged) ROW(cuMemFree) ROW(cuMemcpyAsync)      \
-            ROW(cuMemcpy3DAsync) ROW(cuStreamSynchronize) ROW(cuStreamBeginCapture)                \
-                ROW(cuStreamEndCapture)
+    ROW(cuArray3DCreate)                                                                           \
+    ROW(cuArrayDestroy) ROW(cuMipmappedArrayCreate) ROW(cuMipmappedArrayDestroy)                   \
+        ROW(cuMemAllocManaged) ROW(cuMemFree) ROW(cuMemcpyAsync) ROW(cuMemcpy3DAsync)              \
+            ROW(cuStreamSynchronize) ROW(cuStreamBeginCapture) ROW(cuStreamEndCapture)
 
 /* The test fills and reads back by the driver itself, so that no fault can undo its own work. */
 extern struct driver {
@@ -95,6 +95,14 @@ typedef enum size_class {
     LARGE
 } size_class;
 
+/* The format and shape are those of a case's first array. */
+typedef struct theme {
+    bool resamples;
+    texsurf_format format;
+    texsurf_shape shape;
+    rng rng;
+} theme;
+
 typedef struct worker {
     rng rng;
     uint64_t case_number;
@@ -159,7 +167,9 @@ typedef enum operation {
     CLEAR,
     MIPS,
     RESAMPLE,
+    RESAMPLE_MEMORY,
     PREFILTER,
+    PREFILTER_MEMORY,
     SET_UP,
     OPERATIONS
 } operation;
@@ -185,7 +195,7 @@ void compare(worker *worker, const char *what, const unsigned char *got, unsigne
 
 /* arrays.c */
 
-texsurf_shape random_shape(rng *rng, texsurf_format format, texsurf_shape last);
+texsurf_shape random_shape(rng *rng, texsurf_format format);
 uint32_t axes_of(texsurf_shape shape);
 bool is_layered(texsurf_shape shape);
 
@@ -224,7 +234,7 @@ void check_window(worker *worker, const window *window, const tolerance *toleran
 
 /* transfers.c and resampling.c: one case each. */
 
-void run_transfers(worker *worker, rng theme, unsigned operations);
-void run_resampling(worker *worker, rng theme, unsigned operations);
+void run_transfers(worker *worker, theme theme, unsigned operations);
+void run_resampling(worker *worker, theme theme, unsigned operations);
 
 #endif

@@ -10,6 +10,7 @@ typedef struct scene {
     pair *coefficients; /* For the cubic filter. */
     texsurf_sampler sampler;
     uint32_t axes;
+    bool any_floats; /* The source has some whose sums cannot be compared. */
 } scene;
 
 static bool holds_integers(texsurf_format format)
@@ -70,7 +71,7 @@ static texsurf_sampler random_sampler(rng *theme, rng *rng, texsurf_format forma
  * Floats are below 2 in size, so that sums can be compared. The filters that promise the same bits
  * also meet any floats at all, and the exact one some NaNs, which must not spread.
  */
-static void refill_source(const scene *scene)
+static void refill_source(scene *scene)
 {
     worker *worker = scene->worker;
     texsurf_filter filter = scene->sampler.filter;
@@ -83,6 +84,7 @@ static void refill_source(const scene *scene)
     bool hard = one_in(&worker->rng, 3) && filter != TEXSURF_FILTER_CUBIC;
     bool tame = info.number == TEXSURF_NUMBER_FLOAT && step > 0 &&
                 (!hard || filter == TEXSURF_FILTER_EXACT);
+    scene->any_floats = info.number == TEXSURF_NUMBER_FLOAT && !tame;
     for (size_t top = step - 1; tame && top < size; top += step) {
         bytes[top] = (bytes[top] & 0xBF) | (step == 4 ? 0x3C : 0x20);
         if (hard && one_in(&worker->rng, 32))
@@ -101,9 +103,9 @@ static double range_of(const scene *scene)
     return is_bc6h(scene->source->desc.format) ? 65504 : 2;
 }
 
-static const tolerance *tolerance_for(const scene *scene, texsurf_format target, tolerance *storage)
+static const tolerance *tolerance_for(const scene *scene, texsurf_filter filter,
+                                      texsurf_format target, tolerance *storage)
 {
-    texsurf_filter filter = scene->sampler.filter;
     if (filter == TEXSURF_FILTER_NEAREST && target == scene->source->desc.format)
         return NULL;
     *storage = (tolerance){.step = info_of(target).srgb};
@@ -255,11 +257,33 @@ static void choose_positions(const scene *scene, bool by_coords, const uint32_t 
     }
 }
 
-static void resample(const scene *scene)
+/* A level of an image as a source in memory, and the descriptor that goes with it. */
+static window open_level(worker *worker, const char *name, const pair *pair, uint32_t level,
+                         texsurf_array_desc *desc)
+{
+    uint32_t count[3];
+    count_level(pair, level, count);
+    texsurf_level_info size = level_of(pair->image, level);
+    *desc = *TEXSURF_ARRAY_DESC(.shape = pair->desc.shape, .format = pair->desc.format,
+                                .width = size.width, .height = size.height, .depth = size.depth,
+                                .layers = size.layers);
+    grid tight = tight_grid(desc->format, count);
+    return open_window(worker, name, &tight, texsurf_image_get_data(pair->image, level));
+}
+
+static bool takes_memory(const scene *scene)
+{
+    bool sums_any_floats = scene->any_floats && scene->sampler.filter == TEXSURF_FILTER_LINEAR;
+    return one_in(&scene->worker->rng, 4) && scene->source->desc.format <= LAST_PLAIN_FORMAT &&
+           !sums_any_floats;
+}
+
+static void resample(scene *scene)
 {
     worker *worker = scene->worker;
     rng *rng = &worker->rng;
-    announce(worker, RESAMPLE);
+    bool from_memory = takes_memory(scene);
+    announce(worker, from_memory ? RESAMPLE_MEMORY : RESAMPLE);
     pair *source = scene->source;
     request request = {.resampling = *TEXSURF_RESAMPLING(.level = random_level(worker, source))};
     request.resampling.layer = one_in(rng, 2) ? 0 : pick(rng, source->desc.layers);
@@ -286,28 +310,74 @@ static void resample(const scene *scene)
         TEXSURF_EXTENT(.format = format, .width = tight.count[0], .height = tight.count[1],
                        .depth = tight.count[2]);
     unsigned char *texels = worker->scratch[1];
+    texsurf_sampler twin_sampler = request.sampler;
+    if (from_memory && twin_sampler.filter == TEXSURF_FILTER_LINEAR)
+        twin_sampler.filter = TEXSURF_FILTER_EXACT;
     must(worker, texsurf_image_resample_to_memory(
                      TEXSURF_TARGET(.host = texels, .size = tight_bytes(&tight)), extent,
-                     source->image, &request.sampler, &request.for_twin, &err));
+                     source->image, &twin_sampler, &request.for_twin, &err));
     tolerance storage;
-    const tolerance *tolerance = tolerance_for(scene, format, &storage);
-    if (one_in(rng, 2)) {
+    const tolerance *tolerance = tolerance_for(scene, twin_sampler.filter, format, &storage);
+    if (!from_memory && one_in(rng, 2)) {
         tell_box(worker, "target", &box);
         RUN(worker, texsurf_array_resample, target->array, &box.region, source->array,
             &request.sampler, &request.resampling);
         copy_texels(box.model, &box.grid, texels, &tight);
         check_box(worker, &box, tolerance);
+        return;
+    }
+
+    window to = open_window(worker, "target", &tight, NULL);
+    if (from_memory) {
+        texsurf_array_desc desc;
+        window from = open_level(worker, "source", source, request.resampling.level, &desc);
+        request.resampling.level = 0;
+        RUN(worker, texsurf_memory_resample, worker->context, &to.target, extent, &from.source,
+            &desc, &request.sampler, &request.resampling);
     } else {
-        window to = open_window(worker, "target", &tight, NULL);
         RUN(worker, texsurf_array_resample_to_memory, &to.target, extent, source->array,
             &request.sampler, &request.resampling);
-        copy_texels(to.model, &to.grid, texels, &tight);
-        check_window(worker, &to, tolerance);
     }
+    copy_texels(to.model, &to.grid, texels, &tight);
+    check_window(worker, &to, tolerance);
 }
 
-static void prefilter(const scene *scene)
+/* Each axis can make a coefficient three times as large as the texels. */
+static tolerance tolerance_of_coefficients(const scene *scene)
 {
+    return (tolerance){.value = range_of(scene) * pow(3, scene->axes) * 0x1p-21};
+}
+
+static void prefilter_memory(const scene *scene)
+{
+    worker *worker = scene->worker;
+    announce(worker, PREFILTER_MEMORY);
+    const pair *model = scene->coefficients;
+    uint32_t level = random_level(worker, scene->source);
+    texsurf_array_desc desc;
+    window from = open_level(worker, "source", scene->source, level, &desc);
+    window to = from;
+    if (desc.format != model->desc.format || one_in(&worker->rng, 2))
+        to = open_level(worker, "target", model, level, &(texsurf_array_desc){0});
+    RUN(worker, texsurf_memory_prefilter, worker->context, &to.target, &from.source, &desc,
+        &scene->sampler);
+
+    must(worker, texsurf_image_prefilter(
+                     model->image, scene->source->image, &scene->sampler,
+                     TEXSURF_PREFILTERING(.source_level = level, .target_level = level), &err));
+    grid tight = tight_grid(model->desc.format, to.grid.count);
+    copy_texels(to.model, &to.grid, texsurf_image_get_data(model->image, level), &tight);
+    tolerance tolerance = tolerance_of_coefficients(scene);
+    check_window(worker, &to, &tolerance);
+    upload(worker, model); /* Its image has changed, and the two must stay alike. */
+}
+
+static void prefilter(scene *scene)
+{
+    if (takes_memory(scene)) {
+        prefilter_memory(scene);
+        return;
+    }
     worker *worker = scene->worker;
     announce(worker, PREFILTER);
     pair *source = scene->source;
@@ -327,32 +397,26 @@ static void prefilter(const scene *scene)
     RUN(worker, texsurf_array_prefilter, target->array, source->array, &scene->sampler, levels);
     must(worker,
          texsurf_image_prefilter(target->image, source->image, &scene->sampler, levels, &err));
-    /* Each axis can make a coefficient three times as large as the texels. */
-    check_box(worker, &whole,
-              &(tolerance){.value = range_of(scene) * pow(3, scene->axes) * 0x1p-21});
+    tolerance tolerance = tolerance_of_coefficients(scene);
+    check_box(worker, &whole, &tolerance);
     if (target == source)
         refill_source(scene);
 }
 
-void run_resampling(worker *worker, rng theme, unsigned operations)
+void run_resampling(worker *worker, theme theme, unsigned operations)
 {
-    /* Users resample these most, and so they have the most kernels of their own. */
-    static const texsurf_format common[] = {TEXSURF_FORMAT_R8, TEXSURF_FORMAT_RGBA8,
-                                            TEXSURF_FORMAT_R16, TEXSURF_FORMAT_R32F,
-                                            TEXSURF_FORMAT_RGBA32F};
-    texsurf_format format = one_in(&theme, 4) ? common[pick(&theme, COUNT_OF(common))]
-                                              : random_between(&theme, 1, LAST_FORMAT);
-    texsurf_shape shape = random_shape(&theme, format, TEXSURF_SHAPE_2D_LAYERED);
-    scene scene = {worker,
-                   &worker->pairs[0],
-                   &worker->pairs[1],
-                   &worker->pairs[2],
-                   random_sampler(&theme, &worker->rng, format),
-                   axes_of(shape)};
+    texsurf_format format = theme.format;
+    texsurf_shape shape = theme.shape;
+    scene scene = {.worker = worker,
+                   .source = &worker->pairs[0],
+                   .target = &worker->pairs[1],
+                   .coefficients = &worker->pairs[2],
+                   .sampler = random_sampler(&theme.rng, &worker->rng, format),
+                   .axes = axes_of(shape)};
     const texsurf_sampler *sampler = &scene.sampler;
-    texsurf_format target_format = random_target_format(&theme, format, sampler->filter);
+    texsurf_format target_format = random_target_format(&theme.rng, format, sampler->filter);
     texsurf_shape target_shape =
-        one_in(&theme, 4) ? random_shape(&theme, target_format, LAST_SHAPE) : shape;
+        one_in(&theme.rng, 4) ? random_shape(&theme.rng, target_format) : shape;
     tell(worker, "  filter %u, address %u (x %u, y %u, z %u), border %.17g %.17g %.17g %.17g\n",
          sampler->filter, sampler->address, sampler->address_x, sampler->address_y,
          sampler->address_z, sampler->border[0], sampler->border[1], sampler->border[2],

@@ -15,8 +15,12 @@ enum {
     PROGRESS_SECONDS = 5,
 };
 
-static const char *const operation_names[] = {
-    "write", "read", "copy", "memory copy", "clear", "mips", "resample", "prefilter", "set-up"};
+static const char *const operation_names[] = {"write",     "read",
+                                              "copy",      "memory copy",
+                                              "clear",     "mips",
+                                              "resample",  "memory resample",
+                                              "prefilter", "memory prefilter",
+                                              "set-up"};
 
 struct driver driver;
 
@@ -29,6 +33,8 @@ static struct {
     const char *only;             /* One kind of theme, or NULL. */
     uint64_t only_case;           /* UINT64_MAX is none. */
     texsurf_context *contexts[2]; /* Without and with copy threads. */
+    theme round[2 * LAST_SHAPE * LAST_FORMAT];
+    uint32_t round_length;
     struct timespec start;
 } asked;
 
@@ -172,26 +178,43 @@ static rng rng_for(uint64_t number)
     return (rng){random_u64(&mixer)};
 }
 
-/* Returns whether the theme resamples. */
-static bool start_theme(uint64_t number, rng *theme)
+/* Themes take turns in a shuffled order, so that one round has each format in each shape. */
+static void shuffle_round(void)
 {
-    *theme = rng_for(~number);
-    return one_in(theme, 3);
+    rng shuffler = rng_for(UINT64_MAX);
+    for (int resamples = 0; resamples < 2; resamples++) {
+        texsurf_shape last = resamples ? TEXSURF_SHAPE_2D_LAYERED : LAST_SHAPE;
+        for (texsurf_shape shape = 1; shape <= last; shape++) {
+            texsurf_format formats = axes_of(shape) == 1 ? LAST_PLAIN_FORMAT : LAST_FORMAT;
+            for (texsurf_format format = 1; format <= formats; format++) {
+                uint32_t place = pick(&shuffler, ++asked.round_length);
+                asked.round[asked.round_length - 1] = asked.round[place];
+                asked.round[place] =
+                    (theme){.resamples = resamples, .format = format, .shape = shape};
+            }
+        }
+    }
+}
+
+static theme start_theme(uint64_t number)
+{
+    theme theme = asked.round[number % asked.round_length];
+    theme.rng = rng_for(~number - 1);
+    return theme;
 }
 
 static void try_case(worker *worker)
 {
     static const unsigned operations[] = {[SMALL] = 96, [MEDIUM] = 16, [LONG] = 12, [LARGE] = 8};
-    rng theme;
-    bool resamples = start_theme(worker->case_number / THEME_STEP, &theme);
+    theme theme = start_theme(worker->case_number / THEME_STEP);
     uint32_t percent = pick(&worker->rng, 100);
     worker->size = percent < 66 ? SMALL : percent < 78 ? MEDIUM : percent < 98 ? LONG : LARGE;
-    bool threads = worker->size >= LONG && one_in(&worker->rng, resamples ? 8 : 2);
+    bool threads = worker->size >= LONG && one_in(&worker->rng, theme.resamples ? 8 : 2);
     worker->context = asked.contexts[threads];
     tell(worker, " case %" PRIu64 "%s\n", worker->case_number,
          threads ? ", with copy threads" : "");
 
-    (resamples ? run_resampling : run_transfers)(worker, theme, operations[worker->size]);
+    (theme.resamples ? run_resampling : run_transfers)(worker, theme, operations[worker->size]);
 
     /* An operation is checked on its own level, so a stray write to another shows only now. */
     worker->story_length = prologue_length;
@@ -231,8 +254,10 @@ static bool is_finished(void)
 static void print_summary(void)
 {
     printf("seed %" PRIu64 ": %" PRIu64 " operations (%" PRIuFAST64 " captured) in %" PRIuFAST64
-           " cases of %" PRIuFAST64 " themes, %.1f s: %" PRIu64 " differences\n",
-           asked.seed, sum(done), captures, cases, themes, elapsed(), sum(differences));
+           " cases of %" PRIuFAST64 " themes (%u make a round), %.1f s, %.0f a second: %" PRIu64
+           " differences\n",
+           asked.seed, sum(done), captures, cases, themes, asked.round_length, elapsed(),
+           (double)sum(done) / elapsed(), sum(differences));
     fflush(stdout);
 }
 
@@ -249,7 +274,7 @@ static void run_themes(worker *worker)
     while (!is_finished()) {
         uint64_t theme = next_theme++;
         if (asked.only &&
-            strcmp(asked.only, start_theme(theme, &(rng){0}) ? "resampling" : "transfers") != 0)
+            strcmp(asked.only, start_theme(theme).resamples ? "resampling" : "transfers") != 0)
             continue;
         themes++;
         for (uint64_t i = 0; i < asked.cases_per_theme && !is_finished(); i++) {
@@ -304,7 +329,7 @@ static void print_totals(void)
 {
     for (int i = 0; i < OPERATIONS; i++) {
         if (done[i] || differences[i])
-            printf("%-12s %9" PRIuFAST64 " operations, %" PRIuFAST64 " differences\n",
+            printf("%-16s %9" PRIuFAST64 " operations, %" PRIuFAST64 " differences\n",
                    operation_names[i], done[i], differences[i]);
     }
     print_summary();
@@ -313,6 +338,7 @@ static void print_totals(void)
 int run_random_cases(const platform *platform)
 {
     read_settings(platform);
+    shuffle_round();
     for (uint32_t i = 0; i < COUNT_OF(asked.contexts); i++) {
         if (texsurf_context_create(TEXSURF_CONTEXT_DESC(.flags = TEXSURF_CONTEXT_MANUAL_COLLECT,
                                                         .copy_threads = 4 * i),

@@ -146,19 +146,19 @@ static void build_mips(worker *worker, pair *pair, texsurf_reduction reduction)
     check_pair(worker, pair);
 }
 
-void run_transfers(worker *worker, rng theme, unsigned operations)
+void run_transfers(worker *worker, theme theme, unsigned operations)
 {
-    texsurf_format first = random_between(&theme, 1, LAST_FORMAT);
-    uint32_t bytes = info_of(first).block_bytes;
+    uint32_t bytes = info_of(theme.format).block_bytes;
     texsurf_reduction reduction =
-        one_in(&theme, 2) ? TEXSURF_REDUCTION_MEAN : random_between(&theme, 1, 2);
+        one_in(&theme.rng, 2) ? TEXSURF_REDUCTION_MEAN : random_between(&theme.rng, 1, 2);
+    texsurf_format formats[2] = {theme.format};
+    do
+        formats[1] = random_between(&theme.rng, 1, LAST_FORMAT);
+    while (info_of(formats[1]).block_bytes != bytes);
+    const texsurf_shape shapes[] = {theme.shape, random_shape(&theme.rng, formats[1])};
+
     for (int i = 0; i < 2; i++) {
-        texsurf_format format = first;
-        while (i > 0 &&
-               info_of(format = random_between(&theme, 1, LAST_FORMAT)).block_bytes != bytes)
-            continue;
-        texsurf_array_desc desc =
-            random_sizes(worker, random_shape(&theme, format, LAST_SHAPE), format, bytes);
+        texsurf_array_desc desc = random_sizes(worker, shapes[i], formats[i], bytes);
         /* Only arrays that are alike have room for long or large copies between them. */
         if (i > 0 && one_in(&worker->rng, worker->size == SMALL ? 8 : 2)) {
             desc = worker->pairs[0].desc;
