@@ -6,13 +6,20 @@ endif
 texsurf_LDADD = libtexsurf-file.la libtexsurf.la $(JANSSON_LIBS) -lm
 texsurf_SOURCES = \
 	tools/bench/bench.h \
+	tools/bench/callers.c \
+	tools/bench/calls.c \
+	tools/bench/catalogue.c \
 	tools/bench/copy.c \
+	tools/bench/data.c \
+	tools/bench/device.c \
 	tools/bench/driver.def \
-	tools/bench/launch.c \
 	tools/bench/measure.c \
 	tools/bench/mips.c \
+	tools/bench/report.c \
+	tools/bench/report.h \
 	tools/bench/resample.c \
-	tools/bench/rows.def \
+	tools/bench/row.c \
+	tools/bench/row.h \
 	tools/cli/command.h \
 	tools/cli/descriptor.c \
 	tools/cli/descriptor.h \
@@ -89,7 +96,7 @@ texsurf_SOURCES = \
 	tools/verify/rows.c \
 	tools/verify/texels.c
 
-BENCH_PTX = tools/bench/halve.ptx tools/bench/rotate.ptx
+BENCH_PTX = tools/bench/baselines.ptx tools/bench/data.ptx
 nodist_texsurf_SOURCES = tools/bench/embedded.c
 CLEANFILES += tools/bench/embedded.c
 MAINTAINERCLEANFILES += $(BENCH_PTX)
@@ -128,5 +135,13 @@ EXTRA_DIST += \
 	tools/dev/nvidia-packages.txt \
 	tools/dev/compare-peers.py \
 	tools/dev/lint \
+	tools/dev/peers/__init__.py \
+	tools/dev/peers/device.py \
+	tools/dev/peers/measure.py \
+	tools/dev/peers/npp.py \
+	tools/dev/peers/report.py \
+	tools/dev/peers/rows.py \
+	tools/dev/peers/tasks.py \
+	tools/dev/peers/tomography.py \
 	tools/setup \
 	tools/dev/twin-speed.py

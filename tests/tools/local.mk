@@ -29,6 +29,7 @@ tests_tools_trace_rehearsal_SOURCES = tests/tools/trace/rehearsal.c tools/trace/
 # These need a GPU.
 if BUILD_COMMAND
 TESTS += \
+	tests/tools/commands/bench_gpu.py \
 	tests/tools/commands/gpu.py \
 	tests/tools/commands/run_gpu.py \
 	tests/tools/commands/scipy_gpu.py \
@@ -37,6 +38,8 @@ endif
 
 EXTRA_DIST += \
 	tests/tools/commands/anywhere.py \
+	tests/tools/commands/bench_gpu.py \
+	tests/tools/commands/bench_tests.py \
 	tests/tools/commands/check_tests.py \
 	tests/tools/commands/convert_tests.py \
 	tests/tools/commands/dump_tests.py \

@@ -1,95 +1,179 @@
-/* The copy rows: memory to and from an array, beside the driver's copy and a plain one. */
+/* The copy and transfer rows, beside the driver's copy and a plain one. */
 #include "bench/bench.h"
+
+#include <math.h>
+#include <string.h>
 
 enum {
     HOST_BOUND_US = 20,
-    TURNS = 25
+    TURNS = 25,
+    MOST_LEVELS = 32,
+    /* In a round, each of several callers copies this much, but makes no more than so many calls.
+     */
+    CALLER_BYTES = 256 << 20,
+    MOST_REPEATS = 500,
+    /* Of texels whose channels are split up or dropped, every so many are verified. */
+    CHECKED_STEP = 7,
 };
 
+static const double clear_value[4] = {0.1, 0.4, 0.7, 1};
+
 typedef struct copy_job {
-    texsurf_array_desc desc;
-    bool inward;
-    texsurf_image *texels;
-    texsurf_image *result;
-    texsurf_array *array;
-    texsurf_buffer *buffer; /* The memory; or else it is `texels` going in, `result` coming out. */
-    texsurf_level_info level;
+    bench_end from; /* Unused by a clear. */
+    bench_end to;
+    texsurf_buffer *buffer; /* Of steady rows, which name their device memory by it. */
+    texsurf_format_info format;
+    texsurf_level_info levels[MOST_LEVELS];
 } copy_job;
 
-static void *host_of(const copy_job *copy)
+/* A level in memory starts where it would if all were tight. */
+static texsurf_target memory_of(const bench_row *row, const copy_job *copy, uint32_t level)
 {
-    return copy->buffer ? NULL
-                        : texsurf_image_get_data(copy->inward ? copy->texels : copy->result, 0);
+    const bench_end *end = row->is.write ? &copy->from : &copy->to;
+    const texsurf_level_info *info = &copy->levels[level];
+    texsurf_target memory =
+        *TEXSURF_TARGET(.offset = info->offset, .size = info->offset + info->bytes,
+                        .channels = row->is.rgb ? 3 : 0, .buffer = copy->buffer);
+    if (end->host)
+        memory.host = (void *)(uintptr_t)end->address;
+    else if (!copy->buffer)
+        memory.device = end->address;
+    if (row->is.planar) {
+        memory.stride_x = copy->format.channel_bits / 8;
+        memory.stride_y = (int64_t)info->row_bytes / 4;
+        memory.stride_z = (int64_t)info->slice_bytes / 4;
+        memory.stride_channel = (int64_t)info->bytes / 4;
+    }
+    return memory;
+}
+
+static texsurf_status copy_level(bench *bench, const copy_job *copy, uint32_t level)
+{
+    const bench_words *is = &bench->row->is;
+    const texsurf_region *region = is->chain ? TEXSURF_REGION(.level = level) : NULL;
+    texsurf_array *to = copy->to.array;
+    if (is->across)
+        return texsurf_array_copy(to, region, copy->from.array, region, bench->stream, &bench->err);
+    if (is->clear)
+        return texsurf_array_clear(to, region, clear_value, bench->stream, &bench->err);
+
+    union {
+        texsurf_target target;
+        texsurf_source source;
+    } memory = {memory_of(bench->row, copy, level)};
+    if (is->write)
+        return texsurf_array_write(to, region, &memory.source, bench->stream, &bench->err);
+    return texsurf_array_read(copy->from.array, region, &memory.target, bench->stream, &bench->err);
+}
+
+static texsurf_status copy_levels(bench *bench, const void *job)
+{
+    texsurf_status status = TEXSURF_OK;
+    for (uint32_t level = 0; level < bench->row->desc.levels && status == TEXSURF_OK; level++)
+        status = copy_level(bench, job, level);
+    return status;
 }
 
 static cli_status copy_by_library(bench *bench, void *job, unsigned round)
 {
     (void)round;
-    const copy_job *copy = job;
-    uint64_t size = copy->level.bytes;
-    if (copy->inward) {
-        const texsurf_source *source =
-            TEXSURF_SOURCE(.host = host_of(copy), .buffer = copy->buffer, .size = size);
-        BENCH_TRY(bench,
-                  texsurf_array_write(copy->array, NULL, source, bench->stream, &bench->err));
-    } else {
-        const texsurf_target *target =
-            TEXSURF_TARGET(.host = host_of(copy), .buffer = copy->buffer, .size = size);
-        BENCH_TRY(bench, texsurf_array_read(copy->array, NULL, target, bench->stream, &bench->err));
-    }
-    return CLI_OK;
+    return cli_check(copy_levels(bench, job), &bench->err);
 }
 
 static cli_status copy_by_driver(bench *bench, void *job, unsigned round)
 {
     (void)round;
     const copy_job *copy = job;
-    CUmemorytype memory = copy->buffer ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST;
-    CUDA_MEMCPY3D all = {
-        .srcMemoryType = copy->inward ? memory : CU_MEMORYTYPE_ARRAY,
-        .dstMemoryType = copy->inward ? CU_MEMORYTYPE_ARRAY : memory,
-        .WidthInBytes = copy->level.row_bytes,
-        .Height = copy->level.height,
-        .Depth = copy->level.depth,
-    };
-    all.srcArray = all.dstArray = texsurf_array_get_handle(copy->array, 0);
-    all.srcHost = all.dstHost = host_of(copy);
-    all.srcDevice = all.dstDevice = copy->buffer ? texsurf_buffer_get_address(copy->buffer) : 0;
-    all.srcPitch = all.dstPitch = all.WidthInBytes;
-    all.srcHeight = all.dstHeight = all.Height;
-    return bench_check(bench_cu.memcpy_3d_async(&all, bench->stream), "copy");
-}
-
-/* The source gets the texels and the target zeros. */
-static cli_status prepare(bench *bench, const copy_job *copy)
-{
-    texsurf_error *err = &bench->err;
-    uint64_t bytes = copy->level.bytes;
-    const void *texels = texsurf_image_get_data(copy->texels, 0);
-    if (copy->inward)
-        BENCH_TRY(bench, texsurf_array_clear(copy->array, NULL, NULL, bench->stream, err));
-    else
-        BENCH_TRY(bench, texsurf_array_write_image(copy->array, copy->texels, bench->stream, err));
-    if (copy->buffer && copy->inward)
-        BENCH_TRY(bench, texsurf_buffer_write(copy->buffer, 0, texels, bytes, bench->stream, err));
-    else if (copy->buffer)
-        BENCH_TRY(bench, texsurf_buffer_clear(copy->buffer, 0, 0, bytes, bench->stream, err));
+    for (uint32_t level = 0; level < bench->row->desc.levels; level++)
+        CLI_TRY(bench_copy_level(bench, &copy->levels[level], level, &copy->to, &copy->from));
     return CLI_OK;
 }
 
-/* What the library wrote to an array comes back by the driver's own copy. */
+/* Both ends start with texels of their own, so that a copy which does nothing is found out. */
+static cli_status prepare(bench *bench, copy_job *copy)
+{
+    const bench_row *row = bench->row;
+    *copy = (copy_job){.format = bench_format(row->desc.format)};
+    for (uint32_t level = 0; level < row->desc.levels; level++)
+        copy->levels[level] = bench_level(&row->desc, level);
+    if (!row->is.write && !row->is.clear)
+        CLI_TRY(bench_random_array(bench, &row->desc, &copy->from.array));
+    if (!row->is.read)
+        CLI_TRY(bench_random_array(bench, &row->desc, &copy->to.array));
+    if (!row->is.write && !row->is.read)
+        return CLI_OK;
+
+    bench_area area = row->is.write ? BENCH_INPUT : BENCH_OUTPUT;
+    if (row->is.pinned)
+        area = row->is.write ? BENCH_EXPECTED : BENCH_GOT;
+    else if (row->is.pageable)
+        area = BENCH_PAGEABLE;
+    bench_end *memory = row->is.write ? &copy->from : &copy->to;
+    memory->host = row->is.pinned || row->is.pageable;
+    CLI_TRY(
+        bench_randomize(bench, area, row->desc.format, bench_bytes(&row->desc), &memory->address));
+    copy->buffer = row->steady && !bench->first_calls ? bench->areas[area].buffer : NULL;
+    return CLI_OK;
+}
+
+static cli_status fetch(bench *bench, bench_area area, const bench_end *end, unsigned char **out)
+{
+    *out = (unsigned char *)(uintptr_t)end->address;
+    return end->host ? CLI_OK : bench_download(bench, area, &bench->row->desc, end, out);
+}
+
+/* The channels that memory holds are compared. Alpha that a write makes up must be opaque. */
+static bool channels_match(const bench_row *row, const copy_job *copy, const unsigned char *array,
+                           const unsigned char *memory)
+{
+    uint64_t size = copy->format.channel_bits / 8;
+    unsigned channels = row->is.rgb ? 3 : 4;
+    for (const texsurf_level_info *level = copy->levels; level < copy->levels + row->desc.levels;
+         level++) {
+        uint64_t count = level->bytes / copy->format.block_bytes;
+        for (uint64_t i = (count - 1) % CHECKED_STEP; i < count; i += CHECKED_STEP) {
+            const unsigned char *texel = array + level->offset + 4 * size * i;
+            for (unsigned channel = 0; channel < channels; channel++) {
+                uint64_t at = row->is.planar ? channel * count + i : i * channels + channel;
+                if (memcmp(texel + channel * size, memory + level->offset + at * size, size) != 0)
+                    return false;
+            }
+            if (row->is.rgb && row->is.write && bench_value(&copy->format, texel, 3) < 1)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The first texel holds the value, and all the others equal the one before. */
+static bool is_cleared(const texsurf_format_info *format, const unsigned char *texels,
+                       uint64_t bytes)
+{
+    for (unsigned channel = 0; channel < format->channels; channel++) {
+        double error = bench_value(format, texels, channel) - clear_value[channel];
+        if (!(fabs(error) <= bench_gap(format, channel)))
+            return false;
+    }
+    return memcmp(texels, texels + format->block_bytes, bytes - format->block_bytes) == 0;
+}
+
 static cli_status verify(bench *bench, const copy_job *copy)
 {
-    if (copy->inward) {
-        copy_job back = {.array = copy->array, .result = copy->result, .level = copy->level};
-        CLI_TRY(copy_by_driver(bench, &back, 0));
-        CLI_TRY(bench_check(bench_cu.stream_synchronize(bench->stream), "copy"));
-    } else if (copy->buffer) {
-        BENCH_TRY(bench,
-                  texsurf_buffer_read(copy->buffer, 0, texsurf_image_get_data(copy->result, 0),
-                                      copy->level.bytes, bench->stream, &bench->err));
-    }
-    return bench_verify(copy->result, copy->texels, "the copy");
+    const bench_row *row = bench->row;
+    uint64_t bytes = bench_bytes(&row->desc);
+    unsigned char *got;
+    CLI_TRY(fetch(bench, BENCH_GOT, &copy->to, &got));
+    if (row->is.clear)
+        return is_cleared(&copy->format, got, bytes) ? CLI_OK
+                                                     : cli_fail("the clear gave a wrong result");
+
+    unsigned char *sent;
+    CLI_TRY(fetch(bench, BENCH_EXPECTED, &copy->from, &sent));
+    bool right =
+        row->is.rgb || row->is.planar
+            ? channels_match(row, copy, row->is.write ? got : sent, row->is.write ? sent : got)
+            : memcmp(got, sent, bytes) == 0;
+    return right ? CLI_OK : cli_fail("the copy gave a wrong result");
 }
 
 /* A short copy is timed by the host's pace, which drifts, so the two take turns at it. */
@@ -108,56 +192,43 @@ static cli_status take_turns(bench *bench, copy_job *copy, bench_result *result)
     return CLI_OK;
 }
 
-static cli_status measure(bench *bench, copy_job *copy, bool pageable, bench_result *result)
+/* Each caller has an array of its own, and all write the same memory into them. */
+static cli_status copy_by_callers(bench *bench, unsigned count, bench_result *result)
 {
-    texsurf_error *err = &bench->err;
-    BENCH_TRY(bench,
-              texsurf_array_desc_get_level(&copy->desc, 0, &copy->level, sizeof copy->level, err));
-    CLI_TRY(bench_random_image(bench, &copy->desc, &copy->texels));
-    BENCH_TRY(bench, texsurf_image_create(&copy->desc, &copy->result, err));
-    BENCH_TRY(bench, texsurf_array_create(bench->context, &copy->desc, &copy->array, err));
-    if (!pageable) {
-        CLI_TRY(bench_time_plain_copy(bench, copy->level.bytes, &result->limit_us));
-        BENCH_TRY(bench, texsurf_buffer_create(bench->context,
-                                               TEXSURF_BUFFER_DESC(.size = copy->level.bytes),
-                                               &copy->buffer, err));
+    copy_job copies[BENCH_MOST_CALLERS];
+    const void *jobs[BENCH_MOST_CALLERS];
+    for (unsigned i = 0; i < count; i++) {
+        CLI_TRY(prepare(bench, &copies[i]));
+        jobs[i] = &copies[i];
     }
-    CLI_TRY(prepare(bench, copy));
-    CLI_TRY(bench_time(bench, copy_by_library, copy, &result->us));
-    CLI_TRY(verify(bench, copy));
-    CLI_TRY(bench_time(bench, copy_by_driver, copy, &result->baseline_us));
-    return result->baseline_us < HOST_BOUND_US ? take_turns(bench, copy, result) : CLI_OK;
+    uint64_t repeats = txs_divide_up(CALLER_BYTES, bench_bytes(&bench->row->desc));
+    CLI_TRY(bench_time_callers(bench, copy_levels, jobs, count,
+                               (unsigned)TXS_MIN(repeats, MOST_REPEATS), result));
+    for (unsigned i = 0; i < count; i++)
+        CLI_TRY(verify(bench, &copies[i]));
+    return CLI_OK;
 }
 
-cli_status bench_copy(bench *bench, bench_copy_case which, bench_result *result)
+cli_status bench_copy(bench *bench, bench_result *result)
 {
-    bool volume = which.shape == TEXSURF_SHAPE_3D;
-    copy_job copy = {
-        .desc =
-            *TEXSURF_ARRAY_DESC(.shape = which.shape, .format = which.format, .width = which.side,
-                                .height = which.side, .depth = volume ? which.side : 1),
-        .inward = which.inward,
-    };
-    cli_status status = measure(bench, &copy, which.pageable, result);
-    texsurf_buffer_release(copy.buffer);
-    texsurf_array_release(copy.array);
-    texsurf_image_release(copy.result);
-    texsurf_image_release(copy.texels);
-    return status;
+    const bench_row *row = bench->row;
+    if ((row->is.callers4 || row->is.callers16) && !bench->first_calls)
+        return copy_by_callers(bench, row->is.callers4 ? 4 : 16, result);
+
+    copy_job copy;
+    CLI_TRY(prepare(bench, &copy));
+    CLI_TRY(bench_time(bench, copy_by_library, &copy, &result->us));
+    CLI_TRY(verify(bench, &copy));
+
+    if (!row->is.clear && !row->is.rgb && !row->is.planar && !bench->first_calls)
+        CLI_TRY(bench_time(bench, copy_by_driver, &copy, &result->baseline_us));
+    if (row->steady && !bench->first_calls && result->baseline_us < HOST_BOUND_US)
+        CLI_TRY(take_turns(bench, &copy, result));
+    if (row->steady && row->is.pageable)
+        return CLI_OK;
+
+    uint64_t in_array = bench_bytes(&row->desc);
+    uint64_t at_other_end = row->is.clear ? 0 : in_array - (row->is.rgb ? in_array / 4 : 0);
+    bool over_the_bus = copy.from.host || copy.to.host;
+    return bench_time_limit(bench, at_other_end + (over_the_bus ? 0 : in_array), &result->limit_us);
 }
-
-#define COPY_ROW(function, kind, texels, ...)                                                      \
-    cli_status function(bench *bench, bench_result *result)                                        \
-    {                                                                                              \
-        bench_copy_case which = {                                                                  \
-            .shape = TEXSURF_SHAPE_##kind, .format = TEXSURF_FORMAT_##texels, __VA_ARGS__};        \
-        return bench_copy(bench, which, result);                                                   \
-    }
-
-COPY_ROW(bench_copy_in_2d, 2D, R32F, .side = 16384, .inward = true)
-COPY_ROW(bench_copy_out_2d, 2D, R32F, .side = 16384)
-COPY_ROW(bench_copy_in_3d, 3D, R32F, .side = 512, .inward = true)
-COPY_ROW(bench_copy_out_3d, 3D, R32F, .side = 512)
-COPY_ROW(bench_copy_odd, 3D, R8, .side = 1001, .inward = true)
-COPY_ROW(bench_upload_pageable, 3D, R32F, .side = 512, .inward = true, .pageable = true)
-COPY_ROW(bench_download_pageable, 3D, R32F, .side = 512, .pageable = true)

@@ -1,42 +1,30 @@
-/* The benchmark's driver calls, clock, data and verification. */
+/* The benchmark's clocks, and the plain copies that set its limits. */
 #include "bench/bench.h"
-#include "core/base/arithmetic.h"
-#include "core/base/symbol.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
+#include <time.h>
 
 enum {
-    WARM_UP_ROUNDS = 8,
-    TIMED_ROUNDS = 31
+    STEADY_WARM_UP_ROUNDS = 8,
+    STEADY_ROUNDS = 31,
+    /* Rounds from an empty cache end early once they have taken this long. */
+    COLD_BUDGET_US = 50000,
+    COLD_FEWEST_ROUNDS = 3,
+    COLD_ROUNDS = 9,
+    /* Several times any L2 cache. Reading it outlasts the host's share of a call, and hides that.
+     */
+    EVICTOR_BYTES = 256 << 20,
+    EVICTOR_ITEM_BYTES = 16,
+    /* The driver takes microseconds more for a plain copy of a ragged size. */
+    PLAIN_COPY_STEP = 64 << 10,
 };
 
-bench_driver bench_cu;
-
-static cli_status find(void *library, const char *name, void *function)
+double bench_now_us(void)
 {
-    return txs_find_function(library, name, function) ? CLI_OK
-                                                      : cli_fail("the driver lacks %s", name);
-}
-
-cli_status bench_open_driver(void)
-{
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    if (!library)
-        return cli_fail("%s", dlerror());
-#define DRIVER(member, symbol, ...) CLI_TRY(find(library, #symbol, &bench_cu.member));
-#include "bench/driver.def"
-#undef DRIVER
-    return CLI_OK;
-}
-
-cli_status bench_check(CUresult result, const char *action)
-{
-    if (result == CUDA_SUCCESS)
-        return CLI_OK;
-    const char *name = NULL;
-    bench_cu.get_error_name(result, &name);
-    return cli_fail("cannot %s: %s", action, name ? name : "the driver failed");
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
 static int by_value(const void *a, const void *b)
@@ -50,103 +38,133 @@ double bench_median(float *values, size_t count)
     return values[count / 2];
 }
 
-/* The rounds are queued with no wait between them, so the GPU does not idle for the host. */
-static cli_status time_rounds(bench *bench, bench_work *work, void *job, CUevent *marks, double *us)
+static cli_status mark(bench *bench, CUevent event)
 {
-    for (unsigned i = 0; i <= TIMED_ROUNDS; i++)
-        CLI_TRY(bench_check(bench_cu.event_create(&marks[i], CU_EVENT_DEFAULT), "create an event"));
-    for (unsigned round = 0; round < WARM_UP_ROUNDS + TIMED_ROUNDS; round++) {
-        CLI_TRY(work(bench, job, round));
-        if (round + 1 >= WARM_UP_ROUNDS)
-            CLI_TRY(
-                bench_check(bench_cu.event_record(marks[round + 1 - WARM_UP_ROUNDS], bench->stream),
-                            "record an event"));
-    }
-    CLI_TRY(bench_check(bench_cu.stream_synchronize(bench->stream), "finish the work"));
+    return bench_check(bench_cu.event_record(event, bench->stream), "record an event");
+}
 
-    float ms[TIMED_ROUNDS];
-    for (unsigned i = 0; i < TIMED_ROUNDS; i++)
-        CLI_TRY(bench_check(bench_cu.event_elapsed(&ms[i], marks[i], marks[i + 1]), "read a time"));
-    *us = 1000.0 * bench_median(ms, TIMED_ROUNDS);
+static cli_status read_us(const CUevent marks[2], float *us)
+{
+    CLI_TRY(bench_check(bench_cu.event_elapsed(us, marks[0], marks[1]), "read a time"));
+    *us *= 1000;
+    return CLI_OK;
+}
+
+/* The rounds are queued with no wait between them, so the GPU does not idle for the host. */
+static cli_status time_steady(bench *bench, bench_work *work, void *job, CUevent *marks, double *us)
+{
+    for (unsigned round = 0; round < STEADY_WARM_UP_ROUNDS + STEADY_ROUNDS; round++) {
+        CLI_TRY(work(bench, job, round));
+        if (round + 1 >= STEADY_WARM_UP_ROUNDS)
+            CLI_TRY(mark(bench, marks[round + 1 - STEADY_WARM_UP_ROUNDS]));
+    }
+    CLI_TRY(bench_wait(bench));
+
+    float times[STEADY_ROUNDS];
+    for (unsigned i = 0; i < STEADY_ROUNDS; i++)
+        CLI_TRY(read_us(&marks[i], &times[i]));
+    *us = bench_median(times, STEADY_ROUNDS);
+    return CLI_OK;
+}
+
+/* Rows with host memory, and idle ones, start on an idle GPU, so the host's share counts. */
+static cli_status evict(bench *bench)
+{
+    const bench_words *is = &bench->row->is;
+    if (is->pinned || is->pageable || is->idle)
+        return CLI_OK;
+    uint64_t items = EVICTOR_BYTES / EVICTOR_ITEM_BYTES;
+    uint64_t address;
+    CLI_TRY(bench_reserve(bench, BENCH_EVICTOR, EVICTOR_BYTES, &address));
+    return bench_launch(bench, "evict", (void *[]){&items, &address});
+}
+
+static cli_status time_cold(bench *bench, bench_work *work, void *job, CUevent *marks, double *us)
+{
+    CLI_TRY(work(bench, job, 0));
+    CLI_TRY(bench_wait(bench));
+
+    float times[COLD_ROUNDS];
+    unsigned count = 0;
+    double spent = 0;
+    while (count < COLD_FEWEST_ROUNDS || (count < COLD_ROUNDS && spent < COLD_BUDGET_US)) {
+        CLI_TRY(evict(bench));
+        CLI_TRY(mark(bench, marks[0]));
+        CLI_TRY(work(bench, job, count + 1));
+        CLI_TRY(mark(bench, marks[1]));
+        CLI_TRY(bench_wait(bench));
+        CLI_TRY(read_us(marks, &times[count]));
+        spent += times[count++];
+    }
+    *us = bench_median(times, count);
+    return CLI_OK;
+}
+
+static cli_status time_once(bench *bench, bench_work *work, void *job, double *us)
+{
+    CLI_TRY(bench_wait(bench));
+    double start = bench_now_us();
+    CLI_TRY(work(bench, job, 0));
+    CLI_TRY(bench_wait(bench));
+    *us = bench_now_us() - start;
     return CLI_OK;
 }
 
 cli_status bench_time(bench *bench, bench_work *work, void *job, double *us)
 {
-    CUevent marks[TIMED_ROUNDS + 1] = {0};
-    cli_status status = time_rounds(bench, work, job, marks, us);
+    if (bench->first_calls)
+        return time_once(bench, work, job, us);
+
+    CUevent marks[STEADY_ROUNDS + 1] = {0};
+    cli_status status = CLI_OK;
+    for (size_t i = 0; i < CLI_COUNT(marks) && status == CLI_OK; i++)
+        status = bench_check(bench_cu.event_create(&marks[i], CU_EVENT_DEFAULT), "create an event");
+    if (status == CLI_OK)
+        status = (bench->row->steady ? time_steady : time_cold)(bench, work, job, marks, us);
     for (size_t i = 0; i < CLI_COUNT(marks) && marks[i]; i++)
         bench_cu.event_destroy(marks[i]);
     return status;
 }
 
-/* A 64-bit congruential generator, whose weak low bits are mixed with the high ones. */
-static void fill_random(bench *bench, unsigned char *bytes, uint64_t size)
-{
-    uint64_t state = bench->random;
-    for (uint64_t done = 0; done + sizeof state <= size; done += sizeof state) {
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        uint64_t bits = state ^ state >> 32;
-        memcpy(bytes + done, &bits, sizeof bits);
-    }
-    bench->random = state;
-}
-
-cli_status bench_random_image(bench *bench, const texsurf_array_desc *desc, texsurf_image **out)
-{
-    texsurf_level_info first;
-    BENCH_TRY(bench, texsurf_array_desc_get_level(desc, 0, &first, sizeof first, &bench->err));
-    BENCH_TRY(bench, texsurf_image_create(desc, out, &bench->err));
-    fill_random(bench, texsurf_image_get_data(*out, 0), first.bytes);
-    return CLI_OK;
-}
-
-cli_status bench_verify(const texsurf_image *got, const texsurf_image *expected, const char *what)
-{
-    if (memcmp(texsurf_image_get_data(got, 0), texsurf_image_get_data(expected, 0),
-               texsurf_image_get_size(expected)) != 0)
-        return cli_fail("%s gave a wrong result", what);
-    return CLI_OK;
-}
-
 typedef struct plain_copy {
-    texsurf_buffer *buffer; /* The source, then the target. */
+    uint64_t to;
+    uint64_t from;
     uint64_t bytes;
-    uint64_t room; /* For each of the two, so that both are aligned. */
 } plain_copy;
 
 static cli_status copy_plainly(bench *bench, void *job, unsigned round)
 {
     (void)round;
     const plain_copy *copy = job;
-    CUdeviceptr source = texsurf_buffer_get_address(copy->buffer);
-    return bench_check(
-        bench_cu.memcpy_async(source + copy->room, source, copy->bytes, bench->stream), "copy");
+    return bench_move(bench, copy->to, copy->from, copy->bytes);
 }
 
-/* One random megabyte, repeated: the memory system does not notice, as it would with zeros. */
-static cli_status randomize(bench *bench, const plain_copy *copy)
+static cli_status launch_nothing(bench *bench, void *job, unsigned round)
 {
-    static unsigned char seed[1 << 20];
-    fill_random(bench, seed, sizeof seed);
-    uint64_t done = TXS_MIN(copy->bytes, sizeof seed);
-    BENCH_TRY(bench, texsurf_buffer_write(copy->buffer, 0, seed, done, bench->stream, &bench->err));
-    for (CUdeviceptr first = texsurf_buffer_get_address(copy->buffer); done < copy->bytes;
-         done *= 2)
-        CLI_TRY(
-            bench_check(bench_cu.memcpy_async(first + done, first, done, bench->stream), "copy"));
+    (void)job;
+    (void)round;
+    return bench_launch(bench, "nothing", (void *[]){&(uint64_t){1}});
+}
+
+cli_status bench_time_limit(bench *bench, uint64_t bytes, double *us)
+{
+    const bench_row *row = bench->row;
+    if (bench->first_calls)
+        return CLI_OK;
+
+    bool over_the_bus = row->is.pinned || row->is.pageable;
+    plain_copy copy = {.bytes = over_the_bus ? bytes : bytes / 2};
+    if (!over_the_bus && !row->steady)
+        copy.bytes = txs_divide_up(bytes, 2 * PLAIN_COPY_STEP) * PLAIN_COPY_STEP;
+    bench_area from = over_the_bus && row->is.write ? BENCH_EXPECTED : BENCH_INPUT;
+    bench_area to = over_the_bus && row->is.read ? BENCH_GOT : BENCH_OUTPUT;
+    CLI_TRY(bench_randomize(bench, from, TEXSURF_FORMAT_R8, copy.bytes, &copy.from));
+    CLI_TRY(bench_reserve(bench, to, copy.bytes, &copy.to));
+    CLI_TRY(bench_time(bench, copy_plainly, &copy, us));
+
+    double least = 0;
+    if (!row->steady)
+        CLI_TRY(bench_time(bench, launch_nothing, NULL, &least));
+    *us = fmax(*us, least);
     return CLI_OK;
-}
-
-cli_status bench_time_plain_copy(bench *bench, uint64_t bytes, double *us)
-{
-    plain_copy copy = {.bytes = bytes, .room = (bytes + 511) / 512 * 512};
-    BENCH_TRY(bench,
-              texsurf_buffer_create(bench->context, TEXSURF_BUFFER_DESC(.size = 2 * copy.room),
-                                    &copy.buffer, &bench->err));
-    cli_status status = randomize(bench, &copy);
-    if (status == CLI_OK)
-        status = bench_time(bench, copy_plainly, &copy, us);
-    texsurf_buffer_release(copy.buffer);
-    return status;
 }

@@ -1,30 +1,31 @@
-/* The mip rows, beside a launch with new objects and a wait for each level. */
+/* The mip rows. Steady ones stand beside a launch with new objects and a wait for each level. */
 #include "bench/bench.h"
-#include "core/base/arithmetic.h"
+#include "cli/device.h"
+
+#include <math.h>
+#include <string.h>
 
 enum {
-    /* Rounds take turns among arrays that hold this much in all, so that none is in the cache. */
+    /* Steady rounds take turns among arrays that hold this much, so that none is in the cache. */
     UNCACHED_BYTES = 256 << 20,
     MAX_ARRAYS = 4,
-    /* The plain copy whose rate sets the limit. */
+    /* The plain copy whose rate sets their limit. */
     RATE_BYTES = 1 << 30,
     BASELINE_BLOCK = 16,
+    CHECKED_TEXELS = 512, /* Of each level. */
 };
 
 typedef struct mips_job {
-    texsurf_array_desc desc;
-    texsurf_image *expected;
-    texsurf_image *result;
     texsurf_array *arrays[MAX_ARRAYS];
     unsigned count;
-    CUmodule module;
+    texsurf_mips mips;
     CUfunction halve;
 } mips_job;
 
 static cli_status chain_by_library(bench *bench, void *job, unsigned round)
 {
     const mips_job *mips = job;
-    BENCH_TRY(bench, texsurf_array_generate_mips(mips->arrays[round % mips->count], NULL,
+    BENCH_TRY(bench, texsurf_array_generate_mips(mips->arrays[round % mips->count], &mips->mips,
                                                  bench->stream, &bench->err));
     return CLI_OK;
 }
@@ -45,7 +46,7 @@ static CUresult halve_level(bench *bench, const mips_job *mips, texsurf_array *a
         resource.res.array.hArray = texsurf_array_get_handle(array, level - 1 + i);
         result = bench_cu.surf_create(&surfaces[i], &resource);
     }
-    unsigned blocks = (unsigned)txs_divide_up(mips->desc.width >> level, BASELINE_BLOCK);
+    unsigned blocks = (unsigned)txs_divide_up(bench->row->desc.width >> level, BASELINE_BLOCK);
     if (result == CUDA_SUCCESS)
         result = bench_cu.launch(mips->halve, blocks, blocks, 1, BASELINE_BLOCK, BASELINE_BLOCK, 1,
                                  0, bench->stream, (void *[]){&surfaces[0], &surfaces[1]}, NULL);
@@ -60,8 +61,8 @@ static cli_status chain_by_level(bench *bench, void *job, unsigned round)
 {
     const mips_job *mips = job;
     texsurf_array *array = mips->arrays[round % mips->count];
-    for (uint32_t level = 1; level < mips->desc.levels; level++) {
-        if (has_plain_kernel(&mips->desc)) {
+    for (uint32_t level = 1; level < bench->row->desc.levels; level++) {
+        if (has_plain_kernel(&bench->row->desc)) {
             CLI_TRY(bench_check(halve_level(bench, mips, array, level), "build a level"));
             continue;
         }
@@ -72,94 +73,131 @@ static cli_status chain_by_level(bench *bench, void *job, unsigned round)
     return CLI_OK;
 }
 
-static cli_status time_and_verify(bench *bench, mips_job *mips, bench_work *work, const char *what,
-                                  double *us)
+/* The texels above that one texel covers along an axis, and its share of each. */
+typedef struct footprint {
+    uint64_t first;
+    unsigned count;
+    double shares[4];
+} footprint;
+
+static footprint find_footprint(uint64_t index, uint64_t size, uint64_t size_above)
 {
-    for (unsigned i = 0; i < mips->count; i++) {
-        for (uint32_t level = 1; level < mips->desc.levels; level++)
-            BENCH_TRY(bench, texsurf_array_clear(mips->arrays[i], TEXSURF_REGION(.level = level),
-                                                 NULL, bench->stream, &bench->err));
+    uint64_t start = index * size_above;
+    uint64_t end = start + size_above;
+    footprint found = {.first = start / size};
+    for (uint64_t at = found.first * size; at < end; at += size)
+        found.shares[found.count++] =
+            (double)(TXS_MIN(at + size, end) - TXS_MAX(at, start)) / (double)size_above;
+    return found;
+}
+
+/* What a channel should be, by the definition. `plane` is the layer or face of the level above. */
+static double reduce(const bench_row *row, const texsurf_format_info *format,
+                     const texsurf_level_info *above, const unsigned char *plane,
+                     const footprint along[3], unsigned channel)
+{
+    double mean = 0;
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (unsigned z = 0; z < along[2].count; z++) {
+        for (unsigned y = 0; y < along[1].count; y++) {
+            const unsigned char *line = plane + (along[2].first + z) * above->slice_bytes +
+                                        (along[1].first + y) * above->row_bytes;
+            for (unsigned x = 0; x < along[0].count; x++) {
+                double value =
+                    bench_value(format, line + (along[0].first + x) * format->block_bytes, channel);
+                mean += along[0].shares[x] * along[1].shares[y] * along[2].shares[z] * value;
+                least = fmin(least, value);
+                most = fmax(most, value);
+            }
+        }
     }
-    CLI_TRY(bench_time(bench, work, mips, us));
-    for (unsigned i = 0; i < mips->count; i++) {
-        BENCH_TRY(bench, texsurf_array_read_image(mips->arrays[i], mips->result, bench->stream,
-                                                  &bench->err));
-        CLI_TRY(bench_verify(mips->result, mips->expected, what));
+    return row->is.mean ? mean : row->is.min ? least : most;
+}
+
+/* Random texels of a level against the level above. A mean may be off by its rounding. */
+static cli_status verify_level(bench *bench, const unsigned char *chain, uint32_t level)
+{
+    const bench_row *row = bench->row;
+    texsurf_format_info format = bench_format(row->desc.format);
+    texsurf_level_info above = bench_level(&row->desc, level - 1);
+    texsurf_level_info here = bench_level(&row->desc, level);
+    for (int i = 0; i < CHECKED_TEXELS; i++) {
+        uint64_t plane = bench_pick(bench, here.layers * here.faces);
+        uint32_t x = bench_pick(bench, here.width);
+        uint32_t y = bench_pick(bench, here.height);
+        uint32_t z = bench_pick(bench, here.depth);
+        const footprint along[] = {find_footprint(x, here.width, above.width),
+                                   find_footprint(y, here.height, above.height),
+                                   find_footprint(z, here.depth, above.depth)};
+        const unsigned char *source =
+            chain + above.offset + plane * above.depth * above.slice_bytes;
+        const unsigned char *texel = chain + here.offset +
+                                     (plane * here.depth + z) * here.slice_bytes +
+                                     y * here.row_bytes + (uint64_t)x * format.block_bytes;
+        for (unsigned channel = 0; channel < format.channels; channel++) {
+            double got = bench_value(&format, texel, channel);
+            double expected = reduce(row, &format, &above, source, along, channel);
+            double allowed = row->is.mean ? 0.51 * bench_gap(&format, channel) + 1e-6 : 0;
+            if (!(fabs(got - expected) <= allowed))
+                return cli_fail("level %u has %g at %u, %u, %u, not %g", level, got, x, y, z,
+                                expected);
+        }
     }
     return CLI_OK;
 }
 
-static cli_status measure(bench *bench, mips_job *mips, bench_result *result)
+/* Every bit, against the CPU twin. That is too slow for hundreds of rows. */
+static cli_status verify_whole(bench *bench, const unsigned char *chain)
 {
-    texsurf_error *err = &bench->err;
-    CLI_TRY(bench_random_image(bench, &mips->desc, &mips->expected));
-    texsurf_image_get_desc(mips->expected, &mips->desc, sizeof mips->desc);
-    BENCH_TRY(bench, texsurf_image_generate_mips(mips->expected, NULL, err));
-    BENCH_TRY(bench, texsurf_image_create(&mips->desc, &mips->result, err));
-
-    uint64_t bytes = texsurf_image_get_size(mips->expected);
-    double copy_us;
-    CLI_TRY(bench_time_plain_copy(bench, RATE_BYTES, &copy_us));
-    result->limit_us = copy_us * (double)bytes / (2.0 * RATE_BYTES);
-
-    do {
-        BENCH_TRY(bench,
-                  texsurf_array_create_from_image(bench->context, mips->expected, bench->stream,
-                                                  &mips->arrays[mips->count], err));
-    } while (++mips->count < MAX_ARRAYS && mips->count * bytes < UNCACHED_BYTES);
-    CLI_TRY(time_and_verify(bench, mips, chain_by_library, "the library", &result->us));
-
-    CLI_TRY(bench_check(bench_cu.module_load(&mips->module, bench_ptx[HALVE_PTX].text),
-                        "load a kernel"));
-    CLI_TRY(bench_check(bench_cu.module_get_function(&mips->halve, mips->module, "halve"),
-                        "find a kernel"));
-    return time_and_verify(bench, mips, chain_by_level, "the baseline", &result->baseline_us);
-}
-
-static cli_status run_mips(bench *bench, texsurf_shape shape, texsurf_format format, uint32_t side,
-                           bench_result *result)
-{
-    mips_job mips = {
-        .desc = *TEXSURF_ARRAY_DESC(.shape = shape, .format = format, .width = side, .height = side,
-                                    .depth = shape == TEXSURF_SHAPE_3D ? side : 1,
-                                    .levels = TEXSURF_LEVELS_ALL),
-    };
-    cli_status status = measure(bench, &mips, result);
-    if (mips.module)
-        bench_cu.module_unload(mips.module);
-    for (unsigned i = 0; i < mips.count; i++)
-        texsurf_array_release(mips.arrays[i]);
-    texsurf_image_release(mips.result);
-    texsurf_image_release(mips.expected);
+    const texsurf_array_desc *desc = &bench->row->desc;
+    texsurf_image *twin;
+    BENCH_TRY(bench, texsurf_image_create(desc, &twin, &bench->err));
+    memcpy(texsurf_image_get_data(twin, 0), chain, bench_level(desc, 0).bytes);
+    const texsurf_mips *mips = TEXSURF_MIPS(.threads = cli_thread_count());
+    cli_status status =
+        cli_check(texsurf_image_generate_mips(twin, mips, &bench->err), &bench->err);
+    if (status == CLI_OK && memcmp(texsurf_image_get_data(twin, 0), chain, bench_bytes(desc)) != 0)
+        status = cli_fail("the chain differs from the CPU's");
+    texsurf_image_release(twin);
     return status;
 }
 
-cli_status bench_mips_16384(bench *bench, bench_result *result)
+static cli_status time_and_verify(bench *bench, mips_job *mips, bench_work *work, double *us)
 {
-    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 16384, result);
+    const bench_row *row = bench->row;
+    uint64_t room = row->steady && !bench->first_calls ? UNCACHED_BYTES : 0;
+    mips->count = 0;
+    do
+        CLI_TRY(bench_random_array(bench, &row->desc, &mips->arrays[mips->count]));
+    while (++mips->count < MAX_ARRAYS && mips->count * bench_bytes(&row->desc) < room);
+    CLI_TRY(bench_time(bench, work, mips, us));
+
+    for (unsigned i = 0; i < mips->count; i++) {
+        unsigned char *chain;
+        CLI_TRY(bench_download(bench, BENCH_GOT, &row->desc, &(bench_end){.array = mips->arrays[i]},
+                               &chain));
+        for (uint32_t level = 1; level < row->desc.levels; level++)
+            CLI_TRY(verify_level(bench, chain, level));
+        if (row->steady && work == chain_by_library && i == 0)
+            CLI_TRY(verify_whole(bench, chain));
+    }
+    return CLI_OK;
 }
 
-cli_status bench_mips_4096(bench *bench, bench_result *result)
+cli_status bench_mips(bench *bench, bench_result *result)
 {
-    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 4096, result);
-}
+    const bench_row *row = bench->row;
+    uint64_t bytes = bench_bytes(&row->desc);
+    mips_job mips = {.mips.struct_size = sizeof mips.mips};
+    if (!row->is.mean)
+        mips.mips.reduction = row->is.min ? TEXSURF_REDUCTION_MINIMUM : TEXSURF_REDUCTION_MAXIMUM;
+    CLI_TRY(time_and_verify(bench, &mips, chain_by_library, &result->us));
+    if (!row->steady || bench->first_calls)
+        return bench_time_limit(bench, bytes, &result->limit_us);
 
-cli_status bench_mips_512(bench *bench, bench_result *result)
-{
-    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 512, result);
-}
-
-cli_status bench_mips_4095(bench *bench, bench_result *result)
-{
-    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, 4095, result);
-}
-
-cli_status bench_mips_srgb_4096(bench *bench, bench_result *result)
-{
-    return run_mips(bench, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8_SRGB, 4096, result);
-}
-
-cli_status bench_mips_3d(bench *bench, bench_result *result)
-{
-    return run_mips(bench, TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 512, result);
+    CLI_TRY(bench_time_limit(bench, 2ULL * RATE_BYTES, &result->limit_us));
+    result->limit_us *= (double)bytes / (2.0 * RATE_BYTES);
+    CLI_TRY(bench_find_kernel(bench, BENCH_BASELINES_PTX, "halve", &mips.halve));
+    return time_and_verify(bench, &mips, chain_by_level, &result->baseline_us);
 }

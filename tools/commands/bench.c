@@ -1,182 +1,120 @@
-/* texsurf bench: choosing rows, and printing what they measure. */
+/* texsurf bench: choosing rows, and running them. */
 #include "bench/bench.h"
+#include "bench/report.h"
 
 #include "cli/command.h"
 #include "cli/device.h"
 
-#include <string.h>
-
-typedef struct row {
-    const char *name;
-    cli_status (*run)(bench *bench, bench_result *result);
-    const char *work;
-} row;
-
-static const row rows[] = {
-#define ROW(name, function, work) {name, function, work},
-#include "bench/rows.def"
-#undef ROW
-};
+#include <stdlib.h>
 
 static const cli_option list_option = {.name = "list", .help = "name the rows, and run none"};
+static const cli_option all_option = {.name = "all", .help = "time every family: some 500 rows"};
+static const cli_option lines_option = {
+    .name = "json-lines",
+    .help = "print each row as a JSON object, as soon as it ends",
+};
 static const cli_option sweep_option = {
     .name = "sweep",
     .help = "in place of the rows, time copies of many small and odd sizes",
 };
+static const cli_option first_option = {
+    .name = "first-calls",
+    .help = "time each row's first call in a new context, with the driver's cache off",
+};
 
-static cli_status choose_rows(const cli_args *args, bool chosen[CLI_COUNT(rows)])
+static cli_status choose_rows(const cli_args *args, bench_rows *list)
 {
-    for (size_t i = 0; i < CLI_COUNT(rows); i++)
-        chosen[i] = args->operand_count == 0;
-
-    for (size_t operand = 0; operand < args->operand_count; operand++) {
-        const char *name = args->operands[operand];
-        size_t i = 0;
-        while (i < CLI_COUNT(rows) && strcmp(rows[i].name, name) != 0)
-            i++;
-        if (i == CLI_COUNT(rows))
-            return cli_fail_usage("no row is named \"%s\": texsurf bench --list names them", name);
-        chosen[i] = true;
+    if (cli_has(args, &list_option))
+        CLI_TRY(cli_forbid(
+            args, CLI_OPTIONS(&cli_json_option, &lines_option, &cli_device_option, &sweep_option),
+            "with --list"));
+    if (cli_has(args, &lines_option))
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&cli_json_option), "with --json-lines"));
+    if (cli_has(args, &sweep_option)) {
+        if (args->operand_count > 0)
+            return cli_fail_usage("--sweep takes no row's name");
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&all_option, &first_option), "with --sweep"));
+        return bench_add_set(list, BENCH_SWEEP);
     }
-    return CLI_OK;
-}
-
-static void print_row(const char *name, const bench_result *result)
-{
-    char limit[32] = "-";
-    char ratio[32] = "-";
-    if (result->limit_us > 0) {
-        snprintf(limit, sizeof limit, "%.2f", result->limit_us);
-        snprintf(ratio, sizeof ratio, "%.2fx", result->us / result->limit_us);
+    if (cli_has(args, &all_option)) {
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&first_option), "with --all"));
+        CLI_TRY(bench_add_set(list, BENCH_FAMILIES));
+    } else if (args->operand_count == 0) {
+        return bench_add_set(list,
+                             cli_has(args, &first_option) ? BENCH_FIRST_CALLS : BENCH_HEADLINES);
     }
-    cli_print_line("%-28s %10.2f %12.2f %10s %11.2fx %9s", name, result->us, result->baseline_us,
-                   limit, result->us / result->baseline_us, ratio);
-    fflush(stdout);
+    return bench_add_named(list, (const char *const *)args->operands, args->operand_count);
 }
 
-static cli_status append_row(json_t *list, const char *name, const bench_result *result)
+/* A row that fails does not stop the others, unless the GPU can do no more. */
+static cli_status run_rows(const cli_args *args, bench *bench, const bench_rows *list)
 {
-    json_t *limit = result->limit_us > 0 ? json_real(result->limit_us) : json_null();
-    json_t *object = json_pack("{ss sf sf so}", "name", name, "us", result->us, "baseline_us",
-                               result->baseline_us, "limit_us", limit);
-    return json_array_append_new(list, object) == 0 ? CLI_OK : cli_fail_nomem();
-}
-
-/* Results go to the list, or if that is NULL to a table. */
-static cli_status report(bench *bench, json_t *list, const char *name, cli_status outcome,
-                         const bench_result *result)
-{
-    if (outcome != CLI_OK)
-        return cli_fail("the row %s failed", name);
-    BENCH_TRY(bench, texsurf_context_collect(bench->context, &bench->err));
-    if (list)
-        return append_row(list, name, result);
-    print_row(name, result);
-    return CLI_OK;
-}
-
-/* Sides that are powers of two, and the odd ones halfway between. */
-static cli_status sweep_sides(bench *bench, json_t *list, bench_copy_case which)
-{
-    uint32_t longest = which.shape == TEXSURF_SHAPE_3D ? 256 : 4096;
-    for (uint32_t step = 0; 16U << step / 2 <= longest; step++) {
-        which.side = step % 2 ? (24U << step / 2) + 1 : 16U << step / 2;
-        char name[64];
-        snprintf(name, sizeof name, "copy-%s-%s-%s-%u", which.inward ? "in" : "out",
-                 texsurf_shape_get_name(which.shape), texsurf_format_get_name(which.format),
-                 which.side);
-        bench_result result = {0};
-        CLI_TRY(report(bench, list, name, bench_copy(bench, which, &result), &result));
+    const char *device = texsurf_profile_get_name(texsurf_context_get_profile(bench->owner));
+    bool lines = cli_has(args, &lines_option);
+    bool table = !lines && !cli_has(args, &cli_json_option);
+    cli_status status = CLI_OK;
+    CLI_TRY(bench_open(bench));
+    if (table)
+        bench_print_heading(list);
+    for (bench_row *row = list->rows; row < list->rows + list->count; row++) {
+        if (bench_run_row(bench, row) != CLI_OK) {
+            status = cli_fail("the row %s failed", row->name);
+            if (bench_wait(bench) != CLI_OK)
+                break;
+        } else if (table) {
+            bench_print_row(list, row);
+        }
+        if (lines)
+            CLI_TRY(bench_print_json_line(row, device));
     }
-    return CLI_OK;
+    if (table)
+        bench_print_summary(list, bench->first_calls);
+    else if (!lines)
+        CLI_TRY(bench_print_json(list, device));
+    return status;
 }
 
-static cli_status sweep(bench *bench, json_t *list)
+static cli_status list_or_run(const cli_args *args, bench_rows *list)
 {
-    for (unsigned i = 0; i < 8; i++) {
-        bench_copy_case which = {.shape = i & 4 ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D,
-                                 .format = i & 2 ? TEXSURF_FORMAT_R32F : TEXSURF_FORMAT_R8,
-                                 .inward = !(i & 1)};
-        CLI_TRY(sweep_sides(bench, list, which));
+    CLI_TRY(choose_rows(args, list));
+    if (cli_has(args, &list_option)) {
+        for (const bench_row *row = list->rows; row < list->rows + list->count; row++)
+            cli_print_line("%-*s %s", row->work ? 18 : 64, row->name,
+                           row->work ? row->work : row->family);
+        return CLI_OK;
     }
-    return CLI_OK;
-}
 
-/* The chosen rows, or without a choice the sweep. */
-static cli_status run_rows(bench *bench, const bool *chosen, json_t *list)
-{
-    CLI_TRY(bench_open_driver());
-    CLI_TRY(bench_check(bench_cu.ctx_set_current(texsurf_context_get_handle(bench->context)),
-                        "enter the context"));
-    if (!list)
-        cli_print_line("%-28s %10s %12s %10s %12s %9s", "row", "us", "baseline_us", "limit_us",
-                       "of baseline", "of limit");
-    if (!chosen)
-        return sweep(bench, list);
-
-    for (size_t i = 0; i < CLI_COUNT(rows); i++) {
-        bench_result result = {0};
-        if (chosen[i])
-            CLI_TRY(report(bench, list, rows[i].name, rows[i].run(bench, &result), &result));
-    }
-    return CLI_OK;
-}
-
-static cli_status run_as_json(bench *bench, const bool *chosen)
-{
-    const char *device = texsurf_profile_get_name(texsurf_context_get_profile(bench->context));
-    json_t *all = json_pack("{so s[]}", "device", cli_json_text(device), "rows");
-    if (!all)
+    bench bench = {.first_calls = cli_has(args, &first_option)};
+    /* The driver reads this when it starts. */
+    if (bench.first_calls && setenv("CUDA_CACHE_DISABLE", "1", 1) != 0)
         return cli_fail_nomem();
-    cli_status status = run_rows(bench, chosen, json_object_get(all, "rows"));
-    if (status == CLI_OK)
-        return cli_print_json(all);
-    json_decref(all);
+    CLI_TRY(cli_open_gpu(args, &bench.owner));
+    cli_status status = run_rows(args, &bench, list);
+    bench_close(&bench);
     return status;
 }
 
 static cli_status run(const cli_args *args)
 {
-    bool chosen[CLI_COUNT(rows)];
-    CLI_TRY(choose_rows(args, chosen));
-    if (cli_has(args, &sweep_option) && args->operand_count > 0)
-        return cli_fail_usage("--sweep takes no row's name");
-    if (cli_has(args, &list_option)) {
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&cli_json_option, &cli_device_option, &sweep_option),
-                           "with --list"));
-        for (size_t i = 0; i < CLI_COUNT(rows); i++) {
-            if (chosen[i])
-                cli_print_line("%-18s %s", rows[i].name, rows[i].work);
-        }
-        return CLI_OK;
-    }
-
-    bench bench = {0};
-    texsurf_stream *stream;
-    CLI_TRY(cli_open_gpu(args, &bench.context));
-    cli_status status =
-        cli_check(texsurf_stream_create(bench.context, NULL, &stream, &bench.err), &bench.err);
-    if (status == CLI_OK) {
-        bench.stream = texsurf_stream_get_handle(stream);
-        const bool *which = cli_has(args, &sweep_option) ? NULL : chosen;
-        status = cli_has(args, &cli_json_option) ? run_as_json(&bench, which)
-                                                 : run_rows(&bench, which, NULL);
-    }
-    texsurf_stream_release(stream);
-    texsurf_context_release(bench.context);
+    bench_rows list = {0};
+    cli_status status = list_or_run(args, &list);
+    free(list.rows);
     return status;
 }
 
 const cli_command bench_command = {
     .name = "bench",
     .summary = "Time the library beside the driver's way and the hardware's limit",
-    .usage = CLI_LINES("[--json] [NAME...]", "[--json] --sweep"),
-    .details = "Each row works on random data and verifies its result. Its time, its baseline and "
-               "its limit are medians from one run. The largest rows need about 4 GiB on the GPU "
-               "and on the host.",
-    .examples = CLI_LINES("mips-4096 copy-in-3d", "--json"),
-    .groups = CLI_GROUPS(
-        CLI_GROUP("Options", &cli_json_option, &cli_device_option, &list_option, &sweep_option)),
+    .usage = CLI_LINES("[--json] [--all | --first-calls] [NAME...]", "[--json] --sweep"),
+    .details = "Without a NAME it times 16 headline rows. A NAME is one of those, a family such as "
+               "copy or mips:3d, the first parts of rows' names such as mips/r8, or any row as "
+               "family/format/shape:size/how. Each row works on random data and verifies its "
+               "result. Its time, its baseline and its limit are medians from one run. The "
+               "headline rows need about 5 GiB on the GPU and on the host, and --all 8 GiB.",
+    .examples =
+        CLI_LINES("mips-4096 copy-in-3d", "resample/r8/2d:1280x720/cubic,oblique", "--all --json"),
+    .groups = CLI_GROUPS(CLI_GROUP("Options", &cli_json_option, &lines_option, &cli_device_option,
+                                   &list_option, &all_option, &first_option, &sweep_option)),
     .most_operands = SIZE_MAX,
     .run = run,
 };

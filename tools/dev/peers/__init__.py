@@ -1,0 +1,1 @@
+"""What compare-peers.py runs: the benchmark's rows and the examples, done by other libraries."""
