@@ -21,7 +21,7 @@ extern const texsurf_arg *args;
 
 extern const struct DLTensor *tensor;
 extern CUarray handle;
-extern CUdeviceptr address;
+extern CUdeviceptr address, frame, small;
 extern void *pixels;
 extern size_t size;
 extern int64_t pitch, width, height;

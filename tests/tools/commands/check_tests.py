@@ -23,7 +23,8 @@ class Check(CommandTest):
         chain = "--shape 2d --size 16384x16384 --format rgba32f --levels all"
         self.broken(chain)
         self.broken(f"{chain} --filter linear")
-        self.broken(f"{chain} --mip-filter linear --normalized", "chain-offset")
+        self.broken(f"{chain} --mip-filter linear --normalized")
+        self.broken(f"{chain} --mip-filter linear", "mip-normalized")
 
     def test_b04_a_refused_format_is_one_rule_among_others(self):
         self.broken("--shape 2d --size 4x4 --format rgb8", "channel-count")
