@@ -60,6 +60,8 @@ EXTRA_libtexsurf_la_DEPENDENCIES = lib/libtexsurf.sym
 libtexsurf_common_la_SOURCES = \
 	lib/core/base/abi.c \
 	lib/core/base/abi.h \
+	lib/core/base/decimal.c \
+	lib/core/base/decimal.h \
 	lib/core/base/fail.c \
 	lib/core/base/fail.h \
 	lib/core/model/format_table.c \

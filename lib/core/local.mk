@@ -43,6 +43,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/launch/inspection.h \
 	lib/core/launch/launch.h \
 	lib/core/launch/shape.c \
+	lib/core/model/affine.h \
 	lib/core/model/format.c \
 	lib/core/model/format.h \
 	lib/core/model/layout.c \

@@ -46,6 +46,7 @@ static texsurf_status read_headers(texsurf_file *file, const txs_origin *origin,
     TXS_TRY(txs_file_types[file->type].open(file, err));
     TXS_TRY(txs_file_settle_colours(file, err));
     TXS_TRY(txs_file_reinterpret(file, err));
+    file->whole_desc = file->desc;
     TXS_TRY(note_format(file, err));
     return note_view(file, err);
 }
@@ -93,6 +94,8 @@ void texsurf_file_release(texsurf_file *file)
 {
     if (!file)
         return;
+    if (file->close)
+        file->close(file->state);
     txs_input_close(&file->input);
     texsurf_image_release(file->metadata);
     free(file);
@@ -100,13 +103,15 @@ void texsurf_file_release(texsurf_file *file)
 
 void texsurf_file_get_info(const texsurf_file *file, texsurf_file_info *info, size_t size)
 {
+    const txs_input *outer = file->input.packed ? file->input.packed : &file->input;
     texsurf_file_info ours = {
         .type = file->type,
-        .compression = file->compression,
+        .compression = file->input.packed ? TEXSURF_COMPRESSION_ZLIB : file->compression,
         .wants_mips = file->wants_mips,
-        .file_bytes = file->input.size == TXS_UNKNOWN_SIZE ? 0 : file->input.size,
+        .file_bytes = outer->size == TXS_UNKNOWN_SIZE ? 0 : outer->size,
         .image_bytes = txs_image_bytes(&file->desc),
         .stored_format = file->stored.name,
+        .volumes = file->volumes,
     };
     txs_struct_write(info, size, &ours, sizeof ours);
 }
@@ -141,15 +146,52 @@ static texsurf_status fill_image(texsurf_file *file, texsurf_image *image, texsu
     return txs_input_finish(&file->input, err);
 }
 
+static texsurf_status read_image(texsurf_file *file, texsurf_image **image, texsurf_error *err)
+{
+    TXS_TRY(txs_file_create_image(file, file->metadata, image, err));
+    return fill_image(file, *image, err);
+}
+
+/* For a part that the file does not store apart, such as a slice of a Fortran array. */
+static texsurf_status cut_from_whole(texsurf_file *file, texsurf_image **image, texsurf_error *err)
+{
+    texsurf_array_desc desc = file->desc;
+    struct txs_part part = file->part;
+    file->desc = file->whole_desc;
+    file->part = (struct txs_part){0};
+    texsurf_image *whole = NULL;
+    texsurf_status status = read_image(file, &whole, err);
+    file->desc = desc;
+    file->part = part;
+
+    if (status == TEXSURF_OK)
+        status = txs_file_create_image(file, file->metadata, image, err);
+    for (uint32_t level = 0; status == TEXSURF_OK && level < desc.levels; level++) {
+        uint64_t bytes = txs_level_info(&desc, level).bytes;
+        const char *from = texsurf_image_get_data(whole, part.level + level);
+        memcpy(texsurf_image_get_data(*image, level), from + part.piece * bytes, bytes);
+    }
+    texsurf_image_release(whole);
+    return status;
+}
+
+static texsurf_status read_part(texsurf_file *file, texsurf_image **image, texsurf_error *err)
+{
+    if (file->volumes)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_SHAPE,
+                             "the file holds %u volumes of %s, and an image holds one: select a "
+                             "layer, or name the shape 2d-layered for all the slices",
+                             file->volumes, txs_desc_text(&file->desc).text);
+    return (txs_file_can_read_part(file) ? read_image : cut_from_whole)(file, image, err);
+}
+
 texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out, texsurf_error *err)
 {
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(file, err);
     texsurf_image *image = NULL;
-    texsurf_status status = txs_file_create_image(file, file->metadata, &image, err);
-    if (status == TEXSURF_OK)
-        status = fill_image(file, image, err);
+    texsurf_status status = read_part(file, &image, err);
     if (status == TEXSURF_OK)
         *out = image;
     else

@@ -18,6 +18,8 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/io/compression.c \
 	lib/file/io/compression.h \
 	lib/file/io/escape.c \
+	lib/file/io/gzip.c \
+	lib/file/io/gzip.h \
 	lib/file/io/input.c \
 	lib/file/io/input.h \
 	lib/file/io/job.c \
@@ -34,6 +36,7 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/npy/numbers.c \
 	lib/file/npy/read.c \
 	lib/file/npy/write.c \
+	lib/file/part.c \
 	lib/file/png/call.c \
 	lib/file/png/call.h \
 	lib/file/png/chunks.c \

@@ -1,6 +1,7 @@
 #include "file/reader.h"
 
 #include "core/base/abi.h"
+#include "file/io/gzip.h"
 
 bool txs_file_has_raw_options(const texsurf_file *file)
 {
@@ -52,7 +53,17 @@ texsurf_status txs_file_take_options(texsurf_file *file, const texsurf_load_opti
     return check_options(file, err);
 }
 
-static texsurf_status find_type(texsurf_file *file, texsurf_error *err)
+/* Raw data may start with anything, so a length that is just what was described says more. */
+static bool has_raw_length(const texsurf_file *file, texsurf_shape raw_shape)
+{
+    texsurf_array_desc desc = file->wanted;
+    desc.shape = desc.shape ? desc.shape : raw_shape;
+    desc.struct_size = sizeof desc;
+    return texsurf_array_desc_resolve(&desc, &desc, sizeof desc, NULL) == TEXSURF_OK &&
+           txs_image_bytes(&desc) == file->input.size;
+}
+
+static texsurf_status find_type(texsurf_file *file, texsurf_shape raw_shape, texsurf_error *err)
 {
     texsurf_file_type asked = file->options.type;
     file->type = TEXSURF_FILE_RAW;
@@ -60,14 +71,20 @@ static texsurf_status find_type(texsurf_file *file, texsurf_error *err)
         return TEXSURF_OK;
 
     char start[16];
-    TXS_TRY(txs_input_read_ahead(&file->input, sizeof start, err));
-    size_t size = TXS_MIN(sizeof start, file->input.size);
-    if (size == 0)
-        return txs_fail_rule(err, TEXSURF_RULE_FILE_TRUNCATED, "the file is empty");
-    TXS_TRY(txs_input_read(&file->input, 0, start, size, "the signature", err));
-    file->input.end = 0; /* Raw data may be shorter than that. */
+    uint64_t size;
+    TXS_TRY(txs_input_peek(&file->input, 0, start, sizeof start, &size, err));
     const char *advice = NULL;
     texsurf_file_type found = txs_file_type_of_content(start, size, &advice);
+    if (!asked && (!found || txs_file_types[found].package) && has_raw_length(file, raw_shape))
+        return TEXSURF_OK;
+    if (size >= strlen(TXS_GZIP_MAGIC) &&
+        memcmp(start, TXS_GZIP_MAGIC, strlen(TXS_GZIP_MAGIC)) == 0) {
+        TXS_TRY(txs_input_unpack(&file->input, err));
+        TXS_TRY(txs_input_peek(&file->input, 0, start, sizeof start, &size, err));
+        found = txs_file_type_of_content(start, size, &advice);
+    }
+    if (size == 0)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_TRUNCATED, "the file is empty");
 
     if (found && asked && found != asked)
         return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "the content is %s, where %s is needed",
@@ -81,7 +98,7 @@ static texsurf_status find_type(texsurf_file *file, texsurf_error *err)
     return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "byte 0 starts \"%s\", which is not %s%s",
                          txs_quote_bytes(start, TXS_MIN(size, 12)).text,
                          asked ? texsurf_file_type_get_name(asked)
-                               : txs_file_types_text(0, TXS_AS_TITLES).text,
+                               : txs_file_types_text(TEXSURF_FILE_CAN_READ, TXS_AS_TITLES).text,
                          asked ? "" : ": for raw data, give its shape, size and format");
 }
 
@@ -96,9 +113,12 @@ texsurf_status txs_file_begin(texsurf_file *file, const txs_origin *origin,
         TXS_TRY(check_options(file, err));
     }
     TXS_TRY(txs_input_open(&file->input, origin, err));
-    if (origin->kind == TXS_FROM_PATH || (file->options.flags & TEXSURF_LOAD_READ_AHEAD))
+    file->input.is_last =
+        origin->kind == TXS_FROM_PATH || (file->options.flags & TEXSURF_LOAD_READ_AHEAD);
+    if (file->input.is_last)
         TXS_TRY(txs_input_read_ahead(&file->input, UINT64_MAX, err));
-    TXS_TRY(find_type(file, err));
+    TXS_TRY(find_type(file, origin->raw_shape, err));
+    TXS_TRY(txs_file_type_require(file->type, TEXSURF_FILE_CAN_READ, err));
     if (file->type == TEXSURF_FILE_RAW && !file->wanted.shape)
         file->wanted.shape = origin->raw_shape;
     return TEXSURF_OK;

@@ -30,9 +30,33 @@ struct texsurf_file {
         txs_ktx2_level ktx2_levels[TXS_MAX_LEVELS];
     };
 
-    /* The image's. It may have fewer levels than stored_desc; those it has are as large. */
-    texsurf_array_desc desc;
+    bool reads_parts; /* The type's _read goes by txs_file_share(). */
+    void *state;      /* The type's own, from its _open until `close`. */
+    void (*close)(void *state);
+
+    /* As the caller names it. It may have fewer levels than stored_desc; those it has are as large.
+     */
+    texsurf_array_desc whole_desc;
+    uint32_t volumes; /* If not 0, there are so many of that, and one is yet to be selected. */
+    struct txs_part {
+        uint32_t level; /* The stored level that is the image's first. */
+        uint64_t piece; /* How many pieces of the image's size precede it in each level. */
+    } part;
+    texsurf_array_desc desc; /* The image's. */
 };
+
+/* What the image takes of a stored level: whole planes, which are slices, layers or faces. */
+typedef struct txs_share {
+    unsigned char *data;   /* Where they go; NULL if the image takes none. */
+    uint64_t offset, size; /* In the level's bytes as the file packs them. */
+    uint64_t first_plane, planes;
+} txs_share;
+
+txs_share txs_file_share(const texsurf_file *file, const texsurf_image *image,
+                         uint32_t stored_level);
+
+/* Whether the type's _read can fill an image of the selected part. */
+bool txs_file_can_read_part(const texsurf_file *file);
 
 /* Check the caller's options and keep them in a zeroed file, which messages then call by name. */
 texsurf_status txs_file_take_options(texsurf_file *file, const texsurf_load_options *options,
@@ -54,6 +78,10 @@ texsurf_status txs_file_load(const txs_origin *origin, const texsurf_load_option
 /* Set stored_desc from the sizes in a header at that byte, and from the stored format. */
 texsurf_status txs_file_set_sizes(texsurf_file *file, texsurf_array_desc desc, uint64_t offset,
                                   texsurf_error *err);
+
+/* The same for a series of volumes. They become layers if they are flat, or if that is wanted. */
+texsurf_status txs_file_set_volumes(texsurf_file *file, texsurf_array_desc desc, uint64_t volumes,
+                                    uint64_t offset, texsurf_error *err);
 
 /* Set file->desc from its stored_desc and what is wanted. */
 texsurf_status txs_file_reinterpret(texsurf_file *file, texsurf_error *err);

@@ -31,6 +31,7 @@ static texsurf_status check_options(const txs_writer *writer, texsurf_error *err
     const texsurf_save_options *options = &writer->options;
     texsurf_file_type type = options->type;
     TXS_TRY(check_values(options, err));
+    TXS_TRY(txs_file_type_require(type, TEXSURF_FILE_CAN_WRITE, err));
     uint32_t features = txs_file_types[type].features;
     uint32_t most_effort = txs_compression_max_effort(
         features & TEXSURF_FILE_TAKES_EFFORT ? TEXSURF_COMPRESSION_ZLIB : options->compression);
@@ -47,7 +48,7 @@ static texsurf_status check_options(const txs_writer *writer, texsurf_error *err
         {options->byte_order, TEXSURF_FILE_TAKES_BYTE_ORDER, "only", "has a choice of byte order"},
         {options->flags & TEXSURF_SAVE_DX10, TEXSURF_FILE_TAKES_DX10, "only", "has a DX10 header"},
         {options->effort && !most_effort, TEXSURF_FILE_TAKES_EFFORT, "only",
-         "and compressed ktx2 take an effort"},
+         "and compressed files take an effort"},
     };
     for (size_t i = 0; i < TXS_COUNT(needs); i++) {
         if (needs[i].needed && !(features & needs[i].feature))
@@ -60,6 +61,20 @@ static texsurf_status check_options(const txs_writer *writer, texsurf_error *err
         return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
                              "effort is %u; the most is %u: use less", options->effort,
                              most_effort);
+    return TEXSURF_OK;
+}
+
+/* Other programs go by a NIfTI file's name to tell whether it is packed. */
+static texsurf_status follow_extension(texsurf_save_options *options, const char *path,
+                                       texsurf_error *err)
+{
+    if (options->type != TEXSURF_FILE_NIFTI)
+        return TEXSURF_OK;
+    if (options->compression && txs_path_has_extension(path, "nii"))
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "a .nii file is not compressed: end the name in .nii.gz");
+    if (!options->compression && txs_path_has_extension(path, "gz"))
+        options->compression = TEXSURF_COMPRESSION_ZLIB;
     return TEXSURF_OK;
 }
 
@@ -80,7 +95,10 @@ static texsurf_status take_options(txs_writer *writer, const texsurf_save_option
         return txs_fail_rule(err, TEXSURF_RULE_FILE_EXTENSION,
                              "%s: there is no extension to take the type from: name the type",
                              writer->job.name.text);
-    return txs_job_finish(&writer->job, check_options(writer, err), err);
+    texsurf_status status = path ? follow_extension(ours, path, err) : TEXSURF_OK;
+    if (status == TEXSURF_OK)
+        status = check_options(writer, err);
+    return txs_job_finish(&writer->job, status, err);
 }
 
 static texsurf_status write_whole(txs_writer *writer, const char *path, texsurf_error *err)

@@ -17,10 +17,23 @@
         __VA_ARGS__                                                                                \
     }
 
+/*
+ * These functions are NULL where their objects are not linked. A static link takes them only when
+ * told to, which texsurf-file.pc does for each type whose library has an archive.
+ */
+#define WEAK(function) __attribute__((weak, visibility("hidden"))) __typeof__(function) function;
+#define TXS_FILE_TYPE(...)
+#define TXS_FILE_TYPE_IF_BUILT(constant, name, ...)                                                \
+    WEAK(txs_##name##_open) WEAK(txs_##name##_read) WEAK(txs_##name##_write)
+#include "file/types.def"
+#undef TXS_FILE_TYPE_IF_BUILT
+#undef TXS_FILE_TYPE
+
 const txs_file_type txs_file_types[] = {
-#define TXS_FILE_TYPE(constant, name, ...)                                                         \
-    [TEXSURF_FILE_##constant] = {#name, __VA_ARGS__, txs_##name##_open, txs_##name##_read,         \
-                                 txs_##name##_write},
+#define TXS_FILE_TYPE(constant, label, ...)                                                        \
+    [TEXSURF_FILE_##constant] = {#label, __VA_ARGS__, .open = txs_##label##_open,                  \
+                                 .read = txs_##label##_read, .write = txs_##label##_write},
+#define TXS_FILE_TYPE_IF_BUILT TXS_FILE_TYPE
 #include "file/types.def"
 };
 
@@ -30,15 +43,9 @@ static const struct {
     const char *advice;
 } unsupported[] = {
     {SIGNATURE("\xABKTX 11"), "KTX 1: convert it to KTX2 with ktx2ktx2"},
-    {SIGNATURE("\xFF\xD8\xFF"), "JPEG: convert it to PNG with ImageMagick"},
     {SIGNATURE("GIF8"), "GIF: convert it to PNG with ImageMagick"},
-    {SIGNATURE("II*\0"), "TIFF: convert it to PNG with ImageMagick, or to NPY with tifffile"},
-    {SIGNATURE("MM\0*"), "TIFF: convert it to PNG with ImageMagick, or to NPY with tifffile"},
-    {SIGNATURE("v/1\x01"), "OpenEXR: convert it to KTX2 with `ktx create`"},
-    {SIGNATURE("#?RADIANCE"), "Radiance HDR: convert it to DDS with texconv"},
     {SIGNATURE("\x13\xAB\xA1\x5C"), "ASTC: decode it with astcenc"},
     {SIGNATURE("PK\x03\x04"), "a zip or NPZ archive: take the file out with unzip"},
-    {SIGNATURE("\x1F\x8B\x08"), "compressed with gzip: pipe it through zcat"},
     {SIGNATURE("\x28\xB5\x2F\xFD"), "compressed with zstd: pipe it through zstdcat"},
     {SIGNATURE("version https://"), "a Git LFS pointer: fetch the file with `git lfs pull`"},
 };
@@ -74,11 +81,13 @@ txs_quote txs_file_types_text(uint32_t features, txs_spelling spelling)
 {
     const char *words[TXS_COUNT(txs_file_types)];
     size_t count = 0;
-    for (const txs_file_type *type = txs_file_types + 1; type < txs_file_types + TXS_COUNT(words);
-         type++) {
-        if ((type->features & features) == features &&
-            (spelling != TXS_AS_TITLES || type->signatures->size))
-            words[count++] = spelling == TXS_AS_TITLES ? type->title : type->name;
+    for (texsurf_file_type type = 1; type < TXS_COUNT(words); type++) {
+        const txs_file_type *row = &txs_file_types[type];
+        const char *const spelled[] = {[TXS_AS_NAMES] = row->name,
+                                       [TXS_AS_EXTENSIONS] = row->extensions[0],
+                                       [TXS_AS_TITLES] = row->signatures->size ? row->title : NULL};
+        if ((texsurf_file_type_get_features(type) & features) == features && spelled[spelling])
+            words[count++] = spelled[spelling];
     }
     txs_quote list = {""};
     for (size_t i = 0, used = 0; i < count; i++, used = strlen(list.text))
@@ -102,15 +111,42 @@ const char *texsurf_file_type_get_title(texsurf_file_type type)
 
 uint32_t texsurf_file_type_get_features(texsurf_file_type type)
 {
-    return type < TXS_COUNT(txs_file_types) ? txs_file_types[type].features : 0;
+    if (type >= TXS_COUNT(txs_file_types))
+        return 0;
+    const txs_file_type *row = &txs_file_types[type];
+    return row->features | (row->open ? TEXSURF_FILE_CAN_READ : 0U) |
+           (row->write ? TEXSURF_FILE_CAN_WRITE : 0U);
 }
 
-static texsurf_file_type find_type(const char *word, bool is_extension)
+texsurf_status txs_file_type_require(texsurf_file_type type, uint32_t feature, texsurf_error *err)
+{
+    const txs_file_type *row = &txs_file_types[type];
+    if (texsurf_file_type_get_features(type) & feature)
+        return TEXSURF_OK;
+    if (row->open)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_EXTENSION, "%s is only read: write %s",
+                             row->title, txs_file_types_text(feature, TXS_AS_EXTENSIONS).text);
+    return txs_fail_rule(err, TEXSURF_RULE_FILE_PACKAGE,
+                         "this build of texsurf has no %s: install the package %s, then configure "
+                         "and build again",
+                         row->title, row->package);
+}
+
+bool txs_path_has_extension(const char *path, const char *extension)
+{
+    size_t length = strlen(path), tail = strlen(extension);
+    return length > tail && path[length - tail - 1] == '.' &&
+           strcasecmp(path + length - tail, extension) == 0;
+}
+
+static texsurf_file_type find_type(const char *text, bool is_path)
 {
     for (texsurf_file_type type = 1; type < TXS_COUNT(txs_file_types); type++) {
-        const char *other = is_extension ? txs_file_types[type].other_extension : NULL;
-        if (strcasecmp(word, txs_file_types[type].name) == 0 ||
-            (other && strcasecmp(word, other) == 0))
+        const txs_file_type *row = &txs_file_types[type];
+        bool found = !is_path && strcasecmp(text, row->name) == 0;
+        for (size_t i = 0; is_path && i < TXS_COUNT(row->extensions) && row->extensions[i]; i++)
+            found |= txs_path_has_extension(text, row->extensions[i]);
+        if (found)
             return type;
     }
     return TEXSURF_FILE_NONE;
@@ -136,14 +172,17 @@ texsurf_status texsurf_file_type_from_path(const char *path, texsurf_file_type *
     TXS_REQUIRE(out, err);
     *out = TEXSURF_FILE_NONE;
     TXS_REQUIRE(path, err);
-    const char *dot = strrchr(path, '.');
-    *out = find_type(dot ? dot + 1 : "", true);
-    if (*out)
-        return TEXSURF_OK;
+    texsurf_file_type type = find_type(path, true);
+    if (type) {
+        texsurf_status status = txs_file_type_require(type, TEXSURF_FILE_CAN_WRITE, err);
+        *out = status == TEXSURF_OK ? type : TEXSURF_FILE_NONE;
+        return txs_job_finish(&(txs_job){.name = txs_quote_text(path)}, status, err);
+    }
     return txs_fail_rule(
         err, TEXSURF_RULE_FILE_EXTENSION,
         "%s: the extension names no type that can be written: use %s, or name the type",
-        txs_quote_text(path).text, txs_file_types_text(0, TXS_AS_EXTENSIONS).text);
+        txs_quote_text(path).text,
+        txs_file_types_text(TEXSURF_FILE_CAN_WRITE, TXS_AS_EXTENSIONS).text);
 }
 
 const char *texsurf_compression_get_name(texsurf_compression compression)

@@ -18,6 +18,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/convert/sheet_layout.h \
 	lib/host/convert/sheet_shading.c \
 	lib/host/convert/sheet_shading.h \
+	lib/host/image/affine.c \
 	lib/host/image/channel.c \
 	lib/host/image/channel.h \
 	lib/host/image/float_mode.h \

@@ -222,40 +222,68 @@ static void note_likely_meaning(const texsurf_array_desc *desc)
         cli_note("--size says how to read the file; \"texsurf resample --to-size\" scales");
 }
 
+static cli_status check_loading(texsurf_status status, const texsurf_array_desc *desc,
+                                const texsurf_error *err)
+{
+    cli_clear_progress();
+    if (cli_check(status, err) == CLI_OK)
+        return CLI_OK;
+    if (err->rule == TEXSURF_RULE_FILE_DESC)
+        note_likely_meaning(desc);
+    return CLI_FAILED;
+}
+
+cli_status cli_open_image(const cli_args *args, const char *path, texsurf_file **file)
+{
+    texsurf_array_desc desc;
+    texsurf_load_options options;
+    texsurf_error err;
+    CLI_TRY(read_options(args, path, &desc, &options));
+    return check_loading(cli_is_standard_stream(path)
+                             ? texsurf_file_open_fd(STDIN_FILENO, &options, file, &err)
+                             : texsurf_file_open(path, &options, file, &err),
+                         &desc, &err);
+}
+
+cli_status cli_read_image(texsurf_file *file, texsurf_image **image)
+{
+    texsurf_error err;
+    texsurf_status status = texsurf_file_read(file, image, &err);
+    cli_clear_progress();
+    return cli_check(status, &err);
+}
+
+cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image **image)
+{
+    *image = NULL;
+    texsurf_file *file;
+    CLI_TRY(cli_open_image(args, path, &file));
+    cli_status status = cli_read_image(file, image);
+    texsurf_file_info info;
+    texsurf_file_get_info(file, &info, sizeof info);
+    if (info.volumes)
+        cli_note("\"texsurf convert --layer N\" writes one volume to a file of its own");
+    texsurf_file_release(file);
+    return status;
+}
+
 cli_status cli_load_images(const cli_args *args, char *const *paths, size_t count,
                            texsurf_image **image)
 {
     *image = NULL;
-    for (size_t i = 0; count > 1 && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (cli_is_standard_stream(paths[i]))
             return cli_fail_usage("- cannot be one of several files: save it to a file first");
     }
     texsurf_array_desc desc;
     texsurf_load_options options;
-    CLI_TRY(read_options(args, paths[0], &desc, &options));
-
     texsurf_error err;
-    texsurf_status status;
-    if (count > 1) {
-        options.name = NULL;
-        options.flags |= cli_has(args, &cli_keep_order_option) ? TEXSURF_LOAD_KEEP_ORDER : 0;
-        status = texsurf_file_load_stack((const char *const *)paths, count, &options, image, &err);
-    } else {
-        status = cli_is_standard_stream(paths[0])
-                     ? texsurf_file_load_fd(STDIN_FILENO, &options, image, &err)
-                     : texsurf_file_load(paths[0], &options, image, &err);
-    }
-    cli_clear_progress();
-    if (cli_check(status, &err) == CLI_OK)
-        return CLI_OK;
-    if (err.rule == TEXSURF_RULE_FILE_DESC)
-        note_likely_meaning(&desc);
-    return CLI_FAILED;
-}
-
-cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image **image)
-{
-    return cli_load_images(args, (char *const *)&path, 1, image);
+    CLI_TRY(read_options(args, paths[0], &desc, &options));
+    options.name = NULL;
+    options.flags |= cli_has(args, &cli_keep_order_option) ? TEXSURF_LOAD_KEEP_ORDER : 0;
+    return check_loading(
+        texsurf_file_load_stack((const char *const *)paths, count, &options, image, &err), &desc,
+        &err);
 }
 
 cli_status cli_load_tensor(const cli_args *args, const char *path, uint32_t flags,

@@ -47,9 +47,9 @@ static const cli_option range_option = {
     "to-range", "LO,HI", .help = "the stored numbers that a PNG shows as black and as white"};
 static const cli_option columns_option = {
     "to-columns", "N", .help = "the layers, faces or slices side by side in a PNG"};
-static const cli_option compression_option = {"to-compression", "HOW",
-                                              .help = "how a KTX2 file is packed (default none)",
-                                              .choices = texsurf_compression_get_name};
+static const cli_option compression_option = {
+    "to-compression", "HOW", .help = "how a KTX2, TIFF or NIfTI file is packed (default none)",
+    .choices = texsurf_compression_get_name};
 static const cli_option effort_option = {"to-effort", "N",
                                          .help = "1 to 22 for zstd, 1 to 9 for zlib and PNG"};
 static const cli_option dx10_option = {
@@ -70,6 +70,9 @@ static cli_status read_type(const cli_args *args, const char *path, texsurf_file
     texsurf_file_type named = TEXSURF_FILE_NONE;
     texsurf_error err;
     texsurf_status status = texsurf_file_type_from_path(path, &named, &err);
+
+    if (status != TEXSURF_OK && err.rule == TEXSURF_RULE_FILE_PACKAGE)
+        return cli_check(status, &err);
 
     *type = named;
     CLI_TRY(cli_read_choice(args, &type_option, type));

@@ -26,6 +26,10 @@ typedef struct cli_output {
 /* Read the options, and fail now if the file could not be written. */
 cli_status cli_read_output(const cli_args *args, cli_output *output);
 
+/* Load the operands, of which one file is read only in the selected part. Release the image even
+ * after a failure. */
+cli_status cli_load_part(const cli_args *args, const cli_output *output, texsurf_image **image);
+
 /*
  * The steps from an image to its file. The first two replace `*image` where they have work to do;
  * it stays the caller's to release, after a failure too.

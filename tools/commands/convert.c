@@ -33,7 +33,6 @@ static cli_status convert_image(const cli_args *args, const cli_output *output,
 {
     if (cli_has(args, &cli_device_option))
         CLI_TRY(pass_through_gpu(args, *image));
-    CLI_TRY(cli_select_part(output, image));
     CLI_TRY(cli_convert_format(output, image));
     return cli_write_output(output, *image);
 }
@@ -45,8 +44,9 @@ static cli_status run_convert(const cli_args *args)
     CLI_TRY(cli_read_output(args, &output));
 
     texsurf_image *image;
-    CLI_TRY(cli_load_images(args, args->operands, args->operand_count, &image));
-    cli_status status = convert_image(args, &output, &image);
+    cli_status status = cli_load_part(args, &output, &image);
+    if (status == CLI_OK)
+        status = convert_image(args, &output, &image);
     texsurf_image_release(image);
     return status;
 }

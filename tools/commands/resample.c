@@ -102,8 +102,13 @@ static cli_status create_result(const request *asked, const texsurf_image *sourc
 }
 
 static cli_status fill_result(const request *asked, const cli_resampler *resampler,
-                              texsurf_image *result)
+                              const texsurf_image *source, texsurf_image *result)
 {
+    const texsurf_resampling *resampling =
+        TEXSURF_RESAMPLING(.matrix = asked->matrix_count ? asked->matrix : NULL,
+                           .matrix_count = (uint32_t)asked->matrix_count);
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_image_update_affine(result, source, resampling, &err), &err));
     texsurf_array_desc desc = cli_image_desc(result);
     uint64_t bytes = texsurf_image_get_size(result);
     cli_show_stage("resampling", bytes);
@@ -111,14 +116,12 @@ static cli_status fill_result(const request *asked, const cli_resampler *resampl
                         TEXSURF_TARGET(.host = texsurf_image_get_data(result, 0), .size = bytes),
                         TEXSURF_EXTENT(.format = desc.format, .width = desc.width,
                                        .height = desc.height, .depth = desc.depth * desc.layers),
-                        TEXSURF_RESAMPLING(.matrix = asked->matrix_count ? asked->matrix : NULL,
-                                           .matrix_count = (uint32_t)asked->matrix_count));
+                        resampling);
 }
 
 static cli_status resample_image(const request *asked, texsurf_image **source,
                                  texsurf_image **result)
 {
-    CLI_TRY(cli_select_part(&asked->output, source));
     texsurf_array_desc desc = cli_image_desc(*source);
     if (txs_is_cube(desc.shape))
         return cli_fail("the image is a %s, and resampling does not cross seams; --face "
@@ -136,7 +139,7 @@ static cli_status resample_image(const request *asked, texsurf_image **source,
     cli_resampler resampler;
     cli_status status = cli_open_resampler(asked->args, *source, 0, &sampler, &resampler);
     if (status == CLI_OK)
-        status = fill_result(asked, &resampler, *result);
+        status = fill_result(asked, &resampler, *source, *result);
     cli_close_resampler(&resampler);
     CLI_TRY(status);
     CLI_TRY(cli_convert_format(&asked->output, result));
@@ -156,8 +159,9 @@ static cli_status run_resample(const cli_args *args)
 
     texsurf_image *source;
     texsurf_image *result = NULL;
-    CLI_TRY(cli_load_image(args, args->operands[0], &source));
-    cli_status status = resample_image(&asked, &source, &result);
+    cli_status status = cli_load_part(args, &asked.output, &source);
+    if (status == CLI_OK)
+        status = resample_image(&asked, &source, &result);
     texsurf_image_release(result);
     texsurf_image_release(source);
     return status;

@@ -39,4 +39,16 @@ static inline uint32_t txs_level_size(uint32_t size, uint32_t level)
     return level < TXS_MAX_LEVELS && size >> level ? size >> level : 1;
 }
 
+/* One step along the slowest axis: a layer, a face of a cube, or a slice of a volume's level 0. */
+static inline texsurf_array_desc txs_desc_of_piece(const texsurf_array_desc *whole)
+{
+    texsurf_array_desc desc = *whole;
+    desc.levels = desc.shape == TEXSURF_SHAPE_3D ? 1 : desc.levels;
+    desc.depth = desc.layers = 1;
+    desc.shape = desc.shape == TEXSURF_SHAPE_CUBE_LAYERED ? TEXSURF_SHAPE_CUBE
+                 : txs_shape_of(desc.shape)->axes == 1    ? TEXSURF_SHAPE_1D
+                                                          : TEXSURF_SHAPE_2D;
+    return desc;
+}
+
 #endif

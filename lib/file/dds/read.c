@@ -107,6 +107,7 @@ static texsurf_status count_cubes_by_length(texsurf_file *file, texsurf_error *e
 
 texsurf_status txs_dds_open(texsurf_file *file, texsurf_error *err)
 {
+    file->reads_parts = true;
     txs_dds_header header = {0};
     TXS_TRY(txs_input_read(&file->input, 0, &header, TXS_DDS_LEGACY_BYTES, "the header", err));
     /* The pixel format's size is not checked, since writers leave it at 0. */
@@ -136,9 +137,13 @@ texsurf_status txs_dds_read(texsurf_file *file, texsurf_image *image, texsurf_er
     for (uint64_t chain = 0; chain < chains.count; chain++) {
         for (uint32_t level = 0; level < file->stored_desc.levels; level++) {
             uint64_t bytes = txs_file_stored_bytes(file, chains.level_bytes[level]);
-            char *data = texsurf_image_get_data(image, level);
-            if (data)
-                TXS_TRY(txs_file_read_texels(file, offset, data + chain * bytes, bytes, err));
+            txs_share share = txs_file_share(file, image, level);
+            uint64_t start = TXS_MAX(chain * bytes, share.offset);
+            uint64_t end = TXS_MIN((chain + 1) * bytes, share.offset + share.size);
+            if (start < end)
+                TXS_TRY(txs_file_read_texels(file, offset + start - chain * bytes,
+                                             share.data + (start - share.offset), end - start,
+                                             err));
             offset += bytes;
         }
     }

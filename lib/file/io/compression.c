@@ -26,6 +26,7 @@ typedef struct codec {
     const char *failure; /* Why the last step failed, or NULL. */
     bool short_of_memory;
     unsigned char buffer[BUFFER_BYTES]; /* Of compressed bytes. */
+    unsigned char passed[BUFFER_BYTES]; /* Takes what comes before the wanted part. */
 } codec;
 
 uint32_t txs_compression_max_effort(texsurf_compression compression)
@@ -92,6 +93,11 @@ static texsurf_status fail_for_memory(texsurf_error *err)
     return txs_fail(err, TEXSURF_E_NOMEM, "out of host memory for compression");
 }
 
+static uint64_t whole_size(const txs_packed *packed)
+{
+    return packed->before + packed->size + packed->after;
+}
+
 static bool start_unpacking(codec *codec, const txs_packed *packed)
 {
     if (packed->compression == TEXSURF_COMPRESSION_ZLIB)
@@ -102,7 +108,7 @@ static bool start_unpacking(codec *codec, const txs_packed *packed)
     /* A stream may ask for a longer memory than zstd allows by default, if it has so much data. */
     int window_log = ZSTD_DEFAULT_WINDOW_LOG;
     while (window_log < ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound &&
-           packed->size > UINT64_C(1) << window_log)
+           whole_size(packed) > UINT64_C(1) << window_log)
         window_log++;
     ZSTD_DCtx_setParameter(codec->zstd_unpacker, ZSTD_d_windowLogMax, window_log);
     return true;
@@ -115,7 +121,7 @@ static texsurf_status refuse_data(const txs_packed *packed, uint64_t used, const
                          "the %s data of %s, %" PRIu64
                          " bytes once unpacked, is damaged near byte %" PRIu64 ": %s",
                          texsurf_compression_get_name(packed->compression), packed->what,
-                         packed->size, packed->offset + used, cause);
+                         whole_size(packed), packed->offset + used, cause);
 }
 
 static texsurf_status unpack(codec *codec, const txs_packed *packed, txs_input *input, txs_job *job,
@@ -123,7 +129,8 @@ static texsurf_status unpack(codec *codec, const txs_packed *packed, txs_input *
 {
     uint64_t used = 0;
     uint64_t made = 0;
-    while (!codec->ended || made < packed->size) {
+    uint64_t end = packed->before + packed->size;
+    while (made < end || (!codec->ended && !packed->after)) {
         if (codec->in.pos == codec->in.size) {
             size_t count = TXS_MIN(BUFFER_BYTES, packed->packed_size - used);
             TXS_TRY(txs_input_read(input, packed->offset + used, codec->buffer, count, packed->what,
@@ -132,9 +139,15 @@ static texsurf_status unpack(codec *codec, const txs_packed *packed, txs_input *
         }
         /* Once the memory is full, a spare byte shows whether the stream has more. */
         char spare;
-        bool full = made == packed->size;
-        codec->out = (ZSTD_outBuffer){full ? &spare : (char *)packed->data + made,
-                                      full ? 1 : TXS_MIN(TXS_CHUNK_BYTES, packed->size - made), 0};
+        bool full = made == end, early = made < packed->before;
+        if (full)
+            codec->out = (ZSTD_outBuffer){&spare, 1, 0};
+        else if (early)
+            codec->out =
+                (ZSTD_outBuffer){codec->passed, TXS_MIN(BUFFER_BYTES, packed->before - made), 0};
+        else
+            codec->out = (ZSTD_outBuffer){(char *)packed->data + (made - packed->before),
+                                          TXS_MIN(TXS_CHUNK_BYTES, end - made), 0};
         size_t before = codec->in.pos;
         step(codec, false);
         used += codec->in.pos - before;
@@ -143,12 +156,12 @@ static texsurf_status unpack(codec *codec, const txs_packed *packed, txs_input *
 
         if (codec->short_of_memory)
             return fail_for_memory(err);
-        if (codec->failure || made > packed->size)
+        if (codec->failure || made > end)
             return refuse_data(packed, used, codec->failure ? codec->failure : "it holds more",
                                err);
         if (!(codec->ended && full) && codec->in.pos == before && codec->out.pos == 0)
             return refuse_data(packed, used, "it ends early", err);
-        TXS_TRY(txs_job_advance(job, codec->out.pos, err));
+        TXS_TRY(txs_job_advance(job, early ? 0 : codec->out.pos, err));
     }
     return TEXSURF_OK;
 }

@@ -19,6 +19,7 @@ typedef struct txs_packed {
     uint64_t offset, packed_size;
     void *data;
     uint64_t size;
+    uint64_t before, after; /* What the stream unpacks to around that, where a part is wanted. */
 } txs_packed;
 
 texsurf_status txs_decompress(const txs_packed *packed, txs_input *input, txs_job *job,

@@ -1,5 +1,8 @@
 #include "file/io/input.h"
 
+#include "file/io/compression.h"
+#include "file/io/gzip.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -13,17 +16,15 @@ enum {
 };
 
 /* Read up to the end of the data, and say how far that was. */
-static texsurf_status read_some(txs_input *input, uint64_t offset, unsigned char *data,
-                                uint64_t size, uint64_t *done, texsurf_error *err)
+static texsurf_status read_fd(const txs_input *input, uint64_t offset, unsigned char *data,
+                              uint64_t size, uint64_t *done, texsurf_error *err)
 {
     for (*done = 0; *done < size;) {
         ssize_t count = input->seekable ? pread(input->fd, data + *done, size - *done,
                                                 (off_t)(input->base + offset + *done))
                                         : read(input->fd, data + *done, size - *done);
-        if (count == 0) {
-            input->size = offset + *done;
+        if (count == 0)
             break;
-        }
         if (count > 0)
             *done += (uint64_t)count;
         else if (errno == EAGAIN)
@@ -31,7 +32,27 @@ static texsurf_status read_some(txs_input *input, uint64_t offset, unsigned char
         else if (errno != EINTR)
             return txs_fail_errno(err, "read");
     }
+    return TEXSURF_OK;
+}
+
+static texsurf_status read_some(txs_input *input, uint64_t offset, unsigned char *data,
+                                uint64_t size, uint64_t *done, texsurf_error *err)
+{
+    texsurf_status status = input->gzip ? txs_gzip_read(input->gzip, data, size, done, err)
+                                        : read_fd(input, offset, data, size, done, err);
     input->position = offset + *done;
+    if (status == TEXSURF_OK && *done < size)
+        input->size = input->position;
+    return status;
+}
+
+static texsurf_status grow_head(txs_input *input, uint64_t capacity, texsurf_error *err)
+{
+    void *grown = realloc(input->read_ahead, capacity);
+    if (!grown)
+        return txs_fail_nomem(err, capacity);
+    input->head = input->read_ahead = grown;
+    input->capacity = capacity;
     return TEXSURF_OK;
 }
 
@@ -48,29 +69,38 @@ static texsurf_status measure_fd(txs_input *input, texsurf_error *err)
         return TEXSURF_OK;
     }
 
-    input->head = input->read_ahead = malloc(READ_AHEAD_BYTES);
-    return input->read_ahead ? TEXSURF_OK : txs_fail_nomem(err, READ_AHEAD_BYTES);
+    return grow_head(input, READ_AHEAD_BYTES, err);
+}
+
+void txs_input_keep(txs_input *input, uint64_t bytes)
+{
+    input->most_kept = TXS_MAX(input->most_kept, bytes);
 }
 
 texsurf_status txs_input_read_ahead(txs_input *input, uint64_t end, texsurf_error *err)
 {
-    end = TXS_MIN(TXS_MIN(end, input->size), READ_AHEAD_BYTES);
-    if (!input->read_ahead || end <= input->head_size)
-        return TEXSURF_OK;
-    uint64_t done;
-    texsurf_status status =
-        read_some(input, input->head_size, (unsigned char *)input->read_ahead + input->head_size,
-                  end - input->head_size, &done, err);
-    input->head_size += done;
-    return status;
+    end = TXS_MIN(end, input->most_kept);
+    /* The head grows with what has come, so that a false size in a header costs no memory. */
+    while (input->read_ahead && input->head_size < TXS_MIN(end, input->size)) {
+        if (input->head_size == input->capacity)
+            TXS_TRY(grow_head(input, input->capacity + input->capacity / 2, err));
+        uint64_t done;
+        texsurf_status status = read_some(
+            input, input->head_size, (unsigned char *)input->read_ahead + input->head_size,
+            TXS_MIN(end, input->capacity) - input->head_size, &done, err);
+        input->head_size += done;
+        TXS_TRY(status);
+    }
+    return TEXSURF_OK;
 }
 
 texsurf_status txs_input_open(txs_input *input, const txs_origin *origin, texsurf_error *err)
 {
-    *input = (txs_input){.size = TXS_UNKNOWN_SIZE, .fd = origin->fd};
+    *input = (txs_input){.size = TXS_UNKNOWN_SIZE, .most_kept = READ_AHEAD_BYTES, .fd = origin->fd};
     if (origin->kind == TXS_FROM_MEMORY) {
         if (!origin->data && origin->size > 0)
             return txs_fail_null(err, "data");
+        input->fd = -1;
         input->head = origin->data;
         input->size = input->head_size = origin->size;
         return TEXSURF_OK;
@@ -84,11 +114,35 @@ texsurf_status txs_input_open(txs_input *input, const txs_origin *origin, texsur
     return measure_fd(input, err);
 }
 
-void txs_input_close(txs_input *input)
+texsurf_status txs_input_unpack(txs_input *input, texsurf_error *err)
+{
+    txs_input *packed = malloc(sizeof *packed);
+    if (!packed)
+        return txs_fail_nomem(err, sizeof *packed);
+    *packed = *input;
+    *input = (txs_input){.size = TXS_UNKNOWN_SIZE,
+                         .most_kept = READ_AHEAD_BYTES,
+                         .fd = -1,
+                         .is_last = packed->is_last || packed->size != TXS_UNKNOWN_SIZE,
+                         .packed = packed};
+    TXS_TRY(txs_gzip_open(packed, &input->gzip, err));
+    return grow_head(input, READ_AHEAD_BYTES, err);
+}
+
+static void close_layer(txs_input *input)
 {
     if (input->owns_fd)
         close(input->fd);
     free(input->read_ahead);
+}
+
+void txs_input_close(txs_input *input)
+{
+    close_layer(input);
+    txs_gzip_destroy(input->gzip);
+    if (input->packed)
+        close_layer(input->packed);
+    free(input->packed);
 }
 
 texsurf_status txs_input_expect(txs_input *input, uint64_t offset, uint64_t size, const char *what,
@@ -96,6 +150,12 @@ texsurf_status txs_input_expect(txs_input *input, uint64_t offset, uint64_t size
 {
     uint64_t end = size <= UINT64_MAX - offset ? offset + size : UINT64_MAX;
     TXS_TRY(txs_input_read_ahead(input, end, err));
+    if (input->packed && input->size == TXS_UNKNOWN_SIZE &&
+        !txs_compression_can_reach(TEXSURF_COMPRESSION_ZLIB, input->packed->size, end))
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_TRUNCATED,
+                             "the file is truncated: it ends at byte %" PRIu64
+                             ", too soon for any compression of %s (%" PRIu64 " bytes)",
+                             input->packed->size, what, size);
     if (offset <= input->size && size <= input->size - offset) {
         input->end = TXS_MAX(input->end, end);
         return TEXSURF_OK;
@@ -110,9 +170,10 @@ static texsurf_status skip_to(txs_input *input, uint64_t offset, texsurf_error *
 {
     if (offset < input->position)
         return txs_fail_rule(err, TEXSURF_RULE_FILE_SEEK,
-                             "byte %" PRIu64 " is needed after byte %" PRIu64
-                             "; a pipe cannot go back: read from a file",
-                             offset, input->position);
+                             "byte %" PRIu64 " is needed after byte %" PRIu64 "; %s", offset,
+                             input->position,
+                             input->gzip ? "gzip cannot go back: unpack the file with gunzip"
+                                         : "a pipe cannot go back: read from a file");
     unsigned char skipped[4096];
     while (input->position < TXS_MIN(offset, input->size)) {
         uint64_t done;
@@ -124,10 +185,35 @@ static texsurf_status skip_to(txs_input *input, uint64_t offset, texsurf_error *
 
 texsurf_status txs_input_finish(txs_input *input, texsurf_error *err)
 {
-    if (input->read_ahead && !input->owns_fd && input->position < input->end)
-        return skip_to(input, input->end, err);
+    /* After a part, the rest is passed over only for the sake of what may follow it. */
+    const txs_input *outer = input->packed ? input->packed : input;
+    if (input->read_ahead && input->position < input->end) {
+        if (outer->owns_fd || outer->fd < 0)
+            return TEXSURF_OK;
+        TXS_TRY(skip_to(input, input->end, err));
+    }
+    if (input->gzip)
+        return txs_gzip_read_end(input->gzip, err);
     if (input->seekable && lseek(input->fd, (off_t)(input->base + input->end), SEEK_SET) < 0)
         return txs_fail_errno(err, "read");
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_input_peek(txs_input *input, uint64_t offset, void *data, uint64_t size,
+                              uint64_t *done, texsurf_error *err)
+{
+    *done = 0;
+    TXS_TRY(txs_input_read_ahead(input, offset + TXS_MIN(size, UINT64_MAX - offset), err));
+    size = TXS_MIN(size, input->size - TXS_MIN(offset, input->size));
+    uint64_t copied = offset < input->head_size ? TXS_MIN(size, input->head_size - offset) : 0;
+    if (copied > 0)
+        memcpy(data, input->head + offset, copied);
+    if (copied < size && !input->seekable)
+        TXS_TRY(skip_to(input, offset + copied, err));
+    if (copied < size && offset + copied < input->size)
+        TXS_TRY(read_some(input, offset + copied, (unsigned char *)data + copied, size - copied,
+                          done, err));
+    *done += copied;
     return TEXSURF_OK;
 }
 
@@ -135,19 +221,9 @@ texsurf_status txs_input_read(txs_input *input, uint64_t offset, void *data, uin
                               const char *what, texsurf_error *err)
 {
     TXS_TRY(txs_input_expect(input, offset, size, what, err));
-    uint64_t copied = offset < input->head_size ? TXS_MIN(size, input->head_size - offset) : 0;
-    if (copied > 0)
-        memcpy(data, input->head + offset, copied);
-    if (copied == size)
-        return TEXSURF_OK;
-
-    if (!input->seekable)
-        TXS_TRY(skip_to(input, offset + copied, err));
-    /* Only now may a pipe, or a file that has shrunk, have shown where it ends. */
-    TXS_TRY(txs_input_expect(input, offset, size, what, err));
     uint64_t done;
-    TXS_TRY(read_some(input, offset + copied, (unsigned char *)data + copied, size - copied, &done,
-                      err));
+    TXS_TRY(txs_input_peek(input, offset, data, size, &done, err));
+    /* Only now may a pipe, or a file that has shrunk, have shown where it ends. */
     return txs_input_expect(input, offset, size, what, err);
 }
 
@@ -169,4 +245,35 @@ texsurf_status txs_input_read_copy(txs_input *input, uint64_t offset, uint64_t s
     else
         free(copy);
     return status;
+}
+
+texsurf_status txs_cursor_fill(txs_cursor *cursor, texsurf_error *err)
+{
+    if (cursor->left > 0)
+        return TEXSURF_OK;
+    /* A pipe takes nothing back, and the next byte may be the content's last. */
+    txs_input *input = cursor->input;
+    bool may_pass_end = input->is_last || input->size != TXS_UNKNOWN_SIZE;
+    uint64_t done;
+    TXS_TRY(txs_input_peek(input, cursor->end, cursor->buffer,
+                           may_pass_end ? sizeof cursor->buffer : 1, &done, err));
+    cursor->next = cursor->buffer;
+    cursor->left = done;
+    cursor->end += done;
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_cursor_need(txs_cursor *cursor, const char *what, texsurf_error *err)
+{
+    TXS_TRY(txs_cursor_fill(cursor, err));
+    if (cursor->left > 0)
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_FILE_TRUNCATED,
+                         "the file is truncated: it ends at byte %" PRIu64 ", within %s",
+                         cursor->input->size, what);
+}
+
+texsurf_status txs_cursor_finish(txs_cursor *cursor, texsurf_error *err)
+{
+    return txs_input_expect(cursor->input, 0, txs_cursor_position(cursor), "the content", err);
 }

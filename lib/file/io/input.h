@@ -31,18 +31,29 @@ typedef struct txs_input {
     uint64_t size;
     const unsigned char *head; /* The first bytes, or all of them, where they are in memory. */
     uint64_t head_size;
-    void *read_ahead; /* The head, if it is ours to free. */
+    void *read_ahead;             /* The head, if it is ours to free. */
+    uint64_t capacity, most_kept; /* The room for that head: now, and at most. */
+    bool is_last;                 /* Nothing follows the content, so a pipe may be read past it. */
     int fd;
     bool owns_fd;
     bool seekable;
     uint64_t base;     /* Where byte 0 is in a seekable fd. */
     uint64_t position; /* The next byte that a pipe will give. */
     uint64_t end;      /* Of the furthest range that was expected, and so of the content. */
+    /* What gzip unpacks is read as a pipe is. */
+    struct txs_gzip *gzip;
+    struct txs_input *packed;
 } txs_input;
 
 /* Close the input even if this fails. */
 texsurf_status txs_input_open(txs_input *input, const txs_origin *origin, texsurf_error *err);
 void txs_input_close(txs_input *input);
+
+/* From now on, read what an input that starts with gzip's signature unpacks to. */
+texsurf_status txs_input_unpack(txs_input *input, texsurf_error *err);
+
+/* Keep up to so many bytes of a pipe, for a type that is not read in order. */
+void txs_input_keep(txs_input *input, uint64_t bytes);
 
 /* Read a pipe up to that byte, or as far as its start is kept, which may show where it ends. */
 texsurf_status txs_input_read_ahead(txs_input *input, uint64_t end, texsurf_error *err);
@@ -58,8 +69,35 @@ texsurf_status txs_input_expect(txs_input *input, uint64_t offset, uint64_t size
 texsurf_status txs_input_read(txs_input *input, uint64_t offset, void *data, uint64_t size,
                               const char *what, texsurf_error *err);
 
+/* Read what there is of a range, which does not count as content. */
+texsurf_status txs_input_peek(txs_input *input, uint64_t offset, void *data, uint64_t size,
+                              uint64_t *done, texsurf_error *err);
+
 /* As txs_input_read, into new memory with a NUL after the bytes. It may have `most` bytes. */
 texsurf_status txs_input_read_copy(txs_input *input, uint64_t offset, uint64_t size, uint64_t most,
                                    const char *what, char **out, texsurf_error *err);
+
+/* Reads, in order, content whose length shows only at its end. Set `input`, and `end` to a start.
+ */
+typedef struct txs_cursor {
+    txs_input *input;
+    const unsigned char *next;
+    size_t left;
+    uint64_t end; /* Of the bytes in the buffer. */
+    unsigned char buffer[32 << 10];
+} txs_cursor;
+
+static inline uint64_t txs_cursor_position(const txs_cursor *cursor)
+{
+    return cursor->end - cursor->left;
+}
+
+/* If no byte is left, fetch some. Where the input has ended, the first leaves none and the second
+ * fails. */
+texsurf_status txs_cursor_fill(txs_cursor *cursor, texsurf_error *err);
+texsurf_status txs_cursor_need(txs_cursor *cursor, const char *what, texsurf_error *err);
+
+/* The content ends at the cursor. */
+texsurf_status txs_cursor_finish(txs_cursor *cursor, texsurf_error *err);
 
 #endif

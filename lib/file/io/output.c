@@ -67,7 +67,7 @@ static int open_folder(const char *path, int flags)
 
 static bool create_named(txs_output *output, const char *name)
 {
-    output->fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
+    output->fd = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, NEW_FILE_MODE);
     return output->fd >= 0;
 }
 
@@ -104,7 +104,7 @@ static texsurf_status open_replacement(txs_output *output, const struct stat *ol
 
     /* A file without a name leaves nothing behind, however the process ends. */
     if (access("/proc/self/fd", X_OK) == 0)
-        output->fd = open_folder(output->path, O_WRONLY | O_TMPFILE);
+        output->fd = open_folder(output->path, O_RDWR | O_TMPFILE);
     if (output->fd < 0)
         TXS_TRY(take_temporary_name(output, create_named, err));
 
@@ -138,20 +138,22 @@ texsurf_status txs_output_open(txs_output *output, const char *path, texsurf_err
     return output->fd >= 0 ? TEXSURF_OK : txs_fail_errno(err, "open");
 }
 
-static texsurf_status append(txs_output *output, const void *data, uint64_t size,
-                             texsurf_error *err)
+static texsurf_status put_in_memory(txs_output *output, uint64_t offset, const void *data,
+                                    uint64_t size, texsurf_error *err)
 {
-    if (size > output->capacity - output->size) {
-        uint64_t capacity = output->size + output->size / 2 + size;
+    if (offset + size > output->capacity) {
+        uint64_t capacity = offset + offset / 2 + size;
         unsigned char *memory = realloc(output->memory, capacity);
         if (!memory)
             return txs_fail_nomem(err, capacity);
         output->memory = memory;
         output->capacity = capacity;
     }
+    if (offset > output->size)
+        memset(output->memory + output->size, 0, offset - output->size);
     if (size > 0)
-        memcpy(output->memory + output->size, data, size);
-    output->size += size;
+        memcpy(output->memory + offset, data, size);
+    output->size = TXS_MAX(output->size, offset + size);
     return TEXSURF_OK;
 }
 
@@ -185,7 +187,7 @@ texsurf_status txs_output_write(txs_output *output, const void *data, uint64_t s
                                 texsurf_error *err)
 {
     if (output->fd < 0)
-        return append(output, data, size, err);
+        return put_in_memory(output, output->size, data, size, err);
     for (uint64_t done = 0; done < size;) {
         ssize_t count = write_without_signals(output->fd, (const char *)data + done, size - done);
         if (count >= 0)
@@ -204,6 +206,28 @@ texsurf_status txs_output_seek(txs_output *output, uint64_t offset, texsurf_erro
     output->size = offset;
     return lseek(output->fd, (off_t)offset, SEEK_SET) < 0 ? txs_fail_errno(err, "write")
                                                           : TEXSURF_OK;
+}
+
+texsurf_status txs_output_write_at(txs_output *output, uint64_t offset, const void *data,
+                                   uint64_t size, texsurf_error *err)
+{
+    if (output->fd < 0)
+        return put_in_memory(output, offset, data, size, err);
+    uint64_t end = TXS_MAX(output->size, offset + size);
+    TXS_TRY(txs_output_seek(output, offset, err));
+    TXS_TRY(txs_output_write(output, data, size, err));
+    output->size = end;
+    return TEXSURF_OK;
+}
+
+bool txs_output_read_at(const txs_output *output, uint64_t offset, void *data, uint64_t size)
+{
+    if (size == 0 || offset > output->size || size > output->size - offset)
+        return size == 0;
+    if (output->fd >= 0)
+        return pread(output->fd, data, size, (off_t)offset) == (ssize_t)size;
+    memcpy(data, output->memory + offset, size);
+    return true;
 }
 
 /* Pipes and terminals have nothing to wait for, and say so with EINVAL. */

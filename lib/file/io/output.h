@@ -25,6 +25,13 @@ texsurf_status txs_output_write(txs_output *output, const void *data, uint64_t s
 /* Go to that byte of an output that has a `path`, to write over what is there. */
 texsurf_status txs_output_seek(txs_output *output, uint64_t offset, texsurf_error *err);
 
+/* Write anywhere in an output that is memory or has a `path`. Its size grows to hold the bytes. */
+texsurf_status txs_output_write_at(txs_output *output, uint64_t offset, const void *data,
+                                   uint64_t size, texsurf_error *err);
+
+/* Read back what was written to such an output. */
+bool txs_output_read_at(const txs_output *output, uint64_t offset, void *data, uint64_t size);
+
 /* Put the finished file in its place. */
 texsurf_status txs_output_commit(txs_output *output, bool sync, texsurf_error *err);
 

@@ -260,6 +260,7 @@ static texsurf_status read_index(texsurf_file *file, const txs_ktx2_header *head
 
 texsurf_status txs_ktx2_open(texsurf_file *file, texsurf_error *err)
 {
+    file->reads_parts = true;
     txs_ktx2_header header;
     txs_dfd dfd = {0};
     TXS_TRY(txs_input_read(&file->input, 0, &header, sizeof header, "the header", err));
@@ -271,14 +272,18 @@ texsurf_status txs_ktx2_open(texsurf_file *file, texsurf_error *err)
     return read_colour(file, &dfd, err);
 }
 
-static texsurf_status read_level(texsurf_file *file, uint32_t level, void *data, texsurf_error *err)
+static texsurf_status read_level(texsurf_file *file, uint32_t level, txs_share share,
+                                 texsurf_error *err)
 {
     const txs_ktx2_level *entry = &file->ktx2_levels[level];
     if (!file->compression)
-        return txs_file_read_texels(file, entry->offset, data, entry->length, err);
+        return txs_file_read_texels(file, entry->offset + share.offset, share.data, share.size,
+                                    err);
     txs_quote name = level_name(level);
-    txs_packed packed = {file->compression, name.text, entry->offset,
-                         entry->length,     data,      entry->uncompressed_length};
+    txs_packed packed = {file->compression, name.text,
+                         entry->offset,     entry->length,
+                         share.data,        share.size,
+                         share.offset,      entry->uncompressed_length - share.offset - share.size};
     return txs_decompress(&packed, &file->input, &file->job, err);
 }
 
@@ -286,10 +291,11 @@ texsurf_status txs_ktx2_read(texsurf_file *file, texsurf_image *image, texsurf_e
 {
     /* In the file's order, for the sake of pipes. It should start with the smallest level. */
     uint32_t last = file->desc.levels - 1;
-    bool smallest_first = file->ktx2_levels[last].offset < file->ktx2_levels[0].offset;
+    const txs_ktx2_level *levels = &file->ktx2_levels[file->part.level];
+    bool smallest_first = levels[last].offset < levels[0].offset;
     for (uint32_t i = 0; i <= last; i++) {
-        uint32_t level = smallest_first ? last - i : i;
-        TXS_TRY(read_level(file, level, texsurf_image_get_data(image, level), err));
+        uint32_t level = file->part.level + (smallest_first ? last - i : i);
+        TXS_TRY(read_level(file, level, txs_file_share(file, image, level), err));
     }
     return TEXSURF_OK;
 }

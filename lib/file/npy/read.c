@@ -166,16 +166,19 @@ texsurf_status txs_npy_open(texsurf_file *file, texsurf_error *err)
     TXS_TRY(txs_file_set_sizes(file, desc, file->npy.dict_offset, err));
     if (file->npy.is_bool && !file->wanted.format)
         TXS_TRY(txs_job_note(&file->job, err, "True becomes 255; a -uint format keeps it as 1"));
+    file->reads_parts = !file->npy.fortran_order;
     return note_guess(file, has_channels, err);
 }
 
 texsurf_status txs_npy_read(texsurf_file *file, texsurf_image *image, texsurf_error *err)
 {
+    txs_npy_header part = file->npy;
+    part.array.size /= txs_image_bytes(&file->whole_desc) / texsurf_image_get_size(image);
+    part.data_offset += file->part.piece * part.array.size;
     unsigned char *data = texsurf_image_get_data(image, 0);
-    TXS_TRY(
-        txs_npy_read_numbers(&file->input, &file->job, &file->npy, choose_cast(file), data, err));
+    TXS_TRY(txs_npy_read_numbers(&file->input, &file->job, &part, choose_cast(file), data, err));
     unsigned char true_code = code_of_true(file->desc.format);
-    uint64_t booleans = file->npy.is_bool ? file->npy.array.size : 0;
+    uint64_t booleans = part.is_bool ? part.array.size : 0;
     for (uint64_t i = 0; i < booleans; i++)
         data[i] = data[i] ? true_code : 0;
     return TEXSURF_OK;

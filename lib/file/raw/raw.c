@@ -37,6 +37,7 @@ texsurf_status txs_raw_open(texsurf_file *file, texsurf_error *err)
                                                : "size");
     TXS_TRY(texsurf_array_desc_resolve(wanted, &file->stored_desc, sizeof *wanted, err));
     TXS_TRY(choose_format(file, err));
+    file->reads_parts = true;
 
     uint64_t offset = file->options.offset;
     uint64_t bytes = txs_file_stored_bytes(file, txs_image_bytes(&file->stored_desc));
@@ -52,12 +53,12 @@ texsurf_status txs_raw_open(texsurf_file *file, texsurf_error *err)
 
 texsurf_status txs_raw_read(texsurf_file *file, texsurf_image *image, texsurf_error *err)
 {
-    for (uint32_t level = 0; level < file->desc.levels; level++) {
-        texsurf_level_info info = txs_level_info(&file->desc, level);
-        uint64_t offset = file->options.offset + txs_file_stored_bytes(file, info.offset);
-        uint64_t bytes = txs_file_stored_bytes(file, info.bytes);
-        TXS_TRY(
-            txs_file_read_texels(file, offset, texsurf_image_get_data(image, level), bytes, err));
+    for (uint32_t level = 0; level < file->stored_desc.levels; level++) {
+        uint64_t start =
+            txs_file_stored_bytes(file, txs_level_info(&file->stored_desc, level).offset);
+        txs_share share = txs_file_share(file, image, level);
+        TXS_TRY(txs_file_read_texels(file, file->options.offset + start + share.offset, share.data,
+                                     share.size, err));
     }
     return TEXSURF_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "core/base/abi.h"
 #include "core/check/texture.h"
+#include "core/model/affine.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,6 +88,11 @@ static texsurf_status derive(const texsurf_image *image, const texsurf_array_des
     texsurf_image *copy;
     TXS_TRY(texsurf_image_create(desc, &copy, err));
     texsurf_status status = texsurf_image_copy_metadata(copy, image, err);
+    double affine[TXS_AFFINE_COUNT];
+    if (status == TEXSURF_OK && texsurf_image_get_affine(image, affine)) {
+        txs_affine_narrow(affine, &image->desc, first_level, first_slice);
+        status = texsurf_image_set_affine(copy, affine, err);
+    }
     if (status != TEXSURF_OK) {
         texsurf_image_release(copy);
         return status;
@@ -168,20 +174,14 @@ texsurf_status texsurf_image_unstack(const texsurf_image *image, uint32_t index,
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(image, err);
-    texsurf_array_desc desc = image->desc;
-    texsurf_level_info top = txs_desc_level(&desc, 0);
-    uint32_t slices = desc.shape == TEXSURF_SHAPE_CUBE_LAYERED ? top.faces : 1;
+    texsurf_array_desc desc = txs_desc_of_piece(&image->desc);
+    texsurf_level_info top = txs_desc_level(&image->desc, 0);
+    uint32_t slices = txs_shape_of(desc.shape)->faces;
     uint64_t count = top.bytes / top.slice_bytes / slices;
     if (index >= count)
         return txs_fail_rule(err, TEXSURF_RULE_LAYER_RANGE,
                              "index is %u; the last is %" PRIu64 ": name a piece that exists",
                              index, count - 1);
-
-    desc.levels = desc.shape == TEXSURF_SHAPE_3D ? 1 : desc.levels;
-    desc.depth = desc.layers = 1;
-    desc.shape = slices > 1                            ? TEXSURF_SHAPE_CUBE
-                 : txs_shape_of(desc.shape)->axes == 1 ? TEXSURF_SHAPE_1D
-                                                       : TEXSURF_SHAPE_2D;
     return derive(image, &desc, 0, (uint64_t)index * slices, out, err);
 }
 

@@ -255,7 +255,8 @@ texsurf_status texsurf_image_resample(texsurf_image *target, const texsurf_regio
     txs_texels texels =
         txs_texels_of_format(written.format, (uint32_t[]){level.width, level.height, slices});
     job.target = txs_span_tight((uintptr_t)data, &texels);
-    return run_job(&job, err);
+    TXS_TRY(run_job(&job, err));
+    return region ? TEXSURF_OK : texsurf_image_update_affine(target, source, resampling, err);
 }
 
 texsurf_status

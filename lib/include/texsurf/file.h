@@ -1,6 +1,6 @@
 /**
  * @file
- * PNG, NPY, KTX2, DDS and raw files, to and from images. Link `libtexsurf-file`.
+ * Textures, pictures, scans and arrays in files, to and from images. Link `libtexsurf-file`.
  *
  * A failure's message names the file, the cause and, for damaged content, the byte. Whatever comes
  * from a file or its name is escaped there and in notes, so that both are safe to print.
@@ -24,6 +24,12 @@ enum {
     TEXSURF_FILE_KTX2 = 3,
     TEXSURF_FILE_DDS = 4,
     TEXSURF_FILE_RAW = 5, /**< An image's bytes, in its own order, with no header. */
+    /* Since 0.2, and only in a build that found their libraries. */
+    TEXSURF_FILE_TIFF = 6,
+    TEXSURF_FILE_NIFTI = 7,
+    TEXSURF_FILE_JPEG = 8, /**< Only read. */
+    TEXSURF_FILE_EXR = 9,
+    TEXSURF_FILE_HDR = 10, /**< Radiance's. Only read. */
 };
 
 /** The name, such as "ktx2", or NULL if @p type is none. */
@@ -44,6 +50,8 @@ enum {
     TEXSURF_FILE_TAKES_EFFORT = 1 << 4, /**< Even with no `compression`. */
     TEXSURF_FILE_TAKES_BYTE_ORDER = 1 << 5,
     TEXSURF_FILE_TAKES_DX10 = 1 << 6,
+    TEXSURF_FILE_CAN_READ = 1 << 7, /**< In this build, as is the next. */
+    TEXSURF_FILE_CAN_WRITE = 1 << 8,
 };
 
 /** Those bits, or 0 if @p type is none. Since 0.2. */
@@ -52,7 +60,7 @@ TEXSURF_API uint32_t texsurf_file_type_get_features(texsurf_file_type type);
 /** The name as prose spells it, such as "KTX2", or NULL if @p type is none. Since 0.2. */
 TEXSURF_API const char *texsurf_file_type_get_title(texsurf_file_type type);
 
-/** How a KTX2 file packs each level, on top of its format. */
+/** How a KTX2 or TIFF file packs its texels, on top of their format. For NIfTI, zlib is gzip. */
 typedef uint32_t texsurf_compression;
 enum {
     TEXSURF_COMPRESSION_NONE = 0,
@@ -185,6 +193,12 @@ typedef struct texsurf_file_info {
     uint64_t image_bytes;
     /** The format in the file's own terms, such as "B8G8R8A8_SRGB". Lives as long as the file. */
     const char *stored_format;
+    /**
+     * 0, or how many volumes a series has, such as a 4D scan. The descriptor is that of each, and
+     * texsurf_file_select_piece() must choose one before it is read. Since 0.2.
+     */
+    uint32_t volumes;
+    uint32_t reserved;
 } texsurf_file_info;
 
 /** Fill in @p size bytes of @p info. */
@@ -202,6 +216,23 @@ TEXSURF_API const char *texsurf_file_get_metadata_key(const texsurf_file *file, 
 TEXSURF_API const void *texsurf_file_get_metadata(const texsurf_file *file, const char *key,
                                                   size_t *size);
 
+/**
+ * Narrow @p file to one of its levels. Its descriptor and metadata become the part's, and
+ * texsurf_file_read() reads, and counts against `max_bytes`, that part alone. Compressed data is
+ * unpacked as far as the part; only an NPY array in Fortran order is read whole. This call reads
+ * nothing. Fails with ::TEXSURF_RULE_LEVEL_RANGE past the last. Since 0.2.
+ */
+TEXSURF_API texsurf_status texsurf_file_select_level(texsurf_file *file, uint32_t level,
+                                                     texsurf_error *err);
+
+/**
+ * The same for piece @p index of the slowest axis: a volume of a series, or else the layer, face or
+ * slice that texsurf_image_unstack() would give. Each call narrows what the last one left. Fails
+ * with ::TEXSURF_RULE_LAYER_RANGE past the last. Since 0.2.
+ */
+TEXSURF_API texsurf_status texsurf_file_select_piece(texsurf_file *file, uint32_t index,
+                                                     texsurf_error *err);
+
 /** Read the texels into a new image, and move a descriptor past them. A pipe can be read once. */
 TEXSURF_API texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out,
                                              texsurf_error *err);
@@ -218,7 +249,7 @@ enum {
 typedef struct texsurf_save_options {
     uint32_t struct_size;
     texsurf_file_type type;          /**< 0 is that of the path's extension. */
-    texsurf_compression compression; /**< For KTX2. */
+    texsurf_compression compression; /**< For KTX2, TIFF and NIfTI. */
     /** 1 to 22 for zstd, 1 to 9 for zlib and PNG. 0 is their own default, but favours speed for a
      * PNG of over 4 MiB of texels. */
     uint32_t effort;
@@ -241,7 +272,8 @@ typedef struct texsurf_save_options {
  * KTX2, DDS and raw files hold every texel as it is. NPY holds level 0, with the axes layer or z,
  * y, x and channel, less those that the shape and format lack; block formats are decoded to
  * float32. PNG holds one 1D or 2D level of unsigned 8 or 16 bits as it is, and shows any other
- * image as a sheet; for a value range of your own, make the sheet first.
+ * image as a sheet; for a value range of your own, make the sheet first. TIFF, NIfTI and OpenEXR
+ * hold layers, faces and slices, and convert a format that they lack by value, with a note.
  */
 TEXSURF_API texsurf_status texsurf_file_save(const texsurf_image *image, const char *path,
                                              const texsurf_save_options *options,

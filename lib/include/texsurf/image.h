@@ -88,6 +88,18 @@ TEXSURF_API const char *texsurf_image_get_metadata_key(const texsurf_image *imag
 TEXSURF_API const void *texsurf_image_get_metadata(const texsurf_image *image, const char *key,
                                                    size_t *size);
 
+/**
+ * Whether the image says where it lies in the world, as a NIfTI scan does. If so, @p affine
+ * receives 3x4 numbers, row by row, that take the indices x, y, z and 1 of a texel of level 0 to
+ * the place of its centre. They are the metadata `texsurf.affine`. A copy of a level or a slice
+ * gets its own. Since 0.2.
+ */
+TEXSURF_API int texsurf_image_get_affine(const texsurf_image *image, double affine[12]);
+
+/** Set those numbers, or remove them for NULL. Fails only for lack of memory. Since 0.2. */
+TEXSURF_API texsurf_status texsurf_image_set_affine(texsurf_image *image, const double affine[12],
+                                                    texsurf_error *err);
+
 /** As texsurf_array_write(). */
 TEXSURF_API texsurf_status texsurf_image_write(texsurf_image *image, const texsurf_region *region,
                                                const texsurf_source *source, texsurf_error *err);

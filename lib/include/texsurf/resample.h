@@ -137,10 +137,24 @@ TEXSURF_API texsurf_status texsurf_array_create_coefficients(
     const texsurf_prefiltering *prefiltering, struct CUstream_st *stream, texsurf_array **out,
     texsurf_error *err);
 
-/** As texsurf_array_resample(). Exact and cubic sums may differ from the GPU's in the last bits. */
+/**
+ * As texsurf_array_resample(). Exact and cubic sums may differ from the GPU's in the last bits.
+ * Without a @p region, it also calls texsurf_image_update_affine().
+ */
 TEXSURF_API texsurf_status texsurf_image_resample(
     texsurf_image *target, const texsurf_region *region, const texsurf_image *source,
     const texsurf_sampler *sampler, const texsurf_resampling *resampling, texsurf_error *err);
+
+/**
+ * Give @p target, whose level 0 was resampled from @p source on the CPU or a GPU, the affine that
+ * leaves what it shows in the same place in the world. With `coords`, it keeps the source's grid if
+ * the sizes are equal, and else has no affine. If @p source has none, nothing changes. Fails for a
+ * level or a matrix that does not fit @p source. Since 0.2.
+ */
+TEXSURF_API texsurf_status texsurf_image_update_affine(texsurf_image *target,
+                                                       const texsurf_image *source,
+                                                       const texsurf_resampling *resampling,
+                                                       texsurf_error *err);
 
 /** As texsurf_array_resample_to_memory(). The memory must not be the source's. */
 TEXSURF_API texsurf_status texsurf_image_resample_to_memory(

@@ -1,0 +1,18 @@
+/* Lists of numbers as text, with a point whatever the host program's locale. */
+#ifndef TXS_CORE_BASE_DECIMAL_H
+#define TXS_CORE_BASE_DECIMAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    TXS_DECIMAL_BYTES = 26 /* The most that a number and its separator take. */
+};
+
+/* `text` has TXS_DECIMAL_BYTES for each number. They read back exactly. */
+void txs_write_decimals(const double *numbers, size_t count, char *text);
+
+/* Whether the text, which may be NULL, starts with so many finite numbers. */
+bool txs_read_decimals(const char *text, size_t count, double *numbers);
+
+#endif
