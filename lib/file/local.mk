@@ -36,6 +36,8 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/npy/numbers.c \
 	lib/file/npy/read.c \
 	lib/file/npy/write.c \
+	lib/file/order.c \
+	lib/file/order.h \
 	lib/file/part.c \
 	lib/file/png/call.c \
 	lib/file/png/call.h \

@@ -1,9 +1,8 @@
 /* Several files as the layers, faces or slices of one image. */
+#include "file/order.h"
 #include "file/reader.h"
 
 #include <stdlib.h>
-
-#define DIGITS "0123456789"
 
 enum {
     MOST_NOTES = 16
@@ -11,46 +10,15 @@ enum {
 
 typedef struct stack {
     texsurf_file whole; /* The files as if they were one. It has no input of its own. */
-    const char **paths;
+    const char *const *given;
+    const char **paths; /* Those, in the order of the image. */
     size_t count;
+    bool are_faces;
     texsurf_array_desc part_desc; /* The first file's. */
     texsurf_image *image;
     texsurf_report *part_notes;
     texsurf_report *said; /* The notes that were passed on, without their files' names. */
 } stack;
-
-/* Runs of digits compare as numbers, whatever zeros lead them. */
-static int compare_naturally(const char *a, const char *b)
-{
-    while (*a && *b) {
-        if (strspn(a, DIGITS) == 0 || strspn(b, DIGITS) == 0) {
-            if (*a != *b)
-                break;
-            a++;
-            b++;
-            continue;
-        }
-        a += strspn(a, "0");
-        b += strspn(b, "0");
-        size_t digits = strspn(a, DIGITS);
-        if (digits != strspn(b, DIGITS))
-            return digits < strspn(b, DIGITS) ? -1 : 1;
-        int order = memcmp(a, b, digits);
-        if (order != 0)
-            return order;
-        a += digits;
-        b += digits;
-    }
-    return (unsigned char)*a - (unsigned char)*b;
-}
-
-static int compare_paths(const void *left, const void *right)
-{
-    const char *a = *(const char *const *)left;
-    const char *b = *(const char *const *)right;
-    int order = compare_naturally(a, b);
-    return order != 0 ? order : strcmp(a, b);
-}
 
 /* What the descriptor of the whole says of each file. */
 static texsurf_array_desc describe_part(const texsurf_array_desc *wanted)
@@ -104,6 +72,25 @@ static texsurf_status load_part(const stack *stack, size_t index, texsurf_image 
     return txs_file_load(&origin, &options, out, err);
 }
 
+static texsurf_status note_order(const stack *stack, texsurf_error *err)
+{
+    const texsurf_file *whole = &stack->whole;
+    const char *order = stack->are_faces ? "the faces'" : "natural";
+    TXS_TRY(txs_job_note(
+        &whole->job, err, "read as %s, in %s order from %s to %s", txs_desc_text(&whole->desc).text,
+        whole->options.flags & TEXSURF_LOAD_KEEP_ORDER ? "the given" : order,
+        txs_quote_text(stack->paths[0]).text, txs_quote_text(stack->paths[stack->count - 1]).text));
+    for (size_t i = 0; i < stack->count; i++) {
+        if (strcmp(stack->paths[i], stack->given[i]) != 0)
+            return txs_job_note(&whole->job, err,
+                                "the order has changed: %s comes before %s; --keep-order "
+                                "(TEXSURF_LOAD_KEEP_ORDER) keeps the given one",
+                                txs_quote_text(stack->paths[i]).text,
+                                txs_quote_text(stack->given[i]).text);
+    }
+    return TEXSURF_OK;
+}
+
 static texsurf_status create_whole(stack *stack, const texsurf_image *first, texsurf_error *err)
 {
     texsurf_file *whole = &stack->whole;
@@ -128,10 +115,7 @@ static texsurf_status create_whole(stack *stack, const texsurf_image *first, tex
     TXS_TRY(txs_file_reinterpret(whole, err));
     TXS_TRY(txs_file_create_image(whole, first, &stack->image, err));
     txs_job_start(&whole->job, texsurf_image_get_size(stack->image));
-    return txs_job_note(
-        &whole->job, err, "read as %s, in %s order from %s to %s", txs_desc_text(&whole->desc).text,
-        whole->options.flags & TEXSURF_LOAD_KEEP_ORDER ? "the given" : "natural",
-        txs_quote_text(stack->paths[0]).text, txs_quote_text(stack->paths[stack->count - 1]).text);
+    return note_order(stack, err);
 }
 
 static texsurf_status place_part(stack *stack, size_t index, const texsurf_image *part,
@@ -161,7 +145,7 @@ static texsurf_status load_parts(stack *stack, texsurf_error *err)
     TXS_TRY(texsurf_report_create(&stack->part_notes, err));
     TXS_TRY(texsurf_report_create(&stack->said, err));
     if (!(stack->whole.options.flags & TEXSURF_LOAD_KEEP_ORDER))
-        qsort(stack->paths, stack->count, sizeof *stack->paths, compare_paths);
+        stack->are_faces = txs_sort_paths(stack->given, stack->count, stack->paths);
     for (size_t i = 0; i < stack->count; i++) {
         texsurf_image *part;
         TXS_TRY(load_part(stack, i, &part, err));
@@ -184,7 +168,7 @@ texsurf_status texsurf_file_load_stack(const char *const *paths, size_t count,
     for (size_t i = 0; i < count; i++)
         TXS_REQUIRE(paths[i], err);
 
-    stack stack = {.count = count};
+    stack stack = {.given = paths, .count = count};
     TXS_TRY(txs_file_take_options(&stack.whole, options, "stack of files", err));
     stack.paths = calloc(count, sizeof *paths);
     if (!stack.paths)

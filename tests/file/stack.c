@@ -1,6 +1,8 @@
 /* Several files as one image. */
 #include "file/common.h"
 
+#include <stdio.h>
+
 static void write_part(const char *path, const texsurf_array_desc *desc, int first_byte)
 {
     texsurf_image *image;
@@ -40,6 +42,65 @@ START_TEST(numbers_in_names_count_as_numbers)
     ASSERT_NOTED("2d-layered 1x1 r8, 8 layers, in natural order from a2-9.ktx2 to b1.png");
     assert_holds(stacked(paths, 3, TEXSURF_LOAD_OPTIONS(.flags = TEXSURF_LOAD_KEEP_ORDER)), "r8",
                  "\0\1\2", 3);
+}
+END_TEST
+
+/* Each row is in the right order, which neither the alphabet nor unsigned integers give. */
+static const char *const ordered[][7] = {
+    {"z-1.5", "z-1.25", "z-0.5", "z0", "z0.75", "z1.25"},
+    {"z-10", "z-2", "z+0", "z+2", "z+10"},
+    {"t_-20", "t_-3", "t_-1"},
+    {"slice-1", "slice-2", "slice-10"},
+    {"scan1.1", "scan1.2", "scan1.9", "scan1.10", "scan2.1"},
+    {"1.2.840.3", "1.2.840.12", "1.2.841.1"},
+    {"d5.0e-02", "d1.0e-01", "d2.0e+00"},
+    {"posx", "negx", "posy", "negy", "posz", "negz"},
+    {"sky_PX", "sky_NX", "sky_PY", "sky_NY", "sky_PZ", "sky_NZ"},
+    {"positive-x", "negative-x", "positive-y", "negative-y", "positive-z", "negative-z"},
+    {"x+", "x-", "y+", "y-", "z+", "z-"},
+    {"xpos_2k", "xneg_2k", "ypos_2k", "yneg_2k", "zpos_2k", "zneg_2k"},
+    {"brightRight", "brightLeft", "brightTop", "brightBottom", "brightFront", "brightBack"},
+    {"art_rt", "art_lf", "art_up", "art_dn", "art_ft", "art_bk"},
+};
+
+/* Stack files whose one texel is their index among the names, given from `first` on and around. */
+static void assert_order(const char *const *names, size_t first, const char *texels)
+{
+    char paths[12][32];
+    const char *given[12];
+    size_t count = 0;
+    for (; names[count]; count++) {
+        snprintf(paths[count], sizeof paths[count], "%s.png", names[count]);
+        write_part(paths[count], SQUARE(1, 0), 'a' + (int)count);
+    }
+    for (size_t i = 0; i < count; i++)
+        given[i] = paths[(first + i) % count];
+    assert_holds(stacked(given, count, TEXSURF_LOAD_OPTIONS(0)), "r8", texels, count);
+}
+
+START_TEST(signs_fractions_and_faces_are_understood)
+{
+    assert_order(ordered[_i], 0, "abcdef");
+    ck_assert(!has_note(notes, "--keep-order"));
+    assert_order(ordered[_i], 2, "abcdef");
+    ASSERT_NOTED("--keep-order");
+}
+END_TEST
+
+START_TEST(each_cube_of_several_gathers_its_faces)
+{
+    assert_order((const char *[]){"px9", "nx9", "py9", "ny9", "pz9", "nz9", "px10", "nx10", "py10",
+                                  "ny10", "pz10", "nz10", NULL},
+                 5, "abcdefghijkl");
+}
+END_TEST
+
+START_TEST(sides_given_axis_by_axis_keep_their_signs)
+{
+    assert_order((const char *[]){"left", "right", "up", "down", "back", "front", NULL}, 0,
+                 "abcdef");
+    assert_order((const char *[]){"negx", "posx", "negy", "posy", "negz", "posz", NULL}, 0,
+                 "badcfe");
 }
 END_TEST
 
@@ -134,6 +195,9 @@ SUITE("stacks")
 {
     add_scratch_fixture(tests);
     tcase_add_test(tests, numbers_in_names_count_as_numbers);
+    tcase_add_loop_test(tests, signs_fractions_and_faces_are_understood, 0, COUNT_OF(ordered));
+    tcase_add_test(tests, each_cube_of_several_gathers_its_faces);
+    tcase_add_test(tests, sides_given_axis_by_axis_keep_their_signs);
     tcase_add_loop_test(tests, the_shape_names_the_whole, 0, 4);
     tcase_add_loop_test(tests, a_true_size_and_format_change_nothing, 0, 3);
     tcase_add_test(tests, layers_bring_their_levels);

@@ -90,7 +90,7 @@ typedef int (*texsurf_progress)(void *user, uint64_t done, uint64_t total);
 
 /** Bits of texsurf_load_options::flags. */
 enum {
-    /** Stack files in the order given, as cube faces named by their axes need. */
+    /** Stack files in the order given, whatever their names. */
     TEXSURF_LOAD_KEEP_ORDER = 1 << 0,
     /**
      * The descriptor holds nothing after this file, so read a pipe ahead, up to 16 MiB, to learn
@@ -153,7 +153,8 @@ TEXSURF_API texsurf_status texsurf_file_load_fd(int fd, const texsurf_load_optio
 /**
  * Read files of one size and format as the layers, faces or slices of one image.
  *
- * They are taken in the natural order of their paths, where "slice2" comes before "slice10". The
+ * They are taken in the natural order of their paths, where "slice2" comes before "slice10" and
+ * "z-1.5" before "z0.25". Names of faces, such as "posx" or "right", go +X -X +Y -Y +Z -Z. The
  * shape in @p options names the result; without one it is `2d-layered`, or `1d-layered` or
  * `cube-layered` for 1D files or cubes. The metadata is the first file's.
  */
