@@ -21,7 +21,7 @@
  * These functions are NULL where their objects are not linked. A static link takes them only when
  * told to, which texsurf-file.pc does for each type whose library has an archive.
  */
-#define WEAK(function) __attribute__((weak, visibility("hidden"))) __typeof__(function) function;
+#define WEAK(function) __attribute__((weak, visibility("hidden"))) __typeof__(function)(function);
 #define TXS_FILE_TYPE(...)
 #define TXS_FILE_TYPE_IF_BUILT(constant, name, ...)                                                \
     WEAK(txs_##name##_open) WEAK(txs_##name##_read) WEAK(txs_##name##_write)
@@ -42,10 +42,10 @@ static const struct {
     txs_signature signature;
     const char *advice;
 } unsupported[] = {
-    {SIGNATURE("\xABKTX 11"), "KTX 1: convert it to KTX2 with ktx2ktx2"},
+    {SIGNATURE("\xABKTX 11"),
+     "KTX 1: convert it to KTX2 with `ktx convert -t ktx` of KTX-Software 5"},
     {SIGNATURE("GIF8"), "GIF: convert it to PNG with ImageMagick"},
     {SIGNATURE("\x13\xAB\xA1\x5C"), "ASTC: decode it with astcenc"},
-    {SIGNATURE("PK\x03\x04"), "a zip or NPZ archive: take the file out with unzip"},
     {SIGNATURE("\x28\xB5\x2F\xFD"), "compressed with zstd: pipe it through zstdcat"},
     {SIGNATURE("version https://"), "a Git LFS pointer: fetch the file with `git lfs pull`"},
 };

@@ -80,7 +80,8 @@ const char *probe(texsurf_file_type type, const unsigned char *data, size_t size
         memcpy(choice, data + size - CHOICES, CHOICES);
     /* Raw data cannot be read back without a descriptor. */
     texsurf_file_type saved_type = choice[0] % 16U;
-    if (!texsurf_file_type_get_name(saved_type) || saved_type == TEXSURF_FILE_RAW)
+    if (!(texsurf_file_type_get_features(saved_type) & TEXSURF_FILE_CAN_WRITE) ||
+        saved_type == TEXSURF_FILE_RAW)
         saved_type = 1U + choice[0] % TEXSURF_FILE_DDS;
     texsurf_array_desc desc =
         *TEXSURF_ARRAY_DESC(.shape = choice[1] % (SHAPES + 1), .format = choice[2] % (FORMATS + 1),

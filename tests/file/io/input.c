@@ -31,8 +31,8 @@ END_TEST
 START_TEST(other_content_gets_advice)
 {
     texsurf_image *image;
-    ASSERT_RULE(texsurf_file_load_memory("\xFF\xD8\xFF\xE0", 4, NULL, &image, &err), FILE_TYPE);
-    ASSERT_SAYS("JPEG: convert it");
+    ASSERT_RULE(texsurf_file_load_memory("GIF8", 4, NULL, &image, &err), FILE_TYPE);
+    ASSERT_SAYS("GIF: convert it");
     ASSERT_RULE(texsurf_file_load_memory("\1\2", 2, NULL, &image, &err), FILE_TYPE);
     ASSERT_SAYS("for raw data, give its shape, size and format");
     ASSERT_RULE(texsurf_file_load_memory(NULL, 0, NULL, &image, &err), FILE_TRUNCATED);
