@@ -2,6 +2,8 @@
 
 libtexsurf_file_la_SOURCES = \
 	lib/file/dds/dds.h \
+	lib/file/dds/layout.c \
+	lib/file/dds/layout.h \
 	lib/file/dds/legacy.c \
 	lib/file/dds/read.c \
 	lib/file/dds/write.c \

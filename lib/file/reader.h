@@ -2,6 +2,7 @@
 #ifndef TXS_FILE_READER_H
 #define TXS_FILE_READER_H
 
+#include "file/dds/layout.h"
 #include "file/formats/api_format.h"
 #include "file/io/compression.h"
 #include "file/io/input.h"
@@ -24,6 +25,7 @@ struct texsurf_file {
     bool wants_mips;
     bool has_palette;
     texsurf_image *metadata;
+    txs_dds_layout dds_layout;
     union {
         txs_npy_header npy;
         txs_palette palette;

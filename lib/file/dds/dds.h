@@ -47,6 +47,7 @@ enum {
     DDPF_RGB = 0x40,
     DDPF_YUV = 0x200,
     DDPF_ZBUFFER = 0x400,
+    DDPF_STENCILBUFFER = 0x4000,
     DDPF_ALPHAPREMULT = 0x8000,
     DDPF_LUMINANCE = 0x20000,
     DDPF_BUMPLUMINANCE = 0x40000,
@@ -67,21 +68,6 @@ enum {
     DDS_ALPHA_MODE_OPAQUE = 3,
     DDS_ALPHA_MODE_MASK = 0x7,
 };
-
-/* Where an image has every layer of a level together, DDS has every level of a layer or face. */
-typedef struct txs_dds_chains {
-    uint64_t count;
-    uint64_t level_bytes[TXS_MAX_LEVELS]; /* In one chain. */
-} txs_dds_chains;
-
-static inline txs_dds_chains txs_dds_chains_of(const texsurf_array_desc *desc)
-{
-    /* With one level the two orders agree, and all the layers can be moved at once. */
-    txs_dds_chains chains = {.count = desc->levels > 1 ? txs_planes(desc) / desc->depth : 1};
-    for (uint32_t level = 0; level < desc->levels; level++)
-        chains.level_bytes[level] = txs_level_info(desc, level).bytes / chains.count;
-    return chains;
-}
 
 /* What a header without the DX10 part says of its texels. */
 typedef struct txs_dds_legacy {

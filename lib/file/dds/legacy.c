@@ -7,8 +7,10 @@
 enum {
     NVTT_SIGNATURE = 9,     /* The reserved word where NVIDIA's texture tools sign a file. */
     NVTT_SRGB = 0x40000000, /* Their flag in the pixel format. */
+    D3DFMT_L8 = 50,
     D3DFMT_A8L8 = 51,
     D3DFMT_A4L4 = 52,
+    D3DFMT_L16 = 81,
     KIND_FLAGS = DDPF_ALPHA | DDPF_RGB | DDPF_LUMINANCE | DDPF_BUMPDUDV,
 };
 
@@ -23,7 +25,9 @@ static const struct four_cc {
     {"DXT3", 0, "BC2_UNORM"},
     {"DXT4", 0, "BC3_UNORM"},
     {"DXT5", 0, "BC3_UNORM"},
-    {"RXGB", 0, "BC3_UNORM"},
+    {"BC1 ", 0, "BC1_UNORM"},
+    {"BC2 ", 0, "BC2_UNORM"},
+    {"BC3 ", 0, "BC3_UNORM"},
     {"ATI1", 0, "BC4_UNORM"},
     {"BC4U", 0, "BC4_UNORM"},
     {"BC4S", 0, "BC4_SNORM"},
@@ -51,13 +55,16 @@ static const struct four_cc {
     {{34}, 0, "R16G16_UNORM"},
     {{35}, 0, "B10G10R10A2_UNORM"},
     {{36}, 0, "R16G16B16A16_UNORM"},
-    {{50}, 0, "R8_UNORM"},
+    {{D3DFMT_L8}, 0, "R8_UNORM"},
     {{D3DFMT_A8L8}, 0, "R8G8_UNORM"},
     {{D3DFMT_A4L4}, 0, "R4G4_UNORM"},
     {{60}, 0, "R8G8_SNORM"},
     {{63}, 0, "R8G8B8A8_SNORM"},
     {{64}, 0, "R16G16_SNORM"},
-    {{81}, 0, "R16_UNORM"},
+    {{70}, 0, "D16_UNORM"},
+    {{80}, 0, "D16_UNORM"},
+    {{D3DFMT_L16}, 0, "R16_UNORM"},
+    {{82}, 0, "D32_FLOAT"},
     {{110}, 0, "R16G16B16A16_SNORM"},
     {{111}, 0, "R16_FLOAT"},
     {{112}, 0, "R16G16_FLOAT"},
@@ -71,14 +78,11 @@ static const struct four_cc {
     {{117}, TXS_OTHER, "CxV8U8"},
     {{40}, TXS_PALETTE, "A8P8"},
     {{41}, TXS_PALETTE, "P8"},
-    {{70}, TXS_DEPTH, "D16_LOCKABLE"},
     {{71}, TXS_DEPTH, "D32"},
     {{75}, TXS_DEPTH, "D24S8"},
     {{73}, TXS_DEPTH, "D15S1"},
     {{77}, TXS_DEPTH, "D24X8"},
     {{79}, TXS_DEPTH, "D24X4S4"},
-    {{80}, TXS_DEPTH, "D16"},
-    {{82}, TXS_DEPTH, "D32F_LOCKABLE"},
     {{83}, TXS_DEPTH, "D24FS8"},
     {"UYVY", TXS_YUV, "UYVY"},
     {"YUY2", TXS_YUV, "YUY2"},
@@ -95,6 +99,25 @@ static const struct four_cc {
     {"PTC2", TXS_PVRTC, "PVRTC 2BPP"},
     {"PTC4", TXS_PVRTC, "PVRTC 4BPP"},
 };
+
+/* BC3 with a colour moved into alpha, which has more precision. */
+static const struct {
+    char code[5];
+    const char *swizzle;
+} swizzled_bc3[] = {
+    {"xGBR", "agb1"}, {"RXGB", "agb1"}, {"RxBG", "rab1"}, {"GRXB", "rab1"},
+    {"RGxB", "rga1"}, {"BRGX", "rga1"}, {"xRBG", "gab1"}, {"GXRB", "gab1"},
+    {"RBxG", "rag1"}, {"xGxR", "ag01"}, {"A2D5", "ag01"},
+};
+
+static const char *find_bc3_swizzle(const void *code)
+{
+    for (size_t i = 0; i < TXS_COUNT(swizzled_bc3); i++) {
+        if (memcmp(code, swizzled_bc3[i].code, 4) == 0)
+            return swizzled_bc3[i].swizzle;
+    }
+    return NULL;
+}
 
 static bool is_code(const txs_dds_pixel_format *format, const char *code)
 {
@@ -123,10 +146,16 @@ static txs_stored_format find_four_cc(const txs_dds_pixel_format *format, bool s
 
 static txs_dds_legacy from_four_cc(const txs_dds_pixel_format *format, bool srgb)
 {
+    /* Some writers keep DXT5 for the sake of other readers, and put their code in the bit count. */
+    const char *swizzle = find_bc3_swizzle(
+        is_code(format, "DXT5") ? (const void *)&format->bit_count : format->four_cc);
+    if (swizzle)
+        return (txs_dds_legacy){.stored = txs_api_format_named("BC3_UNORM", TXS_NO_OBSTACLE),
+                                .swizzle = swizzle};
     txs_dds_legacy legacy = {.stored = find_four_cc(format, srgb)};
     legacy.premultiplied = is_code(format, "DXT2") || is_code(format, "DXT4");
-    if (is_code(format, "RXGB"))
-        legacy.swizzle = "agb1";
+    if (is_code(format, (char[4]){D3DFMT_L8}) || is_code(format, (char[4]){D3DFMT_L16}))
+        legacy.swizzle = TXS_SWIZZLE_GREY;
     if (is_code(format, (char[4]){D3DFMT_A8L8}) || is_code(format, (char[4]){D3DFMT_A4L4}))
         legacy.swizzle = TXS_SWIZZLE_GREY_ALPHA;
     return legacy;
@@ -148,15 +177,26 @@ static void repair_luminance(txs_dds_pixel_format *format)
     }
 }
 
+/* Old writers flag grey as RGB, with one mask for all three colours, or with red and alpha alone.
+ */
+static bool is_grey(const txs_dds_pixel_format *format)
+{
+    const uint32_t *masks = format->masks;
+    if (format->flags & DDPF_LUMINANCE)
+        return true;
+    return (format->flags & DDPF_RGB) && masks[0] && masks[1] == masks[2] &&
+           (masks[1] ? masks[1] == masks[0] : masks[3] != 0);
+}
+
 /* Leave each mask where the channel that it becomes has its own. */
 static void arrange_masks(txs_dds_pixel_format *format, txs_dds_legacy *legacy)
 {
     uint32_t *masks = format->masks;
     if (!(format->flags & (DDPF_ALPHAPIXELS | DDPF_ALPHA | DDPF_BUMPDUDV)))
         masks[3] = 0;
-    if (format->flags & DDPF_LUMINANCE) {
+    if (is_grey(format)) {
         repair_luminance(format);
-        legacy->swizzle = masks[3] ? TXS_SWIZZLE_GREY_ALPHA : NULL;
+        legacy->swizzle = masks[3] ? TXS_SWIZZLE_GREY_ALPHA : TXS_SWIZZLE_GREY;
         masks[1] = masks[3];
         masks[2] = masks[3] = 0;
     } else if ((format->flags & KIND_FLAGS) == DDPF_ALPHA) {
@@ -247,6 +287,9 @@ txs_dds_legacy txs_dds_legacy_format(const txs_dds_header *header)
         return from_palette(format);
     if (format->flags & DDPF_YUV)
         return (txs_dds_legacy){.stored = txs_api_format_named("YUV", TXS_YUV)};
+    if ((format->flags & DDPF_ZBUFFER) && format->bit_count == 16 &&
+        !(format->flags & DDPF_STENCILBUFFER))
+        return (txs_dds_legacy){.stored = txs_api_format_named("D16_UNORM", TXS_NO_OBSTACLE)};
     if (format->flags & DDPF_ZBUFFER)
         return (txs_dds_legacy){.stored = txs_api_format_named("a Z buffer", TXS_DEPTH)};
     return from_masks(*format, srgb);

@@ -1,8 +1,6 @@
 #include "file/dds/dds.h"
 #include "file/reader.h"
 
-#include <stdio.h>
-
 #define AT(field) offsetof(txs_dds_header, field)
 
 static texsurf_status read_legacy_shape(const txs_dds_header *header, texsurf_array_desc *desc,
@@ -12,10 +10,11 @@ static texsurf_status read_legacy_shape(const txs_dds_header *header, texsurf_ar
     if (header->caps2 & DDSCAPS2_CUBEMAP) {
         int faces = __builtin_popcount(header->caps2 & DDSCAPS2_CUBEMAP_ALLFACES);
         if (faces != TXS_CUBE_FACES)
-            return txs_fail_rule(err, TEXSURF_RULE_FILE_SHAPE,
-                                 "dwCaps2 at byte %zu gives a cube with only %d faces; CUDA needs "
-                                 "all 6: export it whole, or build it with texassemble",
-                                 AT(caps2), faces);
+            return txs_fail_rule(
+                err, TEXSURF_RULE_FILE_SHAPE,
+                "dwCaps2 at byte %zu gives a cube with only %d faces; CUDA needs "
+                "all 6: export it whole, or build it with `texsurf convert FACE... --shape cube`",
+                AT(caps2), faces);
         desc->shape = TEXSURF_SHAPE_CUBE;
     } else if ((header->flags & DDSD_DEPTH) || (header->caps2 & DDSCAPS2_VOLUME)) {
         /* The guide wants both flags, and real files have either. */
@@ -115,36 +114,52 @@ texsurf_status txs_dds_open(texsurf_file *file, texsurf_error *err)
         return txs_fail_header(err, "dwSize at byte %zu is %u; it must be %d", AT(size),
                                header.size, TXS_DDS_HEADER_SIZE);
 
-    texsurf_array_desc desc = {
-        .width = header.width, .height = header.height, .levels = header.mip_map_count};
+    texsurf_array_desc desc = {.width = header.width, .height = header.height};
     bool dx10 = memcmp(header.pixel_format.four_cc, TXS_DDS_DX10, strlen(TXS_DDS_DX10)) == 0;
     file->data_offset = dx10 ? sizeof header : TXS_DDS_LEGACY_BYTES;
     TXS_TRY(dx10 ? read_dx10(file, &header, &desc, err) : read_legacy(file, &header, &desc, err));
     TXS_TRY(txs_file_set_sizes(file, desc, AT(height), err));
+    /* Some writers count levels past 1x1. */
+    texsurf_array_desc *stored = &file->stored_desc;
+    while (stored->levels < header.mip_map_count &&
+           (stored->width | stored->height | stored->depth) >> (stored->levels - 1) > 1)
+        stored->levels++;
     TXS_TRY(count_cubes_by_length(file, err));
+    return txs_dds_find_layout(file, &header, err);
+}
 
-    char what[64];
-    uint32_t levels = file->stored_desc.levels;
-    snprintf(what, sizeof what, "the %u level%s that the header promises", levels,
-             levels > 1 ? "s" : "");
-    return txs_input_expect(&file->input, file->data_offset, stored_bytes(file), what, err);
+/* Read a range of a level, counted without the padding of its rows. */
+static texsurf_status read_rows(texsurf_file *file, uint64_t offset, txs_dds_level stored,
+                                uint64_t start, uint64_t size, unsigned char *data,
+                                texsurf_error *err)
+{
+    if (stored.pitch == stored.row_bytes)
+        return txs_file_read_texels(file, offset + start, data, size, err);
+    offset += start / stored.row_bytes * stored.pitch;
+    for (uint64_t done = 0; done < size; done += stored.row_bytes, offset += stored.pitch)
+        TXS_TRY(txs_file_read_texels(file, offset, data + done, stored.row_bytes, err));
+    return TEXSURF_OK;
 }
 
 texsurf_status txs_dds_read(texsurf_file *file, texsurf_image *image, texsurf_error *err)
 {
-    txs_dds_chains chains = txs_dds_chains_of(&file->stored_desc);
-    uint64_t offset = file->data_offset;
-    for (uint64_t chain = 0; chain < chains.count; chain++) {
+    txs_dds_layout layout = file->dds_layout;
+    uint64_t chains = txs_dds_count_chains(file);
+    /* With one level, all the layers can be moved at once. */
+    uint64_t together = layout.levels == 1 ? chains : 1;
+    uint64_t chain_bytes = txs_dds_chain_bytes(file, layout, layout.levels);
+    for (uint64_t chain = 0; chain < chains; chain += together) {
+        uint64_t offset = file->data_offset + chain * chain_bytes;
         for (uint32_t level = 0; level < file->stored_desc.levels; level++) {
-            uint64_t bytes = txs_file_stored_bytes(file, chains.level_bytes[level]);
+            txs_dds_level stored = txs_dds_level_of(file, layout, level);
+            uint64_t bytes = stored.rows * stored.row_bytes;
             txs_share share = txs_file_share(file, image, level);
             uint64_t start = TXS_MAX(chain * bytes, share.offset);
-            uint64_t end = TXS_MIN((chain + 1) * bytes, share.offset + share.size);
+            uint64_t end = TXS_MIN((chain + together) * bytes, share.offset + share.size);
             if (start < end)
-                TXS_TRY(txs_file_read_texels(file, offset + start - chain * bytes,
-                                             share.data + (start - share.offset), end - start,
-                                             err));
-            offset += bytes;
+                TXS_TRY(read_rows(file, offset, stored, start - chain * bytes, end - start,
+                                  share.data + (start - share.offset), err));
+            offset += stored.rows * stored.pitch;
         }
     }
     return TEXSURF_OK;

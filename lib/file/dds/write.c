@@ -123,11 +123,13 @@ texsurf_status txs_dds_write(txs_writer *writer, texsurf_error *err)
     TXS_TRY(txs_output_write(&writer->output, &header, form ? TXS_DDS_LEGACY_BYTES : sizeof header,
                              err));
 
-    txs_dds_chains chains = txs_dds_chains_of(&writer->desc);
-    for (uint64_t chain = 0; chain < chains.count; chain++) {
-        for (uint32_t level = 0; level < writer->desc.levels; level++) {
+    /* Each layer or face has its levels together. With one level, all go at once. */
+    const texsurf_array_desc *desc = &writer->desc;
+    uint64_t chains = desc->levels > 1 ? txs_planes(desc) / desc->depth : 1;
+    for (uint64_t chain = 0; chain < chains; chain++) {
+        for (uint32_t level = 0; level < desc->levels; level++) {
             const char *data = texsurf_image_get_data(writer->image, level);
-            uint64_t bytes = chains.level_bytes[level];
+            uint64_t bytes = txs_level_info(desc, level).bytes / chains;
             TXS_TRY(txs_writer_put_numbers(writer, data + chain * bytes, bytes, 1, err));
         }
     }

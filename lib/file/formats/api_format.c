@@ -45,6 +45,12 @@ static void read_block_name(txs_stored_format *stored)
     stored->opaque = says(stored, "_RGB_");
 }
 
+/* Depth or stencil by itself is one plain channel. */
+static bool is_depth_or_stencil(const char *name)
+{
+    return *name == 'D' || *name == 'S';
+}
+
 /* Channels are named from the lowest bit up, but for Vulkan's PACK formats, from the highest. */
 static txs_packing read_channels(const txs_stored_format *stored)
 {
@@ -54,7 +60,8 @@ static txs_packing read_channels(const txs_stored_format *stored)
     for (const char *at = stored->name; *at != '_';) {
         char *end;
         uint32_t bits = (uint32_t)strtoul(at + 1, &end, 10);
-        fields[strchr(letters, *at) - letters] = (txs_field){total, bits};
+        fields[is_depth_or_stencil(at) ? 0 : strchr(letters, *at) - letters] =
+            (txs_field){total, bits};
         total += bits;
         at = end;
     }
@@ -131,7 +138,8 @@ uint32_t txs_api_code(txs_api api, texsurf_format format)
 {
     for (uint32_t code = 1; code <= LAST_CORE_CODE; code++) {
         txs_stored_format stored = txs_api_format(api, code);
-        bool same_meaning = !stored.typeless && !stored.opaque && !says(&stored, "SCALED");
+        bool same_meaning = !stored.typeless && !stored.opaque && !says(&stored, "SCALED") &&
+                            !is_depth_or_stencil(stored.name);
         if (stored.format == format && stored.packing.bytes == 0 && same_meaning)
             return code;
     }
@@ -141,10 +149,13 @@ uint32_t txs_api_code(txs_api api, texsurf_format format)
 texsurf_status txs_api_refuse(txs_api api, const txs_stored_format *stored, uint64_t offset,
                               texsurf_error *err)
 {
-    static const char pvr_tool[] = "decode it with PVRTexToolCLI or compressonatorcli";
+    static const char pvr_tool[] = "decode it with PVRTexToolCLI";
     static const char ktx_tools[] =
         "take its data out with `ktx extract --raw`, and convert that or read it as raw data";
-    static const char texconv[] = "convert it with DirectXTex's `texconv -f R8G8B8A8_UNORM`";
+    static const char as_raw[] = "for its bits, read it with --type raw, and an --offset of 128 "
+                                 "(148 if its FourCC is DX10)";
+    static const char ffmpeg[] = "convert it with `ffmpeg -f rawvideo -skip_initial_bytes 128` "
+                                 "(148 if its FourCC is DX10), its -pixel_format and -video_size";
     static const struct {
         const char *cause;
         const char *remedy[2]; /* By API. */
@@ -155,12 +166,12 @@ texsurf_status txs_api_refuse(txs_api api, const txs_stored_format *stored, uint
                       {"decode it with `ktx extract` or astcenc", pvr_tool}},
         [TXS_ETC] = {"no CUDA array holds ETC, EAC or ATC", {pvr_tool, pvr_tool}},
         [TXS_PVRTC] = {"no CUDA array holds PVRTC", {pvr_tool, pvr_tool}},
-        [TXS_YUV] = {"YUV and other video formats are not read", {ktx_tools, texconv}},
-        [TXS_DEPTH] = {"no CUDA array holds depth or stencil",
-                       {ktx_tools, "convert it with DirectXTex's `texconv -f R32_FLOAT`"}},
-        [TXS_PALETTE] = {"this kind of palette is not read", {ktx_tools, texconv}},
-        [TXS_WIDE] = {"no CUDA array holds 64-bit channels", {ktx_tools, texconv}},
-        [TXS_OTHER] = {"no CUDA array is known to hold it", {ktx_tools, texconv}},
+        [TXS_YUV] = {"YUV and other video formats are not read", {ktx_tools, ffmpeg}},
+        [TXS_DEPTH] = {"depth is read only as 16 bits or floats, without stencil",
+                       {ktx_tools, as_raw}},
+        [TXS_PALETTE] = {"this kind of palette is not read", {ktx_tools, as_raw}},
+        [TXS_WIDE] = {"no CUDA array holds 64-bit channels", {ktx_tools, as_raw}},
+        [TXS_OTHER] = {"no CUDA array is known to hold it", {ktx_tools, as_raw}},
     };
     return txs_fail_rule(
         err, TEXSURF_RULE_FILE_FORMAT, "the format at byte %" PRIu64 " is %s; %s: %s", offset,

@@ -33,6 +33,7 @@ enum {
     RGB = 0x40,
     RGBA = RGB | ALPHAPIXELS,
     YUV = 0x200,
+    ZBUFFER = 0x400,
     LUMINANCE = 0x20000,
     LUMINANCE_ALPHA = LUMINANCE | ALPHAPIXELS,
     BUMPLUMINANCE = 0x40000,
@@ -128,13 +129,16 @@ static const struct {
     {RGBA, 32, {0x3FF, 0xFFC00, 0x3FF00000, 0xC0000000}, 35,
      {0x80100803, "rgb10a2", 0x80300801}, NULL},
     {ALPHA, 8, {0, 0, 0, 0xFF}, 28, {0x44, "rgba8", 0x44000000}, NULL},
-    {LUMINANCE, 8, {0xFF}, 50, {0x11, "r8", 0x11}, NULL},
-    {LUMINANCE, 8, {0xFF, 0xFF, 0xFF}, 0, {0x11, "r8", 0x11}, NULL},
-    {LUMINANCE, 8, {0xFF000000, 0xFF000000, 0xFF000000}, 0, {0x11, "r8", 0x11}, NULL},
-    {LUMINANCE, 16, {0xFFFF}, 81, {0x2211, "r16", 0x2211}, NULL},
+    {LUMINANCE, 8, {0xFF}, 50, {0x11, "r8", 0x11}, "rrr1"},
+    {LUMINANCE, 8, {0xFF, 0xFF, 0xFF}, 0, {0x11, "r8", 0x11}, "rrr1"},
+    {LUMINANCE, 8, {0xFF000000, 0xFF000000, 0xFF000000}, 0, {0x11, "r8", 0x11}, "rrr1"},
+    {LUMINANCE, 16, {0xFFFF}, 81, {0x2211, "r16", 0x2211}, "rrr1"},
     {LUMINANCE_ALPHA, 16, {0xFF, 0, 0, 0xFF00}, 51, {0x2211, "rg8", 0x2211}, "rrrg"},
     {LUMINANCE_ALPHA, 16, {0xFF, 0xFF, 0xFF, 0xFF000000}, 0, {0x2211, "rg8", 0x2211}, "rrrg"},
     {LUMINANCE_ALPHA, 8, {0xF, 0, 0, 0xF0}, 52, {0x21, "rg8", 0x2211}, "rrrg"},
+    {RGBA, 16, {0xFF, 0, 0, 0xFF00}, 0, {0x2211, "rg8", 0x2211}, "rrrg"},
+    {RGB, 8, {0xFF, 0xFF, 0xFF}, 0, {0x11, "r8", 0x11}, "rrr1"},
+    {ZBUFFER, 16, {0, 0xFFFF}, 80, {0x2211, "r16", 0x2211}, NULL},
     {BUMP, 16, {0xFF, 0xFF00}, 60, {0x8211, "rg8-snorm", 0x8211}, NULL},
     {BUMP, 32, {0xFFFF, 0xFFFF0000}, 64, {0x84332211, "rg16-snorm", 0x84332211}, NULL},
     {BUMP, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}, 63,
@@ -161,6 +165,8 @@ static const struct {
     {26, 4, {0x3C0 | 0x400 << 11 | 0x1C0U << 22, "rgba16f", 0x3C00380040003C00}},
     {27, 4, {0x44332211, "rgba8", 0x44332211}},
     {39, 4, {0x3F800000, "r32f", 0x3F800000}},
+    {40, 4, {0x3F800000, "r32f", 0x3F800000}},
+    {55, 2, {0x2211, "r16", 0x2211}},
     {65, 1, {0x44, "rgba8", 0x44000000}},
     {67, 4, {256 | 128 << 9 | 64 << 18 | 17U << 27, "rgba16f", 0x3C0038003C004000}},
     {85, 2, {31 << 11 | 11 << 5 | 3, "rgba8", 0xFF192DFF}},
@@ -206,6 +212,10 @@ static const struct {
     {"DXT3", "bc2", ""},
     {"DXT5", "bc3", ""},
     {"DXT4", "bc3", "premultiplied"},
+    {"BC3 ", "bc3", ""},
+    {"RXGB", "bc3", ""},
+    {"xGxR", "bc3", ""},
+    {"A2D5", "bc3", ""},
     {"ATI1", "bc4", ""},
     {"BC4U", "bc4", ""},
     {"BC4S", "bc4-snorm", ""},
@@ -239,12 +249,12 @@ static void assert_refused(blob file, const char *name)
 
 START_TEST(what_no_array_holds_is_refused_by_name)
 {
-    assert_refused(dx10_header(40), "D32_FLOAT");
+
     assert_refused(dx10_header(45), "D24_UNORM_S8_UINT");
     assert_refused(dx10_header(103), "NV12");
     assert_refused(dx10_header(134), "ASTC_4x4_UNORM");
     assert_refused(dx10_header(0), "unknown DXGI_FORMAT 0");
-    assert_refused(four_cc_header("YUY2"), "texconv");
+    assert_refused(four_cc_header("YUY2"), "ffmpeg");
     assert_refused(four_cc_header("ETC1"), "ETC1");
     assert_refused(four_cc_header("\x1B[2J"), "\\x1b[2J");
     assert_refused(header(YUV, 16), "YUV");
@@ -279,6 +289,45 @@ START_TEST(each_layer_carries_its_own_chain)
     blob file = small_chain(dx10_header(61));
     set32(file, ARRAY_SIZE, 2);
     assert_holds(loaded(with_data(file, 10), NULL), "r8", "\0\1\2\3\5\6\7\10\4\11", 10);
+}
+END_TEST
+
+/* 3x2 r8, whose rows of 3 bytes and of 1 are padded to 4. */
+START_TEST(b44_rows_lie_at_the_stated_pitch_if_the_length_agrees)
+{
+    blob file = header(LUMINANCE, 8);
+    set32(file, WIDTH, 3);
+    set32(file, HEIGHT, 2);
+    set32(file, MIPS, 2);
+    set32(file, FLAGS, 8);
+    set32(file, PITCH, 4);
+    assert_holds(loaded(with_data(file, _i ? 12 : 7), NULL), "r8",
+                 _i ? "\0\1\2\4\5\6\10" : "\0\1\2\3\4\5\6", 7);
+    ck_assert(has_note(notes, "padded to 4 bytes") == _i);
+}
+END_TEST
+
+/* The level past 1x1 may be stored or not, which moves the second layer. */
+START_TEST(b50_levels_past_the_last_are_passed_over)
+{
+    blob file = small_chain(dx10_header(61));
+    set32(file, MIPS, _i == 2 ? UINT32_MAX : 3);
+    set32(file, ARRAY_SIZE, 2);
+    assert_holds(loaded(with_data(file, _i ? 10 : 12), NULL), "r8",
+                 _i ? "\0\1\2\3\5\6\7\10\4\11" : "\0\1\2\3\6\7\10\11\4\12", 10);
+    ASSERT_NOTED("ends after 2");
+}
+END_TEST
+
+START_TEST(b51_a_file_that_lacks_levels_loads_those_it_has)
+{
+    ASSERT_RULE(load_blob(with_data(small_chain(dx10_header(61)), 4), NULL, NULL), FILE_TRUNCATED);
+    ASSERT_SAYS("set levels to 1");
+    blob file = small_chain(dx10_header(61));
+    set32(file, ARRAY_SIZE, 2);
+    assert_holds(loaded(with_data(file, 8), TEXSURF_ARRAY_DESC(.levels = 1)), "r8",
+                 "\0\1\2\3\4\5\6\7", 8);
+    ASSERT_NOTED("1 of the 2 levels");
 }
 END_TEST
 
@@ -324,8 +373,6 @@ static const struct {
     {SIZE, 123, TEXSURF_RULE_FILE_HEADER, "dwSize at byte 4 is 123"},
     {WIDTH, 0, TEXSURF_RULE_FILE_HEADER, "width"},
     {HEIGHT, 0, TEXSURF_RULE_FILE_HEADER, "height"},
-    {MIPS, 3, TEXSURF_RULE_FILE_HEADER, "levels is 3"},
-    {MIPS, UINT32_MAX, TEXSURF_RULE_FILE_HEADER, "levels is 4294967295"},
     {DIMENSION, 1, TEXSURF_RULE_FILE_HEADER, "resourceDimension at byte 132"},
     {DIMENSION, 2, TEXSURF_RULE_FILE_HEADER, "height is 2"},
     {DIMENSION, 4, TEXSURF_RULE_FILE_HEADER, "depth"},
@@ -407,6 +454,9 @@ SUITE("dds")
     tcase_add_test(tests, what_no_array_holds_is_refused_by_name);
     tcase_add_test(tests, every_code_is_read_or_refused_with_a_remedy);
     tcase_add_test(tests, each_layer_carries_its_own_chain);
+    tcase_add_loop_test(tests, b44_rows_lie_at_the_stated_pitch_if_the_length_agrees, 0, 2);
+    tcase_add_loop_test(tests, b50_levels_past_the_last_are_passed_over, 0, 3);
+    tcase_add_test(tests, b51_a_file_that_lacks_levels_loads_those_it_has);
     tcase_add_loop_test(tests, either_flag_makes_a_volume, 0, 4);
     tcase_add_test(tests, array_size_counts_cubes_unless_the_length_says_faces);
     tcase_add_loop_test(tests, a_wrong_field_is_named, 0, COUNT_OF(faults));

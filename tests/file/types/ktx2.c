@@ -126,7 +126,7 @@ static const struct {
     {0, 2, 166, "UASTC", "ktx transcode"},
     {0, 0, 1, "UNDEFINED", "ktx extract"},
     {112, 0, 1, "R64_SFLOAT", "ktx extract"},
-    {126, 0, 1, "D32_SFLOAT", "ktx extract"},
+    {129, 0, 1, "D24_UNORM_S8_UINT", "ktx extract"},
     {152, 0, 161, "ETC2_R8G8B8A8_SRGB_BLOCK", "PVRTexTool"},
     {184, 0, 162, "ASTC_12x12_SRGB_BLOCK", "astcenc"},
     {1000156000, 0, 2, "G8B8G8R8_422_UNORM", "ktx extract"},
