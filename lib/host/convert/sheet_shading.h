@@ -13,6 +13,8 @@ typedef struct txs_shading {
     txs_channel channels[4];
     txs_channel code; /* What each of them becomes. */
     txs_range colour, alpha;
+    double exposure; /* If not 0, colours are light, which takes this factor and a curve. */
+    txs_channel srgb;
 } txs_shading;
 
 /* Settle what the sheet leaves open from the image's numbers, and note the choices. */

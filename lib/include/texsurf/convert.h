@@ -54,7 +54,8 @@ typedef struct texsurf_sheet {
     /**
      * The stored numbers that show as black and as white, such as 0 and 4095 for 12 bits in `r16`.
      * With both at 0, codes of up to 10 bits show over their whole range, and other data from its
-     * least to its greatest finite number.
+     * least to its greatest finite number. Light, which is BC6H or float colours that pass 1, is
+     * shown through a display curve.
      */
     double black, white;
     uint32_t threads; /**< As in ::texsurf_conversion. Since 0.2. */
