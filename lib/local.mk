@@ -12,6 +12,7 @@ pkginclude_HEADERS += \
 	lib/include/texsurf/dlpack.h \
 	lib/include/texsurf/error.h \
 	lib/include/texsurf/format.h \
+	lib/include/texsurf/geometry.h \
 	lib/include/texsurf/image.h \
 	lib/include/texsurf/kernel.h \
 	lib/include/texsurf/launch.h \

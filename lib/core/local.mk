@@ -37,6 +37,9 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/dlpack/dlpack.h \
 	lib/core/dlpack/read.c \
 	lib/core/dlpack/terms.h \
+	lib/core/geometry/geometry.h \
+	lib/core/geometry/transform.c \
+	lib/core/geometry/vectors.c \
 	lib/core/launch/arguments.c \
 	lib/core/launch/handles.c \
 	lib/core/launch/inspection.c \
@@ -49,6 +52,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/model/layout.c \
 	lib/core/model/layout.h \
 	lib/core/model/limits.def \
+	lib/core/model/names.c \
 	lib/core/model/profile.c \
 	lib/core/model/profile.h \
 	lib/core/model/region.c \

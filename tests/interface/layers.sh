@@ -5,6 +5,7 @@ export LC_ALL=C
 : "${srcdir:?}" "${builddir:?}"
 
 order='core/base core/model core/check core/raw core/ptx core/binary core/launch core/dlpack
+       core/geometry
        host/blocks host/image host/sampler host/convert host/resample
        cuda/runtime cuda/resource cuda/copy cuda/ops cuda/module file'
 

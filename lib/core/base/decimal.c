@@ -1,17 +1,15 @@
 #include "core/base/decimal.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Changes this thread's locale alone, and returns the one to go back to. */
-static locale_t enter_c_locale(void)
+locale_t txs_enter_c_locale(void)
 {
     return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
-static void leave_c_locale(locale_t callers)
+void txs_leave_c_locale(locale_t callers)
 {
     locale_t ours = uselocale(callers);
     if (ours != callers)
@@ -20,20 +18,20 @@ static void leave_c_locale(locale_t callers)
 
 void txs_write_decimals(const double *numbers, size_t count, char *text)
 {
-    locale_t callers = enter_c_locale();
+    locale_t callers = txs_enter_c_locale();
     for (size_t i = 0; i < count; i++)
         text += snprintf(text, TXS_DECIMAL_BYTES, "%s%.17g", i ? " " : "", numbers[i]);
-    leave_c_locale(callers);
+    txs_leave_c_locale(callers);
 }
 
 bool txs_read_decimals(const char *text, size_t count, double *numbers)
 {
-    locale_t callers = enter_c_locale();
+    locale_t callers = txs_enter_c_locale();
     for (size_t i = 0; text && i < count; i++) {
         char *end;
         numbers[i] = strtod(text, &end);
         text = end != text && isfinite(numbers[i]) ? end : NULL;
     }
-    leave_c_locale(callers);
+    txs_leave_c_locale(callers);
     return text != NULL;
 }

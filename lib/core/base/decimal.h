@@ -2,12 +2,17 @@
 #ifndef TXS_CORE_BASE_DECIMAL_H
 #define TXS_CORE_BASE_DECIMAL_H
 
+#include <locale.h>
 #include <stdbool.h>
 #include <stddef.h>
 
 enum {
     TXS_DECIMAL_BYTES = 26 /* The most that a number and its separator take. */
 };
+
+/* Changes this thread's locale alone, and returns the one to go back to. */
+locale_t txs_enter_c_locale(void);
+void txs_leave_c_locale(locale_t callers);
 
 /* `text` has TXS_DECIMAL_BYTES for each number. They read back exactly. */
 void txs_write_decimals(const double *numbers, size_t count, char *text);

@@ -2,9 +2,6 @@
 
 #include "core/base/abi.h"
 
-#include <stdio.h>
-#include <string.h>
-
 texsurf_status txs_check_format(txs_checker *checker, const char *field, texsurf_format format)
 {
     if (txs_format_of(format)->name)
@@ -31,54 +28,6 @@ void texsurf_format_get_info(texsurf_format format, texsurf_format_info *info, s
         .srgb = row->srgb,
     };
     txs_struct_write(info, size, &ours, sizeof ours);
-}
-
-static texsurf_format find_by_name(const char *name)
-{
-    for (texsurf_format format = 1; txs_format_of(format)->name; format++) {
-        if (strcmp(txs_format_of(format)->name, name) == 0)
-            return format;
-    }
-    return TEXSURF_FORMAT_NONE;
-}
-
-static texsurf_status refuse_name(const char *name, texsurf_error *err)
-{
-    size_t letters = strspn(name, "rgba");
-    const char *suffix = name + letters;
-    char padded[32];
-    snprintf(padded, sizeof padded, "rgba%s", suffix);
-
-    if (letters == 3 && find_by_name(padded))
-        return txs_fail_rule(err, TEXSURF_RULE_CHANNEL_COUNT,
-                             "format is %s, with 3 channels; an array has 1, 2 or 4: use %s, into "
-                             "which RGB data is padded",
-                             name, padded);
-    if (letters && (strcmp(suffix, "32") == 0 || strcmp(suffix, "32-unorm") == 0 ||
-                    strcmp(suffix, "32-snorm") == 0))
-        return txs_fail_rule(err, TEXSURF_RULE_NORMALIZED_32,
-                             "format is %s; the hardware normalizes 8 and 16 bits only: use "
-                             "%.*s32-uint, -sint or f",
-                             name, (int)letters, name);
-    if (strstr(name, "-srgb"))
-        return txs_fail_rule(err, TEXSURF_RULE_SRGB_FORMAT,
-                             "format is %s; sRGB is decoded for 8-bit colour only: use rgba8-srgb, "
-                             "bc1-srgb, bc2-srgb, bc3-srgb or bc7-srgb",
-                             name);
-    return txs_fail_rule(err, TEXSURF_RULE_FORMAT,
-                         "format is \"%s\", which is unknown: use r, rg or rgba followed by 8 or "
-                         "16 (alone, or with -snorm, -uint or -sint), 32-uint, 32-sint, 16f or "
-                         "32f; or rgba8-srgb, rgb10a2, or bc1 to bc7",
-                         name);
-}
-
-texsurf_status texsurf_format_from_name(const char *name, texsurf_format *out, texsurf_error *err)
-{
-    TXS_REQUIRE(out, err);
-    *out = TEXSURF_FORMAT_NONE;
-    TXS_REQUIRE(name, err);
-    *out = find_by_name(name);
-    return *out ? TEXSURF_OK : refuse_name(name, err);
 }
 
 texsurf_status texsurf_format_find(uint32_t channels, uint32_t channel_bits, texsurf_number number,

@@ -1,6 +1,9 @@
 #include "host/image/threads.h"
 
+#include "core/base/fail.h"
 #include "host/image/float_mode.h"
+
+#include <texsurf/image.h>
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -17,13 +20,39 @@ typedef struct pool {
     atomic_uint_fast64_t next;
 } pool;
 
+/* Thread-local variables would tie the library to the dynamic loader, so this is a key. */
+static pthread_key_t watcher_key;
+static pthread_once_t key_once = PTHREAD_ONCE_INIT;
+static atomic_bool has_key;
+
+static void create_key(void)
+{
+    has_key = pthread_key_create(&watcher_key, NULL) == 0;
+}
+
+texsurf_status texsurf_watch_work(const texsurf_watcher *watcher, texsurf_error *err)
+{
+    if (watcher && !watcher->advance)
+        return txs_fail_null(err, "watcher.advance");
+    pthread_once(&key_once, create_key);
+    if (has_key && pthread_setspecific(watcher_key, watcher) == 0)
+        return TEXSURF_OK;
+    return txs_fail(err, TEXSURF_E_NOMEM, "out of room for a thread's own data");
+}
+
 static void *take_shares(void *shared)
 {
     pool *pool = shared;
+    /* Work of one share is brief, and may be a step of work that is watched. */
+    const texsurf_watcher *watcher =
+        has_key && pool->count > pool->share ? pthread_getspecific(watcher_key) : NULL;
     txs_float_mode callers = txs_float_mode_set_default();
-    for (uint64_t first; (first = atomic_fetch_add(&pool->next, pool->share)) < pool->count;)
+    for (uint64_t first; (first = atomic_fetch_add(&pool->next, pool->share)) < pool->count;) {
+        if (watcher)
+            watcher->advance(watcher->user, first, pool->count);
         pool->work(pool->job, first,
                    pool->count - first < pool->share ? pool->count : first + pool->share);
+    }
     txs_float_mode_swap(callers);
     return NULL;
 }

@@ -99,9 +99,21 @@ TEXSURF_API const char *texsurf_format_get_name(texsurf_format format);
 TEXSURF_API void texsurf_format_get_info(texsurf_format format, texsurf_format_info *info,
                                          size_t size);
 
-/** Look a format up by name. For a near miss, such as "rgb8", the error says what to use. */
+/**
+ * Look a format up by name, in any case: ours, or since 0.2 Vulkan's, DXGI's or NumPy's, such as
+ * "R8G8B8A8_UNORM" or "float32". For a near miss, such as "rgb8", the error says what to use.
+ */
 TEXSURF_API texsurf_status texsurf_format_from_name(const char *name, texsurf_format *out,
                                                     texsurf_error *err);
+
+/**
+ * The same, where a type of NumPy's gets @p channels channels in place of one, or 4 for 3. It means
+ * what it does in an NPY file: "uint16" is unorm, and "int16" is snorm. Since 0.2.
+ */
+TEXSURF_API texsurf_status texsurf_format_from_name_and_channels(const char *name,
+                                                                 uint32_t channels,
+                                                                 texsurf_format *out,
+                                                                 texsurf_error *err);
 
 /** Find the plain, non-sRGB format that has @p channels channels of @p channel_bits bits. */
 TEXSURF_API texsurf_status texsurf_format_find(uint32_t channels, uint32_t channel_bits,

@@ -147,6 +147,23 @@ TEXSURF_API texsurf_status texsurf_image_explain_sample(
     const texsurf_image *image, const texsurf_sampler *sampler, const texsurf_view *view,
     const texsurf_batch *batch, const float *row, texsurf_report *report, texsurf_error *err);
 
+/** Follows long work on images: conversions, sheets, mips, sampling, resampling and prefilters. */
+typedef struct texsurf_watcher {
+    /**
+     * Told often that @p done of @p total steps of a pass are under way. A call may make several
+     * passes, such as one for each level, and each counts anew. It must not call the library.
+     */
+    void (*advance)(void *user, uint64_t done, uint64_t total);
+    void *user;
+} texsurf_watcher;
+
+/**
+ * Have @p watcher told of the work that this thread asks for from now on, and on this thread. It is
+ * not copied, so keep it until you replace it; NULL ends the watch. Fails only for lack of memory,
+ * or without an `advance`. Since 0.2.
+ */
+TEXSURF_API texsurf_status texsurf_watch_work(const texsurf_watcher *watcher, texsurf_error *err);
+
 TEXSURF_END_DECLS
 
 #endif

@@ -22,6 +22,16 @@ enum {
     TEXSURF_FILTER_CUBIC = 3,
 };
 
+/** The name, such as "linear", or NULL if @p filter is none. Since 0.2. */
+TEXSURF_API const char *texsurf_filter_get_name(texsurf_filter filter);
+
+/**
+ * Look a filter up in any case: by our name, by another such as "bilinear" or "VK_FILTER_LINEAR",
+ * or by SciPy's order. Fails with ::TEXSURF_RULE_UNKNOWN_VALUE. Since 0.2.
+ */
+TEXSURF_API texsurf_status texsurf_filter_from_name(const char *name, texsurf_filter *out,
+                                                    texsurf_error *err);
+
 /** Filtering between levels. */
 typedef uint32_t texsurf_mip_filter;
 enum {
@@ -39,6 +49,13 @@ enum {
     TEXSURF_ADDRESS_MIRROR = 3,
     TEXSURF_ADDRESS_BORDER = 4,
 };
+
+/** The name, such as "wrap", or NULL for the default and if @p address is none. Since 0.2. */
+TEXSURF_API const char *texsurf_address_get_name(texsurf_address address);
+
+/** As texsurf_filter_from_name(), with names such as "repeat" and "reflect". Since 0.2. */
+TEXSURF_API texsurf_status texsurf_address_from_name(const char *name, texsurf_address *out,
+                                                     texsurf_error *err);
 
 /** NULL or all zeros takes the nearest texel of one level, by texel coordinates, clamped. */
 typedef struct texsurf_sampler {

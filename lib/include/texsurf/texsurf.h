@@ -17,6 +17,7 @@
 #include <texsurf/dlpack.h>
 #include <texsurf/error.h>
 #include <texsurf/format.h>
+#include <texsurf/geometry.h>
 #include <texsurf/image.h>
 #include <texsurf/kernel.h>
 #include <texsurf/launch.h>

@@ -156,6 +156,72 @@ START_TEST(other_near_misses)
 }
 END_TEST
 
+static const char *const other_names[][2] = {
+    {"R8G8B8A8_UNORM", "rgba8"},
+    {"VK_FORMAT_R8G8B8A8_SRGB", "rgba8-srgb"},
+    {"DXGI_FORMAT_R8G8B8A8_UNORM_SRGB", "rgba8-srgb"},
+    {"r16g16_sfloat", "rg16f"},
+    {"R32G32B32A32_FLOAT", "rgba32f"},
+    {"R16_SNORM", "r16-snorm"},
+    {"R32G32_UINT", "rg32-uint"},
+    {"A2B10G10R10_UNORM_PACK32", "rgb10a2"},
+    {"R10G10B10A2_UNORM", "rgb10a2"},
+    {"BC1_RGBA_SRGB_BLOCK", "bc1-srgb"},
+    {"BC5_SNORM", "bc5-snorm"},
+    {"BC6H_UF16", "bc6h"},
+    {"BC6H_SFLOAT_BLOCK", "bc6h-signed"},
+    {"D32_SFLOAT", "r32f"},
+    {"RGBA16F", "rgba16f"},
+    {"float32", "r32f"},
+    {"np.UINT16", "r16"},
+    {"int16", "r16-snorm"},
+    {"int32", "r32-sint"},
+};
+
+START_TEST(formats_by_the_names_of_other_libraries)
+{
+    texsurf_format format;
+    ASSERT_OK(texsurf_format_from_name(other_names[_i][0], &format, &err));
+    ck_assert_str_eq(texsurf_format_get_name(format), other_names[_i][1]);
+}
+END_TEST
+
+START_TEST(a_type_of_number_takes_channels_and_a_format_keeps_its_own)
+{
+    texsurf_format format;
+    ASSERT_OK(texsurf_format_from_name_and_channels("float16", 3, &format, &err));
+    ck_assert_uint_eq(format, TEXSURF_FORMAT_RGBA16F);
+    ASSERT_OK(texsurf_format_from_name_and_channels("r8", 2, &format, &err));
+    ck_assert_uint_eq(format, TEXSURF_FORMAT_R8);
+    ASSERT_RULE(texsurf_format_from_name_and_channels("uint8", 0, &format, &err), CHANNEL_COUNT);
+    ASSERT_RULE(texsurf_format_from_name("R8G8B8_UNORM", &format, &err), CHANNEL_COUNT);
+    ASSERT_RULE(texsurf_format_from_name("B8G8R8A8_UNORM", &format, &err), FORMAT);
+    ASSERT_SAYS("red first");
+    ASSERT_RULE(texsurf_format_from_name("float64", &format, &err), FORMAT);
+    ASSERT_SAYS("use float32");
+}
+END_TEST
+
+START_TEST(filters_and_address_modes_by_the_names_of_other_libraries)
+{
+    static const char *const filters[] = {"POINT", "Bilinear", "1", "3"};
+    static const char *const addresses[] = {"VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE", "repeat",
+                                            "reflect", "grid-constant"};
+    static const char *const our_filters[] = {"nearest", "linear", "exact", "cubic"};
+    static const char *const our_addresses[] = {"clamp", "wrap", "mirror", "border"};
+    texsurf_filter filter;
+    texsurf_address address;
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        ASSERT_OK(texsurf_filter_from_name(filters[i], &filter, &err));
+        ck_assert_str_eq(texsurf_filter_get_name(filter), our_filters[i]);
+        ASSERT_OK(texsurf_address_from_name(addresses[i], &address, &err));
+        ck_assert_str_eq(texsurf_address_get_name(address), our_addresses[i]);
+    }
+    ASSERT_RULE(texsurf_filter_from_name("lanczos", &filter, &err), UNKNOWN_VALUE);
+    ASSERT_RULE(texsurf_address_from_name("", &address, &err), UNKNOWN_VALUE);
+}
+END_TEST
+
 SUITE("formats")
 {
     tcase_add_loop_test(tests, plain_formats_are_what_their_names_say, 0, COUNT_OF(kinds));
@@ -164,4 +230,7 @@ SUITE("formats")
     tcase_add_test(tests, b04_three_channels);
     tcase_add_test(tests, b11_normalized_32_bits);
     tcase_add_test(tests, other_near_misses);
+    tcase_add_loop_test(tests, formats_by_the_names_of_other_libraries, 0, COUNT_OF(other_names));
+    tcase_add_test(tests, a_type_of_number_takes_channels_and_a_format_keeps_its_own);
+    tcase_add_test(tests, filters_and_address_modes_by_the_names_of_other_libraries);
 }
