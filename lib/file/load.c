@@ -106,7 +106,7 @@ void texsurf_file_get_info(const texsurf_file *file, texsurf_file_info *info, si
     const txs_input *outer = file->input.packed ? file->input.packed : &file->input;
     texsurf_file_info ours = {
         .type = file->type,
-        .compression = file->input.packed ? TEXSURF_COMPRESSION_ZLIB : file->compression,
+        .compression = file->input.is_deflated ? TEXSURF_COMPRESSION_ZLIB : file->compression,
         .wants_mips = file->wants_mips,
         .file_bytes = outer->size == TXS_UNKNOWN_SIZE ? 0 : outer->size,
         .image_bytes = txs_image_bytes(&file->desc),

@@ -33,6 +33,8 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/ktx2/read.c \
 	lib/file/ktx2/write.c \
 	lib/file/load.c \
+	lib/file/npy/archive.c \
+	lib/file/npy/archive.h \
 	lib/file/npy/header.c \
 	lib/file/npy/npy.h \
 	lib/file/npy/numbers.c \
@@ -54,6 +56,13 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/save.c \
 	lib/file/stack.c \
 	lib/file/tensor.c \
+	lib/file/text/fields.c \
+	lib/file/text/list.c \
+	lib/file/text/parser.h \
+	lib/file/text/read.c \
+	lib/file/text/table.c \
+	lib/file/text/text.h \
+	lib/file/text/write.c \
 	lib/file/types.c \
 	lib/file/types.def \
 	lib/file/types.h \

@@ -1,7 +1,12 @@
 #include "file/reader.h"
 
 #include "core/base/abi.h"
+#include "file/npy/archive.h"
+
 #include "file/io/gzip.h"
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
 
 bool txs_file_has_raw_options(const texsurf_file *file)
 {
@@ -63,6 +68,11 @@ static bool has_raw_length(const texsurf_file *file, texsurf_shape raw_shape)
            txs_image_bytes(&desc) == file->input.size;
 }
 
+static bool starts_with(const char *start, uint64_t size, const char *magic)
+{
+    return size >= strlen(magic) && memcmp(start, magic, strlen(magic)) == 0;
+}
+
 static texsurf_status find_type(texsurf_file *file, texsurf_shape raw_shape, texsurf_error *err)
 {
     texsurf_file_type asked = file->options.type;
@@ -77,9 +87,16 @@ static texsurf_status find_type(texsurf_file *file, texsurf_shape raw_shape, tex
     texsurf_file_type found = txs_file_type_of_content(start, size, &advice);
     if (!asked && (!found || txs_file_types[found].package) && has_raw_length(file, raw_shape))
         return TEXSURF_OK;
-    if (size >= strlen(TXS_GZIP_MAGIC) &&
-        memcmp(start, TXS_GZIP_MAGIC, strlen(TXS_GZIP_MAGIC)) == 0) {
-        TXS_TRY(txs_input_unpack(&file->input, err));
+    bool is_archive = starts_with(start, size, TXS_NPZ_MAGIC);
+    if (file->options.array && !is_archive)
+        return txs_fail_rule(err, TEXSURF_RULE_FILE_ARRAY,
+                             "array is \"%s\"; only an NPZ file has arrays by name: leave it out",
+                             txs_quote_text(file->options.array).text);
+    if (is_archive || starts_with(start, size, TXS_GZIP_MAGIC)) {
+        if (is_archive)
+            txs_input_keep(&file->input, file->options.max_bytes);
+        TXS_TRY(is_archive ? txs_npz_enter(&file->input, file->options.array, err)
+                           : txs_input_unpack(&file->input, NULL, err));
         TXS_TRY(txs_input_peek(&file->input, 0, start, sizeof start, &size, err));
         found = txs_file_type_of_content(start, size, &advice);
     }
@@ -91,7 +108,8 @@ static texsurf_status find_type(texsurf_file *file, texsurf_shape raw_shape, tex
                              texsurf_file_type_get_name(found), texsurf_file_type_get_name(asked));
     if (found)
         file->type = found;
-    if (found || (!asked && file->wanted.format && file->wanted.width))
+    file->is_text = !found && !advice && file->may_be_text;
+    if (found || file->is_text || (!asked && file->wanted.format && file->wanted.width))
         return TEXSURF_OK;
     if (advice)
         return txs_fail_rule(err, TEXSURF_RULE_FILE_TYPE, "the content is %s", advice);
@@ -100,6 +118,19 @@ static texsurf_status find_type(texsurf_file *file, texsurf_shape raw_shape, tex
                          asked ? texsurf_file_type_get_name(asked)
                                : txs_file_types_text(TEXSURF_FILE_CAN_READ, TXS_AS_TITLES).text,
                          asked ? "" : ": for raw data, give its shape, size and format");
+}
+
+/* "scans.npz:ct" names an array, unless a file has that very name. */
+static texsurf_status open_input(texsurf_file *file, const txs_origin *origin, texsurf_error *err)
+{
+    const char *mark = origin->kind == TXS_FROM_PATH ? strcasestr(origin->path, ".npz:") : NULL;
+    if (!mark || file->options.array || access(origin->path, F_OK) == 0)
+        return txs_input_open(&file->input, origin, err);
+    file->options.array = strchr(mark, ':') + 1;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s", (int)(file->options.array - 1 - origin->path),
+             origin->path);
+    return txs_input_open(&file->input, &(txs_origin){TXS_FROM_PATH, .path = path}, err);
 }
 
 texsurf_status txs_file_begin(texsurf_file *file, const txs_origin *origin,
@@ -112,7 +143,7 @@ texsurf_status txs_file_begin(texsurf_file *file, const txs_origin *origin,
         file->options.type = required;
         TXS_TRY(check_options(file, err));
     }
-    TXS_TRY(txs_input_open(&file->input, origin, err));
+    TXS_TRY(open_input(file, origin, err));
     file->input.is_last =
         origin->kind == TXS_FROM_PATH || (file->options.flags & TEXSURF_LOAD_READ_AHEAD);
     if (file->input.is_last)

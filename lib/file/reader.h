@@ -16,6 +16,7 @@ struct texsurf_file {
     texsurf_load_options options; /* With defaults spelled out, and no use for the pointers. */
     texsurf_array_desc wanted;    /* The options' descriptor. */
     texsurf_file_type type;
+    bool may_be_text, is_text; /* For a tensor, content of no known type may be numbers in text. */
 
     /* What the headers say. */
     txs_stored_format stored;

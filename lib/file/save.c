@@ -15,7 +15,8 @@ static texsurf_status check_values(const texsurf_save_options *options, texsurf_
         unknown = "compression";
     else if (options->byte_order > TEXSURF_BYTE_ORDER_BIG)
         unknown = "byte_order";
-    else if (options->flags & ~(uint32_t)(TEXSURF_SAVE_SYNC | TEXSURF_SAVE_DX10))
+    else if (options->flags & ~(uint32_t)(TEXSURF_SAVE_SYNC | TEXSURF_SAVE_DX10 | TEXSURF_SAVE_CSV |
+                                          TEXSURF_SAVE_RGB))
         unknown = "flags";
     else if (options->reserved)
         unknown = "reserved";
@@ -47,6 +48,7 @@ static texsurf_status check_options(const txs_writer *writer, texsurf_error *err
          "has a choice of compression"},
         {options->byte_order, TEXSURF_FILE_TAKES_BYTE_ORDER, "only", "has a choice of byte order"},
         {options->flags & TEXSURF_SAVE_DX10, TEXSURF_FILE_TAKES_DX10, "only", "has a DX10 header"},
+        {options->flags & TEXSURF_SAVE_RGB, TEXSURF_FILE_TAKES_RGB, "only", "can leave out alpha"},
         {options->effort && !most_effort, TEXSURF_FILE_TAKES_EFFORT, "only",
          "and compressed files take an effort"},
     };
@@ -78,6 +80,22 @@ static texsurf_status follow_extension(texsurf_save_options *options, const char
     return TEXSURF_OK;
 }
 
+/* Like raw data, CSV has the numbers alone, so the same options apply. */
+static texsurf_status choose_csv(txs_writer *writer, const char *path, texsurf_error *err)
+{
+    texsurf_save_options *options = &writer->options;
+    if (!writer->image && !options->type && path && txs_path_has_extension(path, "csv"))
+        options->flags |= TEXSURF_SAVE_CSV;
+    if (!(options->flags & TEXSURF_SAVE_CSV))
+        return TEXSURF_OK;
+    if (writer->image || options->type || options->byte_order)
+        return txs_fail_rule(
+            err, TEXSURF_RULE_CONFLICTING_FIELDS,
+            "CSV holds a tensor, and takes no type or byte order: leave the flag or those out");
+    options->type = TEXSURF_FILE_RAW;
+    return TEXSURF_OK;
+}
+
 /* path may be NULL. */
 static texsurf_status take_options(txs_writer *writer, const texsurf_save_options *options,
                                    const char *path, texsurf_error *err)
@@ -89,6 +107,7 @@ static texsurf_status take_options(txs_writer *writer, const texsurf_save_option
                             .report = ours->report,
                             .progress = ours->progress,
                             .user = ours->user};
+    TXS_TRY(txs_job_finish(&writer->job, choose_csv(writer, path, err), err));
     if (ours->type == TEXSURF_FILE_NONE && path)
         TXS_TRY(texsurf_file_type_from_path(path, &ours->type, err));
     if (ours->type == TEXSURF_FILE_NONE)
@@ -105,8 +124,10 @@ static texsurf_status write_whole(txs_writer *writer, const char *path, texsurf_
 {
     if (path)
         TXS_TRY(txs_output_open(&writer->output, path, err));
-    if (writer->image) {
+    if (writer->image)
         texsurf_image_get_desc(writer->image, &writer->desc, sizeof writer->desc);
+    TXS_TRY(txs_writer_check_rgb(writer, err));
+    if (writer->image) {
         txs_job_start(&writer->job, texsurf_image_get_size(writer->image));
         TXS_TRY(txs_file_types[writer->options.type].write(writer, err));
     } else {

@@ -32,6 +32,47 @@ texsurf_status txs_writer_put_numbers(txs_writer *writer, const void *data, uint
     return status;
 }
 
+texsurf_status txs_writer_put_rgb(txs_writer *writer, const void *data, uint64_t size,
+                                  uint32_t number_bytes, texsurf_error *err)
+{
+    const char *texel = data;
+    size_t kept = 3 * (size_t)number_bytes;
+    char packed[3 * sizeof(float) << 12];
+    for (uint64_t done = 0; done < size; done += sizeof packed) {
+        uint64_t count = TXS_MIN(size - done, sizeof packed);
+        for (size_t at = 0; at < count; at += kept, texel += kept + number_bytes)
+            memcpy(packed + at, texel, kept);
+        TXS_TRY(txs_writer_put_numbers(writer, packed, count, number_bytes, err));
+    }
+    return TEXSURF_OK;
+}
+
+static bool has_even_alpha(const texsurf_image *image, size_t number_bytes)
+{
+    const char *alpha = (const char *)texsurf_image_get_data(image, 0) + 3 * number_bytes;
+    for (uint64_t at = 0; at < texsurf_image_get_size(image); at += 4 * number_bytes) {
+        if (memcmp(alpha + at, alpha, number_bytes) != 0)
+            return false;
+    }
+    return true;
+}
+
+texsurf_status txs_writer_check_rgb(const txs_writer *writer, texsurf_error *err)
+{
+    if (!txs_writer_drops_alpha(writer))
+        return TEXSURF_OK;
+    texsurf_format_info format = txs_format_info(writer->desc.format);
+    if (format.channels != 4 || format.channel_bits == 0)
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "RGB is written from an image with four channels of one size, which "
+                             "%s is not: convert it to rgba8 or its like",
+                             writer->image ? texsurf_format_get_name(writer->desc.format)
+                                           : "a tensor");
+    if (has_even_alpha(writer->image, format.channel_bits / 8))
+        return TEXSURF_OK;
+    return txs_job_note(&writer->job, err, "alpha varies, and is left out without blending");
+}
+
 /* Who wrote a file says nothing of its image, and what readers assume anyway needs no key. */
 static bool is_worth_a_note(const txs_writer *writer, const char *key, const char *value)
 {

@@ -23,6 +23,18 @@ texsurf_status txs_write_tensor(txs_writer *writer, texsurf_error *err);
 texsurf_status txs_writer_put_numbers(txs_writer *writer, const void *data, uint64_t size,
                                       uint32_t number_bytes, texsurf_error *err);
 
+/* Refuse TEXSURF_SAVE_RGB for what has no colours, and note an alpha that it would lose. */
+texsurf_status txs_writer_check_rgb(const txs_writer *writer, texsurf_error *err);
+
+static inline bool txs_writer_drops_alpha(const txs_writer *writer)
+{
+    return writer->options.flags & TEXSURF_SAVE_RGB;
+}
+
+/* As txs_writer_put_numbers(), for `size` bytes that are the first three of every four numbers. */
+texsurf_status txs_writer_put_rgb(txs_writer *writer, const void *data, uint64_t size,
+                                  uint32_t number_bytes, texsurf_error *err);
+
 /* Note the image's metadata that is lost: all but the keys, some of them NULL, that are held. */
 texsurf_status txs_writer_note_metadata(const txs_writer *writer, const char *const *held,
                                         size_t count, texsurf_error *err);

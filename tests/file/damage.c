@@ -64,6 +64,41 @@ START_TEST(a_changed_file_is_refused_or_read)
 }
 END_TEST
 
+/* Numbers come in text, and in this NPZ archive of one byte. */
+START_TEST(changed_numbers_are_refused_or_read)
+{
+    static const char *const texts[] = {
+        "Title\r\nname;y;x\r\n\"a\nb\";1,5;2\r\nc;-3;4e1 # d\r\n",
+        "array([[1., np.float64(2)],\n[3, 4]], dtype=float32)",
+    };
+    static const char archive[] =
+        "PK\3\4\24\0\0\0\10\0\0\0\41\0\13PxdC\0\0\0\201\0\0\0\5\0\0\0a\56npy\233\354\27\352\33"
+        "\20\311\310P\306P\255\236\222Z\234\134\244n\245\240nSj\250\256\243\240\236\226\137TR"
+        "\224\230\27\237\137\224\222\12\22wK\314\51N\5\212\27g\44\26\244\2\371\32\206\72\232"
+        "\265\12\24\1\56v\0PK\1\2\24\3\24\0\0\0\10\0\0\0\41\0\13PxdC\0\0\0\201\0\0\0\5\0\0\0\0"
+        "\0\0\0\0\0\0\0\200\1\0\0\0\0a\56npyPK\5\6\0\0\0\0\1\0\1\0\63\0\0\0f\0\0\0\0\0";
+    static const char letters[] = "\"#,;()[] \t\n=.0x\xFF";
+    for (uint64_t seed = 0; seed < FILES * CHANGES; seed++) {
+        rng rng = {seed};
+        blob file = {0};
+        append(&file, _i < 2 ? texts[_i] : archive,
+               _i < 2 ? strlen(texts[_i]) : sizeof archive - 1);
+        for (uint64_t i = 0; i < seed % 5; i++)
+            file.data[random_u64(&rng) % file.size] =
+                (unsigned char)letters[random_u64(&rng) % sizeof letters];
+        texsurf_tensor tensor;
+        if (texsurf_file_load_tensor_memory(file.data, file.size,
+                                            TEXSURF_TENSOR_TEXT | TEXSURF_TENSOR_XYZ, NULL, &tensor,
+                                            sizeof tensor, &err) == TEXSURF_OK)
+            texsurf_file_free(tensor.data);
+        else
+            ck_assert_msg(seed % 5 != 0 && err.rule && !strchr(err.message, '\n'), "seed %d: %s",
+                          (int)seed, err.message);
+        free(file.data);
+    }
+}
+END_TEST
+
 /* Found by fuzzing: 44 bytes had libpng fill 2 GiB. */
 START_TEST(a_png_chunk_longer_than_the_file_is_refused_at_once)
 {
@@ -82,6 +117,7 @@ SUITE("damage")
 {
     add_scratch_fixture(tests);
     tcase_add_loop_test(tests, a_file_cut_anywhere_is_refused, 1, TEXSURF_FILE_RAW);
+    tcase_add_loop_test(tests, changed_numbers_are_refused_or_read, 0, 3);
     tcase_add_test(tests, a_png_chunk_longer_than_the_file_is_refused_at_once);
     tcase_add_loop_test(tests, a_changed_file_is_refused_or_read, 1, TEXSURF_FILE_RAW + 1);
 }

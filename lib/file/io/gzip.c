@@ -12,9 +12,11 @@ enum {
 
 struct txs_gzip {
     z_stream zlib;
-    txs_output *output; /* NULL when unpacking. */
-    bool ended;         /* The last step finished a member. */
-    txs_cursor cursor;  /* When packing, only its buffer is used. */
+    txs_output *output;    /* NULL when unpacking. */
+    bool ended;            /* The last step finished a member. */
+    txs_zip_member member; /* What is left of it, or all zeros for gzip. */
+    uLong checksum;        /* Of the rest of it. */
+    txs_cursor cursor;     /* When packing, only its buffer is used. */
 };
 
 static texsurf_status start(txs_input *input, txs_output *output, int effort, txs_gzip **out,
@@ -33,9 +35,16 @@ static texsurf_status start(txs_input *input, txs_output *output, int effort, tx
     return TEXSURF_OK;
 }
 
-texsurf_status txs_gzip_open(txs_input *packed, txs_gzip **out, texsurf_error *err)
+texsurf_status txs_gzip_open(txs_input *packed, const txs_zip_member *member, txs_gzip **out,
+                             texsurf_error *err)
 {
-    return start(packed, NULL, 0, out, err);
+    TXS_TRY(start(packed, NULL, 0, out, err));
+    if (member) {
+        (*out)->member = *member;
+        (*out)->cursor.end = member->offset;
+        inflateReset2(&(*out)->zlib, -MAX_WBITS); /* Zip keeps the header and checksum apart. */
+    }
+    return TEXSURF_OK;
 }
 
 texsurf_status txs_gzip_create(txs_output *packed, uint32_t effort, txs_gzip **out,
@@ -57,7 +66,7 @@ static texsurf_status unpack(txs_gzip *gzip, unsigned char *data, uint64_t size,
 {
     z_stream *zlib = &gzip->zlib;
     txs_cursor *cursor = &gzip->cursor;
-    TXS_TRY(txs_cursor_need(cursor, "the gzip data", err));
+    TXS_TRY(txs_cursor_need(cursor, "the packed data", err));
     zlib->next_in = cursor->next;
     zlib->avail_in = (uInt)cursor->left;
     zlib->next_out = data;
@@ -72,13 +81,39 @@ static texsurf_status unpack(txs_gzip *gzip, unsigned char *data, uint64_t size,
     if (result == Z_MEM_ERROR)
         return txs_fail(err, TEXSURF_E_NOMEM, "out of host memory for gzip");
     return txs_fail_rule(err, TEXSURF_RULE_FILE_DATA,
-                         "the gzip data is damaged near byte %" PRIu64 ": %s",
-                         txs_cursor_position(cursor), zlib->msg ? zlib->msg : zError(result));
+                         "the %s data is damaged near byte %" PRIu64 ": %s",
+                         gzip->member.offset ? "zip" : "gzip", txs_cursor_position(cursor),
+                         zlib->msg ? zlib->msg : zError(result));
+}
+
+static texsurf_status read_member(txs_gzip *gzip, unsigned char *data, uint64_t size,
+                                  uint64_t *done, texsurf_error *err)
+{
+    txs_cursor *cursor = &gzip->cursor;
+    txs_zip_member *member = &gzip->member;
+    size = TXS_MIN(size, member->size);
+    *done = 0;
+    if (!member->deflated) {
+        TXS_TRY(txs_input_read(cursor->input, cursor->end, data, size, "the array", err));
+        cursor->end += size;
+        *done = size;
+    }
+    while (*done < size && !gzip->ended)
+        TXS_TRY(unpack(gzip, data + *done, size - *done, done, err));
+    gzip->checksum = crc32_z(gzip->checksum, data, *done);
+    member->size -= *done;
+    if (*done == size && (member->size > 0 || gzip->checksum == member->checksum))
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_FILE_DATA,
+                         "the zip data from byte %" PRIu64 " is damaged: it has a wrong %s",
+                         member->offset, *done < size ? "length" : "checksum");
 }
 
 texsurf_status txs_gzip_read(txs_gzip *gzip, void *data, uint64_t size, uint64_t *done,
                              texsurf_error *err)
 {
+    if (gzip->member.offset)
+        return read_member(gzip, data, size, done, err);
     txs_cursor *cursor = &gzip->cursor;
     for (*done = 0; *done < size;) {
         if (gzip->ended) {
@@ -96,7 +131,7 @@ texsurf_status txs_gzip_read(txs_gzip *gzip, void *data, uint64_t size, uint64_t
 texsurf_status txs_gzip_read_end(txs_gzip *gzip, texsurf_error *err)
 {
     unsigned char rest[4096];
-    for (uint64_t done = 0; !gzip->ended;)
+    for (uint64_t done = 0; !gzip->ended && !gzip->member.offset;)
         TXS_TRY(unpack(gzip, rest, sizeof rest, &done, err));
     TXS_TRY(txs_cursor_finish(&gzip->cursor, err));
     return txs_input_finish(gzip->cursor.input, err);

@@ -1,4 +1,5 @@
-/* gzip around a whole file, as a layer under an input or an output. */
+/* gzip around a whole file, or zip around one of several, as a layer under an input or an output.
+ */
 #ifndef TXS_FILE_IO_GZIP_H
 #define TXS_FILE_IO_GZIP_H
 
@@ -9,8 +10,9 @@
 
 typedef struct txs_gzip txs_gzip;
 
-/* Unpack `packed`, which must outlive the result. */
-texsurf_status txs_gzip_open(txs_input *packed, txs_gzip **out, texsurf_error *err);
+/* Unpack `packed`, which must outlive the result, or that member of it if there is one. */
+texsurf_status txs_gzip_open(txs_input *packed, const txs_zip_member *member, txs_gzip **out,
+                             texsurf_error *err);
 
 /* Fewer than `size` bytes are done only at the end of the data. */
 texsurf_status txs_gzip_read(txs_gzip *gzip, void *data, uint64_t size, uint64_t *done,

@@ -114,18 +114,19 @@ texsurf_status txs_input_open(txs_input *input, const txs_origin *origin, texsur
     return measure_fd(input, err);
 }
 
-texsurf_status txs_input_unpack(txs_input *input, texsurf_error *err)
+texsurf_status txs_input_unpack(txs_input *input, const txs_zip_member *member, texsurf_error *err)
 {
     txs_input *packed = malloc(sizeof *packed);
     if (!packed)
         return txs_fail_nomem(err, sizeof *packed);
     *packed = *input;
-    *input = (txs_input){.size = TXS_UNKNOWN_SIZE,
+    *input = (txs_input){.size = member ? member->size : TXS_UNKNOWN_SIZE,
                          .most_kept = READ_AHEAD_BYTES,
                          .fd = -1,
                          .is_last = packed->is_last || packed->size != TXS_UNKNOWN_SIZE,
+                         .is_deflated = !member || member->deflated,
                          .packed = packed};
-    TXS_TRY(txs_gzip_open(packed, &input->gzip, err));
+    TXS_TRY(txs_gzip_open(packed, member, &input->gzip, err));
     return grow_head(input, READ_AHEAD_BYTES, err);
 }
 

@@ -43,14 +43,23 @@ typedef struct txs_input {
     /* What gzip unpacks is read as a pipe is. */
     struct txs_gzip *gzip;
     struct txs_input *packed;
+    bool is_deflated; /* Else `packed`, if any, holds these bytes as they are. */
 } txs_input;
 
 /* Close the input even if this fails. */
 texsurf_status txs_input_open(txs_input *input, const txs_origin *origin, texsurf_error *err);
 void txs_input_close(txs_input *input);
 
-/* From now on, read what an input that starts with gzip's signature unpacks to. */
-texsurf_status txs_input_unpack(txs_input *input, texsurf_error *err);
+/* A file within a zip archive. */
+typedef struct txs_zip_member {
+    uint64_t offset; /* Of its data. */
+    uint64_t packed_size, size;
+    uint32_t checksum;
+    bool deflated;
+} txs_zip_member;
+
+/* From now on, read what the member unpacks to; or without one, the input, which is gzip. */
+texsurf_status txs_input_unpack(txs_input *input, const txs_zip_member *member, texsurf_error *err);
 
 /* Keep up to so many bytes of a pipe, for a type that is not read in order. */
 void txs_input_keep(txs_input *input, uint64_t bytes);

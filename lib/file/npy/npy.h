@@ -43,6 +43,10 @@ texsurf_status txs_npy_read_numbers(txs_input *input, txs_job *job, const txs_np
 /* The bytes that the sizes need, unless they are more than 62 bits count. */
 bool txs_tensor_measure(const texsurf_tensor *tensor, uint64_t *bytes);
 
+/* One of a tensor's numbers: its bits, with any sign extended, or its value. */
+uint64_t txs_tensor_bits_at(const texsurf_tensor *tensor, uint64_t index);
+double txs_tensor_value_at(const texsurf_tensor *tensor, uint64_t index);
+
 /* Copy and check the caller's tensor. The copy's size is what its sizes need. */
 texsurf_status txs_tensor_resolve(const texsurf_tensor *tensor, texsurf_tensor *out,
                                   texsurf_error *err);

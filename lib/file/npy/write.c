@@ -6,7 +6,7 @@
 #include "file/writer.h"
 
 /* The axes and the type of the numbers that the file gets. */
-static texsurf_tensor describe_array(const texsurf_array_desc *desc)
+static texsurf_tensor describe_array(const texsurf_array_desc *desc, bool rgb)
 {
     texsurf_format_info format = txs_format_info(desc->format);
     texsurf_tensor array = {.number = format.number, .bits = format.channel_bits};
@@ -24,7 +24,7 @@ static texsurf_tensor describe_array(const texsurf_array_desc *desc)
         array.sizes[array.axes++] = desc->height;
     array.sizes[array.axes++] = desc->width;
     if (format.channels > 1)
-        array.sizes[array.axes++] = format.channels;
+        array.sizes[array.axes++] = rgb ? 3 : format.channels;
     txs_tensor_measure(&array, &array.size);
     return array;
 }
@@ -65,12 +65,9 @@ static texsurf_status write_decoded(txs_writer *writer, texsurf_error *err)
                          format.srgb ? ", in linear light" : ""));
     texsurf_image *decoded;
     TXS_TRY(decode_top_level(writer, format.channels, &decoded, err));
-    float *values = texsurf_image_get_data(decoded, 0);
     /* BC6H has no alpha, and no format has three channels to decode it into. */
-    for (uint64_t i = 0; format.channels == 3 && i < writer->tensor.size / sizeof *values; i++)
-        values[i] = values[i + i / 3];
-    texsurf_status status =
-        txs_writer_put_numbers(writer, values, writer->tensor.size, sizeof *values, err);
+    texsurf_status status = (format.channels == 3 ? txs_writer_put_rgb : txs_writer_put_numbers)(
+        writer, texsurf_image_get_data(decoded, 0), writer->tensor.size, sizeof(float), err);
     texsurf_image_release(decoded);
     return status;
 }
@@ -105,13 +102,15 @@ texsurf_status txs_npy_write(txs_writer *writer, texsurf_error *err)
     TXS_TRY(txs_writer_note_names(writer, keeps_shape(desc), keeps_format(desc->format), err));
     TXS_TRY(txs_writer_note_metadata(writer, NULL, 0, err));
 
-    writer->tensor = describe_array(desc);
+    bool rgb = txs_writer_drops_alpha(writer);
+    writer->tensor = describe_array(desc, rgb);
     txs_job_start(&writer->job, writer->tensor.size);
     TXS_TRY(txs_npy_write_header(&writer->output, &writer->tensor, err));
     if (txs_block_family(desc->format))
         return write_decoded(writer, err);
     if (desc->format == TEXSURF_FORMAT_RGB10A2)
         return write_rgb10a2(writer, err);
-    return txs_writer_put_numbers(writer, texsurf_image_get_data(writer->image, 0),
-                                  writer->tensor.size, writer->tensor.bits / 8, err);
+    return (rgb ? txs_writer_put_rgb
+                : txs_writer_put_numbers)(writer, texsurf_image_get_data(writer->image, 0),
+                                          writer->tensor.size, writer->tensor.bits / 8, err);
 }

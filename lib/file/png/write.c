@@ -79,12 +79,15 @@ static void set_method(const writing *state)
 
 static void write_steps(void *opaque)
 {
-    static const int colour_types[] = {
-        [1] = PNG_COLOR_TYPE_GRAY, [2] = PNG_COLOR_TYPE_GRAY_ALPHA, [4] = PNG_COLOR_TYPE_RGB_ALPHA};
+    static const int colour_types[] = {[1] = PNG_COLOR_TYPE_GRAY,
+                                       [2] = PNG_COLOR_TYPE_GRAY_ALPHA,
+                                       [3] = PNG_COLOR_TYPE_RGB,
+                                       [4] = PNG_COLOR_TYPE_RGB_ALPHA};
     writing *state = opaque;
     txs_writer *writer = state->writer;
     png_structp png = state->call.png;
     texsurf_format_info format = txs_format_info(state->desc.format);
+    bool rgb = format.channels == 4 && txs_writer_drops_alpha(writer);
 
     png_set_write_fn(png, state, write_bytes, flush_nothing);
     set_method(state);
@@ -92,13 +95,15 @@ static void write_steps(void *opaque)
     uint32_t band_rows = (uint32_t)txs_divide_up(TRIAL_BAND_BYTES, level.row_bytes);
     uint32_t rows = state->is_trial ? TXS_MIN(TRIAL_BANDS * band_rows, level.height) : level.height;
     png_set_IHDR(png, state->call.info, level.width, rows, (int)format.channel_bits,
-                 colour_types[format.channels], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
+                 colour_types[format.channels - rgb], PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (format.srgb || txs_metadata_is(state->picture, TXS_KEY_TRANSFER, TXS_TRANSFER_SRGB))
         png_set_sRGB(png, state->call.info, PNG_sRGB_INTENT_PERCEPTUAL);
     add_metadata(state, format.channels);
     png_write_info(png, state->call.info);
     png_set_swap(png);
+    if (rgb)
+        png_set_filler(png, 0, PNG_FILLER_AFTER);
 
     const unsigned char *texels = texsurf_image_get_data(state->picture, 0);
     uint32_t gap = (level.height - rows) / TRIAL_BANDS;

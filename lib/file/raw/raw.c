@@ -65,10 +65,13 @@ texsurf_status txs_raw_read(texsurf_file *file, texsurf_image *image, texsurf_er
 
 texsurf_status txs_raw_write(txs_writer *writer, texsurf_error *err)
 {
-    TXS_TRY(txs_job_note(&writer->job, err, "raw data has no header; read it back as %s",
-                         txs_desc_text(&writer->desc).text));
+    bool rgb = txs_writer_drops_alpha(writer);
+    TXS_TRY(txs_job_note(&writer->job, err, "raw data has no header; read it back as %s%s",
+                         txs_desc_text(&writer->desc).text, rgb ? ", with 3 channels" : ""));
     TXS_TRY(txs_writer_note_metadata(writer, NULL, 0, err));
-    return txs_writer_put_numbers(writer, texsurf_image_get_data(writer->image, 0),
-                                  texsurf_image_get_size(writer->image),
-                                  txs_format_of(writer->desc.format)->word_bytes, err);
+    uint64_t size = texsurf_image_get_size(writer->image);
+    txs_job_start(&writer->job, rgb ? size / 4 * 3 : size);
+    return (rgb ? txs_writer_put_rgb : txs_writer_put_numbers)(
+        writer, texsurf_image_get_data(writer->image, 0), writer->job.total,
+        txs_format_of(writer->desc.format)->word_bytes, err);
 }

@@ -52,6 +52,7 @@ enum {
     TEXSURF_FILE_TAKES_DX10 = 1 << 6,
     TEXSURF_FILE_CAN_READ = 1 << 7, /**< In this build, as is the next. */
     TEXSURF_FILE_CAN_WRITE = 1 << 8,
+    TEXSURF_FILE_TAKES_RGB = 1 << 9,
 };
 
 /** Those bits, or 0 if @p type is none. Since 0.2. */
@@ -126,6 +127,11 @@ typedef struct texsurf_load_options {
     texsurf_report *report; /**< Gains a note for all that was guessed, widened or narrowed. */
     texsurf_progress progress;
     void *user; /**< Passed to `progress`. */
+    /**
+     * Which array of an NPZ file to read, if it has several. A path may also name it, as
+     * "scans.npz:ct" does. Since 0.2.
+     */
+    const char *array;
 } texsurf_load_options;
 
 #define TEXSURF_LOAD_OPTIONS(...) TEXSURF_STRUCT(texsurf_load_options, __VA_ARGS__)
@@ -244,6 +250,13 @@ enum {
     TEXSURF_SAVE_SYNC = 1 << 0,
     /** Give a DDS file the DX10 header even where the more widely read legacy one will do. */
     TEXSURF_SAVE_DX10 = 1 << 1,
+    /**
+     * Write a tensor as CSV, with a line for each run of its last axis and no header. Leave `type`
+     * at 0. A path that ends in `.csv` says the same. Since 0.2.
+     */
+    TEXSURF_SAVE_CSV = 1 << 2,
+    /** Leave out the fourth channel, for a type that takes this. Since 0.2. */
+    TEXSURF_SAVE_RGB = 1 << 3,
 };
 
 /** How to write a file. NULL will do where a path gives the type. */
@@ -319,11 +332,20 @@ typedef struct texsurf_tensor {
 /** Bits of texsurf_file_load_tensor()'s flags. */
 enum {
     TEXSURF_TENSOR_FLOAT32 = 1 << 0, /**< Round numbers of any type to float32. */
+    /**
+     * Also read text, as rows by columns of float64: a table with commas, semicolons, tabs or
+     * spaces and any header, or lists in brackets. Since 0.2, as are the next two.
+     */
+    TEXSURF_TENSOR_TEXT = 1 << 1,
+    /** If a header names columns x, y, z, layer or lod, take just those, in that order. */
+    TEXSURF_TENSOR_XYZ = 1 << 2,
+    TEXSURF_TENSOR_ZYX = 1 << 3,     /**< The same, in the opposite order. */
+    TEXSURF_TENSOR_FLOAT64 = 1 << 4, /**< Make float64 of numbers of any type. Since 0.2. */
 };
 
 /**
- * Read an NPY file of any byte and axis order, and fill in @p size bytes of @p tensor. Give its
- * `data` to texsurf_file_free(). Of @p options, what describes images or raw data must be 0.
+ * Read an NPY or NPZ file of any byte and axis order, and fill in @p size bytes of @p tensor. Give
+ * its `data` to texsurf_file_free(). Of @p options, what describes images or raw data must be 0.
  */
 TEXSURF_API texsurf_status texsurf_file_load_tensor(const char *path, uint32_t flags,
                                                     const texsurf_load_options *options,
@@ -336,7 +358,14 @@ TEXSURF_API texsurf_status texsurf_file_load_tensor_fd(int fd, uint32_t flags,
                                                        texsurf_tensor *tensor, size_t size,
                                                        texsurf_error *err);
 
-/** Write @p tensor as NPY, with exactly its axes, or raw. Otherwise as texsurf_file_save(). */
+/** As texsurf_file_load_tensor(), from @p data_size bytes at @p data. Since 0.2. */
+TEXSURF_API texsurf_status texsurf_file_load_tensor_memory(const void *data, size_t data_size,
+                                                           uint32_t flags,
+                                                           const texsurf_load_options *options,
+                                                           texsurf_tensor *tensor, size_t size,
+                                                           texsurf_error *err);
+
+/** Write @p tensor as NPY, with exactly its axes, raw or CSV. Otherwise as texsurf_file_save(). */
 TEXSURF_API texsurf_status texsurf_file_save_tensor(const texsurf_tensor *tensor, const char *path,
                                                     const texsurf_save_options *options,
                                                     texsurf_error *err);
