@@ -96,6 +96,13 @@ nodist_man1_MANS = docs/texsurf.1
 CLEANFILES += docs/texsurf.1
 docs/texsurf.1: texsurf$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./texsurf$(EXEEXT) --man-page > $@.tmp && mv $@.tmp $@
+
+# Likewise its completions, whose file bash looks up by the command's name.
+completiondir = $(datadir)/bash-completion/completions
+nodist_completion_DATA = docs/completion/texsurf
+CLEANFILES += docs/completion/texsurf
+docs/completion/texsurf: texsurf$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./texsurf$(EXEEXT) --bash-completion > $@.tmp && mv $@.tmp $@
 endif
 endif
 

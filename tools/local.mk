@@ -21,6 +21,7 @@ texsurf_SOURCES = \
 	tools/bench/row.c \
 	tools/bench/row.h \
 	tools/cli/command.h \
+	tools/cli/completion.c \
 	tools/cli/descriptor.c \
 	tools/cli/descriptor.h \
 	tools/cli/device.c \
@@ -53,6 +54,8 @@ texsurf_SOURCES = \
 	tools/commands/describe.h \
 	tools/commands/devices.c \
 	tools/commands/dump.c \
+	tools/commands/geometry.c \
+	tools/commands/geometry.h \
 	tools/commands/mips.c \
 	tools/commands/resample.c \
 	tools/commands/resampler.c \

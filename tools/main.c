@@ -66,7 +66,13 @@ static cli_status parse_and_run(const cli_command *command, char **words, size_t
         return cli_fail_usage("\"%s\" is one argument too many: texsurf %s %s",
                               args.operands[command->most_operands], command->name,
                               command->usage[0]);
-    return command->run(&args);
+    if (cli_has(&args, &cli_quiet_option))
+        cli_hold_notes();
+    else
+        cli_enable_progress();
+    cli_status status = command->run(&args);
+    cli_release_notes(status != CLI_OK);
+    return status;
 }
 
 static cli_status dispatch(char **words, size_t count)
@@ -77,6 +83,10 @@ static cli_status dispatch(char **words, size_t count)
     }
     if (strcmp(words[0], "--man-page") == 0) {
         cli_print_manual(commands);
+        return CLI_OK;
+    }
+    if (strcmp(words[0], "--bash-completion") == 0) {
+        cli_print_completion(commands);
         return CLI_OK;
     }
     if (is_version(words[0])) {

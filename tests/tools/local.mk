@@ -42,12 +42,14 @@ EXTRA_DIST += \
 	tests/tools/commands/bench_tests.py \
 	tests/tools/commands/check_tests.py \
 	tests/tools/commands/convert_tests.py \
+	tests/tools/commands/coords_tests.py \
 	tests/tools/commands/dump_tests.py \
 	tests/tools/commands/files.py \
 	tests/tools/commands/flags.py \
 	tests/tools/commands/gpu.py \
 	tests/tools/commands/harness.py \
 	tests/tools/commands/mips_tests.py \
+	tests/tools/commands/picture_tests.py \
 	tests/tools/commands/recorded.py \
 	tests/tools/commands/resample_tests.py \
 	tests/tools/commands/run_gpu.py \

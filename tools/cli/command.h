@@ -33,4 +33,7 @@ void cli_print_help(const cli_command *command);
 void cli_print_overview(FILE *stream, const cli_command *const *commands);
 void cli_print_manual(const cli_command *const *commands);
 
+/* The script that makes bash complete commands, options and their choices. */
+void cli_print_completion(const cli_command *const *commands);
+
 #endif

@@ -1,7 +1,6 @@
 #include "cli/descriptor.h"
 
 #include <string.h>
-#include <strings.h>
 
 const cli_option cli_shape_option = {"shape", "SHAPE", .help = "the array's shape",
                                      .choices = texsurf_shape_get_name};
@@ -10,7 +9,8 @@ const cli_option cli_size_option = {
 const cli_option cli_format_option = {
     "format", "FORMAT",
     .help = "r, rg or rgba, then 8 or 16 (alone, or with -snorm, -uint or -sint), 32-uint, "
-            "32-sint, 16f or 32f; rgba8-srgb; rgb10a2; bc1 to bc7"};
+            "32-sint, 16f or 32f; rgba8-srgb; rgb10a2; bc1 to bc7; or a name of NumPy's, Vulkan's "
+            "or DXGI's"};
 const cli_option cli_layers_option = {
     "layers", "N", .help = "the layers of a layered shape, counting whole cubes"};
 const cli_option cli_levels_option = {"levels", "N|all", .help = "the mip levels"};
@@ -24,23 +24,29 @@ const cli_group cli_descriptor_group = {
                 &cli_levels_option, &cli_surface_option, &cli_gather_option),
 };
 
-cli_status cli_read_format(const cli_args *args, const cli_option *option, texsurf_format *out)
+cli_status cli_read_format(const cli_args *args, const cli_option *option, uint32_t channels,
+                           texsurf_format *out)
 {
     const char *name = cli_get(args, option);
-    if (!name)
-        return CLI_OK;
-    for (texsurf_format format = 1; texsurf_format_get_name(format); format++) {
-        if (strcasecmp(name, texsurf_format_get_name(format)) == 0) {
-            *out = format;
-            return CLI_OK;
-        }
-    }
-
     texsurf_error err;
-    if (texsurf_format_from_name(name, out, &err) == TEXSURF_OK)
+    if (!name || texsurf_format_from_name_and_channels(name, channels, out, &err) == TEXSURF_OK)
         return CLI_OK;
     cli_note("%s%s: %s", args->dashes, option->name, err.message);
     return err.rule == TEXSURF_RULE_FORMAT ? CLI_USAGE : CLI_FAILED;
+}
+
+void cli_note_normalized(const cli_args *args, const cli_option *option, texsurf_format format)
+{
+    const char *name = cli_get(args, option);
+    texsurf_format_info info = cli_format_info(format);
+    bool is_signed = info.number == TEXSURF_NUMBER_SNORM;
+    if (!name || !strcasestr(name, "int") || (!is_signed && info.number != TEXSURF_NUMBER_UNORM))
+        return;
+    texsurf_format whole;
+    texsurf_format_find(info.channels, info.channel_bits,
+                        is_signed ? TEXSURF_NUMBER_SINT : TEXSURF_NUMBER_UINT, &whole, NULL);
+    cli_note("%s is taken as %s, whose values run from %d to 1; %s keeps whole numbers", name,
+             texsurf_format_get_name(format), -is_signed, texsurf_format_get_name(whole));
 }
 
 cli_status cli_read_layout(const cli_args *args, texsurf_array_desc *desc)
@@ -62,7 +68,7 @@ cli_status cli_read_layout(const cli_args *args, texsurf_array_desc *desc)
 cli_status cli_read_descriptor(const cli_args *args, texsurf_array_desc *desc)
 {
     CLI_TRY(cli_read_layout(args, desc));
-    return cli_read_format(args, &cli_format_option, &desc->format);
+    return cli_read_format(args, &cli_format_option, 1, &desc->format);
 }
 
 cli_status cli_require_descriptor(const cli_args *args)

@@ -13,7 +13,11 @@ extern const cli_option cli_shape_option, cli_size_option, cli_format_option, cl
     cli_levels_option, cli_surface_option, cli_gather_option;
 
 /* A format's name. Nonsense is a wrong command line; a format that arrays lack is a refusal. */
-cli_status cli_read_format(const cli_args *args, const cli_option *option, texsurf_format *out);
+cli_status cli_read_format(const cli_args *args, const cli_option *option, uint32_t channels,
+                           texsurf_format *out);
+
+/* Whoever names one of NumPy's integers may not expect the normalized format that it gave. */
+void cli_note_normalized(const cli_args *args, const cli_option *option, texsurf_format format);
 
 /* Fill in `desc`, leaving at zero what was not given. Nothing is checked against the rules. */
 cli_status cli_read_descriptor(const cli_args *args, texsurf_array_desc *desc);

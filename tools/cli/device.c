@@ -59,7 +59,7 @@ cli_status cli_open_gpu(const cli_args *args, texsurf_context **context)
     return cli_check(open_and_announce(index, context, &err), &err);
 }
 
-cli_status cli_choose_device(const cli_args *args, texsurf_context **context)
+cli_status cli_choose_device(const cli_args *args, double cpu_seconds, texsurf_context **context)
 {
     if (cli_has(args, &cli_device_option))
         return cli_open_gpu(args, context);
@@ -67,6 +67,13 @@ cli_status cli_choose_device(const cli_args *args, texsurf_context **context)
     *context = NULL;
     if (cli_has(args, &cli_cpu_option)) {
         cli_note("using the CPU");
+        return CLI_OK;
+    }
+
+    /* On an H100, the driver and a context take this long to start. */
+    const double gpu_start_seconds = 0.33;
+    if (cpu_seconds / cli_thread_count() < gpu_start_seconds) {
+        cli_note("using the CPU: it ends this job before a GPU would start");
         return CLI_OK;
     }
 

@@ -9,6 +9,10 @@
 extern const cli_group cli_device_group;
 extern const cli_option cli_device_option, cli_cpu_option;
 
+/* What the twin takes on one thread, by the slower formats. */
+#define CLI_SECONDS_PER_MIP_BYTE 4e-9
+#define CLI_SECONDS_PER_SAMPLE 2e-7
+
 #define CLI_NO_GPU_NOTE "there is no GPU to use (\"texsurf devices\" says why)"
 
 /* The size of the process's CPU set. Calls start only the threads that are worth it. */
@@ -26,8 +30,11 @@ cli_status cli_check_device_options(const cli_args *args);
 /* Open the GPU that --device names, or the first, and say which. Fails where there is none. */
 cli_status cli_open_gpu(const cli_args *args, texsurf_context **context);
 
-/* The same, but stores NULL for the CPU, with --cpu or where there is no GPU, and says so. */
-cli_status cli_choose_device(const cli_args *args, texsurf_context **context);
+/*
+ * The same, but stores NULL for the CPU, and says so: with --cpu, where there is no GPU, or for a
+ * small job. `cpu_seconds` is about what one thread would take, or INFINITY if the bits may differ.
+ */
+cli_status cli_choose_device(const cli_args *args, double cpu_seconds, texsurf_context **context);
 
 /* The outcome of a call that put an image on the GPU. If it is too large, this points to --cpu. */
 cli_status cli_check_fit(texsurf_status status, const texsurf_error *err);

@@ -13,6 +13,9 @@ extern const cli_option cli_keep_order_option;
 /* "-" stands for standard input, or for standard output. */
 bool cli_is_standard_stream(const char *path);
 
+/* Whether the path ends in a dot and that extension, in any case. */
+bool cli_has_extension(const char *path, const char *extension);
+
 /* What messages call an input. */
 const char *cli_input_name(const char *path);
 
@@ -40,7 +43,7 @@ cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image 
 cli_status cli_load_images(const cli_args *args, char *const *paths, size_t count,
                            texsurf_image **image);
 
-/* Load an NPY file as texsurf_file_load_tensor() does. Give its data to texsurf_file_free(). */
+/* Load numbers as texsurf_file_load_tensor() does. Give its data to texsurf_file_free(). */
 cli_status cli_load_tensor(const cli_args *args, const char *path, uint32_t flags,
                            texsurf_tensor *tensor);
 

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum {
@@ -35,18 +36,26 @@ static const cli_option channels_option = {
     .help = "those of raw data, if not the format's: 3 pads RGB to an rgba format"};
 static const cli_option max_bytes_option = {"max-bytes", "BYTES",
                                             .help = "the largest image to load (default 16GiB)"};
+static const cli_option array_option = {
+    "array", "NAME", .help = "which array of an NPZ file; FILE.npz:NAME says the same"};
 const cli_option cli_keep_order_option = {
     "keep-order", .help = "stack the files in the order given, not by name"};
 
 const cli_group cli_input_group = {
     "Input",
-    CLI_OPTIONS(&type_option, &offset_option, &byte_order_option, &channels_option,
+    CLI_OPTIONS(&type_option, &offset_option, &byte_order_option, &channels_option, &array_option,
                 &max_bytes_option),
 };
 
 bool cli_is_standard_stream(const char *path)
 {
     return strcmp(path, "-") == 0;
+}
+
+bool cli_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot + 1, extension) == 0;
 }
 
 const char *cli_input_name(const char *path)
@@ -160,6 +169,10 @@ static cli_status read_raw_options(const cli_args *args, texsurf_load_options *o
 {
     const cli_option *const *raw_only =
         CLI_OPTIONS(&offset_option, &byte_order_option, &channels_option);
+    if (cli_has(args, &offset_option) && strpbrk(cli_get(args, &offset_option), ",.-[ "))
+        return cli_refuse_value(
+            args, &offset_option,
+            "give a count of bytes, where raw data starts; SciPy's offset is --matrix-offset");
     CLI_TRY(cli_read_choice(args, &type_option, &options->type));
     if (options->type != TEXSURF_FILE_NONE && options->type != TEXSURF_FILE_RAW)
         return cli_forbid(args, raw_only, "to any type of file but raw");
@@ -194,7 +207,12 @@ static cli_status read_options(const cli_args *args, const char *path, texsurf_a
     CLI_TRY(refuse_zero_size(args, desc));
     CLI_TRY(begin_reading(args, path, options));
     options->desc = desc;
-    return read_raw_options(args, options);
+    options->array = cli_get(args, &array_option);
+    CLI_TRY(read_raw_options(args, options));
+    if (options->channels > 1 && options->channels <= 4)
+        CLI_TRY(cli_read_format(args, &cli_format_option, options->channels, &desc->format));
+    cli_note_normalized(args, &cli_format_option, desc->format);
+    return CLI_OK;
 }
 
 cli_status cli_open_file(const cli_args *args, const char *path, int fd, texsurf_file **file)

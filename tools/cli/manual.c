@@ -120,7 +120,7 @@ void cli_print_manual(const cli_command *const *commands)
          ".SH NAME\ntexsurf \\- " CLI_PURPOSE "\n"
          ".SH SYNOPSIS\n\\fBtexsurf\\fR \\fICOMMAND\\fR [\\fIOPTION\\fR...]\n.br\n"
          "\\fBtexsurf\\fR [\\fICOMMAND\\fR] \\fB\\-\\-help\\fR\n.br\n"
-         "\\fBtexsurf \\-\\-version\\fR\n"
+         "\\fBtexsurf \\-\\-version\\fR | \\fB\\-\\-bash\\-completion\\fR\n"
          ".SH DESCRIPTION\n" CLI_CONVENTIONS "\n"
          ".SH COMMANDS");
     for (const cli_command *const *command = commands; *command; command++)

@@ -14,6 +14,30 @@ enum {
 
 texsurf_report *cli_notes;
 
+static struct {
+    FILE *stream; /* NULL unless notes are held back. */
+    char *text;
+    size_t size;
+} held;
+
+void cli_hold_notes(void)
+{
+    held.stream = open_memstream(&held.text, &held.size);
+}
+
+void cli_release_notes(bool print)
+{
+    if (held.stream && fclose(held.stream) == 0 && print)
+        fputs(held.text, stderr);
+    free(held.text);
+    memset(&held, 0, sizeof held);
+}
+
+static FILE *note_stream(void)
+{
+    return held.stream ? held.stream : stderr;
+}
+
 /* Backslashes pass as they are, since the library's messages come escaped already. */
 static void write_escaped(FILE *stream, const char *text, size_t size)
 {
@@ -45,7 +69,7 @@ void cli_note(const char *format, ...)
 
     va_list args;
     va_start(args, format);
-    write_line(stderr, "texsurf: ", format, args);
+    write_line(note_stream(), "texsurf: ", format, args);
     va_end(args);
 }
 
@@ -74,7 +98,7 @@ void cli_print_notes(const texsurf_report *report)
         if (entry->status == TEXSURF_OK)
             cli_note("%s", entry->message);
     }
-    cli_write_lines(stderr, texsurf_report_get_log(report));
+    cli_write_lines(note_stream(), texsurf_report_get_log(report));
 }
 
 void cli_flush_notes(void)

@@ -32,6 +32,10 @@ typedef enum cli_status {
 /* One line on standard error, after "texsurf: ". The format has no newline. */
 CLI_PRINTF(1) void cli_note(const char *format, ...);
 
+/* Keep all that would go to standard error until it is known whether the command fails. */
+void cli_hold_notes(void);
+void cli_release_notes(bool print);
+
 /* Macros, so that the status is plain to the compiler and to analysers. */
 #define cli_fail(...) (cli_note(__VA_ARGS__), (cli_status)CLI_FAILED)
 #define cli_fail_usage(...) (cli_note(__VA_ARGS__), (cli_status)CLI_USAGE)

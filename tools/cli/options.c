@@ -7,6 +7,9 @@
 #include <string.h>
 
 const cli_option cli_json_option = {"json", .help = "print JSON, one object a line"};
+const cli_option cli_quiet_option = {
+    "quiet", .letter = 'q', .help = "show no progress, and no notes unless the command fails"};
+const cli_group cli_message_group = {"Messages", CLI_OPTIONS(&cli_quiet_option)};
 
 enum {
     MAX_WORD = 32

@@ -15,6 +15,8 @@ typedef struct cli_option {
     bool repeats; /* It may be given many times. */
     /* For a choice: the name of each value from 0 or 1 on, and NULL past the last. */
     const char *(*choices)(uint32_t value);
+    /* Where the library knows other names for them too, its way to look one up. */
+    texsurf_status (*from_name)(const char *name, uint32_t *value, texsurf_error *err);
 } cli_option;
 
 /* An option's help, followed by its choices. */
@@ -52,7 +54,8 @@ typedef struct cli_args {
     char *first_operand; /* Where `operands` points after cli_parse_pairs(). */
 } cli_args;
 
-extern const cli_option cli_json_option;
+extern const cli_option cli_json_option, cli_quiet_option;
+extern const cli_group cli_message_group; /* Every command has it. */
 
 /* Parse "--name value", "--name=value", "-x value", "-xvalue" and "--". Moves the operands to the
  * front. */

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *decoding_name(texsurf_decoding decoding)
 {
@@ -35,6 +36,8 @@ static const cli_option slice_option = {
     "slice", "Z", .help = "write this slice of a volume alone, counting from 0"};
 static const cli_option format_option = {"to-format", "FORMAT",
                                          .help = "convert the values to this plain format"};
+const cli_option cli_channels_option = {
+    "to-channels", "N", .help = "write the first N channels; 3 is RGB without alpha"};
 static const cli_option decoding_option = {
     "decoding", "HOW",
     .help = "whether --to-format decodes blocks by their specification (default) or as the GPU "
@@ -61,8 +64,9 @@ static const cli_option byte_order_option = {"to-byte-order", "ORDER",
 const cli_group cli_output_group = {
     "Output",
     CLI_OPTIONS(&cli_output_option, &level_option, &layer_option, &face_option, &slice_option,
-                &format_option, &decoding_option, &type_option, &range_option, &columns_option,
-                &compression_option, &effort_option, &dx10_option, &byte_order_option),
+                &format_option, &cli_channels_option, &decoding_option, &type_option, &range_option,
+                &columns_option, &compression_option, &effort_option, &dx10_option,
+                &byte_order_option),
 };
 
 static cli_status read_type(const cli_args *args, const char *path, texsurf_file_type *type)
@@ -135,13 +139,33 @@ static cli_status read_sheet(const cli_args *args, texsurf_file_type type, texsu
     return cli_read_u32(args, &columns_option, 1, &sheet->columns);
 }
 
+cli_status cli_read_channels(const cli_args *args, uint32_t *channels)
+{
+    CLI_TRY(cli_read_u32(args, &cli_channels_option, 1, channels));
+    return *channels <= 4 ? CLI_OK : cli_refuse_value(args, &cli_channels_option, "give 1 to 4");
+}
+
+static cli_status read_channels(const cli_args *args, cli_output *output)
+{
+    CLI_TRY(cli_read_channels(args, &output->channels));
+    if (output->channels != 3)
+        return CLI_OK;
+    output->save.flags |= TEXSURF_SAVE_RGB;
+    return need_feature(args, CLI_OPTIONS(&cli_channels_option), output->save.type,
+                        TEXSURF_FILE_TAKES_RGB);
+}
+
 static cli_status read_conversion(const cli_args *args, cli_output *output)
 {
     if (!cli_has(args, &format_option))
         return cli_forbid(args, CLI_OPTIONS(&decoding_option), "without --to-format");
     output->decoding_given = cli_has(args, &decoding_option);
     CLI_TRY(cli_read_choice(args, &decoding_option, &output->conversion.decoding));
-    return cli_read_format(args, &format_option, &output->conversion.format);
+    texsurf_format format;
+    cli_status status = cli_read_format(args, &format_option, 1, &format);
+    if (status != CLI_OK && strncasecmp(cli_get(args, &format_option), "rgb", strlen("rgb")) == 0)
+        cli_note("--to-channels 3 writes an rgba format without its alpha");
+    return status;
 }
 
 static cli_status read_pick(const cli_args *args, const cli_option *option, cli_pick *pick)
@@ -155,6 +179,7 @@ cli_status cli_read_output(const cli_args *args, cli_output *output)
 {
     CLI_TRY(cli_require(args, &cli_output_option));
     *output = (cli_output){
+        .args = args,
         .path = cli_get(args, &cli_output_option),
         .conversion = *TEXSURF_CONVERSION(.threads = cli_thread_count()),
         .sheet = *TEXSURF_SHEET(.threads = cli_thread_count()),
@@ -167,6 +192,7 @@ cli_status cli_read_output(const cli_args *args, cli_output *output)
     CLI_TRY(read_type(args, output->path, &output->save.type));
     CLI_TRY(read_packing(args, &output->save));
     CLI_TRY(read_sheet(args, output->save.type, &output->sheet));
+    CLI_TRY(read_channels(args, output));
     CLI_TRY(read_conversion(args, output));
     return cli_check_destination(output->path);
 }
@@ -180,20 +206,40 @@ cli_status cli_replace_image(texsurf_image **image, texsurf_image *next, texsurf
     return CLI_OK;
 }
 
+/* Blocks and rgb10a2 give way to the narrowest format that holds their values. */
+static texsurf_format with_channels(texsurf_format format, uint32_t channels)
+{
+    texsurf_format_info info = cli_format_info(format);
+    if (info.channel_bits == 0)
+        info.channel_bits = info.block_edge > 1 && info.number != TEXSURF_NUMBER_FLOAT ? 8 : 16;
+    texsurf_format_find(channels == 3 ? 4 : channels, info.channel_bits, info.number, &format,
+                        NULL);
+    return info.srgb && channels >= 3 ? TEXSURF_FORMAT_RGBA8_SRGB : format;
+}
+
+texsurf_format cli_output_format(const cli_output *output, texsurf_format format)
+{
+    /* The name was checked along with the other options. */
+    cli_read_format(output->args, &format_option, cli_format_info(format).channels, &format);
+    return output->channels ? with_channels(format, output->channels) : format;
+}
+
 cli_status cli_convert_format(const cli_output *output, texsurf_image **image)
 {
     texsurf_format format = cli_image_desc(*image).format;
+    texsurf_conversion conversion = output->conversion;
+    conversion.format = cli_output_format(output, format);
+    cli_note_normalized(output->args, &format_option, conversion.format);
     if (output->decoding_given && cli_format_info(format).block_edge == 1)
         return cli_fail("--decoding does not apply to %s, which is no block format",
                         texsurf_format_get_name(format));
-    if (output->conversion.format == TEXSURF_FORMAT_NONE || output->conversion.format == format)
+    if (conversion.format == format)
         return CLI_OK;
 
     cli_show_stage("converting", texsurf_image_get_size(*image));
     texsurf_image *converted;
     texsurf_error err;
-    texsurf_status status =
-        texsurf_image_convert(*image, &output->conversion, cli_notes, &converted, &err);
+    texsurf_status status = texsurf_image_convert(*image, &conversion, cli_notes, &converted, &err);
     return cli_replace_image(image, converted, status, &err);
 }
 

@@ -7,7 +7,7 @@
 #include <texsurf/convert.h>
 
 extern const cli_group cli_output_group;
-extern const cli_option cli_output_option;
+extern const cli_option cli_output_option, cli_channels_option;
 
 typedef struct cli_pick {
     bool given;
@@ -15,9 +15,11 @@ typedef struct cli_pick {
 } cli_pick;
 
 typedef struct cli_output {
+    const cli_args *args;
     const char *path;
     cli_pick level, layer, face, slice;
-    texsurf_conversion conversion; /* No format keeps the image's. */
+    uint32_t channels;             /* 0 keeps the format's. */
+    texsurf_conversion conversion; /* Without its format, which may depend on the image's. */
     bool decoding_given;
     texsurf_sheet sheet;
     texsurf_save_options save;
@@ -25,6 +27,11 @@ typedef struct cli_output {
 
 /* Read the options, and fail now if the file could not be written. */
 cli_status cli_read_output(const cli_args *args, cli_output *output);
+
+cli_status cli_read_channels(const cli_args *args, uint32_t *channels);
+
+/* What --to-format and --to-channels make of a format. */
+texsurf_format cli_output_format(const cli_output *output, texsurf_format format);
 
 /* Load the operands, of which one file is read only in the selected part. Release the image even
  * after a failure. */

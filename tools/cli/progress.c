@@ -1,5 +1,7 @@
 #include "cli/progress.h"
 
+#include <texsurf/image.h>
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
@@ -11,11 +13,19 @@ enum {
 };
 
 static int64_t due_ms; /* When to draw next; 0 until work starts. */
-static bool drawn;
+static bool enabled, drawn;
+
+/* What the library's work is a part of, and which of its passes is under way. */
+static struct stage {
+    const char *what;
+    double start, length; /* Within the whole, from 0 to 1. */
+    uint64_t done;
+    unsigned passes_done;
+} stage;
 
 static void draw(const char *what, const char *state)
 {
-    if (!isatty(STDERR_FILENO))
+    if (!enabled)
         return;
     fprintf(stderr, "\rtexsurf: %s%s\033[K", what, state);
     fflush(stderr);
@@ -44,10 +54,38 @@ void cli_show_progress(const char *what, uint64_t done, uint64_t total)
     draw(what, state);
 }
 
+static void show_work(void *user, uint64_t done, uint64_t total)
+{
+    (void)user;
+    stage.passes_done += done < stage.done && stage.length == 1;
+    stage.done = done;
+    char what[64];
+    snprintf(what, sizeof what, stage.passes_done ? "%s, pass %u" : "%s", stage.what,
+             stage.passes_done + 1);
+    const uint64_t steps = 1000;
+    double fraction = stage.start + stage.length * (double)done / (double)total;
+    cli_show_progress(what, (uint64_t)(fraction * (double)steps), steps);
+}
+
+void cli_enable_progress(void)
+{
+    static const texsurf_watcher watcher = {show_work, NULL};
+    stage = (struct stage){"working", .length = 1};
+    enabled = isatty(STDERR_FILENO) && texsurf_watch_work(&watcher, NULL) == TEXSURF_OK;
+}
+
 void cli_show_stage(const char *what, uint64_t bytes)
 {
+    stage = (struct stage){what, .length = 1};
     if (bytes >= LONG_WORK_BYTES)
         draw(what, "...");
+}
+
+void cli_show_part(const char *what, uint64_t done, uint64_t count, uint64_t total)
+{
+    stage = (struct stage){what, .start = (double)done / (double)total,
+                           .length = (double)count / (double)total};
+    cli_show_progress(what, done, total);
 }
 
 void cli_clear_progress(void)

@@ -4,11 +4,20 @@
 
 #include <stdint.h>
 
+/* Without this, nothing is shown. */
+void cli_enable_progress(void);
+
 /* Call often. With a `total` of 0, `done` counts bytes. */
 void cli_show_progress(const char *what, uint64_t done, uint64_t total);
 
-/* For one call that works through `bytes` without a word: shown at once, if they are many. */
+/*
+ * Name the library's next work, whose percentage shows by itself on the CPU. A GPU gives none, so
+ * the name is shown at once if the bytes are many.
+ */
 void cli_show_stage(const char *what, uint64_t bytes);
+
+/* The same, for work that takes the whole from `done` to `done + count`. */
+void cli_show_part(const char *what, uint64_t done, uint64_t count, uint64_t total);
 
 void cli_clear_progress(void);
 

@@ -4,17 +4,6 @@
 
 #include <float.h>
 
-static const char *filter_name(texsurf_filter filter)
-{
-    static const char *const names[] = {
-        [TEXSURF_FILTER_NEAREST] = "nearest",
-        [TEXSURF_FILTER_LINEAR] = "linear",
-        [TEXSURF_FILTER_EXACT] = "exact",
-        [TEXSURF_FILTER_CUBIC] = "cubic",
-    };
-    return filter < CLI_COUNT(names) ? names[filter] : NULL;
-}
-
 static const char *mip_filter_name(texsurf_mip_filter filter)
 {
     static const char *const names[] = {
@@ -24,25 +13,14 @@ static const char *mip_filter_name(texsurf_mip_filter filter)
     return filter < CLI_COUNT(names) ? names[filter] : NULL;
 }
 
-static const char *address_name(texsurf_address address)
-{
-    static const char *const names[] = {
-        [TEXSURF_ADDRESS_CLAMP] = "clamp",
-        [TEXSURF_ADDRESS_WRAP] = "wrap",
-        [TEXSURF_ADDRESS_MIRROR] = "mirror",
-        [TEXSURF_ADDRESS_BORDER] = "border",
-    };
-    return address < CLI_COUNT(names) ? names[address] : NULL;
-}
-
-static const cli_option filter_option = {"filter", "FILTER",
-                                         .help = "the filter within a level (default nearest)",
-                                         .choices = filter_name};
-static const cli_option address_option = {
+const cli_option cli_filter_option = {
+    "filter", "FILTER", .help = "the filter within a level (default nearest)",
+    .choices = texsurf_filter_get_name, .from_name = texsurf_filter_from_name};
+const cli_option cli_address_option = {
     "address", "MODE",
     .help =
         "what lies beyond the edge (default clamp), for all axes or, as in wrap,clamp, for each",
-    .choices = address_name};
+    .choices = texsurf_address_get_name, .from_name = texsurf_address_from_name};
 static const cli_option border_option = {
     "border", "R,G,B,A", .help = "the colour for --address border; channels left out are 0"};
 static const cli_option normalized_option = {"normalized",
@@ -60,14 +38,14 @@ static const cli_option seamless_option = {"seamless",
 
 const cli_group cli_sampler_group = {
     "SAMPLER",
-    CLI_OPTIONS(&filter_option, &address_option, &border_option, &normalized_option,
+    CLI_OPTIONS(&cli_filter_option, &cli_address_option, &border_option, &normalized_option,
                 &mip_filter_option, &lod_bias_option, &min_lod_option, &max_lod_option,
                 &seamless_option),
 };
 
 const cli_group cli_level_sampler_group = {
     "SAMPLER",
-    CLI_OPTIONS(&filter_option, &address_option, &border_option, &normalized_option),
+    CLI_OPTIONS(&cli_filter_option, &cli_address_option, &border_option, &normalized_option),
 };
 
 static cli_status read_addresses(const cli_args *args, texsurf_shape shape,
@@ -75,9 +53,9 @@ static cli_status read_addresses(const cli_args *args, texsurf_shape shape,
 {
     texsurf_address modes[3] = {TEXSURF_ADDRESS_DEFAULT};
     size_t count = 1;
-    CLI_TRY(cli_read_choices(args, &address_option, CLI_COUNT(modes), modes, &count));
+    CLI_TRY(cli_read_choices(args, &cli_address_option, CLI_COUNT(modes), modes, &count));
     if (shape != TEXSURF_SHAPE_NONE && count != 1 && count != txs_shape_of(shape)->axes)
-        return cli_refuse_value(args, &address_option,
+        return cli_refuse_value(args, &cli_address_option,
                                 "give one mode, or one for each axis, of which a %s array has %u",
                                 texsurf_shape_get_name(shape), txs_shape_of(shape)->axes);
 
@@ -122,7 +100,7 @@ cli_status cli_read_sampler(const cli_args *args, texsurf_shape shape, texsurf_s
 {
     *sampler = *TEXSURF_SAMPLER(.normalized = cli_has(args, &normalized_option),
                                 .seamless = cli_has(args, &seamless_option));
-    CLI_TRY(cli_read_choice(args, &filter_option, &sampler->filter));
+    CLI_TRY(cli_read_choice(args, &cli_filter_option, &sampler->filter));
     CLI_TRY(cli_read_choice(args, &mip_filter_option, &sampler->mip_filter));
     CLI_TRY(read_lods(args, sampler));
     return read_addresses(args, shape, sampler);

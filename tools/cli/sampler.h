@@ -6,6 +6,7 @@
 
 #include <texsurf/sampler.h>
 
+extern const cli_option cli_filter_option, cli_address_option;
 extern const cli_group cli_sampler_group;
 extern const cli_group cli_level_sampler_group; /* Without the options for mips and cubes. */
 

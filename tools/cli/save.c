@@ -2,6 +2,7 @@
 #include "cli/progress.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <poll.h>
@@ -66,6 +67,17 @@ static void set_stop_handler(void (*handler)(int))
     }
 }
 
+/* Such a file vanishes with the process, so a signal need not wait for the callback. */
+static bool is_written_without_name(const char *path)
+{
+    char copy[PATH_MAX];
+    struct stat link;
+    snprintf(copy, sizeof copy, "%s", path);
+    int fd = open(dirname(copy), O_WRONLY | O_TMPFILE | O_CLOEXEC, S_IRUSR);
+    return fd >= 0 && close(fd) == 0 && access("/proc/self/fd", X_OK) == 0 &&
+           (lstat(path, &link) != 0 || !S_ISLNK(link.st_mode));
+}
+
 static int show_writing(void *user, uint64_t done, uint64_t total)
 {
     (void)user;
@@ -80,6 +92,7 @@ static cli_status save(const char *path, const texsurf_save_options *given,
     texsurf_save_options options = given ? *given : *TEXSURF_SAVE_OPTIONS();
     options.progress = show_writing;
     options.report = cli_notes;
+    cli_show_stage("preparing the file", 0);
     texsurf_error err;
     texsurf_status status;
     if (cli_is_standard_stream(path)) {
@@ -91,7 +104,8 @@ static cli_status save(const char *path, const texsurf_save_options *given,
         if (status == TEXSURF_E_IO && poll(&output, 1, 0) > 0 && (output.revents & POLLERR))
             raise(SIGPIPE);
     } else {
-        set_stop_handler(catch_signal);
+        if (!is_written_without_name(path))
+            set_stop_handler(catch_signal);
         status = image ? texsurf_file_save(image, path, &options, &err)
                        : texsurf_file_save_tensor(tensor, path, &options, &err);
         set_stop_handler(SIG_DFL);

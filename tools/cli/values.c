@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -143,6 +142,19 @@ static cli_status refuse_numbers(const cli_args *args, const cli_option *option,
     return cli_refuse_value(args, option, "give %zu to %zu numbers between commas", least, most);
 }
 
+texsurf_status cli_parse_list(const char *text, texsurf_tensor *numbers, texsurf_error *err)
+{
+    /* In brackets a semicolon ends a row, and no comma is a decimal one. */
+    char *list;
+    int size = asprintf(&list, "[[%s\n]]", text);
+    texsurf_status status = texsurf_file_load_tensor_memory(
+        size < 0 ? NULL : list, size < 0 ? 0 : (size_t)size, TEXSURF_TENSOR_TEXT,
+        TEXSURF_LOAD_OPTIONS(.name = "the value"), numbers, sizeof *numbers, err);
+    if (size >= 0)
+        free(list);
+    return status;
+}
+
 cli_status cli_read_numbers(const cli_args *args, const cli_option *option, size_t least,
                             size_t most, double *out, size_t *count)
 {
@@ -150,22 +162,16 @@ cli_status cli_read_numbers(const cli_args *args, const cli_option *option, size
     if (!text)
         return CLI_OK;
 
-    for (size_t found = 1; found <= most; found++) {
-        char *end;
-        errno = 0;
-        out[found - 1] = strtod(text, &end);
-        if (end == text || (errno == ERANGE && isinf(out[found - 1])))
-            break;
-        text = end + strspn(end, " ");
-        if (!*text && found >= least) {
-            if (count)
-                *count = found;
-            return CLI_OK;
-        }
-        if (*text++ != ',')
-            break;
-    }
-    return refuse_numbers(args, option, least, most);
+    texsurf_tensor numbers;
+    bool parsed = cli_parse_list(text, &numbers, NULL) == TEXSURF_OK;
+    size_t found = numbers.size / sizeof *out;
+    bool fits = parsed && found >= least && found <= most;
+    if (fits)
+        memcpy(out, numbers.data, numbers.size);
+    if (count)
+        *count = found;
+    texsurf_file_free(numbers.data);
+    return fits ? CLI_OK : refuse_numbers(args, option, least, most);
 }
 
 static uint32_t first_choice(const cli_option *option)
@@ -185,6 +191,11 @@ void cli_list_choices(const cli_option *option, char *text, size_t size)
 
 static bool find_choice(const cli_option *option, const char *name, size_t length, uint32_t *out)
 {
+    if (option->from_name) {
+        char word[64];
+        snprintf(word, sizeof word, "%.*s", (int)length, name);
+        return option->from_name(word, out, NULL) == TEXSURF_OK;
+    }
     for (uint32_t value = first_choice(option); option->choices(value); value++) {
         const char *choice = option->choices(value);
         if (strlen(choice) == length && strncasecmp(choice, name, length) == 0) {

@@ -7,6 +7,8 @@
 
 #include "cli/options.h"
 
+#include <texsurf/file.h>
+
 /* Fail with `--name is "text"; <expected>`. */
 CLI_PRINTF(3)
 cli_status cli_refuse_value(const cli_args *args, const cli_option *option, const char *expected,
@@ -26,7 +28,10 @@ cli_status cli_read_levels(const cli_args *args, const cli_option *option, uint3
 /* W, WxH or WxHxD. Axes that are left out become 0. */
 cli_status cli_read_size(const cli_args *args, const cli_option *option, uint32_t size[3]);
 
-/* From `least` to `most` numbers between commas. `count` may be NULL. */
+/* Doubles between commas or spaces, in rows between semicolons or brackets. Free their data. */
+texsurf_status cli_parse_list(const char *text, texsurf_tensor *numbers, texsurf_error *err);
+
+/* From `least` to `most` such numbers. `count` may be NULL. */
 cli_status cli_read_numbers(const cli_args *args, const cli_option *option, size_t least,
                             size_t most, double *out, size_t *count);
 

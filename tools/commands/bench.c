@@ -114,7 +114,8 @@ const cli_command bench_command = {
     .examples =
         CLI_LINES("mips-4096 copy-in-3d", "resample/r8/2d:1280x720/cubic,oblique", "--all --json"),
     .groups = CLI_GROUPS(CLI_GROUP("Options", &cli_json_option, &lines_option, &cli_device_option,
-                                   &list_option, &all_option, &first_option, &sweep_option)),
+                                   &list_option, &all_option, &first_option, &sweep_option),
+                         &cli_message_group),
     .most_operands = SIZE_MAX,
     .run = run,
 };

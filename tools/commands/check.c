@@ -59,7 +59,7 @@ static cli_status read_format(const cli_args *args, question *asked)
     if (texsurf_format_from_name(name, &asked->desc.format, &refusal) == TEXSURF_OK)
         return CLI_OK;
     if (refusal.rule == TEXSURF_RULE_FORMAT)
-        return cli_read_format(args, &cli_format_option, &asked->desc.format);
+        return cli_read_format(args, &cli_format_option, 1, &asked->desc.format);
 
     asked->desc.format = stand_in_for(name);
     texsurf_error err;
@@ -224,10 +224,10 @@ const cli_command check_command = {
                "Nothing is allocated. The exit code is 1 if a rule is broken.",
     .examples = CLI_LINES("--shape 3d --size 256x256x256 --format r32f --address wrap",
                           "--memory pitched --size 30x4 --format r32f --pitch 120"),
-    .groups =
-        CLI_GROUPS(CLI_GROUP("Options", &profile_option, &memory_option, &pitch_option,
-                             &base_option, &cli_json_option),
-                   &cli_descriptor_group, &cli_sampler_group, &cli_input_group, &cli_device_group),
+    .groups = CLI_GROUPS(CLI_GROUP("Options", &profile_option, &memory_option, &pitch_option,
+                                   &base_option, &cli_json_option),
+                         &cli_descriptor_group, &cli_sampler_group, &cli_input_group,
+                         &cli_device_group, &cli_message_group),
     .most_operands = 1,
     .run = run_check,
 };

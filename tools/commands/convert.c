@@ -65,8 +65,9 @@ const cli_command convert_command = {
     .examples = CLI_LINES("texture.dds -o texture.ktx2 --to-compression zstd",
                           "slice*.png --shape 3d -o volume.npy",
                           "ct.raw --shape 3d --size 512x512x90 --format r16 -o ct.png"),
-    .groups = CLI_GROUPS(CLI_GROUP("Options", &cli_keep_order_option), &cli_output_group,
-                         &cli_descriptor_group, &cli_input_group, &cli_device_group),
+    .groups =
+        CLI_GROUPS(CLI_GROUP("Options", &cli_keep_order_option), &cli_output_group,
+                   &cli_descriptor_group, &cli_input_group, &cli_device_group, &cli_message_group),
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run_convert,

@@ -133,6 +133,7 @@ const cli_command devices_command = {
                "that \"texsurf check --profile\" takes on any machine.",
     .examples = CLI_LINES("--json --device 0 > gpu.json"),
     .groups =
-        CLI_GROUPS(CLI_GROUP("Options", &cli_json_option, &cli_device_option, &builtin_option)),
+        CLI_GROUPS(CLI_GROUP("Options", &cli_json_option, &cli_device_option, &builtin_option),
+                   &cli_message_group),
     .run = run_devices,
 };

@@ -118,6 +118,9 @@ static cli_status dump_kernels(const dumper *dump, const char *path, int fd)
 
 static cli_status dump_file(const dumper *dump, const char *path)
 {
+    /* A path that is no file may still name an array within one. */
+    if (!cli_is_standard_stream(path) && access(path, F_OK) != 0)
+        return dump_image(dump, path, -1);
     int fd;
     CLI_TRY(cli_open_input(path, &fd));
     cli_status status =
@@ -167,7 +170,7 @@ const cli_command dump_command = {
     .examples =
         CLI_LINES("sky.ktx2 blur.ptx", "--shape cube --size 512 --format bc7 --levels all --json"),
     .groups = CLI_GROUPS(CLI_GROUP("Options", &cli_json_option), &cli_descriptor_group,
-                         &cli_input_group, &cli_device_group),
+                         &cli_input_group, &cli_device_group, &cli_message_group),
     .most_operands = SIZE_MAX,
     .run = run_dump,
 };

@@ -45,7 +45,8 @@ static cli_status build_on_gpu(texsurf_context *context, const texsurf_mips *mip
 static cli_status build_levels(const cli_args *args, const texsurf_mips *mips, texsurf_image *chain)
 {
     texsurf_context *context;
-    CLI_TRY(cli_choose_device(args, &context));
+    CLI_TRY(cli_choose_device(
+        args, CLI_SECONDS_PER_MIP_BYTE * (double)texsurf_image_get_size(chain), &context));
     cli_show_stage("building the chain", texsurf_image_get_size(chain));
 
     texsurf_error err;
@@ -112,8 +113,9 @@ const cli_command mips_command = {
                "NPY holds the one that --level names.",
     .examples = CLI_LINES("photo.png --format rgba8-srgb -o sheet.png",
                           "volume.npy --level 2 -o quarter.npy"),
-    .groups = CLI_GROUPS(CLI_GROUP("Options", &to_levels_option, &reduce_option), &cli_output_group,
-                         &cli_descriptor_group, &cli_input_group, &cli_device_group),
+    .groups =
+        CLI_GROUPS(CLI_GROUP("Options", &to_levels_option, &reduce_option), &cli_output_group,
+                   &cli_descriptor_group, &cli_input_group, &cli_device_group, &cli_message_group),
     .least_operands = 1,
     .most_operands = 1,
     .run = run_mips,

@@ -43,7 +43,8 @@ static cli_status prepare(texsurf_context *context, cli_resampler *resampler)
 }
 
 cli_status cli_open_resampler(const cli_args *args, texsurf_image *image, uint32_t level,
-                              const texsurf_sampler *sampler, cli_resampler *resampler)
+                              const texsurf_sampler *sampler, double cpu_seconds,
+                              cli_resampler *resampler)
 {
     *resampler = (cli_resampler){.sampler = *sampler};
     texsurf_array_desc desc = cli_image_desc(image);
@@ -59,7 +60,7 @@ cli_status cli_open_resampler(const cli_args *args, texsurf_image *image, uint32
                           &err));
 
     texsurf_context *context;
-    CLI_TRY(cli_choose_device(args, &context));
+    CLI_TRY(cli_choose_device(args, cpu_seconds, &context));
     cli_status status = prepare(context, resampler);
     texsurf_context_release(context);
     return status;

@@ -13,13 +13,20 @@ typedef struct cli_resampler {
     texsurf_array *array;
 } cli_resampler;
 
-/* Take one level of `image` to the device that `args` choose. Close it after a failure too. */
+/* Take one level of `image` to the device of cli_choose_device(). Close it after a failure too. */
 cli_status cli_open_resampler(const cli_args *args, texsurf_image *image, uint32_t level,
-                              const texsurf_sampler *sampler, cli_resampler *resampler);
+                              const texsurf_sampler *sampler, double cpu_seconds,
+                              cli_resampler *resampler);
 void cli_close_resampler(cli_resampler *resampler);
 
 cli_status cli_resample(const cli_resampler *resampler, const texsurf_target *target,
                         const texsurf_extent *extent, const texsurf_resampling *resampling);
+
+/* Whether a filter is computed from many fetches, so that no texture has it. */
+static inline bool cli_is_computed(texsurf_filter filter)
+{
+    return filter == TEXSURF_FILTER_EXACT || filter == TEXSURF_FILTER_CUBIC;
+}
 
 /* The format of 32-bit floats that holds the samples of a format. */
 texsurf_format cli_float_format(texsurf_format format);

@@ -300,7 +300,7 @@ const cli_command run_command = {
     .groups = CLI_GROUPS(CLI_GROUP("Options", &extent_option, &grid_option, &block_option,
                                    &shared_option, &strict_option, &unchecked_option,
                                    &dry_run_option, &cli_device_option),
-                         &code_compiler_group),
+                         &code_compiler_group, &cli_message_group),
     .least_operands = 2,
     .most_operands = SIZE_MAX,
     .run = run_run,

@@ -95,7 +95,8 @@ const cli_command trace_command = {
     .examples = CLI_LINES("-- ./render scene.obj", "--problems -- python3 train.py",
                           "--json -o trace.jsonl -- ./render scene.obj"),
     .groups = CLI_GROUPS(
-        CLI_GROUP("Options", &output_option, &problems_option, &profile_option, &cli_json_option)),
+        CLI_GROUP("Options", &output_option, &problems_option, &profile_option, &cli_json_option),
+        &cli_message_group),
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run_trace,

@@ -136,7 +136,7 @@ static cli_status run_class(verification *run, const verify_class *class)
         run->context ? run->cases : verify_recording_count_cases(&run->recording, class->name);
     tally tally = {.class = class};
     for (uint32_t number = 0; number < cases; number++) {
-        cli_show_progress(class->name, number, cases);
+        cli_show_part(class->name, number, 0, cases);
         texsurf_error err;
         CLI_TRY(cli_check(verify_draw_case(class, run->recording.seed, number, &run->test, &err),
                           &err));
@@ -256,7 +256,8 @@ const cli_command verify_command = {
     .examples = CLI_LINES("--record my-gpu.json", "cube-seamless --replay my-gpu.json --explain"),
     .groups =
         CLI_GROUPS(CLI_GROUP("Options", &cases_option, &seed_option, &record_option, &replay_option,
-                             &explain_option, &cli_json_option, &cli_device_option)),
+                             &explain_option, &cli_json_option, &cli_device_option),
+                   &cli_message_group),
     .most_operands = SIZE_MAX,
     .run = run_verify,
 };

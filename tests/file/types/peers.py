@@ -8,6 +8,7 @@ import sys
 import tempfile
 import unittest
 import zlib
+from pathlib import Path
 
 try:
     import numpy as np
@@ -135,6 +136,24 @@ class Peers(unittest.TestCase):
                 np.lib.format.write_array(file, stored, next(versions))
             with self.subTest(dtype=dtype, byte_order=byte_order, order=order):
                 self.assert_same(self.read("in.npy"), values)
+
+    def test_npz_with_one_array_or_a_named_one(self):
+        scan, mask = self.noise((3, 50, 700), "f4"), self.noise((5, 7), "u1")
+        for save in (np.savez, np.savez_compressed):
+            save("one.npz", scan)
+            save("two.npz", ct=np.asfortranarray(scan), mask=mask)
+            file = Path("one.npz").read_bytes()
+            self.assert_same(self.read("one.npz"), scan)
+            self.assert_same(self.read("-", file), scan)
+            self.assert_same(self.read("one.npz --slice 2"), scan[2])
+            self.assert_same(self.read("two.npz:ct"), scan)
+            self.assert_same(self.read("two.npz --array mask"), mask)
+            self.assertIn(b"2d 7x5 r8", subprocess.check_output([TEXSURF, "dump", "two.npz:mask"]))
+            for line in ("two.npz", "two.npz:mri"):
+                self.assertIn("ct, mask", self.convert(f"{line} -o out.npy", status=1))
+            self.assertIn("truncated", self.convert("- -o out.npy", file[:-30], status=1))
+            changed = file[:9000] + bytes([file[9000] ^ 1]) + file[9001:]
+            self.assertIn("damaged", self.convert("- -o out.npy", changed, status=1))
 
     def test_rgb_from_numpy_gains_an_alpha(self):
         for dtype, opaque in (("u1", 255), ("i2", 32767), ("f2", 1), ("f4", 1)):

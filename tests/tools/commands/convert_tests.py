@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import resource
 import signal
 import subprocess
@@ -142,7 +143,7 @@ class Convert(CommandTest):
             "-o out.npy --max-bytes 0",
         ):
             self.misused(f"convert photo.png {options}", options.split()[-2])
-        self.misused("convert photo.png -o out.jpg", "out.jpg")
+        self.misused("convert photo.png -o out.gif", "out.gif")
         self.misused("convert photo.png -o -", "--to-type")
         self.misused("convert photo.png out.npy", "-o OUT")
 
@@ -184,6 +185,25 @@ class Outputs(CommandTest):
         self.assertEqual(process.returncode, -signal.SIGTERM)
         self.assertEqual(self.read("old.png"), b"precious")
         self.assertEqual(sorted(os.listdir(self.folder)), ["noise", "old.png"])
+
+    def test_long_work_shows_a_percentage_and_stops_on_ctrl_c(self):
+        self.write_photo()
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+
+        def as_in_a_terminal():
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+        line = "resample photo.png --to-size 12000x12000 --filter cubic -o out.png"
+        with self.start(line, stderr=terminal, preexec_fn=as_in_a_terminal) as process:
+            os.close(terminal)
+            shown = b""
+            while not re.search(rb"resampling: +\d+%", shown):
+                shown += os.read(screen, 4096)
+            process.send_signal(signal.SIGINT)
+        self.assertEqual(process.returncode, -signal.SIGINT)
+        self.assertEqual(os.listdir(self.folder), ["photo.png"])
 
     def test_no_progress_in_a_log(self):
         line = f"convert {self.write_noise('noise')} -o out.png --to-effort 3"

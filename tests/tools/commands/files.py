@@ -34,15 +34,17 @@ def read_npy(data):
     return Array(dtype, shape, list(values))
 
 
-def png(width, height, channels, values):
-    def chunk(body):
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+def chunk(body):
+    return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
+
+def png(width, height, channels, values, extra=b"", colour_type=None):
+    """`extra` holds whole chunks, which go before the pixels."""
     row = width * channels
     rows = b"".join(b"\0" + bytes(values[y * row : (y + 1) * row]) for y in range(height))
-    header = struct.pack(">IIBBxxx", width, height, 8, PNG_COLOUR_TYPES[channels])
-    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND")
-    return PNG_MAGIC + b"".join(map(chunk, chunks))
+    header = struct.pack(">IIBBxxx", width, height, 8, colour_type or PNG_COLOUR_TYPES[channels])
+    pixels = chunk(b"IDAT" + zlib.compress(rows))
+    return PNG_MAGIC + chunk(b"IHDR" + header) + extra + pixels + chunk(b"IEND")
 
 
 def png_prediction(kind, left, above, corner):

@@ -37,7 +37,7 @@ class OnGpu(CommandTest):
             self.write(shape, self.random.randbytes(texels * texel_bytes))
 
     def assert_same_on_both(self, line, output):
-        self.assertIn("using GPU 0, ", self.notes(f"{line} -o gpu-{output}"))
+        self.assertIn("using GPU 0, ", self.notes(f"{line} -o gpu-{output} --device 0"))
         self.assertIn("using the CPU", self.notes(f"{line} -o cpu-{output} --cpu"))
         self.assertTrue(self.read(f"gpu-{output}") == self.read(f"cpu-{output}"), line)
 
@@ -51,6 +51,12 @@ class OnGpu(CommandTest):
             line = f"check --shape 1d --format r8 {source} --size"
             self.assertEqual(self.objects(f"{line} {width}")[0]["profile"], device["name"])
             self.assertIn(str(width), self.text(f"{line} {width + 1}", status=1))
+
+    def test_a_job_goes_to_the_gpu_unless_the_cpu_is_quicker_and_gives_its_bits(self):
+        self.write_photo()
+        line = "resample photo.png -o out.png --scale 2 --filter"
+        self.assertIn("using the CPU: it ends", self.notes(f"{line} linear"))
+        self.assertIn("using GPU 0, ", self.notes(f"{line} cubic"))
 
     def test_a_device_that_is_not_there(self):
         self.write_photo()
@@ -154,7 +160,7 @@ class OnGpu(CommandTest):
         width = self.objects("devices")[0]["limits"]["texture_1d_width"] + 1
         self.write("long.npy", files.npy("u1", (width,), bytes(width)))
         for line in ("mips long.npy -o out.ktx2", "sample long.npy --at 0.5"):
-            self.refused(line, str(width), "--cpu")
+            self.refused(f"{line} --device 0", str(width), "--cpu")
             self.texsurf(f"{line} --cpu")
 
 

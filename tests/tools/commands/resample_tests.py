@@ -15,6 +15,41 @@ class Resample(CommandTest):
             got = self.resampled(f"--to-size 5x7 --matrix 0,1,0,-1,0,5 --filter {name}")
             self.assertEqual(got, ("u1", (7, 5), turned), name)
 
+    def test_a_matrix_as_people_write_it(self):
+        values = self.random_bytes(5 * 7)
+        self.write("in", files.npy("u1", (5, 7), values))
+        turned = [values[(4 - x) * 7 + y] for y in range(7) for x in range(5)]
+        self.write("m.npy", files.npy("i8", (2, 3), [0, 1, 0, -1, 0, 5]))
+        self.write("m.txt", b"# From savetxt\r\n0.0e+00 1.0e+00 0\r\n-1 0 5\r\n0 0 1\r\n")
+        for matrix in (
+            "0,1,0,-1,0,5,0,0,1",
+            "0 1 0 -1 0 5",
+            "[0 1 0; -1 0 5]",
+            "[[ 0.  1.  0.]\n [-1.  0.  5.]]",
+            "array([[0., 1., 0.],\n [-1., 0., 5.]], dtype=float32)",
+            "[[np.float64(0.0), 1, 0], [\N{MINUS SIGN}1, 0, 5]]",
+            "m.npy",
+            "m.txt",
+        ):
+            self.assertEqual(
+                self.resampled(f"--to-size 5x7 --matrix '{matrix}'")[2], turned, matrix
+            )
+        self.assertEqual(self.resampled("--rotate -90 --fit"), ("u1", (7, 5), turned))
+
+    def test_a_matrix_without_a_convention_names_scipy(self):
+        self.write_photo()
+        line = "resample photo.png -o out.png --matrix 1,0,0,0,1,0"
+        self.assertIn("--convention scipy", self.notes(line))
+        self.assertNotIn("scipy", self.notes(f"{line} --convention texture"))
+
+    def test_a_displacement_says_where_to_look(self):
+        self.write("in", files.npy("f4", (2, 3), [1, 2, 3, 4, 5, 6]))
+        self.write("field.csv", b"y,x\n0,1\n1,0\n0,-2\n0,0\n-1,1\n0,0\n")
+        self.assertEqual(self.resampled("--displacement field.csv")[2], [2, 5, 1, 4, 3, 6])
+        self.write("field.npy", files.npy("f4", (3, 1), [1, -1, 0]))
+        got = self.resampled("--shape 1d-layered --displacement field.npy")
+        self.assertEqual(got[2], [2, 1, 3, 5, 4, 6])
+
     def test_scaling_aligns_the_edges(self):
         self.write("in", files.npy("f4", (2,), [0, 8]))
         self.assertEqual(self.resampled("--to-size 4"), ("f4", (4,), [0, 0, 8, 8]))
@@ -53,7 +88,19 @@ class Resample(CommandTest):
     def test_a_wrong_geometry(self):
         self.write_photo()
         line = "resample photo.png -o out.png"
-        self.misused(f"{line} --matrix 1,0,0,0,1,0,0,0,1", "6 numbers", "not 9")
+        self.misused(f"{line} --matrix 1,0,x", '"x" is not a number')
+        self.refused(f"{line} --matrix 1,0,0,0,1,0,5,5,1", "last row", "transpose")
+        self.refused(f"{line} --matrix '1 0; 0 1; 5 5'", "3x2", "transpose")
+        self.refused(f"{line} --matrix 1,1,0,1,1,0 --fit", "no inverse")
+        self.misused(f"{line} --matrix 1,0,0,1 --rotate 5", "--rotate", "--matrix")
+        self.misused(f"{line} --matrix 1,0,0,1 --offset 1,2", "--matrix-offset")
+        self.misused(f"{line} --fit", "--rotate")
+        self.misused(f"{line} --scale 0", "above 0")
+        self.misused(f"{line} --rotate 3,5", "one angle, or three")
+        self.refused(f"{line} --rotate 1,2,3", "needs a volume")
+        self.refused(f"{line} --scale 1e9", "[transform]")
+        self.write("field.npy", files.npy("f4", (13, 6, 2), [0] * 156))
+        self.refused(f"{line} --displacement field.npy", "(13, 6, 2)", "(6, 13, 2)")
         self.misused(f"{line} --to-size 0x4", "at least one")
         self.misused(f"{line} --to-size 4x0", "at least one")
         self.refused(f"{line} --to-size 4x4x4", "3 axes", "2d")

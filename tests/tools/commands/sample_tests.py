@@ -94,7 +94,7 @@ class Sample(CommandTest):
         three, transposed = files.npy("f4", (5, 3), [0] * 15), files.npy("f4", (2, 9), [0] * 18)
         self.refused(line, "3 columns", "takes 2: x, y", "--mip-filter", stdin=three)
         self.refused(line, "9 columns", "first axis", stdin=transposed)
-        self.refused(line, "standard input", stdin=b"1,2\n3,4\n")
+        self.refused(line, "standard input", stdin=b"1,2\n3\n")
         self.refused("sample in --cpu --at 1", "1 number", "takes 2")
         self.refused("sample in --cpu --at 1,1 --normalized --mip-filter linear", "level of detail")
 
@@ -137,10 +137,10 @@ class Sample(CommandTest):
 
     def test_wrong_command_lines(self):
         self.misused("sample in", "--coords", "--at")
-        self.misused("sample in --coords c.npy", "-o OUT.npy")
+        self.misused("sample in --coords c.npy", "-o OUT")
         self.misused("sample in --coords c.npy -o out.png", ".npy")
         self.misused("sample in --coords c.npy -o out.npy --explain", "--at")
         self.misused("sample in --coords c.npy --at 1,1", "--coords")
         self.misused("sample - --coords - -o out.npy", "both")
         self.misused("sample in --at 1,one", "1,one")
-        self.misused("sample in --at 1,1 --filter bilinear", "nearest, linear, exact or cubic")
+        self.misused("sample in --at 1,1 --filter lanczos", "nearest, linear, exact or cubic")

@@ -3,6 +3,7 @@
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 try:
     import numpy
@@ -83,3 +84,65 @@ class Cases:
             )
 
         self.for_each_sampler(self.resampled_shapes, check)
+
+    def test_scipys_own_arguments(self):
+        """Each form is given to both as it is. The names of modes and orders are SciPy's too."""
+        random = numpy.random.default_rng(17)
+        for shape in self.convention_shapes:
+            data = random.random(shape, dtype=numpy.float32)
+            numpy.save(self.folder / "in.npy", data)
+            cases = list(self.convention_cases(random, data))
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                runs = [pool.submit(self.compare, at, *case) for at, case in enumerate(cases)]
+            for (line, _), run in zip(cases, runs, strict=True):
+                with self.subTest(line, shape=shape):
+                    self.assertLess(run.result(), TOLERANCE)
+
+    def compare(self, index, line, scipy):
+        mode = list(MODES.values())[index % len(MODES)]
+        order = 3 if index % 3 == 0 else 1
+        options = f"--convention scipy --filter {order} --address {mode} {self.device}"
+        self.texsurf(f"{line} in.npy {options} -o {index}.npy")
+        got, expected = numpy.load(self.folder / f"{index}.npy"), scipy(order=order, mode=mode)
+        self.assertEqual(got.squeeze().shape, expected.shape)
+        return numpy.abs(got.squeeze() - expected).max()
+
+    def convention_cases(self, random, data):
+        axes = data.ndim
+        whole = numpy.eye(axes + 1)
+        whole[:-1] += random.normal(0, 0.3, (axes, axes + 1))
+        square, offset = whole[:-1, :-1], whole[:-1, -1]
+        for matrix in (whole, whole[:-1]):
+            yield (
+                f"resample --matrix '{matrix.tolist()}'",
+                partial(ndimage.affine_transform, data, matrix),
+            )
+        for matrix in (square, square.diagonal()):
+            line = f"resample --matrix '{matrix.tolist()}' --matrix-offset '{offset.tolist()}'"
+            yield (
+                line,
+                partial(
+                    ndimage.affine_transform,
+                    data,
+                    numpy.diag(matrix) if matrix.ndim == 1 else matrix,
+                    offset,
+                ),
+            )
+
+        for fit in (False, True):
+            turn = partial(ndimage.rotate, data, 33.5, (-2, -1), fit)
+            yield "resample --rotate 33.5" + " --fit" * fit, turn
+        if axes == 3:
+            yield "resample --rotate=-20,0,0", partial(ndimage.rotate, data, -20, (0, 1), False)
+        for factors in (1.5, random.uniform(0.6, 2, axes).tolist()):
+            yield (
+                f"resample --scale '{factors}'",
+                partial(ndimage.zoom, data, factors, grid_mode=True),
+            )
+
+        field = random.normal(0, 2, (axes, *data.shape)).astype(numpy.float32)
+        points = (numpy.indices(data.shape) + field).astype(numpy.float32)
+        numpy.save(self.folder / "field.npy", field)
+        numpy.save(self.folder / "points.npy", points)
+        for line in ("resample --displacement field.npy", "sample --coords points.npy"):
+            yield line, partial(ndimage.map_coordinates, data, points)

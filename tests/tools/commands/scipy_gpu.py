@@ -11,6 +11,7 @@ class OnGpu(Cases, CommandTest):
     device = "--device 0"
     sampled_shapes = [(3, 2, 1), (23, 5000)]
     resampled_shapes = [(21, 30, 26)]
+    convention_shapes = [(12, 17, 14)]
 
 
 main_on_gpu()

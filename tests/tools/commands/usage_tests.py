@@ -1,5 +1,6 @@
 import os
 import re
+import subprocess
 
 from harness import CommandTest
 
@@ -41,6 +42,27 @@ class Usage(CommandTest):
         self.texsurf("convert photo.png -oout.npy")
         self.assertEqual(self.read_npy("out.npy").shape, (6, 13, 4))
         self.misused("convert photo.png -output x.npy", "did you mean --output?")
+
+    def test_bash_completes_commands_options_and_choices(self):
+        script = self.text("--bash-completion")
+        for words, offers in (
+            ("res", "resample"),
+            ("resample a.png --rot", "--rotate"),
+            ("sample a.png --filter cu", "cubic"),
+            ("sample a.png --address = w", "wrap"),
+            ("convert a.png --to-format rgb1", "rgb10a2"),
+            ("convert a.", ""),
+        ):
+            ask = f"COMP_WORDS=(texsurf {words}); COMP_CWORD={len(words.split())}; _texsurf"
+            line = ["bash", "-c", f"{script}\n{ask}; echo ${{COMPREPLY[@]}}"]
+            self.assertEqual(subprocess.check_output(line, text=True).strip(), offers, words)
+
+    def test_quiet_keeps_notes_for_a_failure(self):
+        self.write_photo()
+        for command in self.commands():
+            self.assertIn("-q, --quiet", self.text(f"{command} --help"))
+        self.assertEqual(self.notes("mips photo.png -o out.png --quiet"), "")
+        self.refused("convert photo.png -o out.png -q --level 1", "is widened", "only level 0")
 
     def test_version(self):
         self.assertRegex(self.text("--version"), r"^texsurf \d+\.\d+\.\d+\n$")
@@ -106,8 +128,10 @@ class WithoutGpu(CommandTest):
 
     def test_the_cpu_steps_in_and_says_so(self):
         self.write_photo()
-        self.assertIn("using the CPU: ", self.notes("mips photo.png -o out.ktx2"))
-        self.assertIn("using the CPU: ", self.notes("sample photo.png --at 1,1"))
+        for line in ("mips photo.png -o out.ktx2", "sample photo.png --at 1,1"):
+            self.assertIn("using the CPU: it ends this job before", self.notes(line))
+        notes = self.notes("sample photo.png --at 1,1 --filter cubic")
+        self.assertRegex(notes, "using the CPU: (?!it ends)")
         self.assertIn("using the built-in profile", self.notes(f"check {ARRAY}"))
 
     def test_a_forced_gpu_never_falls_back(self):
