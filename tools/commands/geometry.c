@@ -1,6 +1,7 @@
 #include "commands/geometry.h"
 
 #include "cli/descriptor.h"
+#include "cli/progress.h"
 #include "cli/sampler.h"
 #include "core/base/arithmetic.h"
 
@@ -255,6 +256,7 @@ static cli_status displace(const cli_geometry *geometry, const texsurf_tensor *f
 
     uint64_t size = (uint64_t)mapping->size[0] * mapping->size[1] * mapping->size[2] *
                     source->layers * (axes + txs_is_layered(source->shape)) * sizeof(float);
+    cli_show_stage("displacing", size);
     float *grid = malloc(size ? size : 1);
     if (!grid)
         return cli_fail_nomem();

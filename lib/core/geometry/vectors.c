@@ -42,18 +42,14 @@ texsurf_status texsurf_coords_from_points(const texsurf_vectors *points, texsurf
 }
 
 static void displace(const texsurf_vectors *field, const texsurf_mapping *mapping, uint32_t axes,
-                     uint64_t index, float *position)
+                     const uint32_t *texel, uint64_t index, float *position)
 {
-    double centre[3];
-    uint64_t rest = index;
-    for (uint32_t axis = 0; axis < axes; rest /= mapping->size[axis++])
-        centre[axis] = (double)(rest % mapping->size[axis]) + 0.5;
-    read_vector(field, index % field->count, axes, position);
+    read_vector(field, index, axes, position);
     const double *row = mapping->matrix;
     for (uint32_t axis = 0; axis < axes; axis++, row += axes + 1) {
         double sum = row[axes] + position[axis];
         for (uint32_t column = 0; column < axes; column++)
-            sum += row[column] * centre[column];
+            sum += row[column] * (texel[column] + 0.5);
         position[axis] = (float)sum;
     }
 }
@@ -89,11 +85,16 @@ texsurf_status texsurf_coords_from_displacements(const texsurf_vectors *field,
                              " texels%s: give a displacement for each",
                              given.count, texels, layered ? " in a layer" : "");
 
-    for (uint64_t index = 0; index < all; index++, coords += axes + layered) {
-        uint64_t layer = index / texels;
-        displace(&given, &map, axes, index, coords);
+    uint32_t texel[4] = {0}; /* The axes, and then the layer. */
+    for (uint64_t index = 0; texel[axes] < desc.layers; coords += axes + layered) {
+        displace(&given, &map, axes, texel, index, coords);
         if (layered)
-            coords[axes] = (float)layer;
+            coords[axes] = (float)texel[axes];
+        index = index + 1 < given.count ? index + 1 : 0;
+        uint32_t axis = 0;
+        for (; axis < axes && texel[axis] + 1 == map.size[axis]; axis++)
+            texel[axis] = 0;
+        texel[axis]++;
     }
     return TEXSURF_OK;
 }
