@@ -91,7 +91,7 @@ TEXSURF_TEXEL_FN txs_split txs_split_position(double position, double zero)
     const double far = TXS_FAR;
     if (!(position > -far && position < far))
         position = position > 0 ? far : position < 0 ? -far : 0;
-    position -= zero ? zero - 0x1p-24 : 0;
+    position -= zero != 0 ? zero - 0x1p-24 : 0;
     int texel = (int)position - ((int)position > position);
     txs_split split = {texel, (float)(int)((position - texel) * 0x1p23) * 0x1p-23F};
     return split;

@@ -21,7 +21,7 @@ enum {
     LEAST_TILE_BYTES = 8192,
     SINGLE_TILE_BYTES = 16384, /* A level of up to this many is not cut. */
     PLANE_ASPECT = 4,          /* A tile's bytes along x, for each of its rows. */
-    VOLUME_ASPECT = 8,
+    VOLUME_ASPECT = 4,
     MOST_RELAY_BYTES = 16384,
     RELAY_THREADS = 128,
     LAUNCH_NS = 4500,
@@ -40,8 +40,10 @@ typedef struct workload {
 } workload;
 
 static const workload boxes = {32768, 256, 40, 2500};
+/* Texels that fill a whole load cannot be halved on the way in, and so take more room. */
+static const workload boxes_of_chunks = {16384, 256, 40, 2500};
 static const workload weighed_planes = {32768, 288, 56, 1500};
-static const workload weighed_volumes = {16384, 192, 64, 1000};
+static const workload weighed_volumes = {24576, 192, 64, 1000};
 
 /* What stays the same for all launches of a call. They share a kernel, which is slow to compile. */
 typedef struct chain {
@@ -159,7 +161,9 @@ static bool is_odd(const chain *chain, unsigned level)
 
 static const workload *workload_of(const chain *chain, bool weighs)
 {
-    return !weighs ? &boxes : chain->axes == 3 ? &weighed_volumes : &weighed_planes;
+    if (weighs)
+        return chain->axes == 3 ? &weighed_volumes : &weighed_planes;
+    return chain->texel_bytes == TXS_MIPS_CHUNK ? &boxes_of_chunks : &boxes;
 }
 
 static unsigned tile_count(const chain *chain, const tiling *tiles, unsigned axis)

@@ -195,6 +195,7 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     unsigned from = choices[TXS_RESAMPLE_SOURCE], to = choices[TXS_RESAMPLE_TARGET];
     txs_tile_limits limits = {
         .store_bytes = txs_widest_access(&job.target, to, choices[TXS_RESAMPLE_TARGET_BYTES]),
+        .from_memory = from == TXS_ACCESS_MEMORY,
         .into_memory = to == TXS_ACCESS_MEMORY};
     if (from < TXS_THROUGH_TEXTURE && !in_doubles)
         limits.load_bytes =

@@ -7,13 +7,15 @@
 enum {
     THREADS_LOG = 8,
     RUN_LOG = 2,
-    MOST_PASSES_OF_COORDS = 8,
+    MOST_SPARSE_PASSES = 8, /* Of a tile that reads much more than it writes. */
     WARP = 32,
     BANKS = 32,
     MOST_SHARED = 47 << 10, /* Every GPU has 48 KiB, and the kernels need a little besides. */
-    ROOMY_SHARED = 36 << 10,
+    /* These leave room for more blocks, where that hides more than larger tiles save. */
+    PLANE_SHARED = 36 << 10,
+    MANY_TAPS_SHARED = 32 << 10,
     /* What shared memory takes is lost to the cache, which taps from the source depend on. */
-    UNSTAGED_SHARED = 12 << 10,
+    UNSTAGED_SHARED = 16 << 10,
     LEAST_TILES = 512, /* A large GPU runs about so many blocks at once. */
     LEAST_TUNED_TEXELS = 1 << 20,
 };
@@ -22,7 +24,12 @@ enum {
 typedef unsigned char tile_sizes[3];
 static const tile_sizes lines[] = {{11, 0, 0}, {10, 0, 0}, {0}};
 static const tile_sizes planes[] = {{6, 7, 0}, {6, 6, 0}, {6, 5, 0}, {5, 5, 0}, {5, 4, 0}, {0}};
-static const tile_sizes volumes[] = {{4, 4, 4}, {4, 4, 3}, {4, 3, 3}, {3, 3, 3}, {0}};
+static const tile_sizes volumes[] = {{4, 4, 5}, {4, 4, 4}, {4, 4, 3}, {4, 3, 4},
+                                     {4, 3, 3}, {3, 3, 3}, {0}};
+/* Runs take the second of either. */
+enum {
+    SIZES_OF_RUNS = 1
+};
 
 typedef struct problem {
     const txs_resample_plan *plan;
@@ -41,17 +48,20 @@ static uint64_t odd_multiple(uint64_t least, uint64_t of)
 }
 
 /*
- * Small texels are written several at a time. But where a box of the source wants the room, words
- * go singly, unless that would scatter a warp's stores over rows of memory.
+ * Small texels are written several at a time. Words go singly to a plane of an array, whose layout
+ * suits that, and where a box of a volume wants the room.
  */
-static unsigned store_bytes_of(const problem *work, txs_tile_method method, bool in_rows)
+static unsigned store_bytes_of(const problem *work, txs_tile_method method)
 {
     unsigned bytes = work->target_bytes;
     if (method == TXS_TILE_RUNS)
         return TXS_RESAMPLE_RUN * bytes;
-    bool scatters = work->limits.into_memory && !in_rows;
-    bool singly = bytes > 4 || (bytes == 4 && method != TXS_TILE_PLAIN && !scatters);
-    return singly ? bytes : work->limits.store_bytes;
+    bool words_singly =
+        work->walk == 2
+            ? method == TXS_TILE_STAGED || (method == TXS_TILE_SLIDING && !work->limits.into_memory)
+        : work->walk == 1 ? !work->limits.into_memory
+                          : method != TXS_TILE_PLAIN;
+    return bytes > 4 || (bytes == 4 && words_singly) ? bytes : work->limits.store_bytes;
 }
 
 static txs_tiling lay_out(const problem *work, const tile_sizes size, txs_tile_method method)
@@ -59,7 +69,9 @@ static txs_tiling lay_out(const problem *work, const tile_sizes size, txs_tile_m
     unsigned walk = work->walk;
     unsigned bytes = work->target_bytes;
     bool runs = method == TXS_TILE_RUNS;
-    bool in_rows = walk == 0 || (walk == 1 && method == TXS_TILE_SLIDING);
+    /* Coordinates are read fastest along their rows. */
+    bool streams = method == TXS_TILE_PLAIN && work->plan->request.coords;
+    bool in_rows = walk == 0 || (walk == 1 && (method == TXS_TILE_SLIDING || streams));
     unsigned passes_log = runs ? RUN_LOG : (unsigned)(size[0] + size[1] + size[2] - THREADS_LOG);
     txs_tiling tiling = {
         .tile = {.size_log = {size[0], size[1], size[2]},
@@ -70,7 +82,7 @@ static txs_tiling lay_out(const problem *work, const tile_sizes size, txs_tile_m
         .traits = runs      ? TXS_TRAIT_RUNS
                   : in_rows ? TXS_TRAIT_ROWS
                             : 0,
-        .store_bytes = TXS_MIN(store_bytes_of(work, method, in_rows), bytes << size[0]),
+        .store_bytes = TXS_MIN(store_bytes_of(work, method), bytes << size[0]),
     };
     txs_resample_tile *tile = &tiling.tile;
     tile->pass_log[walk] -= passes_log;
@@ -196,7 +208,9 @@ static problem describe(const txs_resample_plan *plan, txs_tile_limits limits)
                 : plan->axes == 3 && count[2] >= 4 ? 2
                                                    : 1,
     };
-    work.slides = !plan->request.coords && work.walk > 0 && work.walk == plan->axes - 1;
+    /* Two taps in a plane are too few to gain by shared sums. */
+    work.slides =
+        !plan->request.coords && work.walk == plan->axes - 1 && work.walk * work.taps >= 4;
     for (unsigned axis = 0; axis < plan->axes; axis++) {
         /* Given coordinates are taken for a field that bends a little. */
         for (unsigned column = 0; column < plan->axes; column++)
@@ -221,24 +235,55 @@ static bool is_oversized(const uint32_t count[3], const tile_sizes size)
            (overhangs || tiles < LEAST_TILES);
 }
 
-/* Staging saves accesses, by making them wide and by sharing taps. A shrinking shares none. */
-static bool gains_by_staging(const problem *work)
+/* The texels of the source for each of the target. */
+static double shrinking_of(const problem *work)
 {
-    double texels = 1; /* Of the source, for each of the target. */
+    double texels = 1;
     for (unsigned axis = 0; axis < work->plan->axes; axis++) {
         const double *slopes = work->slopes[axis];
         double steepest = TXS_MAX(__builtin_fabs(slopes[0]), __builtin_fabs(slopes[1]));
-        texels *= TXS_MAX(steepest, __builtin_fabs(slopes[2])) / work->taps;
+        texels *= TXS_MAX(steepest, __builtin_fabs(slopes[2]));
     }
-    return work->limits.load_bytes && work->taps > 1 && texels <= 1.5 &&
-           (work->taps == 4 || work->source_bytes <= 4);
+    return texels;
+}
+
+static bool shrinks(const problem *work)
+{
+    return shrinking_of(work) > 4;
+}
+
+/*
+ * Staging saves accesses, by making them wide and by sharing taps. A shrinking shares none, and
+ * finding the box of given coordinates pays only for many taps.
+ */
+static bool gains_by_staging(const problem *work)
+{
+    const txs_resample_plan *plan = work->plan;
+    unsigned taps = 1;
+    for (unsigned axis = 0; axis < plan->axes; axis++)
+        taps *= work->taps;
+    if (!work->limits.load_bytes || taps == 1 || shrinking_of(work) > 1.5 * taps)
+        return false;
+    return work->taps == 4 || (work->source_bytes <= 4 &&
+                               (!plan->request.coords || (taps == 8 && !work->limits.from_memory)));
+}
+
+static unsigned room_for(const problem *work, const txs_resample_tile *tile)
+{
+    if (work->walk < 2)
+        return tile->passes > TXS_RESAMPLE_BATCH ? PLANE_SHARED : MOST_SHARED;
+    bool many_taps = work->taps == 4 && !work->slides && !work->plan->request.coords;
+    return many_taps && tile->passes > 2 ? MANY_TAPS_SHARED : MOST_SHARED;
 }
 
 static bool suits_runs(const problem *work)
 {
     const txs_resample_plan *plan = work->plan;
-    return plan->filter == TEXSURF_FILTER_LINEAR && !plan->request.coords && work->walk == 2 &&
-           work->target_bytes == 4 &&
+    /* A plane of words reaches memory as fast through a tile. */
+    if (work->walk == 0 || (work->walk == 1 && work->limits.into_memory && work->target_bytes == 4))
+        return false;
+    return plan->filter == TEXSURF_FILTER_LINEAR && !plan->request.coords && !shrinks(work) &&
+           work->target_bytes <= 4 &&
            work->limits.store_bytes >= TXS_RESAMPLE_RUN * work->target_bytes;
 }
 
@@ -249,13 +294,12 @@ txs_tiling txs_choose_tiling(const txs_resample_plan *plan, txs_tile_limits limi
     const tile_sizes *sizes = work.walk == 0 ? lines : work.walk == 1 ? planes : volumes;
     bool large = (uint64_t)count[0] * count[1] * count[2] >= LEAST_TUNED_TEXELS;
 
-    if (suits_runs(&work) && !is_oversized(count, *sizes))
-        return lay_out(&work, *sizes, TXS_TILE_RUNS);
-    while (is_oversized(count, *sizes))
-        sizes++;
+    if (suits_runs(&work) && !is_oversized(count, sizes[SIZES_OF_RUNS]))
+        return lay_out(&work, sizes[SIZES_OF_RUNS], TXS_TILE_RUNS);
     for (const tile_sizes *size = sizes; gains_by_staging(&work) && **size; size++) {
         txs_tiling tiling = lay_out(&work, *size, work.slides ? TXS_TILE_SLIDING : TXS_TILE_STAGED);
-        if (!add_box(&work, tiling.tile.passes > 4 ? ROOMY_SHARED : MOST_SHARED, &tiling.tile))
+        if (is_oversized(count, *size) ||
+            !add_box(&work, room_for(&work, &tiling.tile), &tiling.tile))
             continue;
         if (large && !(tiling.traits & TXS_TRAIT_ROWS) && !plan->request.coords)
             pad_box(&work, &tiling.tile);
@@ -263,10 +307,11 @@ txs_tiling txs_choose_tiling(const txs_resample_plan *plan, txs_tile_limits limi
     }
 
     unsigned most_passes = UNSTAGED_SHARED / TXS_RESAMPLE_THREADS / work.target_bytes;
-    if (plan->request.coords)
-        most_passes = TXS_MIN(most_passes, MOST_PASSES_OF_COORDS);
+    if (plan->request.coords || shrinks(&work))
+        most_passes = TXS_MIN(most_passes, MOST_SPARSE_PASSES);
     txs_tiling tiling = lay_out(&work, *sizes, TXS_TILE_PLAIN);
-    while (tiling.tile.passes > TXS_MAX(most_passes, TXS_RESAMPLE_BATCH))
+    while (is_oversized(count, *sizes) ||
+           tiling.tile.passes > TXS_MAX(most_passes, TXS_RESAMPLE_BATCH))
         tiling = lay_out(&work, *++sizes, TXS_TILE_PLAIN);
     return tiling;
 }

@@ -26,7 +26,7 @@ typedef struct txs_tiling {
 typedef struct txs_tile_limits {
     unsigned load_bytes; /* The widest access, or 0 if the source cannot be staged. */
     unsigned store_bytes;
-    bool into_memory;
+    bool from_memory, into_memory;
 } txs_tile_limits;
 
 txs_tiling txs_choose_tiling(const txs_resample_plan *plan, txs_tile_limits limits);

@@ -221,7 +221,7 @@ static bool try_copy(rng *rng, place *from, place *to, const unsigned char *nois
     ASSERT_DRIVER(cuMemcpy3D, &copy);
     ASSERT_DRIVER(cuCtxSynchronize, );
     bool right = memcmp(found, to->model, move(to, found, false)) == 0;
-    if (right != accepted || getenv("DUMP"))
+    if (right != accepted)
         printf("%s and %s: %zux%zux%zu from %s+%zu at %zu,%zu,%zu by %zu to %s+%zu at %zu,%zu,%zu "
                "by %zu\n",
                right ? "right" : "wrong", accepted ? "accepted" : "refused", count[0], count[1],

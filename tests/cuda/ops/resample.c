@@ -170,7 +170,8 @@ END_TEST
 START_TEST(large_targets)
 {
     rng rng = {(uint64_t)_i};
-    const texsurf_format formats[] = {TEXSURF_FORMAT_R32F, TEXSURF_FORMAT_R8, TEXSURF_FORMAT_RGBA8};
+    const texsurf_format formats[] = {TEXSURF_FORMAT_R32F, TEXSURF_FORMAT_R8, TEXSURF_FORMAT_RGBA8,
+                                      TEXSURF_FORMAT_R16F};
     texsurf_format format = formats[_i / 8];
     const texsurf_array_desc *desc =
         _i % 2 ? TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, format, 134, 131, 130)
@@ -362,7 +363,7 @@ SUITE("resampling")
 {
     tcase_add_loop_test(tests, every_shape_format_and_filter, 0, 2 * LAST_FORMAT);
     tcase_add_loop_test(tests, volumes_in_tiles, 0, 20);
-    tcase_add_loop_test(tests, large_targets, 0, 24);
+    tcase_add_loop_test(tests, large_targets, 0, 32);
     tcase_add_loop_test(tests, targets_mostly_of_border, 0, 16);
     tcase_add_loop_test(tests, prefilters, 0, 210);
     tcase_add_loop_test(tests, layouts_of_memory, 0, 8);
