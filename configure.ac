@@ -27,6 +27,7 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 TEXSURF_FIND_CUDA
 TEXSURF_CHECK_PTX
 TEXSURF_CHOOSE_PARTS
+TEXSURF_FIND_FILE_TYPES
 TEXSURF_FIND_CUPTI
 TEXSURF_FIND_TEST_TOOLS
 TEXSURF_FIND_DLPACK
@@ -39,6 +40,7 @@ AC_MSG_NOTICE([$PACKAGE_STRING
   prefix     $prefix
   libraries  shared: $enable_shared, static: $enable_static
   parts      libtexsurf-file: $enable_file, command: $enable_command
+  more files${file_types:- none}${file_packages:+; the others need$file_packages}
   cuda.h     $cuda_headers
   NVRTC      ${NVRTC:-none}
   CUPTI      ${cupti:-none, so no texsurf trace}

@@ -39,6 +39,7 @@ EXTRA_DIST += \
 	docs/resampling.md \
 	docs/rules.md \
 	docs/sampling.md \
+	docs/scans-and-photos.md \
 	docs/tracing.md \
 	docs/troubleshooting.md
 

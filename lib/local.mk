@@ -65,6 +65,8 @@ libtexsurf_common_la_SOURCES = \
 	lib/core/base/decimal.h \
 	lib/core/base/fail.c \
 	lib/core/base/fail.h \
+	lib/core/base/items.c \
+	lib/core/base/items.h \
 	lib/core/model/format_table.c \
 	lib/core/model/formats.def
 
@@ -77,10 +79,11 @@ pkginclude_HEADERS += lib/include/texsurf/file.h
 lib_LTLIBRARIES += libtexsurf-file.la
 pkgconfig_DATA += lib/texsurf-file.pc
 endif
-libtexsurf_file_la_LIBADD = libtexsurf-common.la $(FILE_DEPS_LIBS)
+libtexsurf_file_la_LIBADD = libtexsurf-common.la $(file_type_archives) $(FILE_DEPS_LIBS) \
+	$(FILE_TYPES_LIBS)
 libtexsurf_file_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
 	-Wl,--version-script=$(srcdir)/lib/libtexsurf-file.sym
-EXTRA_libtexsurf_file_la_DEPENDENCIES = lib/libtexsurf-file.sym libtexsurf.la
+EXTRA_libtexsurf_file_la_DEPENDENCIES = lib/libtexsurf-file.sym libtexsurf.la $(file_type_archives)
 # Given libtexsurf.la, Libtool would link again when installing, and refuse another prefix then.
 if SHARED_LIBRARIES
 libtexsurf_file_la_LDFLAGS += -Wl,.libs/libtexsurf.so -Wl,-rpath,'$$ORIGIN'

@@ -3,7 +3,7 @@
 if BUILD_COMMAND
 bin_PROGRAMS += texsurf
 endif
-texsurf_LDADD = libtexsurf-file.la libtexsurf.la $(JANSSON_LIBS) -lm
+texsurf_LDADD = libtexsurf-file.la libtexsurf.la $(FILE_TYPES_LDFLAGS) $(JANSSON_LIBS) -lm
 texsurf_SOURCES = \
 	tools/bench/bench.h \
 	tools/bench/callers.c \

@@ -10,6 +10,8 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/formats/api_format.c \
 	lib/file/formats/api_format.def \
 	lib/file/formats/api_format.h \
+	lib/file/formats/canvas.c \
+	lib/file/formats/canvas.h \
 	lib/file/formats/colour.c \
 	lib/file/formats/colour.h \
 	lib/file/formats/describe.h \
@@ -17,6 +19,7 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/formats/packing.h \
 	lib/file/io/bytes.c \
 	lib/file/io/bytes.h \
+	lib/file/io/callbacks.h \
 	lib/file/io/compression.c \
 	lib/file/io/compression.h \
 	lib/file/io/escape.c \
@@ -68,3 +71,34 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/types.h \
 	lib/file/writer.c \
 	lib/file/writer.h
+
+if HAVE_TIFF
+libtexsurf_file_la_SOURCES += \
+	lib/file/tiff/client.c \
+	lib/file/tiff/open.c \
+	lib/file/tiff/page.c \
+	lib/file/tiff/read.c \
+	lib/file/tiff/series.c \
+	lib/file/tiff/tiff.h \
+	lib/file/tiff/write.c
+endif
+if HAVE_NIFTI
+libtexsurf_file_la_SOURCES += lib/file/nifti/nifti.h lib/file/nifti/read.c lib/file/nifti/write.c
+endif
+if HAVE_JPEG
+libtexsurf_file_la_SOURCES += lib/file/jpeg/read.c
+endif
+if HAVE_EXR
+libtexsurf_file_la_SOURCES += \
+	lib/file/exr/channels.c \
+	lib/file/exr/exr.h \
+	lib/file/exr/read.c \
+	lib/file/exr/write.c
+# Apart, so that a build without OpenEXR links without a C++ compiler.
+noinst_LTLIBRARIES += libtexsurf-exr.la
+libtexsurf_exr_la_SOURCES = lib/file/exr/lossy.cpp lib/file/exr/lossy.h
+file_type_archives = libtexsurf-exr.la
+endif
+if HAVE_HDR
+libtexsurf_file_la_SOURCES += lib/file/hdr/read.c
+endif

@@ -17,13 +17,14 @@ bool txs_file_has_raw_options(const texsurf_file *file)
 static texsurf_status check_options(const texsurf_file *file, texsurf_error *err)
 {
     const texsurf_load_options *options = &file->options;
+    const uint32_t known_flags =
+        TEXSURF_LOAD_KEEP_ORDER | TEXSURF_LOAD_READ_AHEAD | TEXSURF_LOAD_KEEP_ORIENTATION;
     const char *unknown = NULL;
     if (options->type && !texsurf_file_type_get_name(options->type))
         unknown = "type";
     else if (options->byte_order > TEXSURF_BYTE_ORDER_BIG)
         unknown = "byte_order";
-    else if ((options->flags & ~(uint32_t)(TEXSURF_LOAD_KEEP_ORDER | TEXSURF_LOAD_READ_AHEAD)) ||
-             options->reserved)
+    else if ((options->flags & ~known_flags) || options->reserved)
         unknown = options->reserved ? "reserved" : "flags";
     else if (file->wanted.shape && !texsurf_shape_get_name(file->wanted.shape))
         unknown = "desc.shape";
@@ -176,6 +177,37 @@ texsurf_status txs_file_set_sizes(texsurf_file *file, texsurf_array_desc desc, u
     /* The remedy, after the colon, speaks to someone who wrote the descriptor. */
     return txs_fail_header(err, "in the header at byte %" PRIu64 ", %.*s", offset,
                            (int)strcspn(cause.message, ":"), cause.message);
+}
+
+texsurf_status txs_file_set_numbers(texsurf_file *file, uint32_t channels, uint32_t bits,
+                                    texsurf_number number, texsurf_error *err)
+{
+    txs_stored_format *stored = &file->stored;
+    bool is_in_doubt = number == TEXSURF_NUMBER_SINT && bits < 32 && !file->wanted.format;
+    stored->format = txs_usual_format(channels, bits, number);
+    if (channels == 3)
+        stored->packing = txs_packing_rgb(bits);
+    if (!is_in_doubt)
+        return TEXSURF_OK;
+    return txs_job_note(&file->job, err,
+                        "%s is taken as %s, whose values are -1 to 1; the format %s%s has the "
+                        "stored numbers as its values",
+                        stored->name, texsurf_format_get_name(stored->format),
+                        texsurf_format_get_name(txs_plain_format(channels, bits, number)),
+                        file->type == TEXSURF_FILE_NIFTI && channels == 1 ? " or r32f" : "");
+}
+
+bool txs_file_wants_integers(const texsurf_file *file)
+{
+    texsurf_number number = txs_format_info(file->wanted.format).number;
+    return number == TEXSURF_NUMBER_UINT || number == TEXSURF_NUMBER_SINT;
+}
+
+texsurf_status txs_file_keep_input(texsurf_file *file, texsurf_error *err)
+{
+    txs_input *input = &file->input;
+    txs_input_keep(input, txs_file_max_metadata(file));
+    return input->is_last ? txs_input_read_ahead(input, UINT64_MAX, err) : TEXSURF_OK;
 }
 
 texsurf_status txs_file_set_text(texsurf_file *file, const char *key, const char *text,

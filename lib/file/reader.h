@@ -4,6 +4,7 @@
 
 #include "file/dds/layout.h"
 #include "file/formats/api_format.h"
+#include "file/formats/canvas.h"
 #include "file/io/compression.h"
 #include "file/io/input.h"
 #include "file/ktx2/ktx2.h"
@@ -25,6 +26,7 @@ struct texsurf_file {
     texsurf_compression compression;
     bool wants_mips;
     bool has_palette;
+    txs_turn turn;
     texsurf_image *metadata;
     txs_dds_layout dds_layout;
     union {
@@ -85,6 +87,16 @@ texsurf_status txs_file_set_sizes(texsurf_file *file, texsurf_array_desc desc, u
 /* The same for a series of volumes. They become layers if they are flat, or if that is wanted. */
 texsurf_status txs_file_set_volumes(texsurf_file *file, texsurf_array_desc desc, uint64_t volumes,
                                     uint64_t offset, texsurf_error *err);
+
+/* Set the stored format from a file's UINT, SINT or FLOAT numbers. Set its name first. */
+texsurf_status txs_file_set_numbers(texsurf_file *file, uint32_t channels, uint32_t bits,
+                                    texsurf_number number, texsurf_error *err);
+
+/* Naming an integer format asks for the stored numbers: not looked up, scaled or inverted. */
+bool txs_file_wants_integers(const texsurf_file *file);
+
+/* Hold a pipe in memory, within the limit, for a type that is not read in order. */
+texsurf_status txs_file_keep_input(texsurf_file *file, texsurf_error *err);
 
 /* Set file->desc from its stored_desc and what is wanted. */
 texsurf_status txs_file_reinterpret(texsurf_file *file, texsurf_error *err);

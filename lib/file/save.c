@@ -142,6 +142,7 @@ static texsurf_status save(txs_writer *writer, const char *path,
 {
     TXS_TRY(take_options(writer, options, path, err));
     texsurf_status status = write_whole(writer, path, err);
+    texsurf_image_release(writer->converted);
     if (path)
         txs_output_close(&writer->output);
     return txs_job_finish(&writer->job, status, err);

@@ -1,5 +1,7 @@
 #include "file/writer.h"
 
+#include <texsurf/convert.h>
+
 #include <stdlib.h>
 
 enum {
@@ -80,7 +82,7 @@ static bool is_worth_a_note(const txs_writer *writer, const char *key, const cha
         return strncmp(value, "rdi", strlen(value)) != 0;
     if (strcmp(key, TXS_KEY_SWIZZLE) == 0)
         return strcmp(value, "rgba") != 0 && !txs_is_plain_grey(writer->image, writer->desc.format);
-    return strcmp(key, TXS_KEY_TRANSFER) != 0 &&
+    return strcmp(key, TXS_KEY_TRANSFER) != 0 && strcmp(key, TXS_KEY_NIFTI_CODES) != 0 &&
            strncmp(key, "KTXwriter", strlen("KTXwriter")) != 0;
 }
 
@@ -128,4 +130,71 @@ texsurf_status txs_writer_note_names(const txs_writer *writer, bool keeps_shape,
         keeps_shape ? "" : texsurf_shape_get_name(writer->desc.shape), both ? " or " : "",
         keeps_format ? "" : "the format ",
         keeps_format ? "" : texsurf_format_get_name(writer->desc.format), both ? "both" : "it");
+}
+
+texsurf_status txs_writer_note_shape_and_numbers(const txs_writer *writer, bool keeps_shape,
+                                                 texsurf_error *err)
+{
+    texsurf_format_info info = txs_format_info(writer->desc.format);
+    texsurf_format usual =
+        txs_usual_format(info.channels, info.channel_bits, txs_stored_number(info.number));
+    return txs_writer_note_names(writer, keeps_shape, writer->desc.format == usual, err);
+}
+
+texsurf_status txs_writer_note_levels(const txs_writer *writer, texsurf_error *err)
+{
+    if (writer->desc.levels == 1)
+        return TEXSURF_OK;
+    return txs_job_note(&writer->job, err, "%s holds one level, so only level 0 of %u is written",
+                        texsurf_file_type_get_name(writer->options.type), writer->desc.levels);
+}
+
+uint32_t txs_writer_channels(const txs_writer *writer)
+{
+    return txs_writer_drops_alpha(writer) ? 3 : txs_format_info(writer->desc.format).channels;
+}
+
+texsurf_format txs_unpacked_format(texsurf_format format)
+{
+    texsurf_format_info info = txs_format_info(format);
+    if (format == TEXSURF_FORMAT_RGB10A2)
+        return TEXSURF_FORMAT_RGBA16;
+    if (info.block_edge == 1)
+        return format;
+    if (info.srgb)
+        return TEXSURF_FORMAT_RGBA8_SRGB;
+    return txs_plain_format(info.channels, info.number == TEXSURF_NUMBER_FLOAT ? 16 : 8,
+                            info.number);
+}
+
+texsurf_status txs_writer_convert(txs_writer *writer, texsurf_format format, texsurf_error *err)
+{
+    if (format == writer->desc.format)
+        return TEXSURF_OK;
+    TXS_TRY(txs_job_note(&writer->job, err, "%s has no %s, so the values are written as %s",
+                         texsurf_file_type_get_name(writer->options.type),
+                         texsurf_format_get_name(writer->desc.format),
+                         texsurf_format_get_name(format)));
+    TXS_TRY(texsurf_image_convert(
+        writer->image, TEXSURF_CONVERSION(.format = format, .threads = writer->options.threads),
+        writer->job.report, &writer->converted, err));
+    writer->image = writer->converted;
+    writer->desc.format = format;
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_writer_run_with_seeks(txs_writer *writer,
+                                         texsurf_status (*steps)(txs_writer *, texsurf_error *),
+                                         texsurf_error *err)
+{
+    if (writer->output.fd < 0 || writer->output.path)
+        return steps(writer, err);
+    txs_output stream = writer->output;
+    writer->output = TXS_MEMORY_OUTPUT;
+    texsurf_status status = steps(writer, err);
+    if (status == TEXSURF_OK)
+        status = txs_output_write(&stream, writer->output.memory, writer->output.size, err);
+    txs_output_close(&writer->output);
+    writer->output = stream;
+    return status;
 }

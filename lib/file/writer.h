@@ -13,6 +13,7 @@ typedef struct txs_writer {
     const texsurf_image *image;   /* What to write: this or the tensor. */
     texsurf_array_desc desc;
     texsurf_tensor tensor;
+    texsurf_image *converted; /* NULL, or the image, if it is ours to release. */
 } txs_writer;
 
 /* Write the tensor as NPY or raw. */
@@ -42,5 +43,26 @@ texsurf_status txs_writer_note_metadata(const txs_writer *writer, const char *co
 /* Note the shape and the format, unless they are those that the file will be read as. */
 texsurf_status txs_writer_note_names(const txs_writer *writer, bool keeps_shape, bool keeps_format,
                                      texsurf_error *err);
+
+/* The same for a type that records a format only as the type of its numbers. */
+texsurf_status txs_writer_note_shape_and_numbers(const txs_writer *writer, bool keeps_shape,
+                                                 texsurf_error *err);
+
+/* Note that level 0 alone is written, if there are more. */
+texsurf_status txs_writer_note_levels(const txs_writer *writer, texsurf_error *err);
+
+/* The channels that the file gets. */
+uint32_t txs_writer_channels(const txs_writer *writer);
+
+/* The format itself or, for blocks and rgb10a2, one of whole channels that holds its values. */
+texsurf_format txs_unpacked_format(texsurf_format format);
+
+/* Go on with the image's values in that format, with a note unless it is their own. */
+texsurf_status txs_writer_convert(txs_writer *writer, texsurf_format format, texsurf_error *err);
+
+/* Run steps that go back in their output: by way of memory, if that is a descriptor or a pipe. */
+texsurf_status txs_writer_run_with_seeks(txs_writer *writer,
+                                         texsurf_status (*steps)(txs_writer *, texsurf_error *),
+                                         texsurf_error *err);
 
 #endif

@@ -165,3 +165,11 @@ void assert_holds(texsurf_image *image, const char *format, const void *texels, 
     ck_assert_mem_eq(texsurf_image_get_data(image, 0), texels, size);
     texsurf_image_release(image);
 }
+
+void add_test_of_written_types(TCase *tests, const TTest *test, texsurf_file_type first)
+{
+    for (texsurf_file_type type = first; type <= TEXSURF_FILE_EXR; type++) {
+        if (texsurf_file_type_get_features(type) & TEXSURF_FILE_CAN_WRITE)
+            tcase_add_loop_test(tests, test, (int)type, (int)type + 1);
+    }
+}

@@ -56,4 +56,7 @@ void assert_copy(texsurf_image *copy, const texsurf_image *original);
 /* The format by its name, and all the bytes. The image is released. */
 void assert_holds(texsurf_image *image, const char *format, const void *texels, size_t size);
 
+/* Run a test for each type from `first` on that this build writes, with the type as its _i. */
+void add_test_of_written_types(TCase *tests, const TTest *test, texsurf_file_type first);
+
 #endif

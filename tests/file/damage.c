@@ -119,5 +119,5 @@ SUITE("damage")
     tcase_add_loop_test(tests, a_file_cut_anywhere_is_refused, 1, TEXSURF_FILE_RAW);
     tcase_add_loop_test(tests, changed_numbers_are_refused_or_read, 0, 3);
     tcase_add_test(tests, a_png_chunk_longer_than_the_file_is_refused_at_once);
-    tcase_add_loop_test(tests, a_changed_file_is_refused_or_read, 1, TEXSURF_FILE_RAW + 1);
+    add_test_of_written_types(tests, a_changed_file_is_refused_or_read, TEXSURF_FILE_PNG);
 }

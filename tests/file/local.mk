@@ -3,7 +3,7 @@
 file_test_support = tests/file/common.c tests/file/common.h
 file_manifest = tests/file/manifest.c tests/file/manifest.h
 FILE_TEST_LIBS = tests/libsupport.la libtexsurf-file.la libtexsurf.la $(FILE_DEPS_LIBS) \
-	$(CHECK_LIBS) -lm
+	$(FILE_TYPES_LDFLAGS) $(CHECK_LIBS) -lm
 
 if BUILD_FILE
 check_PROGRAMS += tests/file/test-files tests/file/test-public
@@ -16,12 +16,14 @@ tests_file_test_files_SOURCES = \
 	tests/file/damage.c \
 	tests/file/io/input.c \
 	tests/file/io/output.c \
+	tests/file/part.c \
 	tests/file/round_trip.c \
 	tests/file/stack.c \
 	tests/file/types/codes.h \
 	tests/file/types/dds.c \
 	tests/file/types/ktx2.c \
 	tests/file/types/npy.c \
+	tests/file/types/optional.c \
 	tests/fuzz/probe.c \
 	tests/fuzz/probe.h \
 	tests/support/main.c
@@ -34,8 +36,16 @@ EXTRA_PROGRAMS += tests/file/measure
 tests_file_measure_LDADD = libtexsurf-file.la libtexsurf.la
 CLEANFILES += tests/file/measure$(EXEEXT)
 
+optional_type_tests = \
+	tests/file/types/exr.py \
+	tests/file/types/hdr.py \
+	tests/file/types/jpeg.py \
+	tests/file/types/nifti.py \
+	tests/file/types/tiff.py
+EXTRA_DIST += $(optional_type_tests) tests/file/types/optional.py
+
 if BUILD_COMMAND
-TESTS += tests/file/types/peers.py
+TESTS += tests/file/types/peers.py $(optional_type_tests)
 endif
 
 if BUILD_FILE

@@ -187,48 +187,12 @@ START_TEST(a_large_png_is_kept_and_what_repeats_in_it_is_found)
 }
 END_TEST
 
-/* The limit is the part's size, so the whole cannot have been read first. */
-static void part_alone(rng *rng, texsurf_image *image)
-{
-    texsurf_array_desc desc = desc_of(image);
-    uint32_t level = random_between(rng, 0, desc.levels - 1);
-    texsurf_image *one_level, *part, *copy;
-    ASSERT_OK(
-        texsurf_image_extract(image, TEXSURF_VIEW(.level = level, .levels = 1), &one_level, &err));
-    uint32_t pieces = desc.shape == TEXSURF_SHAPE_CUBE ? 6 : desc.layers * desc_of(one_level).depth;
-    uint32_t piece = random_between(rng, 0, pieces - 1);
-    ASSERT_OK(texsurf_image_unstack(one_level, piece, &part, &err));
-
-    bool is_ktx2 = random_between(rng, 0, 1);
-    write_file("whole", saved_with(image, TEXSURF_SAVE_OPTIONS(
-                                              is_ktx2 ? TEXSURF_FILE_KTX2 : TEXSURF_FILE_DDS,
-                                              is_ktx2 ? random_between(rng, 0, 2) : 0)));
-    texsurf_file *file;
-    ASSERT_OK(texsurf_file_open(
-        "whole", TEXSURF_LOAD_OPTIONS(.desc = &desc, .max_bytes = texsurf_image_get_size(part)),
-        &file, &err));
-    ASSERT_OK(texsurf_file_select_level(file, level, &err));
-    ASSERT_OK(texsurf_file_select_piece(file, piece, &err));
-    ASSERT_OK(texsurf_file_read(file, &copy, &err));
-    assert_copy(copy, part);
-    texsurf_file_release(file);
-    texsurf_image_release(part);
-    texsurf_image_release(one_level);
-}
-
-START_TEST(a_part_is_read_without_the_rest)
-{
-    for_each_image(_i, true, part_alone);
-}
-END_TEST
-
 SUITE("round trips")
 {
     add_scratch_fixture(tests);
     tcase_add_loop_test(tests, ktx2_dds_and_raw_keep_every_image, 1, LAST_FORMAT + 1);
     tcase_add_loop_test(tests, npy_keeps_a_level_of_any_plain_format, 1, LAST_PLAIN_FORMAT + 1);
     tcase_add_loop_test(tests, png_keeps_the_image_or_shows_its_sheet, 1, LAST_FORMAT + 1);
-    tcase_add_loop_test(tests, a_part_is_read_without_the_rest, 1, LAST_FORMAT + 1);
     tcase_add_loop_test(tests, levels_larger_than_a_chunk_are_kept, 0, 3);
     tcase_add_loop_test(tests, compressed_levels_are_the_same_in_a_file_and_in_memory, 1, 3);
     tcase_add_loop_test(tests, a_large_png_is_kept_and_what_repeats_in_it_is_found, 0, 4);

@@ -6,16 +6,21 @@ FUZZ_COMPILE = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(DEFS) $(AM_CPPFLAGS) 
 	-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FUZZED_FILES = tests/fuzz/probe.c $(libtexsurf_file_la_SOURCES) $(libtexsurf_common_la_SOURCES) \
 	$(filter lib/core/% lib/host/%,$(libtexsurf_internal_la_SOURCES))
-FUZZ_OBJECTS = $(patsubst %.c,fuzz/%.fuzz-o,$(filter %.c,$(FUZZED_FILES)))
+FUZZ_OBJECTS = $(patsubst %.c,fuzz/%.fuzz-o,$(filter %.c,$(FUZZED_FILES))) \
+	$(patsubst %.cpp,fuzz/%.fuzz-o,$(filter %.cpp,$(libtexsurf_exr_la_SOURCES)))
 
 fuzz/%.fuzz-o: %.c $(filter-out %.c,$(FUZZED_FILES))
 	$(FUZZ_COMPILE) -c -o $@ $<
+
+fuzz/%.fuzz-o: %.cpp
+	$(subst -std=c11,-std=c++17,$(FUZZ_COMPILE)) -c -o $@ $<
 
 fuzz/objects.a: $(FUZZ_OBJECTS)
 	$(AM_V_AR)rm -f $@ && $(AR) qc $@ $^
 
 $(FUZZ_TYPES:%=fuzz/%): fuzz/%: tests/fuzz/target.c fuzz/objects.a
-	$(FUZZ_COMPILE) -fsanitize=fuzzer -DFUZZ_TYPE='"$*"' -o $@ $^ $(FILE_DEPS_LIBS) -lm
+	$(FUZZ_COMPILE) -fsanitize=fuzzer -fsanitize-link-c++-runtime -DFUZZ_TYPE='"$*"' -o $@ $^ $(FILE_DEPS_LIBS) \
+		$(FILE_TYPES_LIBS) $(FILE_TYPES_LDFLAGS) -lm
 
 .PHONY: fuzz $(FUZZ_TYPES:%=fuzz-%)
 fuzz: $(FUZZ_TYPES:%=fuzz-%)

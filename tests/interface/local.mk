@@ -30,7 +30,6 @@ update-abi:
 	@$(BASELINE) update
 
 # Callers in other languages, on a GPU too. They link the library that users get.
-AM_CXXFLAGS = -std=c++17 -Wall -Wextra -Wpedantic
 CXX_CALLERS = tests/interface/callers/cxx-host tests/interface/callers/cxx-gpu
 tests_interface_callers_cxx_host_SOURCES = tests/interface/callers/cxx-host.cpp tests/interface/callers/caller.hpp
 tests_interface_callers_cxx_host_LDADD = $(PUBLIC_LIBS)

@@ -38,13 +38,15 @@ static const cli_option max_bytes_option = {"max-bytes", "BYTES",
                                             .help = "the largest image to load (default 16GiB)"};
 static const cli_option array_option = {
     "array", "NAME", .help = "which array of an NPZ file; FILE.npz:NAME says the same"};
+static const cli_option keep_orientation_option = {
+    "keep-orientation", .help = "leave a photo as stored, where its file asks for it to be turned"};
 const cli_option cli_keep_order_option = {
     "keep-order", .help = "stack the files in the order given, not by name"};
 
 const cli_group cli_input_group = {
     "Input",
     CLI_OPTIONS(&type_option, &offset_option, &byte_order_option, &channels_option, &array_option,
-                &max_bytes_option),
+                &max_bytes_option, &keep_orientation_option),
 };
 
 bool cli_is_standard_stream(const char *path)
@@ -207,6 +209,7 @@ static cli_status read_options(const cli_args *args, const char *path, texsurf_a
     CLI_TRY(refuse_zero_size(args, desc));
     CLI_TRY(begin_reading(args, path, options));
     options->desc = desc;
+    options->flags |= cli_has(args, &keep_orientation_option) ? TEXSURF_LOAD_KEEP_ORIENTATION : 0;
     options->array = cli_get(args, &array_option);
     CLI_TRY(read_raw_options(args, options));
     if (options->channels > 1 && options->channels <= 4)

@@ -51,7 +51,7 @@ static const cli_option range_option = {
 static const cli_option columns_option = {
     "to-columns", "N", .help = "the layers, faces or slices side by side in a PNG"};
 static const cli_option compression_option = {
-    "to-compression", "HOW", .help = "how a KTX2, TIFF or NIfTI file is packed (default none)",
+    "to-compression", "HOW", .help = "how a KTX2, TIFF, NIfTI or EXR file is packed",
     .choices = texsurf_compression_get_name};
 static const cli_option effort_option = {"to-effort", "N",
                                          .help = "1 to 22 for zstd, 1 to 9 for zlib and PNG"};
@@ -75,16 +75,24 @@ static cli_status read_type(const cli_args *args, const char *path, texsurf_file
     texsurf_error err;
     texsurf_status status = texsurf_file_type_from_path(path, &named, &err);
 
-    if (status != TEXSURF_OK && err.rule == TEXSURF_RULE_FILE_PACKAGE)
-        return cli_check(status, &err);
-
     *type = named;
     CLI_TRY(cli_read_choice(args, &type_option, type));
-    if (status == TEXSURF_OK && *type != named)
-        return cli_refuse_value(args, &type_option, "%s names a %s file: make them agree", path,
-                                texsurf_file_type_get_name(named));
+    if (status == TEXSURF_OK && *type != named) {
+        /* Scripts for release 0.1 may give any type the extension of one that came later. */
+        if (named <= TEXSURF_FILE_RAW)
+            return cli_refuse_value(args, &type_option, "%s names a %s file: make them agree", path,
+                                    texsurf_file_type_get_name(named));
+        cli_note("%s names a %s file, and is written as %s", path,
+                 texsurf_file_type_get_name(named), texsurf_file_type_get_name(*type));
+    }
+    uint32_t features = texsurf_file_type_get_features(*type);
+    if ((features & TEXSURF_FILE_CAN_READ) && !(features & TEXSURF_FILE_CAN_WRITE))
+        return cli_refuse_value(args, &type_option, "%s is only read: write png instead",
+                                texsurf_file_type_get_title(*type));
     if (*type != TEXSURF_FILE_NONE)
         return CLI_OK;
+    if (err.rule == TEXSURF_RULE_FILE_PACKAGE)
+        return cli_check(status, &err);
     if (cli_is_standard_stream(path))
         return cli_fail_usage("standard output has no extension: add --to-type TYPE");
     return cli_fail_usage("%s", err.message);

@@ -37,6 +37,9 @@ texsurf_format cli_output_format(const cli_output *output, texsurf_format format
  * after a failure. */
 cli_status cli_load_part(const cli_args *args, const cli_output *output, texsurf_image **image);
 
+/* The same for the output's layer alone, which is then no longer left to select. */
+cli_status cli_load_layer(const cli_args *args, cli_output *output, texsurf_image **image);
+
 /*
  * The steps from an image to its file. The first two replace `*image` where they have work to do;
  * it stays the caller's to release, after a failure too.

@@ -140,3 +140,10 @@ cli_status cli_load_part(const cli_args *args, const cli_output *output, texsurf
     texsurf_file_release(file);
     return status;
 }
+
+cli_status cli_load_layer(const cli_args *args, cli_output *output, texsurf_image **image)
+{
+    cli_output layer_alone = {.layer = output->layer};
+    output->layer.given = false;
+    return cli_load_part(args, &layer_alone, image);
+}

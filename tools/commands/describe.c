@@ -80,6 +80,8 @@ static void print_file(const texsurf_file *file)
                    info.stored_format, info.compression ? ", " : "",
                    info.compression ? texsurf_compression_get_name(info.compression) : "",
                    info.wants_mips ? ", asks for mips to be built" : "");
+    if (info.volumes)
+        cli_print_line("  volumes   %u of this size; --layer N takes one", info.volumes);
 
     const char *key;
     for (size_t i = 0; (key = texsurf_file_get_metadata_key(file, i)); i++) {
@@ -211,5 +213,7 @@ json_t *describe_as_json(const description *array)
     object = cli_json_set(object, "compression",
                           json_string(texsurf_compression_get_name(info.compression)));
     object = cli_json_set(object, "wants_mips", json_boolean(info.wants_mips));
+    if (info.volumes)
+        object = cli_json_set(object, "volumes", json_integer(info.volumes));
     return cli_json_set(object, "metadata", metadata_json(array->file));
 }

@@ -96,7 +96,7 @@ static cli_status run_mips(const cli_args *args)
     CLI_TRY(cli_read_output(args, &output));
 
     texsurf_image *image;
-    CLI_TRY(cli_load_image(args, args->operands[0], &image));
+    CLI_TRY(cli_load_layer(args, &output, &image));
     cli_status status = write_chain(args, &output, levels, &mips, &image);
     texsurf_image_release(image);
     return status;

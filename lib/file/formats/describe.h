@@ -31,6 +31,23 @@ static inline texsurf_format txs_plain_format(uint32_t channels, uint32_t bits,
     return format;
 }
 
+/* What a file that knows only UINT, SINT and FLOAT calls such numbers. */
+static inline texsurf_number txs_stored_number(texsurf_number number)
+{
+    if (number == TEXSURF_NUMBER_UNORM)
+        return TEXSURF_NUMBER_UINT;
+    return number == TEXSURF_NUMBER_SNORM ? TEXSURF_NUMBER_SINT : number;
+}
+
+/* The format that such a file loads as. Short integers are normalized, so that they filter. */
+static inline texsurf_format txs_usual_format(uint32_t channels, uint32_t bits,
+                                              texsurf_number number)
+{
+    if (bits < 32 && number != TEXSURF_NUMBER_FLOAT)
+        number = number == TEXSURF_NUMBER_SINT ? TEXSURF_NUMBER_SNORM : TEXSURF_NUMBER_UNORM;
+    return txs_plain_format(channels, bits, number);
+}
+
 /* The N of BCN, or 0 for a plain format. */
 static inline uint32_t txs_block_family(texsurf_format format)
 {

@@ -3,6 +3,7 @@
 #define TXS_FILE_IO_BYTES_H
 
 #include "core/base/arithmetic.h"
+#include "core/base/items.h"
 
 #include <stddef.h>
 

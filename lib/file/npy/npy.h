@@ -15,6 +15,7 @@ typedef struct txs_npy_header {
     texsurf_tensor array; /* As stored, without its data. */
     bool is_bool, big_endian, fortran_order;
     uint64_t dict_offset, data_offset;
+    double slope, intercept; /* For a NIfTI scan: applied on the way to float32, unless 0. */
 } txs_npy_header;
 
 /* Read the header, and check that the file has the data. */

@@ -32,16 +32,26 @@ static int64_t extend_sign(uint64_t bits, uint32_t width)
 
 static float to_float(transfer *transfer, uint64_t bits)
 {
-    const texsurf_tensor *array = &transfer->header->array;
-    if (array->number == TEXSURF_NUMBER_UINT)
-        return (float)bits;
-    if (array->number == TEXSURF_NUMBER_SINT)
-        return (float)extend_sign(bits, array->bits);
-    if (array->bits == 16)
-        return texsurf_half_to_float((unsigned)bits);
-
+    const txs_npy_header *header = transfer->header;
+    const texsurf_tensor *array = &header->array;
     double wide;
-    memcpy(&wide, &bits, sizeof wide);
+    if (array->number == TEXSURF_NUMBER_UINT) {
+        if (header->slope == 0)
+            return (float)bits;
+        wide = (double)bits;
+    } else if (array->number == TEXSURF_NUMBER_SINT) {
+        if (header->slope == 0)
+            return (float)extend_sign(bits, array->bits);
+        wide = (double)extend_sign(bits, array->bits);
+    } else if (array->bits == 16) {
+        return texsurf_half_to_float((unsigned)bits);
+    } else if (array->bits == 32) {
+        wide = texsurf_bits_to_float((unsigned)bits);
+    } else {
+        memcpy(&wide, &bits, sizeof wide);
+    }
+    if (header->slope != 0)
+        wide = wide * header->slope + header->intercept;
     float narrow = (float)wide;
     transfer->overflows += __builtin_fabsf(narrow) > FLT_MAX && __builtin_fabs(wide) <= DBL_MAX;
     return narrow;

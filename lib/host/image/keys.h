@@ -22,6 +22,10 @@
 #define TXS_KEY_TRANSFER "texsurf.transfer"
 #define TXS_TRANSFER_SRGB "srgb"
 
+/* What only NIfTI has a place for: its units and its intent, and its header's line of text. */
+#define TXS_KEY_NIFTI_CODES "nifti.codes"
+#define TXS_KEY_NIFTI_DESCRIPTION "nifti.description"
+
 static inline bool txs_metadata_is(const texsurf_image *image, const char *key, const char *text)
 {
     const char *value = texsurf_image_get_metadata(image, key, NULL);

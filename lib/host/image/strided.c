@@ -1,5 +1,6 @@
 #include "host/image/strided.h"
 
+#include "core/base/items.h"
 #include "host/image/stored.h"
 
 #include <string.h>
@@ -13,29 +14,9 @@ typedef struct rows {
     uint64_t count;
 } rows;
 
-/* Inlined with a constant size, so that each memcpy becomes a single move. */
-TXS_INLINE void move_items_of(rows row, size_t size)
-{
-    for (int64_t x = 0; x < (int64_t)row.count; x++)
-        memcpy(row.target + x * row.target_step, row.source + x * row.source_step, size);
-}
-
 static void move_items(rows row, size_t size)
 {
-    if (row.target_step == (int64_t)size && row.source_step == (int64_t)size)
-        memcpy(row.target, row.source, row.count * size);
-    else if (size == 1)
-        move_items_of(row, 1);
-    else if (size == 2)
-        move_items_of(row, 2);
-    else if (size == 4)
-        move_items_of(row, 4);
-    else if (size == 8)
-        move_items_of(row, 8);
-    else if (size == 16)
-        move_items_of(row, 16);
-    else
-        move_items_of(row, size);
+    txs_copy_items(row.target, row.target_step, row.source, row.source_step, row.count, size);
 }
 
 /* Moves four channels at once, the fourth being the next texel's red, and then sets that one. */

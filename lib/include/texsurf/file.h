@@ -61,7 +61,7 @@ TEXSURF_API uint32_t texsurf_file_type_get_features(texsurf_file_type type);
 /** The name as prose spells it, such as "KTX2", or NULL if @p type is none. Since 0.2. */
 TEXSURF_API const char *texsurf_file_type_get_title(texsurf_file_type type);
 
-/** How a KTX2 or TIFF file packs its texels, on top of their format. For NIfTI, zlib is gzip. */
+/** How a file packs its texels, on top of their format. zlib is NIfTI's gzip, and EXR's ZIP. */
 typedef uint32_t texsurf_compression;
 enum {
     TEXSURF_COMPRESSION_NONE = 0,
@@ -98,6 +98,8 @@ enum {
      * its length. Only that shows raw data to be longer than described. Since 0.2.
      */
     TEXSURF_LOAD_READ_AHEAD = 1 << 1,
+    /** Leave a JPEG, TIFF or HDR picture as stored, where it asks to be turned. Since 0.2. */
+    TEXSURF_LOAD_KEEP_ORIENTATION = 1 << 2,
 };
 
 /** How to read a file. NULL takes the file at its word. */
@@ -226,8 +228,9 @@ TEXSURF_API const void *texsurf_file_get_metadata(const texsurf_file *file, cons
 /**
  * Narrow @p file to one of its levels. Its descriptor and metadata become the part's, and
  * texsurf_file_read() reads, and counts against `max_bytes`, that part alone. Compressed data is
- * unpacked as far as the part; only an NPY array in Fortran order is read whole. This call reads
- * nothing. Fails with ::TEXSURF_RULE_LEVEL_RANGE past the last. Since 0.2.
+ * unpacked as far as the part; an NPY array in Fortran order, and a picture named as 1D layers,
+ * are read whole. This call reads nothing. Fails with ::TEXSURF_RULE_LEVEL_RANGE past the last.
+ * Since 0.2.
  */
 TEXSURF_API texsurf_status texsurf_file_select_level(texsurf_file *file, uint32_t level,
                                                      texsurf_error *err);
@@ -263,7 +266,7 @@ enum {
 typedef struct texsurf_save_options {
     uint32_t struct_size;
     texsurf_file_type type;          /**< 0 is that of the path's extension. */
-    texsurf_compression compression; /**< For KTX2, TIFF and NIfTI. */
+    texsurf_compression compression; /**< For KTX2, TIFF, NIfTI and OpenEXR. */
     /** 1 to 22 for zstd, 1 to 9 for zlib and PNG. 0 is their own default, but favours speed for a
      * PNG of over 4 MiB of texels. */
     uint32_t effort;

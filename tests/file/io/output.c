@@ -183,9 +183,9 @@ SUITE("output")
 {
     add_scratch_fixture(tests);
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_loop_test(tests, a_stopped_write_leaves_nothing, 1, TEXSURF_FILE_RAW + 1);
+    add_test_of_written_types(tests, a_stopped_write_leaves_nothing, TEXSURF_FILE_PNG);
     tcase_add_test(tests, a_killed_write_keeps_the_old_file);
-    tcase_add_loop_test(tests, a_write_without_room_leaves_nothing, 1, TEXSURF_FILE_RAW + 1);
+    add_test_of_written_types(tests, a_write_without_room_leaves_nothing, TEXSURF_FILE_PNG);
     tcase_add_test(tests, a_closed_pipe_is_an_error_and_no_signal);
     tcase_add_test(tests, a_link_is_followed_and_permissions_are_kept);
     tcase_add_test(tests, a_named_pipe_is_written_in_place);

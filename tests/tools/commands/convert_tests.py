@@ -159,6 +159,16 @@ class Outputs(CommandTest):
         self.texsurf("convert photo.png -o photo.png")
         self.assertEqual(files.read_png(self.read("photo.png")).values, values)
 
+    def test_a_type_that_is_only_read_is_a_misuse_in_every_build(self):
+        for name in ("out.jpg", "out.JPEG", "out.hdr"):
+            self.misused(f"convert absent.png -o {name}", "only read", "write .png")
+
+    def test_to_type_overrules_the_extension_of_an_optional_type(self):
+        values = self.write_photo()
+        for name in ("out.tif", "out.nii.gz", "out.hdr"):
+            self.texsurf(f"convert photo.png -o {name} --to-type raw")
+            self.assertEqual(list(self.read(name)), values)
+
     def test_a_bad_destination_is_found_before_the_input_is_read(self):
         self.refused("convert absent.png -o nowhere/out.npy", "folder nowhere")
         (self.folder / "folder.npy").mkdir()
