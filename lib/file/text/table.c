@@ -1,6 +1,7 @@
 /* Numbers in lines, as spreadsheets, NumPy, pandas, R and editors save them. */
 #include "file/text/parser.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -10,6 +11,8 @@ enum {
 };
 
 static const char *const axis_names[] = {"x", "y", "z", "layer", "lod"};
+static const char *const summary_labels[] = {"total",   "totals", "grand total", "subtotal", "sum",
+                                             "average", "mean",   "summe",       "gesamt"};
 
 typedef struct row {
     size_t count; /* Without the empty fields at the end. */
@@ -26,6 +29,8 @@ typedef struct table {
     size_t kept;           /* How many of its fields are read, */
     int order[MAX_FIELDS]; /* and which. */
     bool is_gap[MAX_FIELDS];
+    txs_word summary;    /* The label of the first row that sums up those above it. */
+    bool has_no_summary; /* The first row has such a label, so it is a name like any other. */
     /* Some number with a decimal point, one with a comma, and one whose comma cannot group digits.
      */
     txs_word point, comma, sure_comma;
@@ -250,6 +255,48 @@ static texsurf_status read_row(table *table, const row *row, txs_word line)
     return txs_parser_end_row(parser, line.end);
 }
 
+/* The field that says "Total" or the like, or an empty word. */
+static txs_word find_summary_label(const row *row)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        txs_word field = row->fields[i];
+        if (is_empty(field) || !isalpha((unsigned char)*field.start))
+            continue;
+        size_t length = (size_t)(field.end - field.start) - (field.end[-1] == ':');
+        for (size_t label = 0; label < TXS_COUNT(summary_labels); label++) {
+            if (length == strlen(summary_labels[label]) &&
+                starts_with(field, summary_labels[label]))
+                return field;
+        }
+    }
+    return (txs_word){NULL, NULL};
+}
+
+/* Spreadsheets end a table with sums, which beside their label look like any other row. */
+static texsurf_status read_row_or_summary(table *table, const row *row, txs_word line)
+{
+    txs_parser *parser = table->parser;
+    txs_word label = find_summary_label(row);
+    if (!table->width) {
+        TXS_TRY(choose_fields(table, row));
+        table->has_no_summary = !is_empty(label);
+    }
+    if (!is_empty(label) && !table->has_no_summary) {
+        if (!is_empty(table->summary))
+            return TEXSURF_OK;
+        table->summary = label;
+        return txs_job_note(&parser->file->job, parser->err,
+                            "line %" PRIu64 " is labelled \"%s\", so the table ends above it",
+                            txs_parser_line_of(parser, line.start), txs_word_quote(label).text);
+    }
+    if (!is_empty(table->summary))
+        return txs_parser_refuse(parser, table->summary.start,
+                                 "\"%s\" may label a sum or a row like the others: remove the row, "
+                                 "or give it another name",
+                                 txs_word_quote(table->summary).text);
+    return read_row(table, row, line);
+}
+
 static bool repeats_header(const table *table, txs_word line)
 {
     size_t length = (size_t)(line.end - line.start);
@@ -289,9 +336,7 @@ static texsurf_status read_line(table *table, txs_word line)
         table->has_title = true;
         return TEXSURF_OK;
     }
-    if (!table->width)
-        TXS_TRY(choose_fields(table, &row));
-    return read_row(table, &row, line);
+    return read_row_or_summary(table, &row, line);
 }
 
 static texsurf_status check_decimals(const table *table)

@@ -20,6 +20,11 @@ SPELLINGS = (
     'name,y,x\n"Lake, A;\nnorth",2.25,1.5\n12" well #2,0.5,12\n',
     "name\ty\tx\nLake A\t2.25\t1.5\nB\t0.5\t12\n",
     "name,y,x\nA &amp; B,2.25,1.5\nC,0.5,12\n",
+    "name,x,y\nTotal station,1.5,2.25\nB,12,0.5\nTotal,13.5,2.75\n",
+    "x;y;name\n1,5;2,25;A\n12;0,5;B\n\n13,5;;TOTAL:\n6,75;1,375;Average\n",
+    ",x,y\n0,1.5,2.25\n1,12,0.5\nsum,13.5,2.75\n",
+    "x,y\n1.5,2.25\n12,0.5\nTotal,2.75\n",
+    "kind,x,y\nmean,1.5,2.25\nmean,12,0.5\n",
     "```\n1.5 2.25\n12 0.5\n```\n",
     "[[1.5, 2.25], [12, 0.5]]",
     "(1.5, 2.25)\n(12, 0.5)\n",
@@ -35,6 +40,7 @@ FAULTS = (
     ("1,234\t2\n", "1,234", "decimals or thousands"),
     ("1.5;2,5\n", "2,5", "have a point"),
     ("x,y,X\n1,2,3\n", "two columns are named x"),
+    ("name,x,y\nA,1,2\nSubtotal,1,2\nB,3,4\n", "line 3", '"Subtotal"'),
     ("[[1, 2], [3]]", "row 2"),
     ("[[1, 2], ..., [3, 4]]", '"..."'),
     ("[[1, 2], [3, 4]", "still open"),
@@ -58,6 +64,12 @@ class Coords(CommandTest):
             self.write("points", data)
             got = self.text(f"{self.line} -o - --to-type csv")
             self.assertEqual(got, "1.5,2.25\n12,0.5\n", data)
+
+    def test_a_row_of_totals_is_left_out_with_a_note(self):
+        self.write("points", b"name,x,y\nA,1,2\nB,3,4\nTotal,4,6\n")
+        samples, notes = self.texsurf(f"{self.line} -o - --to-type csv")
+        self.assertEqual(samples, b"1,2\n3,4\n")
+        self.assertIn('line 4 is labelled "Total"', notes)
 
     def test_a_fault_is_named(self):
         for text, *words in FAULTS:
