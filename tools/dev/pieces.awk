@@ -3,16 +3,54 @@
 #
 # The driver's compiler inlines nothing, so the host pastes each function in. For that a function
 # becomes a block, a call becomes the line "#name", and their parameters become 32-bit registers.
+#
+# A third of the text is opcodes, so one byte stands for each common one, with the end of the
+# statement before it. The strings for these bytes, from 128 on, go to the file named by `opcodes`.
 
 function emit(line)
 {
     text = text line "\\n"
 }
 
+function count_opcodes(text,    statements, i)
+{
+    for (i = split(text, statements, /;\\n/); i > 1; i--) {
+        if (match(statements[i], /^[a-z][a-z0-9.]* /))
+            uses[substr(statements[i], 1, RLENGTH)]++
+    }
+}
+
+# Takes the opcode that has the most uses out of the count.
+function commonest(    opcode, best)
+{
+    for (opcode in uses) {
+        if (best == "" || uses[opcode] > uses[best] || uses[opcode] == uses[best] && opcode < best)
+            best = opcode
+    }
+    delete uses[best]
+    return best
+}
+
+function print_abbreviated(row,    statements, count, i, opcode)
+{
+    count = split(row, statements, /;\\n/)
+    printf "%s", statements[1]
+    for (i = 2; i <= count; i++) {
+        opcode = substr(statements[i], 1, index(statements[i], " "))
+        if (opcode in bytes)
+            printf "\\%o%s", bytes[opcode], substr(statements[i], length(opcode) + 1)
+        else
+            printf ";\\n%s", statements[i]
+    }
+    print ""
+}
+
 function finish()
 {
-    if (name != "offers")
-        printf "{\"%s\", \"%s\"},\n", name, text
+    if (name != "offers") {
+        rows[++row_count] = "{\"" name "\", \"" text "\"},"
+        count_opcodes(text)
+    }
     name = text = kind = ""
     defined = 0
 }
@@ -132,3 +170,13 @@ name == "" && /^\.(func|extern|visible|global|const|shared)/ {
 }
 
 /^\.address_size/ || depth == 0 && name != "" && (/;$/ || defined) { finish() }
+
+END {
+    for (byte = 128; byte < 256; byte++) {
+        opcode = commonest()
+        bytes[opcode] = byte
+        print "\";\\n" opcode "\"," >opcodes
+    }
+    for (row = 1; row <= row_count; row++)
+        print_abbreviated(rows[row])
+}

@@ -22,20 +22,28 @@ static void append(assembly *work, text *to, const char *from, size_t length)
         memcpy(to->items + to->size.count - length, from, length);
 }
 
-/* "?3" stands for choice 3. */
-static text make_choices(assembly *work, const char *piece)
+/* Spells out the opcodes, and the choices: "?3" stands for choice 3. */
+static text expand(assembly *work, const char *piece)
 {
     text made = {0};
-    for (char *mark; (mark = strchr(piece, '?'));) {
-        append(work, &made, piece, (size_t)(mark - piece));
-        unsigned long index = strtoul(mark + 1, &mark, 10);
-        char number[16];
-        append(work, &made, number,
-               (size_t)snprintf(number, sizeof number, "%u", work->choices[index]));
-        piece = mark;
+    for (;;) {
+        const char *plain = piece;
+        while (*piece && *piece != '?' && (unsigned char)*piece < TXS_FIRST_OPCODE)
+            piece++;
+        append(work, &made, plain, (size_t)(piece - plain) + !*piece);
+        if (!*piece)
+            return made;
+
+        char number[16], *after;
+        const char *spelled = number;
+        if (*piece == '?') {
+            snprintf(number, sizeof number, "%u", work->choices[strtoul(piece + 1, &after, 10)]);
+            piece = after;
+        } else {
+            spelled = txs_ptx_opcodes[(unsigned char)*piece++ - TXS_FIRST_OPCODE];
+        }
+        append(work, &made, spelled, strlen(spelled));
     }
-    append(work, &made, piece, strlen(piece) + 1);
-    return made;
 }
 
 static int compare_name(const void *name, const void *piece)
@@ -60,7 +68,7 @@ static void declare(assembly *work, const txs_embedded *variable)
 /* NOLINTNEXTLINE(misc-no-recursion): no piece calls itself. */
 static void paste(assembly *work, const txs_embedded *piece)
 {
-    text made = make_choices(work, piece->text);
+    text made = expand(work, piece->text);
     for (char *at = made.items; work->outcome.status == TEXSURF_OK && *at;) {
         size_t length = strcspn(at, " \n,;()[]+");
         char after = at[length];

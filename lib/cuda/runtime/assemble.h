@@ -10,6 +10,12 @@
 extern const txs_embedded txs_ptx_pieces[];
 extern const size_t txs_ptx_piece_count;
 
+/* What each byte from TXS_FIRST_OPCODE on stands for in a piece. */
+extern const char *const txs_ptx_opcodes[];
+enum {
+    TXS_FIRST_OPCODE = 128
+};
+
 /* The PTX of a skeleton with these choices made, and of all that it uses. The caller frees it. */
 texsurf_status txs_assemble(const char *skeleton, const unsigned choices[TXS_MAX_CHOICES],
                             char **out, texsurf_error *err);
