@@ -1,7 +1,7 @@
 /*
  * A case: a random image, a way to sample it, and rows of coordinates. Its class, a seed and its
- * number decide every bit. Whoever changes what is drawn must raise VERIFY_VERSION, and record
- * tests/host/sampler/h100.json again.
+ * number decide every bit. Users' recordings depend on that, so what a class draws never changes.
+ * A new class needs a recording in tests/host/sampler.
  */
 #ifndef VERIFY_CASE_H
 #define VERIFY_CASE_H

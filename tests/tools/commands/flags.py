@@ -4,7 +4,7 @@ import os
 import subprocess
 
 from harness import CommandTest, main
-from verify_tests import CORPUS
+from verify_tests import RECORDINGS
 
 BUILDS = [
     os.path.abspath(f"{os.environ.get('builddir', '.')}/tests/host/sampler/texsurf-{name}")
@@ -20,7 +20,8 @@ class Flags(CommandTest):
 
     def test_samples(self):
         for build in BUILDS:
-            self.run_build(build, "verify", "--replay", CORPUS)
+            for recording in RECORDINGS:
+                self.run_build(build, "verify", "--replay", recording)
 
     def test_mips_of_random_bits(self):
         for format, size in (("rg32f", 8), ("rgba16f", 8), ("rgba8-srgb", 4), ("r8-snorm", 1)):

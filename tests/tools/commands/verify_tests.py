@@ -5,6 +5,8 @@ from pathlib import Path
 from harness import CommandTest
 
 CORPUS = Path(__file__).absolute().parents[2] / "host" / "sampler" / "h100.json"
+# The first is release 0.1's, which must keep replaying. The others have the classes added since.
+RECORDINGS = [CORPUS, *sorted(CORPUS.parent.glob("h?00-*.json"))]
 
 
 class Verify(CommandTest):
@@ -15,9 +17,10 @@ class Verify(CommandTest):
         self.write("gpu.json", json.dumps(recording | fields).encode())
 
     def test_the_twin_gives_every_recorded_answer_of_every_class(self):
-        rows = self.objects(f"verify --replay {shlex.quote(str(CORPUS))}")
+        lines = (f"verify --replay {shlex.quote(str(path))}" for path in RECORDINGS)
+        rows = [row for line in lines for row in self.objects(line)]
         names = self.notes("verify nonsense", status=2).strip().split(": use ")[1]
-        self.assertEqual([row["class"] for row in rows], names.split(" or huge")[0].split(", "))
+        self.assertCountEqual([row["class"] for row in rows], names.split(" or huge")[0].split(", "))
         for row in rows:
             self.assertGreater(row["values"], 0, row)
             self.assertEqual((row["equal"], row["refused"]), (row["values"], 0), row)
