@@ -12,11 +12,13 @@ enum {
     WARP = 32,
 };
 
-/* Found by trial on an H100. Other values change the speed alone. */
+/* Found by trial on an H100 and an H200. Other values change the speed alone. */
 enum {
     FIRST_WAVE = 132,
     FEW_BLOCKS = 256, /* Tiles shrink to make this many. */
     FEW_BLOCKS_THREADS = 384,
+    WAVE_BLOCKS = 512,
+    WAVE_TILE_BYTES = 128 << 10,
     LEAST_THREADS = 32,
     LEAST_TILE_BYTES = 8192,
     SINGLE_TILE_BYTES = 16384, /* A level of up to this many is not cut. */
@@ -254,6 +256,15 @@ static uint64_t cost_of(const chain *chain, const tiling *tiles, unsigned last, 
                        : LAUNCH_NS + slices * left / LATER_BYTES_PER_NS);
 }
 
+/* Tiles that are halved twice on the way in take so little room that all may run at once. */
+static unsigned most_tile_bytes(const chain *chain, unsigned top, unsigned slices)
+{
+    bool one_wave = chain->axes == 2 && slices == 1 && chain->halvings == 2 &&
+                    !is_odd(chain, top) &&
+                    level_bytes(chain, top) <= (uint64_t)WAVE_BLOCKS * WAVE_TILE_BYTES;
+    return one_wave ? WAVE_TILE_BYTES : workload_of(chain, is_odd(chain, top))->tile_bytes;
+}
+
 static tiling choose_tiling(const chain *chain, unsigned top, unsigned last, unsigned slices)
 {
     tiling best = one_tile(chain, top, last);
@@ -262,7 +273,7 @@ static tiling choose_tiling(const chain *chain, unsigned top, unsigned last, uns
         return best;
 
     uint64_t bytes = TXS_MAX(slices * level_bytes(chain, top) / FEW_BLOCKS, LEAST_TILE_BYTES);
-    bytes = TXS_MIN(bytes, workload_of(chain, is_odd(chain, top))->tile_bytes);
+    bytes = TXS_MIN(bytes, most_tile_bytes(chain, top, slices));
     uint64_t least = UINT64_MAX;
     for (unsigned bottom = top + 1; bottom <= last; bottom++) {
         tiling tiles = cut(chain, top, bottom, (unsigned)bytes);

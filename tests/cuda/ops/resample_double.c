@@ -285,7 +285,7 @@ START_TEST(layers_with_levels_are_filtered_through_their_chain)
                                      TEXSURF_RESAMPLING(.level = 2, .layer = 2), stream, &err));
     assert_job(
         "linear_by_matrix",
-        CHOICES(TEXTURE(LAYERS, UNORM8, 4), TARGET(LAYERS, RGB10A2, 4, 16), [TXS_RESAMPLE_WALK] = 1,
+        CHOICES(TEXTURE(LAYERS, UNORM8, 4), TARGET(LAYERS, RGB10A2, 4, 4), [TXS_RESAMPLE_WALK] = 1,
                 [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_LAYERED, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
                 TXS_CLAMP),
         &(txs_resample_job){
@@ -319,9 +319,12 @@ START_TEST(blocks_are_read_through_a_plain_texture)
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC, .address = TEXSURF_ADDRESS_WRAP), NULL,
         stream, &err));
     const txs_resample_job *job = JOB(txs_resample_job, 0, "cubic_by_matrix");
-    assert_made_for(0,
-                    CHOICES(TEXTURE(PLANE, WORD, 4), TARGET(PLANE, UNORM8, 4, 16),
-                            [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_ADDRESS] = TXS_WRAP, TXS_WRAP));
+    assert_made_for(
+        0,
+        CHOICES(
+            TEXTURE(PLANE, WORD, 4),
+            TARGET(PLANE, UNORM8, 4, 4), [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_ADDRESS] = TXS_WRAP,
+            TXS_WRAP));
     double_object texture = object_of(job->source.base);
     ck_assert_ptr_eq(texture.resource.res.array.hArray, texsurf_array_get_handle(source, 0));
     ck_assert_int_eq(texture.sampler.filterMode, CU_TR_FILTER_MODE_POINT);
@@ -360,12 +363,10 @@ START_TEST(a_pitched_plane_is_read_where_it_lies)
         TEXSURF_SOURCE(.device = frame, .offset = 7680, .stride_y = 128),
         TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RG8, 50, 30),
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR), NULL, stream, &err));
-    assert_job("exact_sliding",
+    assert_job("exact_staged_by_matrix",
                CHOICES(SOURCE(MEMORY, UNORM8, 2, 2),
                        TARGET(MEMORY, UNORM8, 2, 8), [TXS_RESAMPLE_LOAD_BYTES] = 16,
-                       [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_WALK_ADDRESS] = TXS_CLAMP,
-                       [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_ROWS, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
-                       TXS_CLAMP),
+                       [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP),
                &(txs_resample_job){.source = {frame + 7680, 1, {2, 128, 3840}},
                                    .target = {memory, 1, {2, 200, 8000}},
                                    .matrix = {{0.5}, {0, 0.75}},
