@@ -95,7 +95,8 @@ static texsurf_status choose(txs_bytes fatbin, uint16_t kind, uint32_t architect
         : has_group
             ? "the fatbin's entries are concatenated, and texsurf cannot read those: compile it "
               "without --concat, or give its PTX"
-            : "the fatbin holds no PTX: compile it with -arch=sm_90 or the like, which adds that");
+            : "the fatbin holds no PTX: compile it with -arch=sm_90 or the like, which adds that, "
+              "as -arch=native does not");
 }
 
 static texsurf_status unpack(const entry *packed, txs_unpacked *out)

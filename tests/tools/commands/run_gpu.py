@@ -98,8 +98,9 @@ class OnGpu(CommandTest):
     def test_what_nvcc_makes(self):
         if not shutil.which("nvcc"):
             self.skipTest("nvcc is not installed")
-        for kind in ("cubin", "fatbin"):
-            line = f"nvcc --{kind} -arch=native -I include -I {ROOT}/lib/include -DA=2 -DB=3 k.cu"
+        # A fatbin for the native architecture would hold no PTX to check launches by.
+        for kind, arch in (("cubin", "native"), ("fatbin", "sm_75")):
+            line = f"nvcc --{kind} -arch={arch} -I include -I {ROOT}/lib/include -DA=2 -DB=3 k.cu"
             subprocess.run(line.split(), cwd=self.folder, check=True)
             self.check_axpy(f"k.{kind} axpy")
             self.refused(f"run k.{kind} axpy null null f32:1", "[arg-size]")
