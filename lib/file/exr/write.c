@@ -224,6 +224,10 @@ texsurf_status txs_exr_write(txs_writer *writer, texsurf_error *err)
     if (writer->options.compression == TEXSURF_COMPRESSION_ZSTD)
         return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
                              "compression is zstd, which OpenEXR's readers lack: use zlib");
+    if (txs_metadata_is(writer->image, TXS_KEY_TRANSFER, TXS_TRANSFER_SRGB))
+        TXS_TRY(txs_job_note(&writer->job, err,
+                             "the values are sRGB's codes, which exr's readers take for linear "
+                             "light; load a picture of 8 bits as rgba8-srgb to have them decoded"));
     TXS_TRY(txs_writer_convert(writer, choose_format(desc->format), err));
     if (count_levels(desc) < desc->levels)
         TXS_TRY(txs_job_note(&writer->job, err,

@@ -277,6 +277,8 @@ texsurf_status txs_tiff_open(texsurf_file *file, texsurf_error *err)
     TXS_TRY(txs_callbacks_check(&stack->client.callbacks, err));
     TXS_TRY(find_series(file, stack, err));
     TXS_TRY(choose_format(file, stack, err));
+    if (stack->series.has_voxel_size)
+        TXS_TRY(txs_job_note(&file->job, err, "the size of its voxels is dropped"));
     if (stack->first.compression == COMPRESSION_ZSTD)
         file->compression = TEXSURF_COMPRESSION_ZSTD;
     else if (stack->first.compression == COMPRESSION_ADOBE_DEFLATE)

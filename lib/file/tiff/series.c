@@ -34,7 +34,8 @@ static uint64_t find_count(const char *text, const char *key)
 static txs_tiff_series arrange(uint64_t channels, uint64_t slices, uint64_t frames,
                                const char *order)
 {
-    txs_tiff_series series = {{channels, 0}, {slices, 0}, {frames, 0}, false, false};
+    txs_tiff_series series = {
+        .channels.count = channels, .slices.count = slices, .frames.count = frames};
     uint64_t step = 1;
     for (size_t i = 0; i < 3; i++) {
         struct txs_tiff_axis *axis = order[i] == 'C'   ? &series.channels
@@ -55,6 +56,7 @@ static txs_tiff_series read_imagej(const char *text, uint64_t pages)
         series = arrange(1, images, 1, "CZT");
     series.is_imagej = true;
     series.is_calibrated = strstr(text, "\ncf=") != NULL;
+    series.has_voxel_size = strstr(text, "\nunit=") || strstr(text, "\nspacing=");
     return series;
 }
 
@@ -66,8 +68,11 @@ static txs_tiff_series read_ome(const char *text, const txs_tiff_kind *kind)
     for (size_t i = 0; strncmp(stated, "XY", 2) == 0 && i < TXS_COUNT(orders); i++)
         order = strncmp(stated + 2, orders[i], 3) == 0 ? orders[i] : order;
     /* The space tells these from PhysicalSizeZ. SizeC counts the samples of a page too. */
-    return arrange(txs_divide_up(TXS_MIN(find_count(text, " SizeC="), UINT32_MAX), kind->samples),
-                   find_count(text, " SizeZ="), find_count(text, " SizeT="), order);
+    txs_tiff_series series =
+        arrange(txs_divide_up(TXS_MIN(find_count(text, " SizeC="), UINT32_MAX), kind->samples),
+                find_count(text, " SizeZ="), find_count(text, " SizeT="), order);
+    series.has_voxel_size = strstr(text, " PhysicalSize") != NULL;
+    return series;
 }
 
 /* Such as {"shape": [2, 30, 512, 512]}. The last axis that a page does not hold has the slices. */

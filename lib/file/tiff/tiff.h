@@ -54,6 +54,7 @@ typedef struct txs_tiff_series {
     } channels, slices, frames;
     bool is_imagej;
     bool is_calibrated; /* ImageJ maps its numbers to values by a function. */
+    bool has_voxel_size;
 } txs_tiff_series;
 
 /* The description may be NULL. Without one that is known, the pages are slices. */

@@ -122,6 +122,17 @@ class Exr(TypeTest):
         )
         self.check_failed_write("a.exr")
 
+    def test_codes_of_srgb_are_decoded_or_noted(self):
+        codes = self.noise((5, 7, 4), "u1")
+        self.write(codes, "--format rgba8-srgb -o a.png")
+        self.texsurf("convert a.png -o a.exr")
+        self.assert_noted("linear light", "rgba8-srgb")
+        self.texsurf("convert a.png --format rgba8-srgb -o a.exr")
+        self.assertNotIn("linear light", self.notes)
+        shown = codes[..., :3] / 255
+        light = np.where(shown <= 0.04045, shown / 12.92, ((shown + 0.055) / 1.055) ** 2.4)
+        np.testing.assert_allclose(load("a.exr", "f4")[..., :3], light, rtol=1e-3)
+
     def test_openimageio_reads_our_mips(self):
         np.save("in.npy", self.noise((2, 70, 150, 4), "f2"))
         self.texsurf("mips in.npy --shape 2d-layered -o a.ktx2")

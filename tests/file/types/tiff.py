@@ -28,6 +28,13 @@ class Tiff(TypeTest):
         wanted = ndimage.zoom(stack, 1.5, order=1, mode="nearest", grid_mode=True)
         np.testing.assert_allclose(tifffile.imread("b.tif"), wanted, atol=1e-3)
 
+    def test_a_dropped_size_of_voxels_is_noted(self):
+        for kind, sizes in (("imagej", {"spacing": 3}), ("ome", {"PhysicalSizeZ": 3}), ("ome", {})):
+            options = {kind: True, "metadata": {"axes": "ZYX", **sizes}}
+            tifffile.imwrite("a.tif", self.noise((2, 5, 7), "u2"), **options)
+            self.read("a.tif")
+            self.assertEqual("size of its voxels" in self.notes, bool(sizes))
+
     def test_every_number_in_every_layout(self):
         layouts = [{"rowsperstrip": 5}, {"tile": (16, 16)}, {"bigtiff": True}]
         packings = itertools.cycle([None, "zlib", "lzma", "zlib", None])
