@@ -4,6 +4,7 @@
 #include "file/formats/colour.h"
 #include "file/io/callbacks.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -74,8 +75,11 @@ static texsurf_status check(const picture *picture, exr_result_t result, texsurf
     if (result == EXR_ERR_SUCCESS)
         return TEXSURF_OK;
     TXS_TRY(txs_callbacks_check(&picture->callbacks, err));
-    if (result == EXR_ERR_OUT_OF_MEMORY)
+    if (result == EXR_ERR_OUT_OF_MEMORY && errno == ENOMEM)
         return txs_fail(err, TEXSURF_E_NOMEM, "out of host memory for OpenEXR");
+    /* OpenEXRCore gives that code for a PIZ chunk that runs out of data, too. */
+    if (result == EXR_ERR_OUT_OF_MEMORY)
+        result = EXR_ERR_CORRUPT_CHUNK;
     return txs_fail_rule(err, rule, "the EXR is damaged or cut short near byte %" PRIu64 ": %s",
                          picture->position,
                          *complaint ? complaint : exr_get_default_error_message(result));
@@ -393,6 +397,7 @@ static texsurf_status decode(texsurf_file *file, int part, const exr_chunk_info_
     picture *picture = file->state;
     if (chunk->unpacked_size > TXS_MAX_HEADER_BYTES)
         TXS_TRY(txs_file_check_limit(file, chunk->unpacked_size, err));
+    errno = 0;
     exr_result_t result = chunk->compression >= EXR_COMPRESSION_B44
                               ? decode_lossy(picture, part, chunk, to, row_bytes)
                               : decode_lossless(picture, part, chunk, decoder, to, row_bytes);

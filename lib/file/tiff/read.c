@@ -77,7 +77,8 @@ static void unpack_bits(const reading *state, const unsigned char *from, size_t 
         for (; spare < bits; spare += 8)
             held = held << 8 | *from++;
         uint32_t code = held >> (spare - bits) & most;
-        code = state->stack->scales ? (code * wider + most / 2) / most : code;
+        if (state->stack->scales && most > 0)
+            code = (code * wider + most / 2) / most;
         memcpy(state->row + i * bytes, &code, bytes);
     }
 }

@@ -152,5 +152,19 @@ class Exr(TypeTest):
             Path("a.exr").write_bytes(data.replace(window, struct.pack("<4i", 0, 0, *corner)))
             self.refused("a.exr", "[file-")
 
+    def test_a_damaged_piz_chunk_is_no_lack_of_memory(self):
+        values = np.ones((8, 30, 4), "f2")
+        save([values], [describe(values, compression="piz")])
+        data = Path("a.exr").read_bytes()
+        # The chunk's size is followed by the range of its bitmap, the bitmap, and the codes' size.
+        size = len(data)
+        start = next(
+            at for at in range(size) if data.startswith(struct.pack("<2i", 0, size - at - 8), at)
+        )
+        first, last = struct.unpack_from("<2H", data, start + 8)
+        codes = start + 12 + last - first + 1
+        Path("a.exr").write_bytes(data[:codes] + struct.pack("<i", 9999) + data[codes + 4 :])
+        self.refused("a.exr", "damaged", "[file-data]")
+
 
 unittest.main()
