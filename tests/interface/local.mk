@@ -1,7 +1,7 @@
 # The interface: its headers, its recorded baseline, and an installed copy.
 
 TESTS += tests/interface/headers.sh tests/interface/layers.sh tests/interface/symbols.sh
-TESTS += tests/interface/configure.sh
+TESTS += tests/interface/configure.sh tests/interface/weight.sh
 EXTRA_DIST += \
 	tests/interface/baseline \
 	tests/interface/configure.sh \
@@ -11,7 +11,8 @@ EXTRA_DIST += \
 	tests/interface/layers.sh \
 	tests/interface/libtexsurf-file.abi \
 	tests/interface/libtexsurf.abi \
-	tests/interface/symbols.sh
+	tests/interface/symbols.sh \
+	tests/interface/weight.sh
 
 installcheck-local:
 	@$(TOOLS_ENVIRONMENT) DESTDIR='$(DESTDIR)' bindir='$(bindir)' libdir='$(libdir)' \
