@@ -56,7 +56,7 @@ static void check_srgb(txs_checker *checker, const txs_format *format, bool aske
 }
 
 void txs_raw_check_sampler(txs_checker *checker, const txs_cu_sampler *sampler,
-                            uint32_t resource_type, const txs_raw_seen *seen)
+                           uint32_t resource_type, const txs_raw_seen *seen)
 {
     texsurf_shape shape = seen->desc.shape;
     texsurf_format read = seen->desc.format;

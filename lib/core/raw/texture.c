@@ -47,10 +47,11 @@ static void check_on_array(txs_checker *checker, const texture_call *call)
 
     if (storage.array.format.family == TXS_FAMILY_NORMALIZED && !call->view &&
         call->sampler.flags & TXS_CU_TEXTURE_READ_AS_INTEGER)
-        txs_refuse(checker, TEXSURF_RULE_READ_MODE_IGNORED,
-                   "flags has CU_TRSF_READ_AS_INTEGER and the array's format is %s; that gives floats "
-                   "all the same: leave the flag out, or add a view in the integer format of that size",
-                   storage.array.format.name);
+        txs_refuse(
+            checker, TEXSURF_RULE_READ_MODE_IGNORED,
+            "flags has CU_TRSF_READ_AS_INTEGER and the array's format is %s; that gives floats "
+            "all the same: leave the flag out, or add a view in the integer format of that size",
+            storage.array.format.name);
 
     txs_raw_seen seen = txs_raw_view_resolve(checker, call->profile, call->view, &storage);
     check_level_layers(checker, &storage, &seen.desc);

@@ -74,8 +74,9 @@ static chain chain_of(const texsurf_array_desc *desc)
 
 static unsigned size_at(const chain *chain, unsigned level, unsigned axis)
 {
-    const uint32_t sizes[] = {chain->desc->width, chain->desc->height, chain->desc->depth};
-    return TXS_MAX(sizes[axis] >> level, 1);
+    const texsurf_array_desc *desc = chain->desc;
+    uint32_t size = axis == 0 ? desc->width : axis == 1 ? desc->height : desc->depth;
+    return TXS_MAX(size >> level, 1);
 }
 
 static unsigned divide_up(unsigned count, unsigned size)
@@ -341,8 +342,9 @@ static void set_walk(txs_mips_step *step, unsigned axes, unsigned threads)
 
 static void add_steps(const chain *chain, const tiling *tiles, txs_mips_plan *plan)
 {
-    static const unsigned loads[][3] = {
-        {TXS_MIPS_CHUNK, 1, 1}, {TXS_MIPS_CHUNK, 4, 1}, {TXS_MIPS_CHUNK, 2, 2}};
+    /* A thread loads four rows at once, which in a volume lie in two slices. */
+    const unsigned slices = chain->axes == 3 ? 2 : 1;
+    const unsigned load[] = {TXS_MIPS_CHUNK, chain->axes == 1 ? 1 : 4 / slices, slices};
     bool real = txs_format_of(chain->desc->format)->number == TEXSURF_NUMBER_FLOAT;
     unsigned first_kept = tiles->top + tiles->halvings;
     unsigned second_part = (unsigned)tile_bytes(chain, tiles, first_kept);
@@ -368,7 +370,7 @@ static void add_steps(const chain *chain, const tiling *tiles, txs_mips_plan *pl
         }
         if (level == tiles->top) {
             step->way = TXS_MIPS_LOAD;
-            set_items(step, loads[chain->axes - 1]);
+            set_items(step, load);
         } else {
             step->way = is_odd(chain, level - 1) ? TXS_MIPS_WEIGH : TXS_MIPS_BOX;
             if (step->way == TXS_MIPS_WEIGH)
@@ -392,7 +394,7 @@ static void choose_pieces(const chain *chain, const texsurf_mips *range, unsigne
 {
     const txs_format *format = txs_format_of(chain->desc->format);
     unsigned bits = format->channel_bits;
-    unsigned by_size = bits == 0 ? TXS_MIPS_MEAN_PACKED : bits / 16;
+    unsigned by_size = format->encoding == TXS_ENCODING_RGB10A2 ? TXS_MIPS_MEAN_PACKED : bits / 16;
     bool real = format->number == TEXSURF_NUMBER_FLOAT;
     bool snorm = format->number == TEXSURF_NUMBER_SNORM;
     bool mean = range->reduction == TEXSURF_REDUCTION_MEAN;
@@ -408,7 +410,7 @@ static void choose_pieces(const chain *chain, const texsurf_mips *range, unsigne
                                : !mean && real ? TXS_MIPS_ORDERED_16 + bits / 32
                                                : TXS_MIPS_FLIPPED;
     if (snorm || format->number == TEXSURF_NUMBER_SINT || (real && !mean))
-        choices[TXS_MIPS_FLIP] = UINT32_MAX / (UINT32_MAX >> (32 - bits)) << (bits - 1);
+        choices[TXS_MIPS_FLIP] = bits == 8 ? 0x80808080 : bits == 16 ? 0x80008000 : 0x80000000;
     if (range->reduction == TEXSURF_REDUCTION_MINIMUM)
         choices[TXS_MIPS_FLIP] ^= UINT32_MAX;
     choices[TXS_MIPS_ACCESS] = txs_surface_access(chain->desc->shape);

@@ -28,7 +28,7 @@ struct texsurf_array {
     /* For the library's kernels, made on first use. They live here so that graphs can use them. */
     _Atomic CUsurfObject surfaces[TXS_MAX_LEVELS];
     _Atomic(struct txs_kept_texture *) textures;
-    _Atomic CUdeviceptr relays; /* Where the blocks of a mip kernel meet. */
+    _Atomic CUdeviceptr relays;                     /* Where the blocks of a mip kernel meet. */
     _Atomic uint32_t zeroed_relays[TXS_MAX_LEVELS]; /* A bit for each slice. */
 };
 

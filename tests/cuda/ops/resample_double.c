@@ -173,8 +173,8 @@ START_TEST(tiles_deep_in_the_border_are_blank)
     float depth = filter == TEXSURF_FILTER_CUBIC ? 24 : 1;
     float height = (float)(1U << job->tile.size_log[1]);
     ck_assert(job->shown[0][0] < -FLT_MAX && job->shown[0][1] > FLT_MAX);
-    ck_assert_float_eq_tol(job->shown[1][0], 50 - height - depth, 0.01);
-    ck_assert_float_eq_tol(job->shown[1][1], 80 + depth, 0.01);
+    ck_assert_float_eq_tol(job->shown[1][0], 50 - height - depth, 0.01F);
+    ck_assert_float_eq_tol(job->shown[1][1], 80 + depth, 0.01F);
 }
 END_TEST
 

@@ -24,9 +24,16 @@ enum {
     ROW(cuCtxPushCurrent)                                                                          \
     ROW(cuCtxPopCurrent)                                                                           \
     ROW(cuArray3DCreate)                                                                           \
-    ROW(cuArrayDestroy) ROW(cuMipmappedArrayCreate) ROW(cuMipmappedArrayDestroy)                   \
-        ROW(cuMemAllocManaged) ROW(cuMemFree) ROW(cuMemcpyAsync) ROW(cuMemcpy3DAsync)              \
-            ROW(cuStreamSynchronize) ROW(cuStreamBeginCapture) ROW(cuStreamEndCapture)
+    ROW(cuArrayDestroy)                                                                            \
+    ROW(cuMipmappedArrayCreate)                                                                    \
+    ROW(cuMipmappedArrayDestroy)                                                                   \
+    ROW(cuMemAllocManaged)                                                                         \
+    ROW(cuMemFree)                                                                                 \
+    ROW(cuMemcpyAsync)                                                                             \
+    ROW(cuMemcpy3DAsync)                                                                           \
+    ROW(cuStreamSynchronize)                                                                       \
+    ROW(cuStreamBeginCapture)                                                                      \
+    ROW(cuStreamEndCapture)
 
 /* The test fills and reads back by the driver itself, so that no fault can undo its own work. */
 extern struct driver {

@@ -20,7 +20,9 @@ class Verify(CommandTest):
         lines = (f"verify --replay {shlex.quote(str(path))}" for path in RECORDINGS)
         rows = [row for line in lines for row in self.objects(line)]
         names = self.notes("verify nonsense", status=2).strip().split(": use ")[1]
-        self.assertCountEqual([row["class"] for row in rows], names.split(" or huge")[0].split(", "))
+        self.assertCountEqual(
+            [row["class"] for row in rows], names.split(" or huge")[0].split(", ")
+        )
         for row in rows:
             self.assertGreater(row["values"], 0, row)
             self.assertEqual((row["equal"], row["refused"]), (row["values"], 0), row)

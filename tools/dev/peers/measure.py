@@ -80,9 +80,11 @@ def time_row(name: str) -> dict[str, dict[str, Any]]:
 
 
 def main(names: list[str]) -> None:
-    for prepare in [*(functools.partial(load, module) for module in MODULES), npp.library]:
+    for module in MODULES:
         with contextlib.suppress(ImportError):
-            prepare()
+            load(module)
+    with contextlib.suppress(ImportError):
+        npp.library()
     sys.stdin.read()
 
     compile_ahead(list(dict.fromkeys(task for name in names for task in tasks_of(name))))

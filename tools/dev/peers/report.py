@@ -191,7 +191,9 @@ def print_report(log: list[Record]) -> bool:
     records = {(record["part"], record["name"]): record for record in log}
 
     def timed(part: str) -> list[Record]:
-        return [record for record in records.values() if record["part"] == part and record.get("us")]
+        return [
+            record for record in records.values() if record["part"] == part and record.get("us")
+        ]
 
     rows = []
     for row in timed("row"):
