@@ -115,6 +115,7 @@ static const texsurf_resampling *map_from(const plane *plane, const uint32_t cor
         double offset = plane->matrix[i][3];
         for (unsigned k = 0; k < axes; k++) {
             *next++ = plane->matrix[i][k];
+            /* NOLINTNEXTLINE(clang-analyzer-core.*): a shape has one to three axes. */
             offset += plane->matrix[i][k] * corner[k];
         }
         *next++ = offset;

@@ -55,6 +55,7 @@ texsurf_status texsurf_image_update_affine(texsurf_image *target, const texsurf_
     double map[TXS_AFFINE_COUNT] = {[0] = 1, [5] = 1, [10] = 1};
     for (size_t axis = 0; axis < axes; axis++) {
         double *row = &map[4 * axis];
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): a shape has one to three axes. */
         row[axis] = (double)from[axis] / to[axis];
         if (request.matrix) {
             const double *given = &request.matrix[axis * (axes + 1)];

@@ -110,17 +110,17 @@ TXS_INLINE uint32_t code_of_rank(txs_storage storage, uint32_t rank, uint32_t fl
     return rank == 0 ? sign - 1 : order_to_float(rank ^ flip, sign);
 }
 
-/* A statement for each index below count, most of them in groups. */
-#define FOR_EACH_VALUE(index, count, statement)                                                    \
+/* A statement for each `i` below count, most of them in groups. */
+#define FOR_EACH_VALUE(count, statement)                                                           \
     do {                                                                                           \
         size_t done = 0;                                                                           \
         for (; done + GROUP <= (count); done += GROUP) {                                           \
             for (size_t within = 0; within < GROUP; within++) {                                    \
-                size_t index = done + within;                                                      \
+                size_t i = done + within;                                                          \
                 statement;                                                                         \
             }                                                                                      \
         }                                                                                          \
-        for (size_t index = done; index < (count); index++)                                        \
+        for (size_t i = done; i < (count); i++)                                                    \
             statement;                                                                             \
     } while (0)
 
@@ -133,7 +133,7 @@ TXS_INLINE void bound_run(txs_storage storage, const run *run)
     for (unsigned z = 0; z < run->z.count; z++) {
         for (unsigned y = 0; y < run->y.count; y++) {
             const unsigned char *row = row_above(run, y, z);
-            FOR_EACH_VALUE(i, count, ranks[i] = TXS_MAX(ranks[i], rank_at(storage, row, i, flip)));
+            FOR_EACH_VALUE(count, ranks[i] = TXS_MAX(ranks[i], rank_at(storage, row, i, flip)));
         }
     }
 
@@ -161,9 +161,9 @@ TXS_INLINE void sum_columns(txs_storage storage, const run *run, unsigned shift,
             const unsigned char *restrict row = row_above(run, y, z);
             uint64_t weight = (uint64_t)run->y.weight[y] * run->z.weight[z];
             if (weight == 1)
-                FOR_EACH_VALUE(i, count, sums[i] += term_at(storage, row, i) >> shift & mask);
+                FOR_EACH_VALUE(count, sums[i] += term_at(storage, row, i) >> shift & mask);
             else
-                FOR_EACH_VALUE(i, count,
+                FOR_EACH_VALUE(count,
                                sums[i] += weight * (term_at(storage, row, i) >> shift & mask));
         }
     }
@@ -171,6 +171,7 @@ TXS_INLINE void sum_columns(txs_storage storage, const run *run, unsigned shift,
 
 TXS_INLINE uint64_t sum_across(const uint64_t *first, size_t channels, texsurf_mip_taps taps)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): sum_columns() sets all that a run reaches. */
     return taps.weight[0] * first[0] + taps.weight[1] * first[channels] +
            taps.weight[2] * first[2 * channels];
 }
@@ -233,6 +234,7 @@ TXS_INLINE void add_float_row(txs_storage storage, run run, const unsigned char 
                         line, taps.weight[i],
                         texsurf_bits_to_float(term_at(storage, row, first + i * run.channels)));
             }
+            /* NOLINTNEXTLINE(clang-analyzer-core.*): the caller sets a sum for each value. */
             sums[index] = texsurf_mip_add(sums[index], weight, line);
         }
     }

@@ -143,7 +143,8 @@ START_TEST(each_shape_has_its_access)
             texsurf_array_clear(new_array(&desc), NULL, (double[]){1, 2, 3, 4}, stream, &err));
         const txs_copy_job *job = JOB(txs_copy_job, 0, "copy_wide");
         assert_made_for(0, CHOICES(access_of_shape[shape], MEMORY, 1));
-        ck_assert_mem_eq(job->fill, ((unsigned[]){1, 2, 3, 4}), sizeof job->fill);
+        for (unsigned i = 0; i < 4; i++)
+            ck_assert_uint_eq(job->fill[i], i + 1);
     }
 }
 END_TEST

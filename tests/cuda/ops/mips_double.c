@@ -83,6 +83,7 @@ static void assert_items_fill(const txs_mips_step *step, unsigned axes)
     const unsigned loads[][3] = {{16, 1, 1}, {16, 4, 1}, {16, 2, 2}};
     const unsigned words[] = {4, axes == 2 ? step->walk : 1U, step->walk};
     const unsigned *covers = step->way == TXS_MIPS_LOAD ? loads[axes - 1] : words;
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): a shape has one to three axes. */
     unsigned items = (unsigned)txs_divide_up(step->extent[2], covers[2]);
     for (int axis = 0; axis < 2; axis++) {
         ck_assert_uint_eq(step->across[axis], txs_divide_up(step->extent[axis], covers[axis]));
@@ -182,6 +183,7 @@ static txs_mips_plan plan_sent(unsigned index, texsurf_array *array, const texsu
     const double_launch *launch = &sent->launch[index];
     txs_mips_plan plan;
     txs_mips_plan_launch(desc, range, level, &plan);
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): a shape has one to three axes. */
     plan.job = *JOB(txs_mips_job, index, kernels[txs_shape_of(desc->shape)->axes - 1]);
     memcpy(plan.launch.grid, launch->grid, sizeof launch->grid);
     memcpy(plan.launch.block, launch->block, sizeof launch->block);

@@ -24,7 +24,7 @@ static texsurf_array_desc flat_desc(rng *rng, int index, texsurf_format format)
     texsurf_array_desc desc = *TEXSURF_ARRAY_DESC(.shape = shape, .format = format, .height = 1,
                                                   .depth = 1, .layers = 1, .levels = 1);
     uint32_t *sizes[] = {&desc.width, &desc.height, &desc.depth};
-    for (uint32_t axis = 0; axis < axes; axis++)
+    for (uint32_t axis = 0; axis < axes && axis < COUNT_OF(sizes); axis++)
         *sizes[axis] = random_between(rng, 1, random_between(rng, 0, 7) ? longest : 5);
     /* Some widths take the widest accesses. */
     desc.width += random_between(rng, 0, 1) ? -desc.width % 16 : 0;
@@ -81,6 +81,7 @@ static void resample_every_way(rng *rng, const twins *source, const texsurf_arra
     texsurf_extent extent = extent_of(target);
     size_t bytes =
         (size_t)extent.width * extent.height * extent.depth * info_of(extent.format).block_bytes;
+    /* NOLINTNEXTLINE(clang-analyzer-optin.*): no extent is empty. */
     unsigned char *want = malloc(2 * bytes);
     const texsurf_target *got = TEXSURF_TARGET(.host = want + bytes, .size = bytes);
     ASSERT_OK(texsurf_image_resample_to_memory(TEXSURF_TARGET(.host = want, .size = bytes), &extent,
@@ -140,14 +141,16 @@ static float *field_of(rng *rng, const texsurf_array_desc *source, const texsurf
     uint32_t axes = axis_count(source->shape);
     uint32_t columns = axes + has_layers(source->shape);
     size_t count = (size_t)extent->width * extent->height * extent->depth;
+    /* NOLINTNEXTLINE(clang-analyzer-optin.*): no extent is empty. */
     float *coords = malloc(*bytes = count * columns * sizeof *coords);
     for (size_t i = 0; i < count; i++) {
         size_t row = i / extent->width;
         const size_t at[] = {i % extent->width, row % extent->height, row / extent->height};
         for (uint32_t column = 0; column < columns; column++)
             coords[i * columns + column] =
-                column == axes ? (float)at[2]
-                               : (float)at[column] - 3 + 4 * sinf((float)at[(column + 1) % 3] / 19);
+                column == axes
+                    ? (float)at[2]
+                    : (float)at[column % 3] - 3 + 4 * sinf((float)at[(column + 1) % 3] / 19);
     }
     coords[random_between(rng, 0, (uint32_t)count - 1) * columns] = NAN;
     coords[random_between(rng, 0, (uint32_t)count - 1) * columns] = -1000.25F;

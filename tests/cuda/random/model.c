@@ -74,6 +74,7 @@ void copy_texels(unsigned char *to, const grid *to_grid, const unsigned char *fr
             int64_t out_step = to_grid->stride[0];
             for (int64_t x = 0; x < count[0]; x++) {
                 for (size_t i = 0; i < bytes; i++)
+                    /* NOLINTNEXTLINE(clang-analyzer-core.*): a channel has at most four bytes. */
                     (out + x * out_step)[i] = (in + x * in_step)[i];
             }
         }

@@ -113,10 +113,10 @@ typedef struct theme {
 typedef struct worker {
     rng rng;
     uint64_t case_number;
-    size_class size;
     texsurf_context *context;
     CUstream stream;
     pair pairs[3];
+    size_class size;
     bool captured;    /* The running operation goes through a graph. */
     bool carried_out; /* The last one really ran. */
     texsurf_buffer *buffers[PAGEABLE];
