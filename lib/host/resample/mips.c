@@ -110,18 +110,18 @@ TXS_INLINE uint32_t code_of_rank(txs_storage storage, uint32_t rank, uint32_t fl
     return rank == 0 ? sign - 1 : order_to_float(rank ^ flip, sign);
 }
 
-/* A statement for each `i` below count, most of them in groups. */
-#define FOR_EACH_VALUE(count, statement)                                                           \
+/* An expression for each `i` below count, most of them in groups. */
+#define FOR_EACH_VALUE(count, expression)                                                          \
     do {                                                                                           \
         size_t done = 0;                                                                           \
         for (; done + GROUP <= (count); done += GROUP) {                                           \
             for (size_t within = 0; within < GROUP; within++) {                                    \
                 size_t i = done + within;                                                          \
-                statement;                                                                         \
+                (expression);                                                                      \
             }                                                                                      \
         }                                                                                          \
         for (size_t i = done; i < (count); i++)                                                    \
-            statement;                                                                             \
+            (expression);                                                                          \
     } while (0)
 
 TXS_INLINE void bound_run(txs_storage storage, const run *run)
@@ -275,12 +275,11 @@ TXS_INLINE void average_floats(txs_storage storage, const run *run)
 static void halve_rgba8(unsigned char *restrict out, const unsigned char *restrict upper,
                         const unsigned char *restrict lower, size_t texels)
 {
-    FOR_EACH_VALUE(x, texels,
-                   txs_store_code(TXS_STORAGE_UINT32, out, x, 1, 0,
-                                  texsurf_mip_mean_bytes(txs_load_word(upper, 2 * x),
-                                                         txs_load_word(upper, 2 * x + 1),
-                                                         txs_load_word(lower, 2 * x),
-                                                         txs_load_word(lower, 2 * x + 1))));
+    FOR_EACH_VALUE(texels, txs_store_code(TXS_STORAGE_UINT32, out, i, 1, 0,
+                                          texsurf_mip_mean_bytes(txs_load_word(upper, 2 * i),
+                                                                 txs_load_word(upper, 2 * i + 1),
+                                                                 txs_load_word(lower, 2 * i),
+                                                                 txs_load_word(lower, 2 * i + 1))));
 }
 
 TXS_INLINE void reduce_run_of(txs_storage storage, const run *run)
