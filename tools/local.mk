@@ -21,15 +21,12 @@ texsurf_SOURCES = \
 	tools/bench/row.c \
 	tools/bench/row.h \
 	tools/cli/command.h \
-	tools/cli/completion.c \
 	tools/cli/descriptor.c \
 	tools/cli/descriptor.h \
 	tools/cli/device.c \
 	tools/cli/device.h \
 	tools/cli/files.h \
-	tools/cli/help.c \
 	tools/cli/load.c \
-	tools/cli/manual.c \
 	tools/cli/message.c \
 	tools/cli/message.h \
 	tools/cli/options.c \
@@ -64,6 +61,10 @@ texsurf_SOURCES = \
 	tools/commands/sample.c \
 	tools/commands/trace.c \
 	tools/commands/verify.c \
+	tools/help/completion.c \
+	tools/help/help.c \
+	tools/help/help.h \
+	tools/help/manual.c \
 	tools/main.c \
 	tools/run/argument.c \
 	tools/run/argument.h \

@@ -1,5 +1,5 @@
-#include "cli/command.h"
 #include "cli/progress.h"
+#include "help/help.h"
 
 #include <texsurf/version.h>
 

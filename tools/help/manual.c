@@ -1,5 +1,5 @@
 /* The man page, in roff, from the same text as the help. */
-#include "cli/command.h"
+#include "help/help.h"
 
 #include <texsurf/version.h>
 

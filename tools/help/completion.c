@@ -1,5 +1,5 @@
 /* Completion for bash, from the same tables as the help. */
-#include "cli/command.h"
+#include "help/help.h"
 
 #include <texsurf/format.h>
 

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "help/help.h"
 
 #include <string.h>
 
