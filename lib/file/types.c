@@ -123,7 +123,7 @@ texsurf_status txs_file_type_require(texsurf_file_type type, uint32_t feature, t
     const txs_file_type *row = &txs_file_types[type];
     if (texsurf_file_type_get_features(type) & feature)
         return TEXSURF_OK;
-    if (row->is_only_read && feature == TEXSURF_FILE_CAN_WRITE)
+    if ((row->features & TEXSURF_FILE_IS_ONLY_READ) && feature == TEXSURF_FILE_CAN_WRITE)
         return txs_fail_rule(err, TEXSURF_RULE_FILE_EXTENSION, "%s is only read: write %s instead",
                              row->title, txs_file_types_text(feature, TXS_AS_EXTENSIONS).text);
     return txs_fail_rule(err, TEXSURF_RULE_FILE_PACKAGE,

@@ -31,7 +31,6 @@ typedef struct txs_file_type {
     const char *extensions[3]; /* The usual one first. */
     txs_signature signatures[4];
     uint32_t features;
-    bool is_only_read;   /* Even by a build that has the package. */
     const char *package; /* What a build needs for it; NULL if every build has it. */
     texsurf_status (*open)(texsurf_file *, texsurf_error *);
     texsurf_status (*read)(texsurf_file *, texsurf_image *, texsurf_error *);

@@ -85,8 +85,7 @@ static cli_status read_type(const cli_args *args, const char *path, texsurf_file
         cli_note("%s names a %s file, and is written as %s", path,
                  texsurf_file_type_get_name(named), texsurf_file_type_get_name(*type));
     }
-    uint32_t features = texsurf_file_type_get_features(*type);
-    if ((features & TEXSURF_FILE_CAN_READ) && !(features & TEXSURF_FILE_CAN_WRITE))
+    if (texsurf_file_type_get_features(*type) & TEXSURF_FILE_IS_ONLY_READ)
         return cli_refuse_value(args, &type_option, "%s is only read: write png instead",
                                 texsurf_file_type_get_title(*type));
     if (*type != TEXSURF_FILE_NONE)

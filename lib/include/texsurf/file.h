@@ -53,6 +53,7 @@ enum {
     TEXSURF_FILE_CAN_READ = 1 << 7, /**< In this build, as is the next. */
     TEXSURF_FILE_CAN_WRITE = 1 << 8,
     TEXSURF_FILE_TAKES_RGB = 1 << 9,
+    TEXSURF_FILE_IS_ONLY_READ = 1 << 10, /**< No build writes it. */
 };
 
 /** Those bits, or 0 if @p type is none. Since 0.2. */

@@ -66,8 +66,6 @@ class Jpeg(TypeTest):
         struct.pack_into(">2H", data, data.index(b"\xff\xc0") + 5, 60000, 60000)
         Path("a.jpg").write_bytes(data)
         self.refused("a.jpg", "[file-truncated]")
-        self.texsurf("convert a.jpg -o - --to-type jpeg", 2)
-        self.assert_noted("only read", "png")
 
 
 unittest.main()

@@ -162,6 +162,8 @@ class Outputs(CommandTest):
     def test_a_type_that_is_only_read_is_a_misuse_in_every_build(self):
         for name in ("out.jpg", "out.JPEG", "out.hdr"):
             self.misused(f"convert absent.png -o {name}", "only read", "write .png")
+        for name in ("jpeg", "hdr"):
+            self.misused(f"convert absent.png -o - --to-type {name}", "only read", "write png")
 
     def test_to_type_overrules_the_extension_of_an_optional_type(self):
         values = self.write_photo()
