@@ -1,8 +1,8 @@
 #include "cli/files.h"
 #include "cli/progress.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <poll.h>
@@ -44,15 +44,29 @@ cli_status cli_check_output(const char *path)
 }
 
 /*
- * A signal during a save stops it through the progress callback, so that the library can remove
- * its temporary file, and is then raised again. A second signal ends the process at once.
+ * A signal during a save removes the library's temporary file, if that has a name, and ends the
+ * process. Where it cannot be found, as when it is closed and about to be renamed, the signal stops
+ * the save through the progress callback instead, and is then raised again.
  */
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
-static volatile sig_atomic_t caught_signal;
+static volatile sig_atomic_t caught_signal, is_written;
+static DIR *open_files;
+static char temporary_prefix[32];
 
 static void catch_signal(int number)
 {
     caught_signal = number;
+    if (!open_files || is_written)
+        return;
+    for (const struct dirent *entry; (entry = readdir(open_files));) {
+        char path[PATH_MAX] = "";
+        if (readlinkat(dirfd(open_files), entry->d_name, path, sizeof path - 1) <= 0)
+            continue;
+        const char *name = strrchr(path, '/');
+        if (name && strstr(name, temporary_prefix))
+            unlink(path);
+    }
+    raise(number);
 }
 
 static void set_stop_handler(void (*handler)(int))
@@ -67,21 +81,11 @@ static void set_stop_handler(void (*handler)(int))
     }
 }
 
-/* Such a file vanishes with the process, so a signal need not wait for the callback. */
-static bool is_written_without_name(const char *path)
-{
-    char copy[PATH_MAX];
-    struct stat link;
-    snprintf(copy, sizeof copy, "%s", path);
-    int fd = open(dirname(copy), O_WRONLY | O_TMPFILE | O_CLOEXEC, S_IRUSR);
-    return fd >= 0 && close(fd) == 0 && access("/proc/self/fd", X_OK) == 0 &&
-           (lstat(path, &link) != 0 || !S_ISLNK(link.st_mode));
-}
-
 static int show_writing(void *user, uint64_t done, uint64_t total)
 {
     (void)user;
     cli_show_progress("writing", done, total);
+    is_written = done == total;
     return caught_signal;
 }
 
@@ -104,11 +108,18 @@ static cli_status save(const char *path, const texsurf_save_options *given,
         if (status == TEXSURF_E_IO && poll(&output, 1, 0) > 0 && (output.revents & POLLERR))
             raise(SIGPIPE);
     } else {
-        if (!is_written_without_name(path))
+        struct stat existing;
+        is_written = false;
+        snprintf(temporary_prefix, sizeof temporary_prefix, "/.texsurf-%d-", getpid());
+        open_files = opendir("/proc/self/fd");
+        /* Pipes and devices are written in place. */
+        if (stat(path, &existing) != 0 || S_ISREG(existing.st_mode))
             set_stop_handler(catch_signal);
         status = image ? texsurf_file_save(image, path, &options, &err)
                        : texsurf_file_save_tensor(tensor, path, &options, &err);
         set_stop_handler(SIG_DFL);
+        if (open_files)
+            closedir(open_files);
     }
     cli_clear_progress();
     if (caught_signal)

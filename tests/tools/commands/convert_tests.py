@@ -10,6 +10,11 @@ import files
 from harness import CommandTest
 
 
+def as_in_a_terminal():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+
 class Convert(CommandTest):
     def to_npy(self, options, **run):
         self.texsurf(f"convert {options} -o out.npy", **run)
@@ -202,11 +207,6 @@ class Outputs(CommandTest):
         self.write_photo()
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
-
-        def as_in_a_terminal():
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
-            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-
         line = "resample photo.png --to-size 12000x12000 --filter cubic -o out.png"
         with self.start(line, stderr=terminal, preexec_fn=as_in_a_terminal) as process:
             os.close(terminal)
@@ -216,6 +216,27 @@ class Outputs(CommandTest):
             process.send_signal(signal.SIGINT)
         self.assertEqual(process.returncode, -signal.SIGINT)
         self.assertEqual(os.listdir(self.folder), ["photo.png"])
+
+    def test_ctrl_c_ends_the_drawing_of_a_sheet_for_a_link(self):
+        self.write("noise", self.random.randbytes(1 << 20) * 128)
+        (self.folder / "link.png").symlink_to("out.png")
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        line = "convert noise --shape 3d --size 512x512x256 --format r16f -o link.png"
+
+        def prepare():
+            """Stands in for a file system on which the output needs a name from the start."""
+            as_in_a_terminal()
+            os.set_inheritable(os.open(f".texsurf-{os.getpid()}-9.tmp", os.O_CREAT), True)
+
+        with self.start(line, stderr=terminal, preexec_fn=prepare, close_fds=False) as process:
+            os.close(terminal)
+            shown = b""
+            while b"preparing the file" not in shown:
+                shown += os.read(screen, 4096)
+            process.send_signal(signal.SIGINT)
+        self.assertEqual(process.returncode, -signal.SIGINT)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["link.png", "noise"])
 
     def test_no_progress_in_a_log(self):
         line = f"convert {self.write_noise('noise')} -o out.png --to-effort 3"
