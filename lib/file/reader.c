@@ -224,6 +224,7 @@ uint64_t txs_file_stored_bytes(const texsurf_file *file, uint64_t image_bytes)
 texsurf_status txs_file_read_texels(texsurf_file *file, uint64_t offset, void *data, uint64_t size,
                                     texsurf_error *err)
 {
+    TXS_TRY(txs_input_approach(&file->input, offset, &file->job, err));
     for (uint64_t done = 0; done < size; done += TXS_CHUNK_BYTES) {
         uint64_t count = TXS_MIN(size - done, TXS_CHUNK_BYTES);
         TXS_TRY(txs_input_read(&file->input, offset + done, (char *)data + done, count,

@@ -101,10 +101,47 @@ START_TEST(a_file_inside_gzip_is_read)
 }
 END_TEST
 
+static int count_reports(void *user, uint64_t done, uint64_t total)
+{
+    ck_assert_uint_le(done, total);
+    ++*(int *)user;
+    return 0;
+}
+
+START_TEST(the_way_to_a_part_inside_gzip_counts_as_progress)
+{
+    const texsurf_array_desc *desc =
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R8, 1024, 32, 1024);
+    texsurf_image *image, *part, *expected;
+    ASSERT_OK(texsurf_image_create(desc, &image, &err));
+    ((char *)texsurf_image_get_data(image, 0))[texsurf_image_get_size(image) - 1] = 7;
+    blob plain = saved(image, (texsurf_file_type)_i);
+    gzFile packed = gzopen("a", "wb1");
+    ck_assert(gzfwrite(plain.data, plain.size, 1, packed));
+    ck_assert_int_eq(gzclose(packed), Z_OK);
+    free(plain.data);
+
+    int reports = 0;
+    texsurf_file *file;
+    ASSERT_OK(texsurf_file_open(
+        "a", TEXSURF_LOAD_OPTIONS(.progress = count_reports, .user = &reports), &file, &err));
+    ASSERT_OK(texsurf_file_select_piece(file, desc->depth - 1, &err));
+    ASSERT_OK(texsurf_file_read(file, &part, &err));
+    ck_assert_int_ge(reports, 4);
+    ASSERT_OK(texsurf_image_unstack(image, desc->depth - 1, &expected, &err));
+    assert_copy(part, expected);
+    texsurf_file_release(file);
+    texsurf_image_release(expected);
+    texsurf_image_release(image);
+}
+END_TEST
+
 SUITE("parts")
 {
     add_scratch_fixture(tests);
     add_test_of_written_types(tests, a_part_is_that_of_the_whole, TEXSURF_FILE_NPY);
     add_test_of_written_types(tests, what_follows_a_part_is_not_read, TEXSURF_FILE_NPY);
     add_test_of_written_types(tests, a_file_inside_gzip_is_read, TEXSURF_FILE_NPY);
+    tcase_add_loop_test(tests, the_way_to_a_part_inside_gzip_counts_as_progress, TEXSURF_FILE_NPY,
+                        TEXSURF_FILE_KTX2 + 1);
 }

@@ -130,6 +130,7 @@ static texsurf_status unpack(codec *codec, const txs_packed *packed, txs_input *
     uint64_t used = 0;
     uint64_t made = 0;
     uint64_t end = packed->before + packed->size;
+    job->total += packed->before;
     while (made < end || (!codec->ended && !packed->after)) {
         if (codec->in.pos == codec->in.size) {
             size_t count = TXS_MIN(BUFFER_BYTES, packed->packed_size - used);
@@ -161,7 +162,7 @@ static texsurf_status unpack(codec *codec, const txs_packed *packed, txs_input *
                                err);
         if (!(codec->ended && full) && codec->in.pos == before && codec->out.pos == 0)
             return refuse_data(packed, used, "it ends early", err);
-        TXS_TRY(txs_job_advance(job, early ? 0 : codec->out.pos, err));
+        TXS_TRY(txs_job_advance(job, codec->out.pos, err));
     }
     return TEXSURF_OK;
 }
@@ -197,7 +198,7 @@ static texsurf_status pack(codec *codec, const char *data, uint64_t size, txs_ou
                            txs_job *job, texsurf_error *err)
 {
     for (uint64_t used = 0; !codec->ended; used += codec->in.pos) {
-        codec->in = (ZSTD_inBuffer){data + used, TXS_MIN(TXS_CHUNK_BYTES, size - used), 0};
+        codec->in = (ZSTD_inBuffer){data + used, TXS_MIN(TXS_STEP_BYTES, size - used), 0};
         codec->out = (ZSTD_outBuffer){codec->buffer, BUFFER_BYTES, 0};
         step(codec, codec->in.size == size - used);
         if (codec->short_of_memory)

@@ -218,6 +218,21 @@ texsurf_status txs_input_peek(txs_input *input, uint64_t offset, void *data, uin
     return TEXSURF_OK;
 }
 
+texsurf_status txs_input_approach(txs_input *input, uint64_t offset, txs_job *job,
+                                  texsurf_error *err)
+{
+    if (!input->read_ahead || offset <= input->position || offset > input->size)
+        return TEXSURF_OK;
+    uint64_t chunks = (offset - input->position) / TXS_CHUNK_BYTES;
+    job->total += chunks * TXS_CHUNK_BYTES;
+    for (uint64_t done = 1; chunks > 0 && done > 0; chunks--) {
+        char last;
+        TXS_TRY(txs_input_peek(input, input->position + TXS_CHUNK_BYTES - 1, &last, 1, &done, err));
+        TXS_TRY(txs_job_advance(job, TXS_CHUNK_BYTES, err));
+    }
+    return TEXSURF_OK;
+}
+
 texsurf_status txs_input_read(txs_input *input, uint64_t offset, void *data, uint64_t size,
                               const char *what, texsurf_error *err)
 {

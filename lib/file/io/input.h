@@ -74,6 +74,10 @@ texsurf_status txs_input_finish(txs_input *input, texsurf_error *err);
 texsurf_status txs_input_expect(txs_input *input, uint64_t offset, uint64_t size, const char *what,
                                 texsurf_error *err);
 
+/* Take a pipe most of the way to `offset`, and add that way to the job, since it may be long. */
+texsurf_status txs_input_approach(txs_input *input, uint64_t offset, txs_job *job,
+                                  texsurf_error *err);
+
 /* Read the whole of a range, or fail. */
 texsurf_status txs_input_read(txs_input *input, uint64_t offset, void *data, uint64_t size,
                               const char *what, texsurf_error *err);

@@ -43,7 +43,7 @@ void txs_job_start(txs_job *job, uint64_t total)
 texsurf_status txs_job_advance(txs_job *job, uint64_t bytes, texsurf_error *err)
 {
     job->done += bytes;
-    bool due = job->done - job->reported >= TXS_CHUNK_BYTES || job->done == job->total;
+    bool due = job->done - job->reported >= TXS_STEP_BYTES || job->done == job->total;
     if (!job->progress || !due || bytes == 0)
         return TEXSURF_OK;
     job->reported = job->done;

@@ -8,7 +8,9 @@
 #include "file/io/bytes.h"
 
 enum {
-    TXS_CHUNK_BYTES = 4 << 20 /* What is moved at a time, and between reports of progress. */
+    TXS_CHUNK_BYTES = 4 << 20, /* What is moved at a time. */
+    /* The least between two reports of progress. Hard packing does only a few of these a second. */
+    TXS_STEP_BYTES = 64 << 10,
 };
 
 /* Escaped text, short enough for several to share a message. */

@@ -29,6 +29,7 @@ typedef struct reading {
     txs_callbacks callbacks;
     txs_quote flaw; /* The first that leaves the texels whole. */
     bool in_texels, may_lack_end, lacks_end;
+    uint64_t scan_bytes; /* What the job counts for scans that come before the first row. */
     texsurf_file *file;
     texsurf_image *image;
     txs_cursor cursor;
@@ -102,6 +103,15 @@ static void on_progress(j_common_ptr jpeg)
         leave_unless_ok(state, txs_fail_rule(&state->callbacks.failure, TEXSURF_RULE_FILE_DATA,
                                              "the JPEG has over %d scans by byte %" PRIu64,
                                              MOST_SCANS, position_of(state)));
+
+    /* libjpeg guesses how many scans there are, and raises its limit if there are more. */
+    const struct jpeg_progress_mgr *pass = &state->progress;
+    txs_job *job = &state->file->job;
+    if (state->scan_bytes == 0 || pass->completed_passes > 0)
+        return;
+    uint64_t done = state->scan_bytes * (uint64_t)pass->pass_counter / (uint64_t)pass->pass_limit;
+    if (done > job->done)
+        leave_unless_ok(state, txs_job_advance(job, done - job->done, &state->callbacks.failure));
 }
 
 static boolean fill_buffer(j_decompress_ptr jpeg)
@@ -241,7 +251,10 @@ static texsurf_status read_texels(reading *state, texsurf_error *err)
 
     state->in_texels = true;
     state->may_lack_end = !jpeg_has_multiple_scans(jpeg) && !jpeg->arith_code;
+    state->scan_bytes = jpeg_has_multiple_scans(jpeg) ? file->job.total : 0;
+    file->job.total += state->scan_bytes;
     jpeg_start_decompress(jpeg);
+    file->job.done = state->scan_bytes;
     JSAMPARRAY row = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, width * INKS, 1);
     txs_canvas canvas = txs_canvas_of(texsurf_image_get_data(state->image, 0), width, height,
                                       texel_bytes, file->turn);

@@ -129,7 +129,7 @@ static texsurf_status write_scan(txs_writer *writer, txs_gzip *gzip, void *buffe
     uint64_t texel_bytes = txs_format_info(writer->desc.format).block_bytes;
     uint64_t voxel_bytes = type->channels * type->bits / 8;
     uint64_t voxels = txs_level_info(&writer->desc, 0).bytes / texel_bytes;
-    uint64_t step = TXS_CHUNK_BYTES / texel_bytes;
+    uint64_t step = (gzip ? TXS_STEP_BYTES : TXS_CHUNK_BYTES) / texel_bytes;
     const char *texels = texsurf_image_get_data(writer->image, 0);
     uint32_t vectors = txs_writer_channels(writer) / type->channels;
     txs_job_start(&writer->job, vectors * voxels * voxel_bytes);

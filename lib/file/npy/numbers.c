@@ -112,6 +112,7 @@ static texsurf_status read_piece(transfer *transfer, uint64_t first, uint64_t co
     size_t stored_size = transfer->stored_size;
     uint64_t offset = header->data_offset + first * stored_size;
     unsigned char *stored = transfer->cast == TXS_NPY_AS_STORED ? to : transfer->piece;
+    TXS_TRY(txs_input_approach(transfer->input, offset, transfer->job, err));
     TXS_TRY(txs_input_read(transfer->input, offset, stored, count * stored_size, "the array", err));
     if (header->big_endian)
         txs_swap_bytes(stored, count * stored_size,

@@ -82,8 +82,9 @@ enum {
 };
 
 /**
- * Told, on the calling thread and every few MiB, that @p done of about @p total bytes have been
- * read or written. Return 0 to go on; anything else makes the call fail with ::TEXSURF_E_IO.
+ * Told, on the calling thread and every few MiB or more often, that @p done of about @p total bytes
+ * have been read or written. Return 0 to go on; anything else makes the call fail with
+ * ::TEXSURF_E_IO.
  */
 typedef int (*texsurf_progress)(void *user, uint64_t done, uint64_t total);
 

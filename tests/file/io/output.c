@@ -70,6 +70,34 @@ START_TEST(a_stopped_write_leaves_nothing)
 }
 END_TEST
 
+static int follow_steps(void *user, uint64_t done, uint64_t total)
+{
+    uint64_t *last = user;
+    ck_assert_uint_le(done - *last, 256 << 10);
+    ck_assert_uint_le(done, total);
+    *last = done;
+    return 0;
+}
+
+/* At a high effort, 4 MiB take many seconds. */
+START_TEST(packing_reports_its_progress_in_small_steps)
+{
+    uint32_t features = texsurf_file_type_get_features((texsurf_file_type)_i);
+    uint64_t last = 0;
+    texsurf_save_options *options =
+        TEXSURF_SAVE_OPTIONS((texsurf_file_type)_i, .progress = follow_steps, .user = &last);
+    if (features & TEXSURF_FILE_TAKES_COMPRESSION)
+        options->compression = TEXSURF_COMPRESSION_ZLIB;
+    else if (!(features & TEXSURF_FILE_TAKES_EFFORT))
+        options->progress = NULL;
+    texsurf_image *large =
+        noise(&(rng){2}, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_R16, 512, 1024));
+    ASSERT_OK(texsurf_file_save(large, "new", options, &err));
+    ck_assert_int_eq(last >= texsurf_image_get_size(large), options->progress != NULL);
+    texsurf_image_release(large);
+}
+END_TEST
+
 START_TEST(a_killed_write_keeps_the_old_file)
 {
     pid_t writer = fork();
@@ -184,6 +212,7 @@ SUITE("output")
     add_scratch_fixture(tests);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     add_test_of_written_types(tests, a_stopped_write_leaves_nothing, TEXSURF_FILE_PNG);
+    add_test_of_written_types(tests, packing_reports_its_progress_in_small_steps, TEXSURF_FILE_PNG);
     tcase_add_test(tests, a_killed_write_keeps_the_old_file);
     add_test_of_written_types(tests, a_write_without_room_leaves_nothing, TEXSURF_FILE_PNG);
     tcase_add_test(tests, a_closed_pipe_is_an_error_and_no_signal);
