@@ -103,7 +103,7 @@ txs_tiff_series txs_tiff_read_series(const char *description, const txs_tiff_kin
         return read_imagej(text, pages);
     if (strstr(text, "<OME") && strstr(text, "DimensionOrder="))
         return read_ome(text, kind);
-    if (strncmp(text, "{\"shape\": [", strlen("{\"shape\": [")) == 0) {
+    if (text[0] == '{' && strstr(text, "\"shape\": [")) {
         txs_tiff_series series = read_shape(text, kind);
         /* Each array that is appended to a file has a description of its own. */
         if (txs_tiff_series_length(&series) >= pages)

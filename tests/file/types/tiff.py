@@ -158,6 +158,14 @@ class Tiff(TypeTest):
         self.assert_same(self.read("page.tif"), values[0])
         self.assert_noted("counts 5 pages")
 
+    def test_the_shape_need_not_be_the_first_key(self):
+        values = self.noise((5, 90, 70), "u2")
+        tifffile.imwrite("a.tif", values, truncate=True)
+        self.assert_same(self.read("a.tif"), values)
+        series = self.noise((2, 5, 9, 7), "u2")
+        tifffile.imwrite("a.tif", series, metadata={"axes": "TZYX"})
+        self.assert_same(self.read("a.tif --layer 1"), series[1])
+
     def test_thumbnails_are_passed_over_and_halves_are_levels(self):
         values = self.noise((2, 12, 20), "u1")
         with tifffile.TiffWriter("a.tif") as file:
