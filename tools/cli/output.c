@@ -116,7 +116,7 @@ static cli_status need_feature(const cli_args *args, const cli_option *const *op
     return cli_forbid(args, options, why.text);
 }
 
-static cli_status read_packing(const cli_args *args, texsurf_save_options *save)
+static cli_status read_packing(const cli_args *args, const char *path, texsurf_save_options *save)
 {
     texsurf_file_type type = save->type;
     CLI_TRY(
@@ -128,7 +128,10 @@ static cli_status read_packing(const cli_args *args, texsurf_save_options *save)
     CLI_TRY(cli_read_choice(args, &byte_order_option, &save->byte_order));
     save->flags = cli_has(args, &dx10_option) ? TEXSURF_SAVE_DX10 : 0;
 
-    if (!(texsurf_file_type_get_features(type) & TEXSURF_FILE_TAKES_EFFORT) && !save->compression)
+    bool is_packed = save->compression ||
+                     (texsurf_file_type_get_features(type) & TEXSURF_FILE_TAKES_EFFORT) ||
+                     (type == TEXSURF_FILE_NIFTI && cli_has_extension(path, "gz"));
+    if (!is_packed)
         return cli_forbid(args, CLI_OPTIONS(&effort_option), "to output that is not compressed");
     return cli_read_u32(args, &effort_option, 1, &save->effort);
 }
@@ -197,7 +200,7 @@ cli_status cli_read_output(const cli_args *args, cli_output *output)
     CLI_TRY(read_pick(args, &face_option, &output->face));
     CLI_TRY(read_pick(args, &slice_option, &output->slice));
     CLI_TRY(read_type(args, output->path, &output->save.type));
-    CLI_TRY(read_packing(args, &output->save));
+    CLI_TRY(read_packing(args, output->path, &output->save));
     CLI_TRY(read_sheet(args, output->save.type, &output->sheet));
     CLI_TRY(read_channels(args, output));
     CLI_TRY(read_conversion(args, output));

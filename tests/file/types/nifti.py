@@ -38,7 +38,7 @@ class Nifti(TypeTest):
         save("a.nii.gz", values)
         turn = "--matrix 0.8,-0.6,0,4,0.6,0.8,0,-3,0,0.1,1,0.25"
         for options in ("--to-size 21x5x9", turn, f"{turn} --to-size 9x9x4", "--rotate 30 --fit"):
-            self.texsurf(f"resample a.nii.gz {options} --filter exact -o b.nii.gz")
+            self.texsurf(f"resample a.nii.gz {options} --filter exact -o b.nii.gz --to-effort 9")
             result = nib.load("b.nii.gz")
             to_source = np.linalg.inv(OBLIQUE) @ result.affine
             wanted = ndimage.affine_transform(
