@@ -59,7 +59,8 @@ static cli_status load_matrix(const cli_args *args, const char *text, texsurf_te
     texsurf_error err;
     if (cli_parse_list(text, matrix, &err) == TEXSURF_OK)
         return CLI_OK;
-    if (strpbrk(text, ",;[\n") && access(text, F_OK) != 0)
+    bool is_list = strpbrk(text, ",;[\n") || (strchr(text, ' ') && strspn(text, "+-0123456789"));
+    if (is_list && access(text, F_OK) != 0)
         return cli_refuse_value(args, &matrix_option, "%s", strchr(err.message, ':') + 2);
     return cli_load_tensor(args, text, TEXSURF_TENSOR_TEXT | TEXSURF_TENSOR_FLOAT64, matrix);
 }

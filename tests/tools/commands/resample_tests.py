@@ -89,6 +89,7 @@ class Resample(CommandTest):
         self.write_photo()
         line = "resample photo.png -o out.png"
         self.misused(f"{line} --matrix 1,0,x", '"x" is not a number')
+        self.misused(f"{line} --matrix '1 O 0 1'", '"O" is not a number')
         self.refused(f"{line} --matrix 1,0,0,0,1,0,5,5,1", "last row", "transpose")
         self.refused(f"{line} --matrix '1 0; 0 1; 5 5'", "3x2", "transpose")
         self.refused(f"{line} --matrix 1,1,0,1,1,0 --fit", "no inverse")
