@@ -104,7 +104,7 @@ END_TEST
     CHECK(.shape = TEXSURF_SHAPE_3D, .format = TEXSURF_FORMAT_R32F, .width = (x), .height = (y),   \
           .depth = (z), __VA_ARGS__)
 
-START_TEST(b01_the_axis_beyond_its_limit_is_named)
+START_TEST(the_axis_beyond_its_limit_is_named)
 {
     ASSERT_RULE(VOLUME(1, 16385, 1), SIZE_LIMIT);
     ASSERT_SAYS("height is 16385; this device allows 16384");
@@ -122,7 +122,7 @@ START_TEST(a_volume_fits_either_box_whole)
 }
 END_TEST
 
-START_TEST(b02_limits_count_texels)
+START_TEST(limits_count_texels)
 {
     ASSERT_OK(CHECK(.shape = TEXSURF_SHAPE_2D_LAYERED, .format = TEXSURF_FORMAT_R32F, .width = 8193,
                     .height = 4, .layers = 2, .flags = SURFACE));
@@ -203,9 +203,9 @@ SUITE("check_array")
 {
     tcase_add_checked_fixture(tests, copy_builtin, release_profile);
     tcase_add_loop_test(tests, every_limit_holds_on_both_sides, 0, COUNT_OF(bounds));
-    tcase_add_test(tests, b01_the_axis_beyond_its_limit_is_named);
+    tcase_add_test(tests, the_axis_beyond_its_limit_is_named);
     tcase_add_test(tests, a_volume_fits_either_box_whole);
-    tcase_add_test(tests, b02_limits_count_texels);
+    tcase_add_test(tests, limits_count_texels);
     tcase_add_test(tests, surfaces_are_allowed_wherever_they_can_be);
     tcase_add_loop_test(tests, what_each_shape_and_format_can_have, 1, LAST_SHAPE + 1);
     tcase_add_test(tests, an_old_driver_lacks_rgb10a2);

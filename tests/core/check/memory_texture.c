@@ -20,7 +20,7 @@ static void copy_builtin(void)
 #define LINEAR(...)                                                                                \
     texsurf_check_linear(&profile, TEXSURF_LINEAR_DESC(.device = BASE, __VA_ARGS__), NULL, &err)
 
-START_TEST(b06_the_next_good_pitch_is_named)
+START_TEST(the_next_good_pitch_is_named)
 {
     ASSERT_RULE(FLOATS(.width = 30, .height = 4, .pitch = 120), PITCH_ALIGNMENT);
     ck_assert_str_eq(err.message, "pitch is 120 bytes; this device needs a multiple of 32: use 128 "
@@ -119,7 +119,7 @@ END_TEST
 SUITE("check_memory")
 {
     tcase_add_checked_fixture(tests, copy_builtin, NULL);
-    tcase_add_test(tests, b06_the_next_good_pitch_is_named);
+    tcase_add_test(tests, the_next_good_pitch_is_named);
     tcase_add_test(tests, the_pitch_that_is_named_will_do);
     tcase_add_test(tests, the_base_is_aligned_as_the_profile_says);
     tcase_add_test(tests, pitched_limits_hold_on_both_sides);

@@ -33,7 +33,7 @@ static void set_shape(int shape, texsurf_format format)
                                 .height = 1, .depth = 1);
 }
 
-START_TEST(b15_wrap_and_mirror_need_normalized_coordinates)
+START_TEST(wrap_and_mirror_need_normalized_coordinates)
 {
     set_shape(_i, TEXSURF_FORMAT_R32F);
     const txs_shape *shape = txs_shape_of(array.shape);
@@ -152,7 +152,7 @@ START_TEST(sampler_values_stay_in_range)
 }
 END_TEST
 
-START_TEST(b03_a_chain_of_layers_ends_at_4_gib)
+START_TEST(a_chain_of_layers_ends_at_4_gib)
 {
     array = DESC(2D, RGBA32F, .width = 16384, .height = 16384, .levels = 15);
     ASSERT_OK(WITH_SAMPLER(MIPS));
@@ -250,7 +250,7 @@ END_TEST
 
 SUITE("check_texture")
 {
-    tcase_add_loop_test(tests, b15_wrap_and_mirror_need_normalized_coordinates, 1, LAST_SHAPE + 1);
+    tcase_add_loop_test(tests, wrap_and_mirror_need_normalized_coordinates, 1, LAST_SHAPE + 1);
     tcase_add_loop_test(tests, unused_axes_are_clamped, 1, LAST_SHAPE + 1);
     tcase_add_loop_test(tests, only_cubes_have_seams_or_do_without_normalized_mips, 1,
                         LAST_SHAPE + 1);
@@ -258,7 +258,7 @@ SUITE("check_texture")
     tcase_add_test(tests, a_border_is_a_value_of_the_format);
     tcase_add_test(tests, a_mip_filter_sees_every_level);
     tcase_add_test(tests, sampler_values_stay_in_range);
-    tcase_add_test(tests, b03_a_chain_of_layers_ends_at_4_gib);
+    tcase_add_test(tests, a_chain_of_layers_ends_at_4_gib);
     tcase_add_test(tests, views_keep_the_size_of_a_texel);
     tcase_add_test(tests, views_that_the_driver_lacks);
     tcase_add_test(tests, integers_seen_as_blocks);

@@ -57,7 +57,6 @@ static void assert_one_note(const char *words)
     ASSERT_SAYS(words);
 }
 
-/* B28. */
 START_TEST(counts_and_sizes)
 {
     texsurf_arg p = texsurf_arg_pointer(512);

@@ -122,7 +122,7 @@ START_TEST(the_table_has_no_gaps)
 }
 END_TEST
 
-START_TEST(b04_three_channels)
+START_TEST(three_channels_are_refused_with_a_remedy)
 {
     texsurf_format format;
     ASSERT_RULE(texsurf_format_from_name("rgb8", &format, &err), CHANNEL_COUNT);
@@ -134,7 +134,7 @@ START_TEST(b04_three_channels)
 }
 END_TEST
 
-START_TEST(b11_normalized_32_bits)
+START_TEST(no_format_is_normalized_at_32_bits)
 {
     texsurf_format format;
     ASSERT_RULE(texsurf_format_from_name("r32", &format, &err), NORMALIZED_32);
@@ -227,8 +227,8 @@ SUITE("formats")
     tcase_add_loop_test(tests, plain_formats_are_what_their_names_say, 0, COUNT_OF(kinds));
     tcase_add_loop_test(tests, block_formats_match_the_driver, 0, COUNT_OF(blocks));
     tcase_add_test(tests, the_table_has_no_gaps);
-    tcase_add_test(tests, b04_three_channels);
-    tcase_add_test(tests, b11_normalized_32_bits);
+    tcase_add_test(tests, three_channels_are_refused_with_a_remedy);
+    tcase_add_test(tests, no_format_is_normalized_at_32_bits);
     tcase_add_test(tests, other_near_misses);
     tcase_add_loop_test(tests, formats_by_the_names_of_other_libraries, 0, COUNT_OF(other_names));
     tcase_add_test(tests, a_type_of_number_takes_channels_and_a_format_keeps_its_own);

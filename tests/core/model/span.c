@@ -135,7 +135,7 @@ START_TEST(zero_strides_are_tight)
 }
 END_TEST
 
-START_TEST(b07_stride_of_an_axis_of_one)
+START_TEST(stride_of_an_axis_of_one)
 {
     ASSERT_OK(FLOATS(2, 1, 2, .stride_y = 4));
     ck_assert_int_eq(span.stride[2], 8);
@@ -212,7 +212,7 @@ SUITE("span")
     tcase_add_test(tests, any_nesting_fits_exactly_its_bytes);
     tcase_add_test(tests, no_overlap_is_accepted);
     tcase_add_test(tests, zero_strides_are_tight);
-    tcase_add_test(tests, b07_stride_of_an_axis_of_one);
+    tcase_add_test(tests, stride_of_an_axis_of_one);
     tcase_add_test(tests, any_stride_will_do_on_an_axis_of_one);
     tcase_add_test(tests, the_pitch_of_one_row_leads_to_the_next_layer);
     tcase_add_test(tests, a_pitch_in_elements_is_refused);

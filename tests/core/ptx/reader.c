@@ -47,7 +47,6 @@ START_TEST(declarations)
 }
 END_TEST
 
-/* B26. */
 START_TEST(kernels_are_found_by_their_plain_names)
 {
     texsurf_ptx *ptx =
@@ -104,7 +103,7 @@ START_TEST(malformed_text_names_its_line)
 }
 END_TEST
 
-/* B24. Each is in memory of its own size, for the sanitizers to watch. */
+/* Each is in memory of its own size, for the sanitizers to watch. */
 START_TEST(cut_and_damaged_text_is_safe)
 {
     char *text = read_text(test_path("corpus/by_hand.ptx"));

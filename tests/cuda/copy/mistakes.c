@@ -1,7 +1,7 @@
 /* Mistakes of units, pitch and stream order that people have made with the driver's copies. */
 #include "cuda/fixtures.h"
 
-START_TEST(b04_rgb_is_padded)
+START_TEST(rgb_is_padded)
 {
     const uint8_t rgb[] = {1, 2, 3, 4, 5, 6};
     uint8_t rgba[8];
@@ -19,7 +19,7 @@ START_TEST(b04_rgb_is_padded)
 }
 END_TEST
 
-START_TEST(b07_the_stride_of_a_single_row_is_free)
+START_TEST(the_stride_of_a_single_row_is_free)
 {
     const float texels[] = {1, 2, 3, 4};
     float back[4];
@@ -39,7 +39,7 @@ START_TEST(b07_the_stride_of_a_single_row_is_free)
 }
 END_TEST
 
-START_TEST(b08_pitched_buffers_of_two_byte_texels)
+START_TEST(pitched_buffers_of_two_byte_texels)
 {
     texsurf_buffer_desc desc =
         *TEXSURF_BUFFER_DESC(.kind = TEXSURF_BUFFER_PITCHED, .format = TEXSURF_FORMAT_R16,
@@ -54,7 +54,7 @@ START_TEST(b08_pitched_buffers_of_two_byte_texels)
 }
 END_TEST
 
-START_TEST(b09_origins_count_texels)
+START_TEST(origins_count_texels)
 {
     rng rng = {1};
     twins twins = random_twins(&rng, gpu,
@@ -70,7 +70,7 @@ START_TEST(b09_origins_count_texels)
 }
 END_TEST
 
-START_TEST(b18_copies_follow_the_stream)
+START_TEST(copies_follow_the_stream)
 {
     static const texsurf_format formats[] = {TEXSURF_FORMAT_R8_UINT, TEXSURF_FORMAT_RGBA8_UINT,
                                              TEXSURF_FORMAT_RG32_UINT};
@@ -117,7 +117,7 @@ START_TEST(b18_copies_follow_the_stream)
 }
 END_TEST
 
-START_TEST(b19_a_small_image_keeps_its_rows)
+START_TEST(a_small_image_keeps_its_rows)
 {
     const uint8_t small[] = {1, 2, 3, 4};
     uint8_t layer[6];
@@ -142,10 +142,10 @@ END_TEST
 
 SUITE("units")
 {
-    tcase_add_test(tests, b04_rgb_is_padded);
-    tcase_add_test(tests, b07_the_stride_of_a_single_row_is_free);
-    tcase_add_loop_test(tests, b08_pitched_buffers_of_two_byte_texels, 0, 2);
-    tcase_add_test(tests, b09_origins_count_texels);
-    tcase_add_loop_test(tests, b18_copies_follow_the_stream, 0, 3);
-    tcase_add_test(tests, b19_a_small_image_keeps_its_rows);
+    tcase_add_test(tests, rgb_is_padded);
+    tcase_add_test(tests, the_stride_of_a_single_row_is_free);
+    tcase_add_loop_test(tests, pitched_buffers_of_two_byte_texels, 0, 2);
+    tcase_add_test(tests, origins_count_texels);
+    tcase_add_loop_test(tests, copies_follow_the_stream, 0, 3);
+    tcase_add_test(tests, a_small_image_keeps_its_rows);
 }

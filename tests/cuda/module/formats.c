@@ -103,7 +103,6 @@ static void assert_holds_and_release(row *made)
     texsurf_image_release(made->expected);
 }
 
-/* B16. */
 START_TEST(four_floats_become_one_texel)
 {
     row made = make_row(TEXSURF_FORMAT_RGBA8, 4);
@@ -113,7 +112,6 @@ START_TEST(four_floats_become_one_texel)
 }
 END_TEST
 
-/* B17. */
 START_TEST(x_counts_texels)
 {
     row made = make_row(TEXSURF_FORMAT_R32F, 8);

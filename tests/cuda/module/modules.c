@@ -45,7 +45,7 @@ static void assert_writes_seven(texsurf_kernel *kernel)
     texsurf_kernel_release(kernel);
 }
 
-/* B24. The text is followed by 0xFF bytes, or by a page that cannot be read. */
+/* The text is followed by 0xFF bytes, or by a page that cannot be read. */
 START_TEST(ptx_needs_no_closing_nul)
 {
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -80,7 +80,6 @@ START_TEST(ptx_from_a_file)
 }
 END_TEST
 
-/* B25. */
 START_TEST(ptx_that_is_too_new_gives_both_versions)
 {
     const char ptx[] = ".version 29.4\n.target sm_50\n.address_size 64\n.entry k() { ret; }\n";
@@ -95,7 +94,7 @@ START_TEST(ptx_that_is_too_new_gives_both_versions)
 }
 END_TEST
 
-/* B25. A newer NVRTC's PTX is made by raising the version in ours. */
+/* A newer NVRTC's PTX is made by raising the version in ours. */
 START_TEST(source_runs_as_a_cubin_whatever_its_ptx)
 {
     texsurf_program *program = make_program();
@@ -206,7 +205,6 @@ static texsurf_module *load_from(origin where)
     return module;
 }
 
-/* B26, and variables by name. */
 static void check_names(texsurf_module *module)
 {
     uint32_t count = 0;
@@ -244,7 +242,6 @@ static void check_names(texsurf_module *module)
     texsurf_kernel_release(fill);
 }
 
-/* B28. */
 static void check_counts_and_sizes(texsurf_kernel *add)
 {
     const texsurf_launch *one = TEXSURF_LAUNCH(.extent = {1});

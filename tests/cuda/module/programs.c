@@ -65,7 +65,6 @@ START_TEST(an_error_is_quoted_and_the_log_is_whole)
 }
 END_TEST
 
-/* B27. */
 START_TEST(the_toolkits_headers_are_found_or_asked_for)
 {
     const txs_nvrtc *nvrtc;

@@ -293,7 +293,7 @@ START_TEST(each_layer_carries_its_own_chain)
 END_TEST
 
 /* 3x2 r8, whose rows of 3 bytes and of 1 are padded to 4. */
-START_TEST(b44_rows_lie_at_the_stated_pitch_if_the_length_agrees)
+START_TEST(rows_lie_at_the_stated_pitch_if_the_length_agrees)
 {
     blob file = header(LUMINANCE, 8);
     set32(file, WIDTH, 3);
@@ -308,7 +308,7 @@ START_TEST(b44_rows_lie_at_the_stated_pitch_if_the_length_agrees)
 END_TEST
 
 /* The level past 1x1 may be stored or not, which moves the second layer. */
-START_TEST(b50_levels_past_the_last_are_passed_over)
+START_TEST(levels_past_the_last_are_passed_over)
 {
     blob file = small_chain(dx10_header(61));
     set32(file, MIPS, _i == 2 ? UINT32_MAX : 3);
@@ -319,7 +319,7 @@ START_TEST(b50_levels_past_the_last_are_passed_over)
 }
 END_TEST
 
-START_TEST(b51_a_file_that_lacks_levels_loads_those_it_has)
+START_TEST(a_file_that_lacks_levels_loads_those_it_has)
 {
     ASSERT_RULE(load_blob(with_data(small_chain(dx10_header(61)), 4), NULL, NULL), FILE_TRUNCATED);
     ASSERT_SAYS("set levels to 1");
@@ -454,9 +454,9 @@ SUITE("dds")
     tcase_add_test(tests, what_no_array_holds_is_refused_by_name);
     tcase_add_test(tests, every_code_is_read_or_refused_with_a_remedy);
     tcase_add_test(tests, each_layer_carries_its_own_chain);
-    tcase_add_loop_test(tests, b44_rows_lie_at_the_stated_pitch_if_the_length_agrees, 0, 2);
-    tcase_add_loop_test(tests, b50_levels_past_the_last_are_passed_over, 0, 3);
-    tcase_add_test(tests, b51_a_file_that_lacks_levels_loads_those_it_has);
+    tcase_add_loop_test(tests, rows_lie_at_the_stated_pitch_if_the_length_agrees, 0, 2);
+    tcase_add_loop_test(tests, levels_past_the_last_are_passed_over, 0, 3);
+    tcase_add_test(tests, a_file_that_lacks_levels_loads_those_it_has);
     tcase_add_loop_test(tests, either_flag_makes_a_volume, 0, 4);
     tcase_add_test(tests, array_size_counts_cubes_unless_the_length_says_faces);
     tcase_add_loop_test(tests, a_wrong_field_is_named, 0, COUNT_OF(faults));

@@ -224,7 +224,7 @@ START_TEST(ties_go_to_even)
 END_TEST
 
 /* Rounding halves up would add an eighth of a code at each level. */
-START_TEST(b37_noise_keeps_its_mean)
+START_TEST(noise_keeps_its_mean)
 {
     rng rng = {1};
     texsurf_image *image = random_image(
@@ -295,6 +295,6 @@ SUITE("mips")
     tcase_add_test(tests, extremes_survive);
     tcase_add_test(tests, ties_go_to_even);
     tcase_add_loop_test(tests, threads_give_the_same_bits, 0, 2);
-    tcase_add_test(tests, b37_noise_keeps_its_mean);
+    tcase_add_test(tests, noise_keeps_its_mean);
     tcase_add_loop_test(tests, the_rounding_mode_does_not_matter, 0, 3);
 }

@@ -53,7 +53,7 @@ static float red_of(const subject *subject, const float row[5])
     return sample_of(subject, row).floats[0];
 }
 
-START_TEST(b10_the_format_decides_between_integer_and_normalized)
+START_TEST(the_format_decides_between_integer_and_normalized)
 {
     uint8_t texels[2 * 4 * 8];
     memset(texels, 20, sizeof texels);
@@ -68,7 +68,7 @@ START_TEST(b10_the_format_decides_between_integer_and_normalized)
 }
 END_TEST
 
-START_TEST(b11_32_bit_integers_have_no_normalized_read)
+START_TEST(integers_of_32_bits_have_no_normalized_read)
 {
     texsurf_format format;
     ck_assert_uint_ne(texsurf_format_find(1, 32, TEXSURF_NUMBER_UNORM, &format, &err), TEXSURF_OK);
@@ -106,7 +106,7 @@ START_TEST(integers_of_32_bits_are_blended_downward)
 }
 END_TEST
 
-START_TEST(b12_weights_have_8_fraction_bits)
+START_TEST(weights_have_8_fraction_bits)
 {
     float texels[] = {1, 2};
     subject *pair = SUBJECT(PAIR(R32F), texels, .sampler = LINEAR(.normalized = 1));
@@ -117,7 +117,7 @@ START_TEST(b12_weights_have_8_fraction_bits)
 }
 END_TEST
 
-START_TEST(b13_unorm_is_filtered_in_16_bits)
+START_TEST(unorm_is_filtered_in_16_bits)
 {
     uint8_t bytes[] = {11, 12};
     uint16_t shorts[] = {11, 12};
@@ -129,7 +129,7 @@ START_TEST(b13_unorm_is_filtered_in_16_bits)
 }
 END_TEST
 
-START_TEST(b14_centres_lie_at_halves)
+START_TEST(centres_lie_at_halves)
 {
     float texels[] = {0.2F, 1.5F};
     subject *pair = SUBJECT(PAIR(R32F), texels, .sampler = LINEAR());
@@ -282,11 +282,11 @@ END_TEST
 
 SUITE("known")
 {
-    tcase_add_test(tests, b10_the_format_decides_between_integer_and_normalized);
-    tcase_add_test(tests, b11_32_bit_integers_have_no_normalized_read);
-    tcase_add_test(tests, b12_weights_have_8_fraction_bits);
-    tcase_add_test(tests, b13_unorm_is_filtered_in_16_bits);
-    tcase_add_test(tests, b14_centres_lie_at_halves);
+    tcase_add_test(tests, the_format_decides_between_integer_and_normalized);
+    tcase_add_test(tests, integers_of_32_bits_have_no_normalized_read);
+    tcase_add_test(tests, weights_have_8_fraction_bits);
+    tcase_add_test(tests, unorm_is_filtered_in_16_bits);
+    tcase_add_test(tests, centres_lie_at_halves);
     tcase_add_test(tests, srgb_comes_from_a_coarse_table);
     tcase_add_test(tests, a_gather_goes_round_from_the_lower_left);
     tcase_add_test(tests, bias_comes_before_the_clamps);

@@ -14,26 +14,26 @@ class Check(CommandTest):
         self.assertEqual({row["rule"] for row in rows if not row["ok"]}, set(rules))
         return " ".join(row.get("message", "") for row in rows)
 
-    def test_b01_each_side_of_a_limit(self):
+    def test_each_side_of_a_limit(self):
         self.broken("--shape 3d --size 1x16384x1 --format r32f")
         message = self.broken("--shape 3d --size 1x16385x1 --format r32f", "size-limit")
         self.assertRegex(message, "height.*16385.*16384")
 
-    def test_b03_a_sampler_makes_it_a_texture(self):
+    def test_a_sampler_makes_it_a_texture(self):
         chain = "--shape 2d --size 16384x16384 --format rgba32f --levels all"
         self.broken(chain)
         self.broken(f"{chain} --filter linear")
         self.broken(f"{chain} --mip-filter linear --normalized")
         self.broken(f"{chain} --mip-filter linear", "mip-normalized")
 
-    def test_b04_a_refused_format_is_one_rule_among_others(self):
+    def test_a_refused_format_is_one_rule_among_others(self):
         self.broken("--shape 2d --size 4x4 --format rgb8", "channel-count")
         self.broken("--shape cube --size 4x5 --format r32", "normalized-32", "cube-square")
         self.broken(
             "--shape 2d --size 4x4 --format rgb8-uint --seamless", "channel-count", "seamless-shape"
         )
 
-    def test_b06_pitched_memory(self):
+    def test_pitched_memory(self):
         rows = "--memory pitched --size 30x4 --format r32f"
         self.assertRegex(self.broken(f"{rows} --pitch 120", "pitch-alignment"), "120.*32.*128")
         self.broken(f"{rows} --pitch 128 --base 0x7f0000000200 --shape 2d --filter linear")

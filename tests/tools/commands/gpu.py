@@ -134,7 +134,7 @@ class OnGpu(CommandTest):
         )
         self.assertTrue(self.read_npy("out.npy").values == self.read_npy("volume.npy").values)
 
-    def test_b12_explained_as_the_gpu_samples(self):
+    def test_explained_as_the_gpu_samples(self):
         self.write("in.npy", files.npy("f4", (2,), [1, 2]))
         out, notes = self.texsurf("sample in.npy --at 0.3 --normalized --filter linear --explain")
         self.assertEqual(out.splitlines()[-1], b"1.1015625")

@@ -13,7 +13,7 @@ class Pictures(CommandTest):
         self.assertIn(note, self.notes(f"convert in {options} -o out.npy"))
         return self.read_npy("out.npy").values
 
-    def test_b41_grey_stays_grey_and_bare_data_is_red(self):
+    def test_grey_stays_grey_and_bare_data_is_red(self):
         wide = "--to-format rgba8"
         self.assertEqual(self.converted(files.png(1, 1, 1, [200]), wide), [200, 200, 200, 255])
         self.assertEqual(self.converted(files.png(1, 1, 2, [200, 9]), wide), [200, 200, 200, 9])
@@ -47,7 +47,7 @@ class Pictures(CommandTest):
         self.texsurf("convert in -o out.png")
         self.assertEqual(files.read_png(self.read("out.png")).values, [0, 255])
 
-    def test_b52_b53_flaws_outside_the_pixels(self):
+    def test_flaws_outside_the_pixels(self):
         values = self.random_bytes(600) * 3
         sound = files.png(600, 3, 1, values)
         text = files.chunk(b"tEXtTitle\0tile").replace(b"tile", b"tale")
@@ -62,7 +62,7 @@ class Pictures(CommandTest):
         self.write("in", sound[:-13] + bytes([sound[-13] ^ 1]) + sound[-12:])
         self.refused("convert in -o other.npy", "IDAT", "wrong checksum")
 
-    def test_b54_a_palette_gives_its_indices_on_request(self):
+    def test_a_palette_gives_its_indices_on_request(self):
         file = files.png(2, 1, 1, [1, 0], files.chunk(b"PLTE\1\2\3\4\5\6"), colour_type=3)
         self.assertEqual(self.converted(file), [4, 5, 6, 255, 1, 2, 3, 255])
         self.assertEqual(self.converted(file, "--format r8-uint"), [1, 0])

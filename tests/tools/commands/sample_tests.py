@@ -20,24 +20,24 @@ class Sample(CommandTest):
             got = self.batch(dtype, (60, 3), coords, "--format r16-sint")
             self.assertEqual(got, ("i4", (60, 1), voxels))
 
-    def test_b10_the_format_decides_what_a_sample_is(self):
+    def test_the_format_decides_what_a_sample_is(self):
         self.write("in", files.npy("u1", (8, 4, 2), [20] * 64))
         self.assertEqual(self.at("1,1,1", "--shape 3d --format r8-uint"), [20])
         self.assertAlmostEqual(self.at("1,1,1", "--shape 3d")[0], 20 / 255)
 
-    def test_b11_integers_keep_all_32_bits(self):
+    def test_integers_keep_all_32_bits(self):
         self.write("in", files.npy("u4", (2,), [1, 4294967295]))
         self.assertEqual(self.text("sample in --cpu --at 1.5"), "4294967295\n")
         self.assertEqual(self.batch("f4", (1,), [1.5]), ("u4", (1, 1), [4294967295]))
         self.refused("sample in --cpu --at 1.5 --format r32", "[normalized-32]")
 
-    def test_b12_weights_have_8_fraction_bits(self):
+    def test_weights_have_8_fraction_bits(self):
         self.write("in", files.npy("f4", (2,), [1, 2]))
         got = self.batch("f8", (4,), [0.30, 0.35, 0.40, 0.45], "--filter linear --normalized")
         self.assertEqual(got, ("f4", (4, 1), [1.1015625, 1.19921875, 1.30078125, 1.3984375]))
         self.assertEqual(self.at(0.35, "--filter linear --normalized"), [1.19921875])
 
-    def test_b15_address_modes(self):
+    def test_address_modes(self):
         self.write("in", files.npy("f4", (4,), [10, 20, 30, 40]))
         self.refused("sample in --cpu --at 4.5 --address wrap", "[address-normalized]")
         self.assertEqual(self.at(-0.4, "--normalized"), [10])
