@@ -64,8 +64,8 @@ typedef struct texsurf_mapping {
  * does with `grid_mode`.
  *
  * @param source  of any shape but a cube; its level 0 is what is resampled
- * @return ::TEXSURF_OK, or ::TEXSURF_E_INVALID for numbers that do not suit the source or each
- * other
+ * @return ::TEXSURF_OK, or ::TEXSURF_E_INVALID for numbers that do not suit the source, or that
+ *         conflict
  */
 TEXSURF_API texsurf_status texsurf_transform_resolve(const texsurf_transform *transform,
                                                      const texsurf_array_desc *source,

@@ -46,7 +46,7 @@ TEXSURF_API texsurf_status texsurf_ptx_read(const void *text, size_t size, texsu
  *
  * @param data          the fatbin, of @p size bytes; it is not kept
  * @param architecture  90 is sm_90. Of several texts, the newest that such a GPU can run is read,
- * or else the oldest. 0 reads the newest of all
+ *                      or else the oldest. 0 reads the newest of all
  * @param out           receives the PTX, or NULL on failure; drop it with texsurf_ptx_release()
  * @return as texsurf_ptx_read(); or ::TEXSURF_E_NOT_FOUND, with the cause, if the fatbin has no PTX
  *         that can be unpacked
