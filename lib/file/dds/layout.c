@@ -180,6 +180,12 @@ texsurf_status txs_dds_find_layout(texsurf_file *file, const txs_dds_header *hea
         TXS_TRY(txs_job_note(&file->job, err,
                              "its header counts %u levels, but a chain of this size ends after %u",
                              header->mip_map_count, file->stored_desc.levels));
+    if (!file->dds_layout.pitch && (header->flags & DDSD_PITCH) && padded_pitch(file, header) &&
+        !txs_block_family(file->stored.format) && !fills_file(file, file->dds_layout))
+        return txs_job_note(&file->job, err,
+                            "its length fits neither tight rows nor the %u bytes a row that its "
+                            "header states; they are taken as tight, and may come out sheared",
+                            header->pitch_or_linear_size);
     if (!file->dds_layout.pitch)
         return TEXSURF_OK;
     return txs_job_note(&file->job, err, "its rows are padded to %u bytes, as its header states",

@@ -295,15 +295,17 @@ END_TEST
 /* 3x2 r8, whose rows of 3 bytes and of 1 are padded to 4. */
 START_TEST(rows_lie_at_the_stated_pitch_if_the_length_agrees)
 {
+    static const size_t sizes[] = {7, 12, 8};
     blob file = header(LUMINANCE, 8);
     set32(file, WIDTH, 3);
     set32(file, HEIGHT, 2);
     set32(file, MIPS, 2);
     set32(file, FLAGS, 8);
     set32(file, PITCH, 4);
-    assert_holds(loaded(with_data(file, _i ? 12 : 7), NULL), "r8",
-                 _i ? "\0\1\2\4\5\6\10" : "\0\1\2\3\4\5\6", 7);
-    ck_assert(has_note(notes, "padded to 4 bytes") == _i);
+    assert_holds(loaded(with_data(file, sizes[_i]), NULL), "r8",
+                 _i == 1 ? "\0\1\2\4\5\6\10" : "\0\1\2\3\4\5\6", 7);
+    ck_assert(has_note(notes, "padded to 4 bytes") == (_i == 1));
+    ck_assert(has_note(notes, "fits neither") == (_i == 2));
 }
 END_TEST
 
@@ -454,7 +456,7 @@ SUITE("dds")
     tcase_add_test(tests, what_no_array_holds_is_refused_by_name);
     tcase_add_test(tests, every_code_is_read_or_refused_with_a_remedy);
     tcase_add_test(tests, each_layer_carries_its_own_chain);
-    tcase_add_loop_test(tests, rows_lie_at_the_stated_pitch_if_the_length_agrees, 0, 2);
+    tcase_add_loop_test(tests, rows_lie_at_the_stated_pitch_if_the_length_agrees, 0, 3);
     tcase_add_loop_test(tests, levels_past_the_last_are_passed_over, 0, 3);
     tcase_add_test(tests, a_file_that_lacks_levels_loads_those_it_has);
     tcase_add_loop_test(tests, either_flag_makes_a_volume, 0, 4);
