@@ -86,15 +86,21 @@ typedef struct txs_split {
  * fraction is then rounded to 23 bits, so that the noise in a quarter turn's matrix gives no texel
  * a weight.
  */
+TEXSURF_TEXEL_FN txs_split txs_split_near_position(double position, double zero)
+{
+    position -= zero != 0 ? zero - 0x1p-24 : 0;
+    int texel = (int)position - ((int)position > position);
+    txs_split split = {texel, (float)(int)((position - texel) * 0x1p23) * 0x1p-23F};
+    return split;
+}
+
+/* The same for a position that may be far away or NaN. */
 TEXSURF_TEXEL_FN txs_split txs_split_position(double position, double zero)
 {
     const double far = TXS_FAR;
     if (!(position > -far && position < far))
         position = position > 0 ? far : position < 0 ? -far : 0;
-    position -= zero != 0 ? zero - 0x1p-24 : 0;
-    int texel = (int)position - ((int)position > position);
-    txs_split split = {texel, (float)(int)((position - texel) * 0x1p23) * 0x1p-23F};
-    return split;
+    return txs_split_near_position(position, zero);
 }
 
 /* One axis of a cubic sample: four coefficients from first on, and the share of the border. */

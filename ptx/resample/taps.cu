@@ -45,7 +45,8 @@ template <unsigned Mode, unsigned Taps> __device__ axis_taps find_taps(fixed pos
     if constexpr (Mode == TXS_ABSENT) {
         taps.first = 0;
     } else if constexpr (Taps == 1) {
-        taps.inside = !border || texel == taps.first;
+        /* For Hopper, CUDA 13.0 miscompiles a comparison of the texel with its clamped self. */
+        taps.inside = !border || unsigned(texel) < size;
     } else if constexpr (Taps == 2) {
         bool at_edge = !repeats(Mode) && unsigned(texel) >= size - 1;
         if (border && at_edge)

@@ -97,4 +97,4 @@ EXTRA_DIST += \
 	tests/core/ptx/corpus/header.cu \
 	tests/core/ptx/corpus/intrinsics.cu \
 	tests/core/ptx/nvcc.sh \
-	tests/core/verdicts/h100.txt
+	tests/core/verdicts/h200.txt

@@ -7,7 +7,6 @@
 enum {
     LEAST_LOST_ORIGIN = 65536,
     SAFE_ROW_BYTES = 32768,
-    LEAST_REPEATED_ROW = 32800,
     WORD_BYTES = 4
 };
 
@@ -59,8 +58,9 @@ static bool rows_are_aligned(const txs_cu_copy3d *copy)
 static void check_wide_read(txs_checker *checker, const txs_cu_copy3d *copy,
                             const txs_raw_storage *array)
 {
-    bool whole_words = array->chain.shape == TEXSURF_SHAPE_1D && copy->width_bytes % 16 == 0;
-    if (copy->width_bytes >= LEAST_REPEATED_ROW && !has_layers(array) && !has_blocks(array) &&
+    bool whole_words =
+        array->chain.shape == TEXSURF_SHAPE_1D && copy->width_bytes % WORD_BYTES == 0;
+    if (copy->width_bytes > SAFE_ROW_BYTES && !has_layers(array) && !has_blocks(array) &&
         !whole_words && !rows_are_aligned(copy))
         txs_refuse(
             checker, TEXSURF_RULE_COPY_WIDE_ROWS,

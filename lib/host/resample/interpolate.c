@@ -58,7 +58,7 @@ TXS_INLINE bool is_inner(axis axis, double position, double margin)
     return position >= margin && position < axis.size - margin;
 }
 
-/* What txs_split_position() gives for an inner position. */
+/* What txs_split_position() gives for an inner position, without its rounding. */
 TXS_INLINE txs_split split_inner(double position, double zero)
 {
     int texel = (int)(position - zero);
@@ -77,14 +77,10 @@ static void find_exact_taps(axis axis, const double *positions, uint32_t count, 
 {
     for (uint32_t i = 0; i < count; i++) {
         bool inner = is_inner(axis, positions[i], 0.5);
-        txs_split at = inner ? split_inner(positions[i], 0.5)
+        txs_split at = inner ? txs_split_near_position(positions[i], 0.5)
                              : txs_split_position(place(axis, positions[i]), 0.5);
-        int first = at.texel, second = first + 1;
-        double weight = at.fraction;
-        if (at.fraction <= 0 || at.fraction >= 1) {
-            first = second = at.fraction > 0 ? second : first;
-            weight = 0.5;
-        }
+        int first = at.texel, second = first + (at.fraction > 0);
+        double weight = at.fraction > 0 ? at.fraction : 0.5;
         out[i].offset[0] = inner ? first * axis.stride : offset_of(axis, first);
         out[i].offset[1] = inner ? second * axis.stride : offset_of(axis, second);
         out[i].weight[0] = 1 - weight;

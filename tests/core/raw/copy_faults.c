@@ -82,6 +82,10 @@ START_TEST(wide_rows_read_into_unaligned_device_memory)
     ASSERT_OK(CHECK(plane, device, .WidthInBytes = 40002, .Height = 2, .dstPitch = 40004));
     ASSERT_OK(CHECK(plane, device, .WidthInBytes = 40000, .srcXInBytes = 1, .dstXInBytes = 5));
     ASSERT_OK(CHECK(plane, device, .WidthInBytes = 32768, .dstDevice = 2));
+    ASSERT_RULE(CHECK(plane, device, .WidthInBytes = 32776, .srcXInBytes = 14), COPY_WIDE_ROWS);
+    const texsurf_storage *line = STORAGE(ARRAY, 50000, 0, 0, R8, 0);
+    ASSERT_OK(CHECK(line, device, .WidthInBytes = 40004, .dstDevice = 1));
+    ASSERT_RULE(CHECK(line, device, .WidthInBytes = 40002, .dstDevice = 1), COPY_WIDE_ROWS);
     ASSERT_OK(CHECK(plane, MEMORY(HOST), .WidthInBytes = 40002, .Height = 2));
     ASSERT_OK(CHECK(device, plane, .WidthInBytes = 40002, .Height = 2));
     ASSERT_OK(CHECK(STORAGE(ARRAY, 20000, 2, 2, R32F, LAYERED), device, .WidthInBytes = 40000,

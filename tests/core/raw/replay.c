@@ -11,7 +11,7 @@ START_TEST(recorded_verdicts_agree)
     static tally tally;
     const char *root = getenv("srcdir");
     char path[4096];
-    snprintf(path, sizeof path, "%s/tests/core/verdicts/h100.txt", root ? root : "..");
+    snprintf(path, sizeof path, "%s/tests/core/verdicts/h200.txt", root ? root : "..");
     record_read(&recorded, path);
 
     uint64_t digest = 0;

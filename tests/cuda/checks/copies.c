@@ -221,13 +221,17 @@ static bool try_copy(rng *rng, place *from, place *to, const unsigned char *nois
     ASSERT_DRIVER(cuMemcpy3D, &copy);
     ASSERT_DRIVER(cuCtxSynchronize, );
     bool right = memcmp(found, to->model, move(to, found, false)) == 0;
-    if (right != accepted)
+    /* The driver copies a row's ends apart, so a row just over 32 KiB is right more often than not.
+     */
+    bool may_be_right = accepted || (err.rule == TEXSURF_RULE_COPY_WIDE_ROWS && count[0] < 32800);
+    bool agree = right ? may_be_right : !accepted;
+    if (!agree)
         printf("%s and %s: %zux%zux%zu from %s+%zu at %zu,%zu,%zu by %zu to %s+%zu at %zu,%zu,%zu "
                "by %zu\n",
                right ? "right" : "wrong", accepted ? "accepted" : "refused", count[0], count[1],
                count[2], from->name, source.offset, source.x, source.y, source.z, source.pitch,
                to->name, target.offset, target.x, target.y, target.z, target.pitch);
-    return right == accepted;
+    return agree;
 }
 
 START_TEST(the_rules_refuse_what_goes_astray)
@@ -258,7 +262,6 @@ START_TEST(the_rules_refuse_what_goes_astray)
     rng rng = {(uint64_t)_i + 1};
     unsigned char *noise = random_bytes(&rng, 2 * (size_t)MEMORY_BYTES);
     int surprises = 0;
-    printf("subject %d\n", _i);
     for (size_t trial = 0; trial < TRIALS; trial++) {
         place *partner = &places[trial / 2 % COUNT_OF(places)];
         surprises += trial % 2 ? !try_copy(&rng, places, partner, noise)

@@ -51,6 +51,7 @@ static bool memory_comes_back_after_work(void)
     ck_assert_int_eq(ledger_balance(), 0);
     printf("bytes not back: %" PRId64 " after a collect, %" PRId64 " after the contexts' end\n",
            kept, lost);
+    fflush(stdout);
     return kept <= DRIVER_RESERVE_BYTES && lost == 0;
 }
 

@@ -308,13 +308,16 @@ START_TEST(a_texel_without_weight_takes_no_part)
     ck_assert_float_eq(sample_line(line, exact, 4.499F), INFINITY);
     ck_assert_float_nan(sample_line(line, exact, 2.499F));
 
-    /* So little before a centre that the fraction is 1 as a float. */
-    float sample;
-    ASSERT_OK(texsurf_image_resample_to_memory(
-        TEXSURF_TARGET(.host = &sample, .size = sizeof sample),
-        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 1), line, exact,
-        TEXSURF_RESAMPLING(.matrix = (double[]){1, 2 - 1e-12}, .matrix_count = 2), &err));
-    ck_assert_float_eq(sample, 4);
+    /* The noise in a matrix gives no weight to the texel on either side of a centre. */
+    for (int sign = -1; sign <= 1; sign += 2) {
+        float sample;
+        ASSERT_OK(texsurf_image_resample_to_memory(
+            TEXSURF_TARGET(.host = &sample, .size = sizeof sample),
+            TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 1), line, exact,
+            TEXSURF_RESAMPLING(.matrix = (double[]){1, 2 + sign * 1e-12}, .matrix_count = 2),
+            &err));
+        ck_assert_float_eq(sample, 4);
+    }
     texsurf_image_release(line);
 }
 END_TEST
