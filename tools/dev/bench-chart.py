@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draw the manual's chart: texsurf bench --json | tools/dev/bench-chart.py > docs/performance.svg"""
+"""Draws the chart: texsurf bench --json | tools/dev/bench-chart.py > docs/performance.svg"""
 
 import json
 import sys

@@ -13,10 +13,11 @@ typedef struct txs_shape {
     bool layered;
 } txs_shape;
 
-/* The row of a shape. For a value that is none, a row of zeros. */
+/* The row of a shape. A value that is none has no name and no axes. */
 static inline const txs_shape *txs_shape_of(texsurf_shape shape)
 {
     static const txs_shape shapes[] = {
+        [TEXSURF_SHAPE_NONE] = {.faces = 1},
         [TEXSURF_SHAPE_1D] = {"1d", 1, 1, false},
         [TEXSURF_SHAPE_2D] = {"2d", 2, 1, false},
         [TEXSURF_SHAPE_3D] = {"3d", 3, 1, false},
