@@ -37,7 +37,7 @@ TEXSURF_API texsurf_status texsurf_image_extract(const texsurf_image *image,
 /**
  * Copy piece @p index of the slowest axis, with the metadata, into a new image without that axis:
  * a layer of a layered shape, a face of a cube, or a slice of a volume's level 0. A 1D or 2D image
- * is its own piece 0. Fails with ::TEXSURF_RULE_LAYER_RANGE past the last. Since 0.2.
+ * is its own piece 0. Fails with `TEXSURF_RULE_LAYER_RANGE` past the last. Since 0.2.
  */
 TEXSURF_API texsurf_status texsurf_image_unstack(const texsurf_image *image, uint32_t index,
                                                  texsurf_image **out, texsurf_error *err);
