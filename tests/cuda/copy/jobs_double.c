@@ -173,7 +173,7 @@ START_TEST(each_shape_has_its_access)
             texsurf_array_clear(new_array(&desc), NULL, (double[]){1, 2, 3, 4}, stream, &err));
         const txs_copy_job *job = JOB(txs_copy_job, 0, "copy_wide");
         ck_assert_uint_eq(job->to.access, access_of_shape[shape]);
-        ck_assert_mem_eq(job->fill, ((unsigned[]){1, 2, 3, 4}), sizeof job->fill);
+        ck_assert(memcmp(job->fill, (unsigned[]){1, 2, 3, 4}, sizeof job->fill) == 0);
     }
 }
 END_TEST

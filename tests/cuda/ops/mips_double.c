@@ -58,7 +58,7 @@ static void assert_covers(const double_launch *launch, const txs_mips_job *job, 
     unsigned run = bytes < 4 ? 16 / bytes : 4;
     const unsigned read[2][3] = {{16 * run, 64}, {4 * run, 16, 16}};
     const unsigned blocks[3][3] = {{256, 1, 1}, {16, 16, 1}, {4, 8, 8}};
-    ck_assert_mem_eq(launch->block, blocks[even ? 1 + volume : 0], sizeof launch->block);
+    ck_assert(memcmp(launch->block, blocks[even ? 1 + volume : 0], sizeof launch->block) == 0);
 
     for (int axis = 0; axis < 2 + volume; axis++) {
         unsigned size = even ? job->size[axis] : shrunk(job->size[axis], job->levels);
