@@ -1,5 +1,6 @@
 # TEXSURF_FILE_TYPE(NAME, FUNCTIONS, DEBIAN-PACKAGE, CFLAGS, LIBS, STATIC-LIBS, INCLUDES, BODY)
 # Builds a type of lib/file/types.def if that program links, unless --without-NAME is given.
+# FUNCTIONS lists all that the type has, since a static link leaves out an object that none is in.
 AC_DEFUN([TEXSURF_FILE_TYPE], [
 AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out $1 files, even if $3 is there])])
 AS_IF([test "$enable_file" = yes && test "$with_$1" != no], [
@@ -32,17 +33,17 @@ AC_DEFUN([TEXSURF_FIND_FILE_TYPES], [
 ask_pkg_config() {
     ${PKG_CONFIG:-false} "$[]@" 2>/dev/null
 }
-TEXSURF_FILE_TYPE([tiff], [open write], [libtiff-dev],
+TEXSURF_FILE_TYPE([tiff], [open read write], [libtiff-dev],
     [$(ask_pkg_config --cflags libtiff-4)], [$(ask_pkg_config --libs libtiff-4)],
     [$(ask_pkg_config --static --libs libtiff-4)],
     [#include <tiffio.h>], [return !TIFFClientOpenExt("", "r", 0, 0, 0, 0, 0, 0, 0, 0, 0);])
 
 AC_ARG_VAR([NIFTI_CFLAGS], [where nifti2_io.h is, if not in /usr/include/nifti])
-TEXSURF_FILE_TYPE([nifti], [open write], [libnifti2-dev],
+TEXSURF_FILE_TYPE([nifti], [open read write], [libnifti2-dev],
     [${NIFTI_CFLAGS:--I/usr/include/nifti}], [-lnifti2 -lm], [-lnifti2 -lznz -lz -lm],
     [#include <nifti2_io.h>], [nifti_image_free(0);])
 
-TEXSURF_FILE_TYPE([jpeg], [open], [libjpeg-dev],
+TEXSURF_FILE_TYPE([jpeg], [open read], [libjpeg-dev],
     [$(ask_pkg_config --cflags libjpeg)], [$(ask_pkg_config --libs libjpeg)],
     [$(ask_pkg_config --static --libs libjpeg)],
     [#include <stdio.h>
@@ -51,12 +52,12 @@ TEXSURF_FILE_TYPE([jpeg], [open], [libjpeg-dev],
 dnl Its lossy compressions are read in C++.
 exr_libs=$($CXX --version >/dev/null 2>&1 && ask_pkg_config --libs OpenEXR | tr ' ' '\n' |
     grep -E '^-L|^-lOpenEXR(Core)?(-|$)' | tr '\n' ' ')
-TEXSURF_FILE_TYPE([exr], [open write], [libopenexr-dev],
+TEXSURF_FILE_TYPE([exr], [open read write], [libopenexr-dev],
     [$(ask_pkg_config --cflags-only-I OpenEXR)], [$exr_libs -lstdc++],
     [$(ask_pkg_config --static --libs OpenEXR) -lstdc++ -lm],
     [#include <openexr.h>], [return exr_set_zip_compression_level(0, 0, 1);])
 
-TEXSURF_FILE_TYPE([hdr], [open], [libstb-dev], [$(ask_pkg_config --cflags stb)], [-lm], [-lm],
+TEXSURF_FILE_TYPE([hdr], [open read], [libstb-dev], [$(ask_pkg_config --cflags stb)], [-lm], [-lm],
     [#include <stb_image.h>], [])
 
 AC_SUBST([FILE_TYPES_CFLAGS])
