@@ -86,7 +86,8 @@ static bool split(txs_word line, char separator, row *out)
 /* Tabs may only pad other separators, as in "1,\t2", and commas may be decimal, as in "1,5;2". */
 static char choose_separator(txs_word line)
 {
-    line = (txs_word){line.start + strspn(line.start, " \t"), line.end};
+    while (line.start < line.end && (*line.start == ' ' || *line.start == '\t'))
+        line.start++;
     while (line.start < line.end && (line.end[-1] == ' ' || line.end[-1] == '\t'))
         line.end--;
     size_t length = (size_t)(line.end - line.start);
