@@ -22,6 +22,7 @@ static void tear_down(void)
     texsurf_module_release(module);
     texsurf_report_release(report);
     texsurf_context_release(context);
+    free(text);
     assert_books_closed();
 }
 
