@@ -231,7 +231,7 @@ TEXSURF_API const void *texsurf_file_get_metadata(const texsurf_file *file, cons
  * Narrow @p file to one of its levels. Its descriptor and metadata become the part's, and
  * texsurf_file_read() reads, and counts against `max_bytes`, that part alone. Compressed data is
  * unpacked as far as the part; an NPY array in Fortran order, and a picture named as 1D layers,
- * are read whole. This call reads nothing. Fails with ::TEXSURF_RULE_LEVEL_RANGE past the last.
+ * are read whole. This call reads nothing. Fails with `TEXSURF_RULE_LEVEL_RANGE` past the last.
  * Since 0.2.
  */
 TEXSURF_API texsurf_status texsurf_file_select_level(texsurf_file *file, uint32_t level,
@@ -240,7 +240,7 @@ TEXSURF_API texsurf_status texsurf_file_select_level(texsurf_file *file, uint32_
 /**
  * The same for piece @p index of the slowest axis: a volume of a series, or else the layer, face or
  * slice that texsurf_image_unstack() would give. Each call narrows what the last one left. Fails
- * with ::TEXSURF_RULE_LAYER_RANGE past the last. Since 0.2.
+ * with `TEXSURF_RULE_LAYER_RANGE` past the last. Since 0.2.
  */
 TEXSURF_API texsurf_status texsurf_file_select_piece(texsurf_file *file, uint32_t index,
                                                      texsurf_error *err);

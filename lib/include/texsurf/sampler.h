@@ -27,7 +27,7 @@ TEXSURF_API const char *texsurf_filter_get_name(texsurf_filter filter);
 
 /**
  * Look a filter up in any case: by our name, by another such as "bilinear" or "VK_FILTER_LINEAR",
- * or by SciPy's order. Fails with ::TEXSURF_RULE_UNKNOWN_VALUE. Since 0.2.
+ * or by SciPy's order. Fails with `TEXSURF_RULE_UNKNOWN_VALUE`. Since 0.2.
  */
 TEXSURF_API texsurf_status texsurf_filter_from_name(const char *name, texsurf_filter *out,
                                                     texsurf_error *err);
