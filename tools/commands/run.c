@@ -138,6 +138,7 @@ static cli_status find_kernel(job *job)
     }
     if (!code->ptx)
         return CLI_OK;
+    CLI_TRY(code_check(code, texsurf_ptx_check_linked(code->ptx, &err), &err));
     const char *instance = texsurf_program_get_symbol(code->program, job->kernel_name);
     return code_check(code,
                       texsurf_ptx_find_signature(code->ptx, instance ? instance : job->kernel_name,

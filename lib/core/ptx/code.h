@@ -80,7 +80,8 @@ typedef struct txs_function {
 typedef struct txs_code {
     uint32_t version[2];
     txs_token target;
-    txs_token missing; /* The first extern that another file must define. */
+    txs_token missing; /* An extern that another file must define; one in use comes first. */
+    bool uses_missing; /* An instruction names it. A declaration alone needs no link. */
     TXS_VECTOR(txs_function) functions;
     TXS_VECTOR(txs_formal) formals;
     TXS_VECTOR(uint32_t) variables; /* The bytes of each. */

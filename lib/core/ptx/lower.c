@@ -395,12 +395,17 @@ static void read_tokens(txs_parser *parser)
     }
 }
 
-static void note_references(const instruction *in)
+static void note_outside_names(const instruction *in)
 {
+    txs_code *code = in->parser->code;
     for (uint32_t i = 0; i < in->all_operands.count; i++) {
         txs_symbol symbol = txs_symbols_find(&in->parser->symbols, &in->all_operands.tokens[i]);
         if (symbol.kind == TXS_SYMBOL_REFERENCE)
             txs_emit(in->parser, (txs_op){.code = TXS_OP_REFERENCE, .detail = symbol.index});
+        if (symbol.is_missing && !code->uses_missing) {
+            code->missing = in->all_operands.tokens[i];
+            code->uses_missing = true;
+        }
     }
 }
 
@@ -421,8 +426,8 @@ void txs_lower_instruction(txs_parser *parser, const txs_token *opcode, bool pre
         in.operands[at] = in.operand_count < MAX_OPERANDS ? take_item(&rest) : rest;
     }
 
-    if (parser->code->references.size.count > 0)
-        note_references(&in);
+    if (parser->code->references.size.count > 0 || parser->code->missing.text)
+        note_outside_names(&in);
     if (!lower_known(&in))
         lower_unknown(&in);
 }

@@ -356,10 +356,16 @@ static void read_target(txs_parser *parser)
     } while (txs_lexer_accept(&parser->lexer, ','));
 }
 
-static void note_extern(txs_code *code, txs_token name)
+static void note_extern(txs_parser *parser, txs_token name)
 {
-    if (!code->missing.text && !txs_is_system_call(name.text, name.length))
-        code->missing = name;
+    txs_symbol symbol = txs_symbols_find(&parser->symbols, &name);
+    if (parser->outcome.status != TEXSURF_OK || symbol.is_missing ||
+        txs_is_system_call(name.text, name.length))
+        return;
+    symbol.is_missing = true;
+    txs_symbols_declare(&parser->symbols, &name, symbol);
+    if (!parser->code->missing.text)
+        parser->code->missing = name;
 }
 
 static void read_top_level(txs_parser *parser)
@@ -374,10 +380,10 @@ static void read_top_level(txs_parser *parser)
     } else if (txs_lexer_accept_text(lexer, ".func")) {
         read_function(parser, false);
         if (is_extern)
-            note_extern(parser->code, parser->function.name);
+            note_extern(parser, parser->function.name);
     } else if (is_extern &&
                (txs_token_is(&lexer->token, ".global") || txs_token_is(&lexer->token, ".const"))) {
-        note_extern(parser->code, read_declaration(parser));
+        note_extern(parser, read_declaration(parser));
     } else if (txs_lexer_accept_text(lexer, ".target")) {
         read_target(parser);
     } else if (txs_lexer_accept_text(lexer, ".address_size")) {

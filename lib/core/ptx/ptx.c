@@ -50,6 +50,7 @@ static texsurf_status describe_code(const txs_code *code, texsurf_ptx *ptx, texs
 {
     memcpy(ptx->version, code->version, sizeof code->version);
     TXS_TRY(txs_copy_text(code->target.text, code->target.length, &ptx->target, err));
+    ptx->uses_missing = code->uses_missing;
     if (code->missing.text)
         TXS_TRY(txs_copy_text(code->missing.text, code->missing.length, &ptx->missing, err));
 
@@ -99,6 +100,12 @@ texsurf_status texsurf_ptx_read(const void *text, size_t size, texsurf_ptx **out
     else
         texsurf_ptx_release(ptx);
     return status;
+}
+
+texsurf_status texsurf_ptx_check_linked(const texsurf_ptx *ptx, texsurf_error *err)
+{
+    TXS_REQUIRE(ptx, err);
+    return ptx->uses_missing ? txs_fail_unlinked(ptx->missing, err) : TEXSURF_OK;
 }
 
 texsurf_ptx *texsurf_ptx_retain(texsurf_ptx *ptx)

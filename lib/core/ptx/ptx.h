@@ -13,6 +13,7 @@ struct texsurf_ptx {
     uint32_t version[2];
     char *target;
     char *missing; /* A symbol that another file must define, or NULL. */
+    bool uses_missing;
     uint32_t count;
     texsurf_signature *signatures;
     const char **names; /* Those of the signatures. */

@@ -15,6 +15,7 @@ typedef struct txs_symbol {
     txs_operand_kind operand;
     uint32_t index;  /* Among its kind. */
     uint32_t series; /* For "%rd<9>", 9: the name with 0 to 8 appended. */
+    bool is_missing; /* Another file must define it. */
 } txs_symbol;
 
 typedef struct txs_symbol_entry {

@@ -55,6 +55,16 @@ TEXSURF_API texsurf_status texsurf_ptx_read_fatbin(const void *data, size_t size
                                                    uint32_t architecture, texsurf_ptx **out,
                                                    texsurf_error *err);
 
+/**
+ * Refuse PTX whose instructions use a function or variable of another file, as loading it would.
+ * Code from `-rdc` may be such. Does not wait.
+ *
+ * @param ptx  from texsurf_ptx_read() or texsurf_ptx_read_fatbin(); it is not kept
+ * @return ::TEXSURF_E_NOT_FOUND, with the rule `module-unlinked` and the first such symbol
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_ptx_check_linked(const texsurf_ptx *ptx, texsurf_error *err);
+
 TEXSURF_API texsurf_ptx *texsurf_ptx_retain(texsurf_ptx *ptx);
 TEXSURF_API void texsurf_ptx_release(texsurf_ptx *ptx);
 

@@ -85,6 +85,37 @@ START_TEST(an_unlinked_cubin_names_what_it_lacks)
 }
 END_TEST
 
+START_TEST(ptx_is_unlinked_only_by_what_it_uses)
+{
+    static const struct {
+        const char *body, *lacks;
+    } cases[] = {
+        {"call shade;", "uses shade,"},
+        {"ld.global.u64 a, [table + 8];", "uses table,"},
+        {"mov.u64 a, shade;", "uses shade,"},
+        {"call free, (a);", NULL},
+        {".reg .b64 table; mov.u64 a, table;", NULL},
+    };
+    for (size_t i = 0; i < TXS_COUNT(cases); i++) {
+        char text[400];
+        snprintf(text, sizeof text,
+                 ".version 8.0 .target sm_75 .extern .func unused(); .extern .func shade();"
+                 ".extern .global .b64 table[]; .extern .func free(.param .b64 pointer);"
+                 ".entry paint() { .reg .b64 a; %s }",
+                 cases[i].body);
+        texsurf_ptx *ptx;
+        ASSERT_OK(texsurf_ptx_read(text, sizeof text, &ptx, &err));
+        if (cases[i].lacks) {
+            ASSERT_RULE(texsurf_ptx_check_linked(ptx, &err), MODULE_UNLINKED);
+            ASSERT_SAYS(cases[i].lacks);
+        } else {
+            ASSERT_OK(texsurf_ptx_check_linked(ptx, &err));
+        }
+        texsurf_ptx_release(ptx);
+    }
+}
+END_TEST
+
 /* The fuzzer's entry aborts on what is unsound. Each copy has its exact size, for a sanitizer. */
 static void damage(const void *data, size_t size, rng *rng)
 {
@@ -116,5 +147,6 @@ SUITE("binaries")
     tcase_add_test(tests, what_cannot_be_read_says_why);
     tcase_add_loop_test(tests, a_cubin_tells_its_required_block, 0, 2);
     tcase_add_test(tests, an_unlinked_cubin_names_what_it_lacks);
+    tcase_add_test(tests, ptx_is_unlinked_only_by_what_it_uses);
     tcase_add_loop_test(tests, damage_is_survived, 0, 3);
 }

@@ -128,6 +128,12 @@ class Run(CommandTest):
         (dumped,) = self.objects("dump zstd.fatbin")
         self.assertEqual((dumped["type"], len(dumped["kernels"])), ("fatbin", 2))
 
+    def test_unlinked_code_names_what_it_lacks(self):
+        for name in ("unlinked.ptx", "unlinked-ptx.fatbin"):
+            self.write(name, (SAMPLES / name).read_bytes())
+            self.refused(f"run {name} paint --dry-run", "shade(float)", "[module-unlinked]")
+        self.assertIn("paint", self.text("dump unlinked.ptx"))
+
     def test_encodings(self):
         self.write("k.ptx", PTX.decode().encode("utf-8-sig"))
         self.assertIn("passes", self.text(self.line()))
