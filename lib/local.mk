@@ -11,6 +11,7 @@ pkginclude_HEADERS += \
 	lib/include/texsurf/device.h \
 	lib/include/texsurf/dlpack.h \
 	lib/include/texsurf/error.h \
+	lib/include/texsurf/event.h \
 	lib/include/texsurf/format.h \
 	lib/include/texsurf/geometry.h \
 	lib/include/texsurf/image.h \

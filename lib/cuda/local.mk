@@ -74,15 +74,20 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/runtime/driver.c \
 	lib/cuda/runtime/driver.def \
 	lib/cuda/runtime/driver.h \
+	lib/cuda/runtime/event.c \
 	lib/cuda/runtime/lanes.c \
 	lib/cuda/runtime/lanes.h \
+	lib/cuda/runtime/lifetime/collect.c \
+	lib/cuda/runtime/lifetime/collect.h \
+	lib/cuda/runtime/lifetime/marks.c \
+	lib/cuda/runtime/lifetime/marks.h \
+	lib/cuda/runtime/lifetime/retired.c \
+	lib/cuda/runtime/lifetime/retired.h \
 	lib/cuda/runtime/object.c \
 	lib/cuda/runtime/object.h \
 	lib/cuda/runtime/pointer.c \
 	lib/cuda/runtime/pointer.h \
 	lib/cuda/runtime/result.c \
-	lib/cuda/runtime/retired.c \
-	lib/cuda/runtime/retired.h \
 	lib/cuda/runtime/scope.c \
 	lib/cuda/runtime/stream.c
 

@@ -33,6 +33,9 @@ tests_cuda_double_faults_LDFLAGS = $(double_ldflags) \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
 	-Wl,--wrap=vasprintf,--wrap=__vasprintf_chk,--wrap=dlopen
 tests_cuda_double_faults_SOURCES = \
+	tests/cuda/guest/host.c \
+	tests/cuda/guest/host.h \
+	tests/cuda/guest/releases_double.c \
 	tests/cuda/module/launches_double.c \
 	tests/cuda/module/modules_double.c \
 	tests/cuda/runtime/audit.h \

@@ -93,7 +93,7 @@ CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *pArrayDescriptor, CU
 
 CUresult cuArrayDestroy(CUarray hArray)
 {
-    CALL(CONTEXT | UNSAFE | UNDOES);
+    CALL(CONTEXT | UNSAFE | WAITS | UNDOES);
     return destroy(hArray, KIND_ARRAY, this_call.outcome);
 }
 
@@ -141,6 +141,6 @@ CUresult cuMipmappedArrayGetLevel(CUarray *pLevelArray, CUmipmappedArray hMipmap
 
 CUresult cuMipmappedArrayDestroy(CUmipmappedArray hMipmappedArray)
 {
-    CALL(CONTEXT | UNSAFE | UNDOES);
+    CALL(CONTEXT | UNSAFE | WAITS | UNDOES);
     return destroy(hMipmappedArray, KIND_MIPMAPPED, this_call.outcome);
 }

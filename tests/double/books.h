@@ -117,6 +117,7 @@ enum {
     CONTEXT = 1 << 1 | STARTED, /* One is current, and not lost. */
     UNDOES = 1 << 2,            /* It goes ahead even if it is to fail. */
     UNSAFE = 1 << 3,            /* A capture forbids it, unless the thread's mode is relaxed. */
+    WAITS = 1 << 4,             /* On a GPU, it waits for all work of the context. */
 };
 
 typedef struct call {
@@ -174,6 +175,7 @@ CUstream find_stream(CUstream handle);
 void queue_use(CUstream stream, record *used);
 bool is_used_elsewhere(const record *used, CUstream stream);
 void finish_work(CUcontext context);
+void note_wait_for_context(void);
 
 /* array.c */
 size_t chain_bytes(const double_array *chain);

@@ -31,6 +31,8 @@ static CUresult use_memory(CUstream stream, CUdeviceptr start, CUdeviceptr end)
         if (!found)
             return mistake("the copy runs past an allocation");
     }
+    if (capture_forbids_unsafe_calls())
+        return mistake("pageable memory is copied during a capture, in a mode that is not relaxed");
     return stream->capture ? mistake("a graph would keep pageable memory") : CUDA_SUCCESS;
 }
 

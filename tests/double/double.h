@@ -55,6 +55,9 @@ unsigned double_handles(void);
 /* Whether work that no wait has covered yet uses the array, or the memory at the address. */
 bool double_is_busy(const void *array_or_address);
 
+/* Calls so far that, on a GPU, would have waited for all of a context's work while it had some. */
+unsigned double_stalls(void);
+
 /* Bytes that each device has. The default is 1 GiB. */
 void double_set_capacity(uint64_t bytes);
 

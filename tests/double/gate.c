@@ -137,6 +137,8 @@ call begin_call(const char *function, unsigned traits)
     if (unmet)
         return (call){unmet, true};
 
+    if (traits & WAITS)
+        note_wait_for_context();
     CUresult outcome = planned_outcome(function, traits);
     if ((traits & CONTEXT) == CONTEXT && current_context()->lost)
         outcome = CUDA_ERROR_ILLEGAL_ADDRESS;

@@ -117,13 +117,13 @@ CUresult cuMemAllocPitch_v2(CUdeviceptr *dptr, size_t *pPitch, size_t WidthInByt
 
 CUresult cuMemFree_v2(CUdeviceptr dptr)
 {
-    CALL(CONTEXT | UNSAFE | UNDOES);
+    CALL(CONTEXT | UNSAFE | WAITS | UNDOES);
     return free_memory(dptr, false, this_call.outcome);
 }
 
 CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
 {
-    CALL(CONTEXT);
+    CALL(CONTEXT | UNSAFE);
     if (poses_as("poolless"))
         return CUDA_ERROR_NOT_SUPPORTED;
     return find_stream(hStream) ? allocate_memory(MEMORY_POOLED, bytesize, dptr)
@@ -132,7 +132,7 @@ CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
 
 CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
 {
-    CALL(CONTEXT | UNDOES);
+    CALL(CONTEXT | UNSAFE | UNDOES);
     if (poses_as("poolless"))
         return CUDA_ERROR_NOT_SUPPORTED;
     memory *found = find_memory(dptr);
@@ -156,7 +156,7 @@ CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned Flags)
 
 CUresult cuMemFreeHost(void *p)
 {
-    CALL(CONTEXT | UNSAFE | UNDOES);
+    CALL(CONTEXT | UNSAFE | WAITS | UNDOES);
     return free_memory((uintptr_t)p, true, this_call.outcome);
 }
 

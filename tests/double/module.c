@@ -54,7 +54,7 @@ void double_set_binary_text(const char *ptx)
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions,
                             CUjit_option *options, void **optionValues)
 {
-    CALL(CONTEXT | UNSAFE);
+    CALL(CONTEXT | UNSAFE | WAITS);
     (void)numOptions, (void)options, (void)optionValues;
     if (binary_text && (strncmp(image, "\177ELF", 4) == 0 || strncmp(image, "\x50\xED", 2) == 0))
         image = binary_text;
@@ -76,7 +76,7 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOpt
 
 CUresult cuModuleUnload(CUmodule hmod)
 {
-    CALL(CONTEXT | UNSAFE | UNDOES);
+    CALL(CONTEXT | UNSAFE | WAITS | UNDOES);
     return destroy(hmod, KIND_MODULE, this_call.outcome);
 }
 

@@ -1,15 +1,18 @@
 /* Streams, events and captures. Work is done at once, but stays queued until a wait covers it. */
 #include "double/books.h"
 
-/* A place in a stream: all that was queued there up to a time. */
+/* All that was queued up to a time: in a stream, or else in a whole context. */
 typedef struct mark {
     CUstream stream;
     uint64_t time;
+    CUcontext context;
 } mark;
 
 struct CUevent_st {
     record base;
     mark mark;
+    bool timed;
+    CUstream captured_in;
 };
 
 typedef struct work {
@@ -22,6 +25,7 @@ typedef struct work {
 static work *latest;
 static uint64_t now;
 static unsigned captures;
+static unsigned stalls;
 static _Thread_local CUstreamCaptureMode capture_mode;
 
 CUstream find_stream(CUstream handle)
@@ -36,7 +40,7 @@ static void queue(CUstream stream, record *used, mark awaited)
     if (stream->capture)
         return;
     work *added = allocate(sizeof *added);
-    *added = (work){{stream, ++now}, used, awaited, latest};
+    *added = (work){{stream, .time = ++now}, used, awaited, latest};
     latest = added;
     if (used)
         used->uses++;
@@ -58,6 +62,28 @@ bool is_used_elsewhere(const record *used, CUstream stream)
             return true;
     }
     return false;
+}
+
+static bool has_work_before(mark mark)
+{
+    for (const work *queued = latest; queued; queued = queued->earlier) {
+        CUstream stream = queued->at.stream;
+        if (queued->at.time <= mark.time &&
+            (stream == mark.stream || stream->base.context == mark.context))
+            return true;
+    }
+    return false;
+}
+
+void note_wait_for_context(void)
+{
+    stalls += has_work_before((mark){.time = now, .context = current_context()});
+}
+
+unsigned double_stalls(void)
+{
+    CONTROL();
+    return stalls;
 }
 
 static void reach(mark mark)
@@ -112,7 +138,7 @@ static CUstream find_capture(bool blocking_only)
 
 CUresult cuCtxSynchronize(void)
 {
-    CALL(CONTEXT);
+    CALL(CONTEXT | WAITS);
     CUstream captured = find_capture(false);
     if (captured)
         return spoil_capture(captured);
@@ -144,15 +170,22 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
     return CUDA_SUCCESS;
 }
 
-CUresult cuStreamSynchronize(CUstream hStream)
+CUresult cuStreamGetId(CUstream hStream, unsigned long long *streamId)
 {
     CALL(CONTEXT);
+    *streamId = (uintptr_t)find_stream(hStream);
+    return *streamId ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult cuStreamSynchronize(CUstream hStream)
+{
+    CALL(CONTEXT | UNSAFE);
     CUstream stream = find_stream(hStream);
     if (!stream)
         return CUDA_ERROR_INVALID_HANDLE;
     if (stream->capture)
         return spoil_capture(stream);
-    reach((mark){stream, now});
+    reach((mark){stream, .time = now});
     drop_reached(NULL);
     return CUDA_SUCCESS;
 }
@@ -170,8 +203,8 @@ CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned Flags)
 CUresult cuEventCreate(CUevent *phEvent, unsigned Flags)
 {
     CALL(CONTEXT);
-    (void)Flags;
     *phEvent = open_record(KIND_EVENT, sizeof **phEvent);
+    (*phEvent)->timed = !(Flags & CU_EVENT_DISABLE_TIMING);
     return CUDA_SUCCESS;
 }
 
@@ -181,19 +214,68 @@ CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
     CUstream stream = find_stream(hStream);
     if (!stream || !is_usable(hEvent, KIND_EVENT))
         return CUDA_ERROR_INVALID_HANDLE;
-    hEvent->mark = (mark){stream, now};
+    hEvent->mark = (mark){stream, .time = now};
+    hEvent->captured_in = stream->capture ? stream : NULL;
     return CUDA_SUCCESS;
+}
+
+/* As on a GPU, it ruins a capture in any mode. */
+static CUresult record_context(CUcontext context, CUevent event)
+{
+    CALL_AS("cuCtxRecordEvent", CONTEXT);
+    if (!is_usable(event, KIND_EVENT))
+        return CUDA_ERROR_INVALID_HANDLE;
+    CUstream captured = find_capture(false);
+    if (captured)
+        return spoil_capture(captured);
+    event->mark = (mark){.time = now, .context = context};
+    event->captured_in = NULL;
+    return CUDA_SUCCESS;
+}
+
+EXPORT_IF(posed_version() >= 12050, cuCtxRecordEvent, record_context);
+
+static CUresult ask_about(CUevent event)
+{
+    if (!event->base.alive)
+        return mistake("no live event");
+    if (event->captured_in && event->captured_in->capture)
+        spoil_capture(event->captured_in);
+    return event->captured_in ? CUDA_ERROR_CAPTURED_EVENT : CUDA_SUCCESS;
+}
+
+CUresult cuEventQuery(CUevent hEvent)
+{
+    CALL(CONTEXT | UNSAFE);
+    CUresult result = ask_about(hEvent);
+    return !result && has_work_before(hEvent->mark) ? CUDA_ERROR_NOT_READY : result;
 }
 
 CUresult cuEventSynchronize(CUevent hEvent)
 {
-    CALL(CONTEXT);
-    if (!hEvent->base.alive)
-        return mistake("no live event");
+    CALL(CONTEXT | UNSAFE);
+    CUresult result = ask_about(hEvent);
+    if (result)
+        return result;
     reach(hEvent->mark);
     drop_reached(NULL);
     return CUDA_SUCCESS;
 }
+
+/* Each use that is queued counts as a millisecond. Later versions of cuda.h rename the function. */
+static CUresult measure(float *milliseconds, CUevent start, CUevent end)
+{
+    CALL_AS("cuEventElapsedTime", CONTEXT | UNSAFE);
+    if (!start->timed || !end->timed || !start->mark.stream || !end->mark.stream)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (has_work_before(start->mark) || has_work_before(end->mark))
+        return CUDA_ERROR_NOT_READY;
+    *milliseconds = (float)end->mark.time - (float)start->mark.time;
+    return CUDA_SUCCESS;
+}
+
+#undef cuEventElapsedTime
+EXPORT_IF(posed_version() > 0, cuEventElapsedTime, measure);
 
 CUresult cuEventDestroy_v2(CUevent hEvent)
 {

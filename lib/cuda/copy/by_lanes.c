@@ -118,7 +118,6 @@ static void work(job *job, txs_lane *lane)
         slots[i] = (slot){(uintptr_t)lane->memory + i * TXS_SLOT_BYTES, .stream = lane->streams[i]};
 
     texsurf_error err;
-    CUstreamCaptureMode mode = txs_relax_capture();
     size_t turn = 0;
     for (; record(job, finish(job, &slots[turn % TXS_LANE_SLOTS], &err), &err); turn++) {
         uint64_t index = atomic_fetch_add(&job->next_chunk, 1);
@@ -129,7 +128,6 @@ static void work(job *job, txs_lane *lane)
     /* Even after a failure, nothing may be left in flight for the lane's next user. */
     for (size_t i = 0; i < TXS_LANE_SLOTS; i++)
         record(job, finish(job, &slots[(turn + i) % TXS_LANE_SLOTS], &err), &err);
-    txs_restore_capture(mode);
     txs_lane_give_back(lane);
 }
 

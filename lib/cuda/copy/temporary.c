@@ -12,8 +12,8 @@ static texsurf_status refuse_in_capture(CUstream stream, texsurf_error *err)
     return TEXSURF_OK;
 }
 
-static texsurf_status allocate(uint64_t bytes, CUstream stream, CUdeviceptr *out,
-                               texsurf_error *err)
+texsurf_status txs_temporary_take(uint64_t bytes, CUstream stream, CUdeviceptr *out,
+                                  texsurf_error *err)
 {
     CUdeviceptr address;
     CUresult result = txs_cu.mem_alloc_async(&address, bytes, stream);
@@ -26,27 +26,16 @@ static texsurf_status allocate(uint64_t bytes, CUstream stream, CUdeviceptr *out
     return TEXSURF_OK;
 }
 
-texsurf_status txs_temporary_take(uint64_t bytes, CUstream stream, CUdeviceptr *out,
-                                  texsurf_error *err)
-{
-    CUstreamCaptureMode mode = txs_relax_capture();
-    texsurf_status status = allocate(bytes, stream, out, err);
-    txs_restore_capture(mode);
-    return status;
-}
-
 texsurf_status txs_temporary_give_back(CUdeviceptr address, CUstream stream, texsurf_status so_far,
                                        texsurf_error *err)
 {
     if (!address)
         return so_far;
-    CUstreamCaptureMode mode = txs_relax_capture();
     CUresult result = txs_cu.mem_free_async(address, stream);
     if (result == CUDA_ERROR_NOT_SUPPORTED) {
         CUresult waited = txs_cu.stream_synchronize(stream);
         result = txs_cu.mem_free(address);
         result = waited != CUDA_SUCCESS ? waited : result;
     }
-    txs_restore_capture(mode);
     return so_far != TEXSURF_OK ? so_far : txs_driver_status(result, "free temporary memory", err);
 }

@@ -3,19 +3,13 @@
 
 #include <string.h>
 
-/* A function goes with its module. */
-static void destroy_kernel(txs_object *object)
-{
-    (void)object;
-}
-
 static void dispose_kernel(txs_object *object)
 {
     txs_signature_dispose(&((texsurf_kernel *)object)->own_signature);
 }
 
-static const txs_object_class kernel_class = {sizeof(texsurf_kernel), destroy_kernel,
-                                              dispose_kernel};
+/* A function goes with its module. */
+static const txs_object_class kernel_class = {sizeof(texsurf_kernel), .dispose = dispose_kernel};
 
 /* The driver does not count parameters, but refuses the index after the last. */
 static texsurf_status count_params(CUfunction function, uint32_t *count, texsurf_error *err)
@@ -178,6 +172,12 @@ texsurf_kernel *texsurf_kernel_retain(texsurf_kernel *kernel)
 void texsurf_kernel_release(texsurf_kernel *kernel)
 {
     txs_object_release(kernel);
+}
+
+texsurf_status texsurf_kernel_release_after(texsurf_kernel *kernel, struct CUstream_st *stream,
+                                            texsurf_error *err)
+{
+    return txs_object_release_after(kernel, stream, err);
 }
 
 texsurf_context *texsurf_kernel_get_context(const texsurf_kernel *kernel)

@@ -26,7 +26,7 @@ static void dispose_module(txs_object *object)
 }
 
 static const txs_object_class module_class = {sizeof(texsurf_module), destroy_module,
-                                              dispose_module};
+                                              dispose_module, .waits_to_end = true};
 
 /* A module's makings. Code has a NUL after it. */
 typedef struct module_source {
@@ -263,6 +263,12 @@ void texsurf_module_release(texsurf_module *module)
     txs_object_release(module);
 }
 
+texsurf_status texsurf_module_release_after(texsurf_module *module, struct CUstream_st *stream,
+                                            texsurf_error *err)
+{
+    return txs_object_release_after(module, stream, err);
+}
+
 texsurf_context *texsurf_module_get_context(const texsurf_module *module)
 {
     return module->base.context;
@@ -281,12 +287,6 @@ texsurf_program *texsurf_module_get_program(const texsurf_module *module)
 const char *texsurf_module_get_kernel_name(const texsurf_module *module, uint32_t index)
 {
     return index < module->kernel_count ? module->names[index] : NULL;
-}
-
-/* A variable's memory goes with its module. */
-static void destroy_global(txs_object *object)
-{
-    (void)object;
 }
 
 static texsurf_status build_global(txs_object *object, const void *input, texsurf_error *err)
@@ -313,7 +313,8 @@ static texsurf_status build_global(txs_object *object, const void *input, texsur
 texsurf_status texsurf_module_get_global(texsurf_module *module, const char *name,
                                          texsurf_buffer **out, texsurf_error *err)
 {
-    static const txs_object_class global_class = {sizeof(texsurf_buffer), destroy_global, NULL};
+    /* A variable's memory goes with its module. */
+    static const txs_object_class global_class = {.size = sizeof(texsurf_buffer)};
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(module, err);

@@ -34,7 +34,7 @@ texsurf_status texsurf_array_create_coefficients(texsurf_context *context,
                                      stream, err);
     if (status == TEXSURF_OK)
         status = texsurf_array_prefilter(coefficients, texels, sampler, &request, stream, err);
-    texsurf_array_release(texels);
+    texsurf_array_release_after(texels, stream, NULL);
     if (status == TEXSURF_OK)
         *out = coefficients;
     else

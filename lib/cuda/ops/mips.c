@@ -3,17 +3,18 @@
 #include "cuda/ops/mips_plan.h"
 #include "cuda/resource/resources.h"
 
+/* A buffer of their own lets a borrowed array end with no wait, which freeing memory would need. */
 static texsurf_status allocate_relays(texsurf_array *array, texsurf_error *err)
 {
-    uint64_t bytes = txs_mips_relay_bytes(&array->desc);
-    CUdeviceptr memory;
-    CUdeviceptr none = 0;
-    CUstreamCaptureMode mode = txs_relax_capture();
-    CUresult result = txs_cu.mem_alloc(&memory, bytes);
-    if (result == CUDA_SUCCESS && !atomic_compare_exchange_strong(&array->relays, &none, memory))
-        txs_cu.mem_free(memory);
-    txs_restore_capture(mode);
-    return txs_allocation_status(result, "building mips", bytes, err);
+    texsurf_buffer *relays;
+    texsurf_buffer *none = NULL;
+    TXS_TRY(texsurf_buffer_create(array->base.context,
+                                  TEXSURF_BUFFER_DESC(.size = txs_mips_relay_bytes(&array->desc)),
+                                  &relays, err));
+    if (atomic_compare_exchange_strong(&array->relays, &none, relays))
+        txs_object_set_parent(&array->base, &relays->base);
+    txs_object_release_unused(relays);
+    return TEXSURF_OK;
 }
 
 /*
@@ -26,7 +27,7 @@ static texsurf_status prepare_relay(texsurf_array *array, txs_mips_plan *plan, C
     txs_mips_job *job = &plan->job;
     if (!atomic_load(&array->relays))
         TXS_TRY(allocate_relays(array, err));
-    job->relay += atomic_load(&array->relays);
+    job->relay += atomic_load(&array->relays)->address;
 
     _Atomic uint32_t *zeroed = &array->zeroed_relays[plan->relay_level];
     uint32_t count = array->desc.shape == TEXSURF_SHAPE_3D ? 1 : plan->launch.grid[2];

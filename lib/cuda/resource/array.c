@@ -3,6 +3,8 @@
 #include "cuda/resource/kept_texture.h"
 #include "cuda/resource/wrapped.h"
 
+#include <string.h>
+
 static void destroy(txs_object *object)
 {
     texsurf_array *array = (texsurf_array *)object;
@@ -12,8 +14,6 @@ static void destroy(txs_object *object)
         if (surface)
             txs_cu.surf_destroy(surface);
     }
-    if (atomic_load(&array->relays))
-        txs_cu.mem_free(atomic_load(&array->relays));
     if (object->borrowed)
         return;
     txs_array_destroy_chains(array);
@@ -23,8 +23,23 @@ static void destroy(txs_object *object)
     }
 }
 
-static const txs_object_class array_class = {
-    .size = sizeof(texsurf_array), .destroy = destroy, .dispose = txs_array_free_textures};
+/* Its own surfaces and textures are as good as new. */
+static bool reuse(txs_object *spare, const void *input)
+{
+    texsurf_array *array = (texsurf_array *)spare;
+    if (memcmp(&array->desc, input, sizeof array->desc) != 0)
+        return false;
+    atomic_store(&array->relays, NULL);
+    for (uint32_t level = 0; level < array->desc.levels; level++)
+        atomic_store(&array->zeroed_relays[level], 0);
+    return true;
+}
+
+static const txs_object_class array_class = {.size = sizeof(texsurf_array),
+                                             .destroy = destroy,
+                                             .dispose = txs_array_free_textures,
+                                             .waits_to_end = true,
+                                             .reuse = reuse};
 
 /*
  * The driver keeps a level's offset in 32 bits, so a level that starts 4 GiB or more into the chain
@@ -148,6 +163,12 @@ texsurf_array *texsurf_array_retain(texsurf_array *array)
 void texsurf_array_release(texsurf_array *array)
 {
     txs_object_release(array);
+}
+
+texsurf_status texsurf_array_release_after(texsurf_array *array, struct CUstream_st *stream,
+                                           texsurf_error *err)
+{
+    return txs_object_release_after(array, stream, err);
 }
 
 texsurf_context *texsurf_array_get_context(const texsurf_array *array)

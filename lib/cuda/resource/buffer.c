@@ -2,6 +2,8 @@
 #include "cuda/resource/resources.h"
 #include "cuda/runtime/pointer.h"
 
+#include <string.h>
+
 /* cuMemAllocPitch takes the size of a kernel's accesses, not of a texel, and only 4, 8 or 16. */
 enum {
     WIDEST_ACCESS = 16
@@ -18,7 +20,13 @@ static void destroy(txs_object *object)
         txs_cu.mem_free(buffer->address);
 }
 
-static const txs_object_class buffer_class = {.size = sizeof(texsurf_buffer), .destroy = destroy};
+static bool reuse(txs_object *spare, const void *input)
+{
+    return memcmp(&((texsurf_buffer *)spare)->asked, input, sizeof(texsurf_buffer_desc)) == 0;
+}
+
+static const txs_object_class buffer_class = {
+    .size = sizeof(texsurf_buffer), .destroy = destroy, .waits_to_end = true, .reuse = reuse};
 
 static uint64_t row_bytes(const texsurf_buffer_desc *desc)
 {
@@ -116,7 +124,7 @@ static texsurf_status allocate_device(texsurf_buffer *buffer, texsurf_error *err
 static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
 {
     texsurf_buffer *buffer = (texsurf_buffer *)object;
-    buffer->desc = *(const texsurf_buffer_desc *)input;
+    buffer->desc = buffer->asked = *(const texsurf_buffer_desc *)input;
     TXS_TRY(buffer->desc.kind == TEXSURF_BUFFER_PINNED ? allocate_pinned(buffer, err)
                                                        : allocate_device(buffer, err));
     object->bytes = buffer->desc.size;
@@ -184,6 +192,12 @@ texsurf_buffer *texsurf_buffer_retain(texsurf_buffer *buffer)
 void texsurf_buffer_release(texsurf_buffer *buffer)
 {
     txs_object_release(buffer);
+}
+
+texsurf_status texsurf_buffer_release_after(texsurf_buffer *buffer, struct CUstream_st *stream,
+                                            texsurf_error *err)
+{
+    return txs_object_release_after(buffer, stream, err);
 }
 
 texsurf_context *texsurf_buffer_get_context(const texsurf_buffer *buffer)

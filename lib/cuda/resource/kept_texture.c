@@ -30,9 +30,7 @@ texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_pla
     if (!kept)
         return txs_fail_nomem(err, sizeof *kept);
     *kept = (struct txs_kept_texture){.level = plan->view.level, .sampler = sampler};
-    CUstreamCaptureMode mode = txs_relax_capture();
     texsurf_status status = txs_array_create_texture(array, plan, &kept->handle, err);
-    txs_restore_capture(mode);
     if (status != TEXSURF_OK) {
         free(kept);
         return status;

@@ -11,6 +11,7 @@
 struct texsurf_buffer {
     txs_object base;
     texsurf_buffer_desc desc;
+    texsurf_buffer_desc asked; /* As the caller gave it, before the driver chose a pitch. */
     CUdeviceptr address;
     void *host;
 };
@@ -28,7 +29,7 @@ struct texsurf_array {
     /* For the library's kernels, made on first use. They live here so that graphs can use them. */
     _Atomic CUsurfObject surfaces[TXS_MAX_LEVELS];
     _Atomic(struct txs_kept_texture *) textures;
-    _Atomic CUdeviceptr relays;                     /* Where the blocks of a mip kernel meet. */
+    _Atomic(texsurf_buffer *) relays; /* Where the blocks of a mip kernel meet. It is the parent. */
     _Atomic uint32_t zeroed_relays[TXS_MAX_LEVELS]; /* A bit for each slice. */
 };
 

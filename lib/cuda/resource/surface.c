@@ -36,7 +36,6 @@ texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsur
     if (*out)
         return TEXSURF_OK;
 
-    CUstreamCaptureMode mode = txs_relax_capture();
     CUarray integers = array->integer_levels[level];
     texsurf_status status = create_handle(integers ? integers : array->levels[level], out, err);
     CUsurfObject first = 0;
@@ -45,7 +44,6 @@ texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsur
         txs_cu.surf_destroy(*out);
         *out = first;
     }
-    txs_restore_capture(mode);
     return status;
 }
 
@@ -120,6 +118,12 @@ texsurf_surface *texsurf_surface_retain(texsurf_surface *surface)
 void texsurf_surface_release(texsurf_surface *surface)
 {
     txs_object_release(surface);
+}
+
+texsurf_status texsurf_surface_release_after(texsurf_surface *surface, struct CUstream_st *stream,
+                                             texsurf_error *err)
+{
+    return txs_object_release_after(surface, stream, err);
 }
 
 texsurf_context *texsurf_surface_get_context(const texsurf_surface *surface)

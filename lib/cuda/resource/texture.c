@@ -124,6 +124,12 @@ void texsurf_texture_release(texsurf_texture *texture)
     txs_object_release(texture);
 }
 
+texsurf_status texsurf_texture_release_after(texsurf_texture *texture, struct CUstream_st *stream,
+                                             texsurf_error *err)
+{
+    return txs_object_release_after(texture, stream, err);
+}
+
 texsurf_context *texsurf_texture_get_context(const texsurf_texture *texture)
 {
     return texture->base.context;

@@ -7,6 +7,7 @@ typedef struct memory_texture {
     texsurf_buffer *buffer; /* NULL for memory that is named by its address. */
     txs_texture_memory memory;
     txs_texture_plan plan;
+    bool is_lent;
 } memory_texture;
 
 static CUDA_RESOURCE_DESC driver_resource(const txs_texture_memory *memory, CUdeviceptr address)
@@ -46,6 +47,7 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
                              "device %u: copy it into a buffer of this context",
                              memory->address, object->context->desc.device);
 
+    object->bytes = texture->is_lent ? bytes : 0;
     CUDA_RESOURCE_DESC resource =
         driver_resource(memory, found.for_kernels ? found.for_kernels : memory->address);
     return txs_texture_bind((texsurf_texture *)object, &texture->plan, &resource, NULL, err);
@@ -132,7 +134,7 @@ texsurf_status txs_texture_create_pitched(texsurf_context *context,
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(context, err);
-    memory_texture texture;
+    memory_texture texture = {.is_lent = loan != NULL};
     TXS_TRY(plan_pitched(&(txs_checker){.err = err}, &context->profile, desc, sampler, &texture));
     return create(context, &texture, loan, out, err);
 }
@@ -144,7 +146,7 @@ texsurf_status txs_texture_create_linear(texsurf_context *context, const texsurf
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(context, err);
-    memory_texture texture;
+    memory_texture texture = {.is_lent = loan != NULL};
     TXS_TRY(plan_linear(&(txs_checker){.err = err}, &context->profile, desc, &texture));
     return create(context, &texture, loan, out, err);
 }

@@ -79,14 +79,12 @@ static texsurf_status load(texsurf_context *context, txs_builtin *kernel, texsur
     char *ptx;
     TXS_TRY(txs_assemble(kernel->kernel, kernel->choices, &ptx, err));
 
-    CUstreamCaptureMode mode = txs_relax_capture();
     CUresult result = txs_cu.module_load(&kernel->module, ptx, 0, NULL, NULL);
     if (result == CUDA_SUCCESS) {
         result = txs_cu.module_get_function(&kernel->function, kernel->module, kernel->kernel);
         if (result != CUDA_SUCCESS)
             txs_cu.module_unload(kernel->module);
     }
-    txs_restore_capture(mode);
     free(ptx);
     return load_status(context, result, err);
 }

@@ -6,9 +6,8 @@
 #include <stdlib.h>
 
 enum {
-    KNOWN_FLAGS = TEXSURF_CONTEXT_PRIVATE | TEXSURF_CONTEXT_MANUAL_COLLECT,
-    DEFAULT_RETIRED_OBJECTS = 4096,
-    DEFAULT_RETIRED_BYTES = 256 << 20,
+    KNOWN_FLAGS =
+        TEXSURF_CONTEXT_PRIVATE | TEXSURF_CONTEXT_MANUAL_COLLECT | TEXSURF_CONTEXT_NEVER_STALL
 };
 
 static texsurf_status resolve_desc(const texsurf_context_desc *desc, texsurf_context_desc *out,
@@ -22,10 +21,6 @@ static texsurf_status resolve_desc(const texsurf_context_desc *desc, texsurf_con
                              out->flags, KNOWN_FLAGS);
     TXS_TRY(txs_check_reserved("reserved", out->reserved, err));
     out->copy_threads = TXS_MIN(out->copy_threads, TXS_MAX_COPY_THREADS);
-    if (out->max_retired_objects == 0)
-        out->max_retired_objects = DEFAULT_RETIRED_OBJECTS;
-    if (out->max_retired_bytes == 0)
-        out->max_retired_bytes = DEFAULT_RETIRED_BYTES;
     return TEXSURF_OK;
 }
 
@@ -33,7 +28,8 @@ static CUresult create_handle(texsurf_context *context)
 {
     /* The driver makes a new context current. */
     CUresult result = txs_cu.ctx_create(&context->handle, 0, context->device);
-    txs_leave(&(txs_scope){.pushed = result == CUDA_SUCCESS});
+    if (result == CUDA_SUCCESS)
+        txs_cu.ctx_pop(&(CUcontext){NULL});
     return result;
 }
 
@@ -77,7 +73,7 @@ static texsurf_status complete(const texsurf_context *draft, texsurf_context **o
         return status;
     }
     atomic_init(&context->references, 1);
-    pthread_mutex_init(&context->retired.collecting, NULL);
+    txs_collector_init(context);
     txs_crew_init(&context->crew);
     *out = context;
     return TEXSURF_OK;
@@ -158,7 +154,7 @@ static void end(texsurf_context *context)
     txs_crew_end(&context->crew);
     release_handle(context);
     txs_builtins_free(&context->builtins);
-    pthread_mutex_destroy(&context->retired.collecting);
+    txs_collector_dispose(context);
     texsurf_loan loan = context->loan;
     free(context);
     if (loan.done)
@@ -206,6 +202,15 @@ texsurf_status texsurf_context_collect(texsurf_context *context, texsurf_error *
     return status;
 }
 
+texsurf_status texsurf_context_poll(texsurf_context *context, texsurf_error *err)
+{
+    TXS_REQUIRE(context, err);
+    texsurf_context_retain(context);
+    texsurf_status status = txs_poll(context, err);
+    texsurf_context_release(context);
+    return status;
+}
+
 struct CUctx_st *texsurf_context_get_handle(const texsurf_context *context)
 {
     return context->handle;
@@ -235,10 +240,11 @@ texsurf_status texsurf_context_get_usage(texsurf_context *context, texsurf_memor
     TXS_TRY(txs_driver_status(result, "measure free memory", err));
 
     texsurf_memory_usage ours = {
-        .retired_objects = atomic_load(&context->retired.objects),
-        .retired_bytes = atomic_load(&context->retired.bytes),
+        .retired_objects = atomic_load(&context->retired.all.objects),
+        .retired_bytes = atomic_load(&context->retired.all.bytes),
         .free_bytes = free_bytes,
         .total_bytes = total_bytes,
+        .unmarked_objects = atomic_load(&context->retired.unmarked.objects),
     };
     txs_struct_write(usage, size, &ours, sizeof ours);
     return TEXSURF_OK;

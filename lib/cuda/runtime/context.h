@@ -7,7 +7,8 @@
 #include "cuda/runtime/crew.h"
 #include "cuda/runtime/driver.h"
 #include "cuda/runtime/lanes.h"
-#include "cuda/runtime/retired.h"
+#include "cuda/runtime/lifetime/collect.h"
+#include "cuda/runtime/lifetime/retired.h"
 
 #include <texsurf/context.h>
 
@@ -26,10 +27,11 @@ struct texsurf_context {
     CUcontext handle;
     unsigned long long id; /* The driver's, which a reset changes. */
     CUdevice device;
-    texsurf_context_desc desc; /* With its defaults spelled out. */
+    texsurf_context_desc desc;
     texsurf_loan loan;
     texsurf_profile profile;
     txs_retired retired;
+    txs_collector collector;
     txs_builtins builtins;
     txs_lanes lanes;
     txs_crew crew;
@@ -39,9 +41,13 @@ struct texsurf_context {
 /* What txs_leave must undo. */
 typedef struct txs_scope {
     bool pushed;
+    CUstreamCaptureMode mode;
 } txs_scope;
 
-/* Make the context current on this thread. After success, and only then, call txs_leave. */
+/*
+ * Make the context current on this thread, and relax the thread's capture mode: otherwise most of
+ * the driver's calls would ruin a capture on any stream. After success, call txs_leave.
+ */
 texsurf_status txs_enter(const texsurf_context *context, txs_scope *scope, texsurf_error *err);
 
 /* The same, with the driver's own result. */
@@ -53,14 +59,10 @@ texsurf_status txs_enter_stream(const texsurf_context *context, CUstream stream,
 
 void txs_leave(const txs_scope *scope);
 
+/* Whether this thread has entered a context, and not yet left it. */
+bool txs_is_within_scope(void);
+
 /* Whether work on the stream is being recorded in a graph. The context must be current. */
 texsurf_status txs_is_capturing(CUstream stream, bool *out, texsurf_error *err);
-
-/*
- * Set-up calls that a capture would forbid, though they queue nothing, go between these two. The
- * first returns the thread's mode, for the second.
- */
-CUstreamCaptureMode txs_relax_capture(void);
-void txs_restore_capture(CUstreamCaptureMode mode);
 
 #endif

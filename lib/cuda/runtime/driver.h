@@ -30,7 +30,10 @@ static inline texsurf_status txs_driver_status(CUresult result, const char *acti
     return result == CUDA_SUCCESS ? TEXSURF_OK : txs_failed(txs_record_driver(err, result, action));
 }
 
-/* The same for the calls that start the driver. */
+/* Whether the result of a wait or a query shows that the work in question will not run any more. */
+bool txs_shows_idle(CUresult result);
+
+/* As txs_driver_status, for the calls that start the driver. */
 texsurf_status txs_start_status(CUresult result, texsurf_error *err);
 
 /* The same for creating a texture or a surface. */

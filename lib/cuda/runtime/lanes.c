@@ -1,6 +1,6 @@
 #include "cuda/runtime/lanes.h"
 
-#include "cuda/runtime/context.h"
+#include "core/base/arithmetic.h"
 
 static bool complete(txs_lane *lane)
 {
@@ -26,10 +26,7 @@ txs_lane *txs_lane_take(txs_lanes *lanes, uint32_t threads)
         txs_lane *lane = &lanes->lanes[i];
         if (atomic_exchange(&lane->busy, true))
             continue;
-        CUstreamCaptureMode mode = txs_relax_capture();
-        bool ready = lane->memory || complete(lane);
-        txs_restore_capture(mode);
-        if (ready)
+        if (lane->memory || complete(lane))
             return lane;
         txs_lane_give_back(lane);
         break;

@@ -28,11 +28,9 @@ static texsurf_status build(texsurf_context *context, const txs_recipe *recipe, 
     txs_scope scope;
     texsurf_status status = txs_enter(context, &scope, err);
     if (status == TEXSURF_OK) {
-        CUstreamCaptureMode mode = txs_relax_capture();
         status = recipe->build(object, recipe->input, err);
-        if (status != TEXSURF_OK)
+        if (status != TEXSURF_OK && recipe->class->destroy)
             recipe->class->destroy(object);
-        txs_restore_capture(mode);
         txs_leave(&scope);
     }
     if (status == TEXSURF_OK)
@@ -40,6 +38,26 @@ static texsurf_status build(texsurf_context *context, const txs_recipe *recipe, 
     else
         txs_object_free(object);
     return status;
+}
+
+static texsurf_status reuse_or_build(texsurf_context *context, const txs_recipe *recipe,
+                                     txs_object **out, texsurf_error *err)
+{
+    const txs_object_class *class = recipe->class;
+    txs_poll_quietly(context);
+    if (class->reuse && !recipe->borrowed &&
+        atomic_load(&context->retired.waiting_to_end.objects)) {
+        /* The spares of a context that was reset or forked are of no use. */
+        txs_scope scope;
+        TXS_TRY(txs_enter(context, &scope, err));
+        *out = txs_retired_take_spare(&context->retired, class, recipe->input);
+        txs_leave(&scope);
+        if (*out)
+            return TEXSURF_OK;
+    }
+    TXS_TRY(txs_check_bounds(context, class->waits_to_end && !recipe->borrowed,
+                             recipe->borrowed || recipe->loan, err));
+    return build(context, recipe, out, err);
 }
 
 void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texsurf_status *status,
@@ -53,11 +71,11 @@ void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texs
     /* A first attempt that a collect makes good must leave the caller's record as it was. */
     texsurf_error failure;
     txs_object *object = NULL;
-    unsigned collects = atomic_load(&context->retired.collects);
-    *status = build(context, recipe, &object, &failure);
-    if ((*status == TEXSURF_E_DEVICE_NOMEM || *status == TEXSURF_E_NOMEM) &&
-        txs_collect_for_memory(context, collects))
-        *status = build(context, recipe, &object, &failure);
+    txs_shortage shortage = txs_shortage_begin(context);
+    do
+        *status = reuse_or_build(context, recipe, &object, &failure);
+    while ((*status == TEXSURF_E_DEVICE_NOMEM || *status == TEXSURF_E_NOMEM) &&
+           txs_shortage_relieve(&shortage));
     if (!object) {
         if (err)
             *err = failure;
@@ -66,12 +84,25 @@ void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texs
 
     /* Taken last, so that no failure above has anything to give back. */
     atomic_init(&object->references, 1);
+    atomic_init(&object->holds, 1);
+    atomic_init(&object->used_anywhere, false);
     static atomic_uint_fast64_t made;
     object->serial = atomic_fetch_add(&made, 1);
     object->loan = loan;
-    txs_object_retain(object->parent);
+    if (recipe->parent)
+        txs_object_set_parent(object, recipe->parent);
     texsurf_context_retain(context);
     return object;
+}
+
+void txs_object_set_parent(txs_object *object, txs_object *parent)
+{
+    object->parent = txs_object_retain(parent);
+    /* Another context of ours keeps its own books, which know nothing of this one's marks. */
+    if (parent->context == object->context)
+        atomic_fetch_add(&parent->holds, 1);
+    else
+        atomic_store(&parent->used_anywhere, true);
 }
 
 void *txs_object_retain(void *object)
@@ -81,16 +112,57 @@ void *txs_object_retain(void *object)
     return object;
 }
 
-void txs_object_release(void *object)
+void txs_object_release_unused(void *object)
 {
     txs_object *next = object;
     while (next && atomic_fetch_sub(&next->references, 1) == 1) {
         /* Once retired, it may be freed by another thread at any moment. */
         texsurf_context *context = next->context;
         txs_object *parent = next->parent;
+        if (parent && parent->context != context)
+            next->parent = NULL;
         txs_retire(next);
         txs_collect_if_due(context);
         texsurf_context_release(context);
         next = parent;
     }
+}
+
+void txs_object_release(void *object)
+{
+    if (object)
+        atomic_store(&((txs_object *)object)->used_anywhere, true);
+    txs_object_release_unused(object);
+}
+
+static texsurf_status mark(txs_object *object, CUstream stream, texsurf_error *err)
+{
+    txs_scope scope;
+    TXS_TRY(txs_enter_stream(object->context, stream, &scope, err));
+    bool capturing;
+    texsurf_status status = txs_is_capturing(stream, &capturing, err);
+    if (status == TEXSURF_OK && capturing)
+        status = txs_fail_rule(err, TEXSURF_RULE_CAPTURE_ORDER,
+                               "stream is being captured, and a graph holds no references: keep "
+                               "the object, and release it after the graph's last launch");
+    if (status == TEXSURF_OK)
+        status = txs_retired_mark_stream(object, stream, err);
+    txs_leave(&scope);
+    return status;
+}
+
+texsurf_status txs_object_release_after(void *object, CUstream stream, texsurf_error *err)
+{
+    if (!object)
+        return TEXSURF_OK;
+    texsurf_context *context = texsurf_context_retain(((txs_object *)object)->context);
+    texsurf_status status = mark(object, stream, err);
+    if (status == TEXSURF_OK)
+        txs_object_release_unused(object);
+    else
+        txs_object_release(object);
+    /* Marks must not pile up on an object that has other references. */
+    txs_collect_if_due(context);
+    texsurf_context_release(context);
+    return status;
 }

@@ -9,24 +9,30 @@ typedef struct txs_object txs_object;
 typedef struct txs_object_class {
     size_t size; /* Of the struct that starts with the txs_object. */
     /*
-     * Destroy the driver's handles. It runs with the context current and idle, after the same for
-     * the object's children, and also on an object that its build left half made. It is skipped
-     * where the driver is out of reach, as in a forked child.
+     * Destroy the driver's handles. It runs with the context current and the object idle, after the
+     * same for its children, and also on an object that its build left half made. It is skipped
+     * where the driver is out of reach, as in a forked child. May be NULL.
      */
     void (*destroy)(txs_object *object);
     /* Free host memory other than the struct itself. May be NULL. */
     void (*dispose)(txs_object *object);
+    bool waits_to_end; /* Unless it is borrowed, destroying it waits for every running kernel. */
+    /* If a spare is what a build would make of the input, reset it and return true. May be NULL. */
+    bool (*reuse)(txs_object *spare, const void *input);
 } txs_object_class;
 
 struct txs_object {
     const txs_object_class *class;
     atomic_uint references;
-    uint64_t serial; /* No other object of the process ever has it. */
+    /* Its marks, its children that have not ended, and one of its own: see lifetime/retired.h. */
+    atomic_uint holds;
+    atomic_bool used_anywhere; /* It had a plain release, so work on any stream may use it. */
+    uint64_t serial;           /* No other object of the process ever has it. */
     texsurf_context *context;
     txs_object *parent; /* Kept alive until this object is released. May be NULL. */
     bool borrowed;      /* The main handle is the caller's: destroy must spare it. */
     texsurf_loan loan;
-    uint64_t bytes; /* Memory that destroying it frees. */
+    uint64_t bytes; /* Memory that its end frees, or gives back to the lender. */
     txs_object *next_retired;
 };
 
@@ -49,9 +55,15 @@ typedef struct txs_recipe {
 void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texsurf_status *status,
                         texsurf_error *err);
 
-/* Both take NULL, and any struct that starts with a txs_object. */
+/* Give an object that has no parent one, and take a reference to that. */
+void txs_object_set_parent(txs_object *object, txs_object *parent);
+
+/* These take NULL, and any struct that starts with a txs_object. */
 void *txs_object_retain(void *object);
 void txs_object_release(void *object);
+texsurf_status txs_object_release_after(void *object, CUstream stream, texsurf_error *err);
+/* For a reference through which no queued work uses the object. */
+void txs_object_release_unused(void *object);
 
 /* For the retired list, once the driver's handles are gone: free it, and end its loan. */
 void txs_object_free(txs_object *object);

@@ -143,6 +143,12 @@ texsurf_status txs_record_driver(texsurf_error *err, CUresult result, const char
     return record(err, result, meaning_of(result), action);
 }
 
+bool txs_shows_idle(CUresult result)
+{
+    texsurf_status status = txs_driver_status(result, "wait", NULL);
+    return status == TEXSURF_OK || status == TEXSURF_E_CONTEXT_LOST || status == TEXSURF_E_FORKED;
+}
+
 texsurf_status txs_start_status(CUresult result, texsurf_error *err)
 {
     if (result == CUDA_SUCCESS)

@@ -1,6 +1,8 @@
 /* Borrowing the calling thread's CUDA state, and giving it back. */
 #include "cuda/runtime/context.h"
 
+static _Thread_local unsigned open_scopes;
+
 /* After a reset a primary context has its old address, where our handles name others' objects. */
 static CUresult check_identity(const texsurf_context *context)
 {
@@ -18,7 +20,12 @@ CUresult txs_push(const texsurf_context *context, txs_scope *scope)
     scope->pushed = current != context->handle;
     if (result == CUDA_SUCCESS && scope->pushed)
         result = txs_cu.ctx_push(context->handle);
-    return result;
+    if (result != CUDA_SUCCESS)
+        return result;
+    scope->mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    txs_cu.exchange_capture_mode(&scope->mode);
+    open_scopes++;
+    return CUDA_SUCCESS;
 }
 
 texsurf_status txs_enter(const texsurf_context *context, txs_scope *scope, texsurf_error *err)
@@ -28,9 +35,18 @@ texsurf_status txs_enter(const texsurf_context *context, txs_scope *scope, texsu
 
 void txs_leave(const txs_scope *scope)
 {
+    open_scopes--;
+    CUstreamCaptureMode mode = scope->mode;
+    if (mode != CU_STREAM_CAPTURE_MODE_RELAXED)
+        txs_cu.exchange_capture_mode(&mode);
     CUcontext popped;
     if (scope->pushed)
         txs_cu.ctx_pop(&popped);
+}
+
+bool txs_is_within_scope(void)
+{
+    return open_scopes > 0;
 }
 
 /* A green context's streams report a context of their own, but share the primary one's objects. */
@@ -44,7 +60,12 @@ static bool is_green(CUstream stream)
 static texsurf_status check_stream(const texsurf_context *context, CUstream stream,
                                    texsurf_error *err)
 {
-    if (!stream || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD)
+    /* Work on the NULL stream ruins the capture of a blocking stream, but this question only fails.
+     */
+    bool is_null = !stream || stream == CU_STREAM_LEGACY;
+    if (is_null && context->desc.flags & TEXSURF_CONTEXT_NEVER_STALL)
+        return txs_is_capturing(stream, &(bool){false}, err);
+    if (is_null || stream == CU_STREAM_PER_THREAD)
         return TEXSURF_OK;
 
     CUcontext owner;
@@ -73,17 +94,4 @@ texsurf_status txs_is_capturing(CUstream stream, bool *out, texsurf_error *err)
     CUresult result = txs_cu.stream_is_capturing(stream, &capture);
     *out = capture != CU_STREAM_CAPTURE_STATUS_NONE;
     return txs_driver_status(result, "use the stream", err);
-}
-
-CUstreamCaptureMode txs_relax_capture(void)
-{
-    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    txs_cu.exchange_capture_mode(&mode);
-    return mode;
-}
-
-void txs_restore_capture(CUstreamCaptureMode mode)
-{
-    if (mode != CU_STREAM_CAPTURE_MODE_RELAXED)
-        txs_cu.exchange_capture_mode(&mode);
 }

@@ -1,6 +1,7 @@
 #include "core/base/abi.h"
 #include "cuda/runtime/object.h"
 
+#include <texsurf/event.h>
 #include <texsurf/stream.h>
 
 struct texsurf_stream {
@@ -82,6 +83,14 @@ static texsurf_status wait_for_event(texsurf_context *context, CUstream stream, 
     CUresult result = txs_cu.stream_wait_event(stream, event, 0);
     txs_leave(&scope);
     return txs_driver_status(result, "make a stream wait", err);
+}
+
+texsurf_status texsurf_stream_wait_event(texsurf_context *context, struct CUstream_st *stream,
+                                         const texsurf_event *event, texsurf_error *err)
+{
+    TXS_REQUIRE(context, err);
+    TXS_REQUIRE(event, err);
+    return wait_for_event(context, stream, texsurf_event_get_handle(event), err);
 }
 
 texsurf_status texsurf_stream_wait(texsurf_context *context, struct CUstream_st *stream,

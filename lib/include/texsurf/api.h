@@ -14,6 +14,7 @@
  * argument, `_release` drops one. Both accept NULL. A child keeps its parent alive, so objects can
  * be released in any order. Profiles, reports and open files have one owner, and no `_retain`.
  * Getters that return no status need a live object, and give no reference.
+ * A `_release_after` drops a reference in stream order: see context.h.
  *
  * **Threads.** Any thread may make any call, on shared objects too, unless the type says otherwise.
  * No call changes the thread's current CUDA context.
@@ -51,6 +52,7 @@
 /* What cuda.h calls CUcontext, CUstream and so on are pointers to these. */
 struct CUctx_st;
 struct CUstream_st;
+struct CUevent_st;
 struct CUarray_st;
 struct CUmipmappedArray_st;
 struct CUmod_st;

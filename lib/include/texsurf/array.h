@@ -48,6 +48,11 @@ TEXSURF_API texsurf_status texsurf_array_wrap_mipmapped(texsurf_context *context
 TEXSURF_API texsurf_array *texsurf_array_retain(texsurf_array *array);
 TEXSURF_API void texsurf_array_release(texsurf_array *array);
 
+/** Release it after the work now queued on @p stream, as context.h describes. @since 0.2 */
+TEXSURF_API texsurf_status texsurf_array_release_after(texsurf_array *array,
+                                                       struct CUstream_st *stream,
+                                                       texsurf_error *err);
+
 TEXSURF_API texsurf_context *texsurf_array_get_context(const texsurf_array *array);
 
 /** Fill in @p size bytes of @p desc, with defaults spelled out and the flags that were set. */

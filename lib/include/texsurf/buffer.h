@@ -45,6 +45,11 @@ TEXSURF_API texsurf_status texsurf_buffer_wrap(texsurf_context *context, uint64_
 TEXSURF_API texsurf_buffer *texsurf_buffer_retain(texsurf_buffer *buffer);
 TEXSURF_API void texsurf_buffer_release(texsurf_buffer *buffer);
 
+/** Release it after the work now queued on @p stream, as context.h describes. @since 0.2 */
+TEXSURF_API texsurf_status texsurf_buffer_release_after(texsurf_buffer *buffer,
+                                                        struct CUstream_st *stream,
+                                                        texsurf_error *err);
+
 TEXSURF_API texsurf_context *texsurf_buffer_get_context(const texsurf_buffer *buffer);
 
 /** Fill in @p size bytes of @p desc, with the buffer's size and pitch. */

@@ -2,12 +2,25 @@
  * @file
  * Contexts, and what becomes of released objects.
  *
- * A released object may still be in use by queued work, so it joins its context's retired list.
- * That list is destroyed after a wait for the whole context: on texsurf_context_collect(), when
- * the context and its last object are released, when a create finds memory short, and when the
- * list outgrows its bound. The driver allows no such wait while a stream of the context is being
- * captured; set ::TEXSURF_CONTEXT_MANUAL_COLLECT if you create or release objects then. A last
+ * A released object may still be in use by queued work, so it is retired, and ends later.
+ *
+ * **A plain release** allows for work on any stream. The object ends after all work that the
+ * context has: on texsurf_context_collect(), when the context and its last object are released,
+ * when memory is short, and once the retired objects outgrow their bound. The driver cannot tell
+ * when that work is done without ruining a capture in progress, so set
+ * ::TEXSURF_CONTEXT_NEVER_STALL or ::TEXSURF_CONTEXT_MANUAL_COLLECT if there may be one. A last
  * release during a capture is put off until the same `CUcontext` is next collected.
+ *
+ * **A release in stream order,** such as texsurf_texture_release_after(), says that all work that
+ * used this reference is done once the work now queued on one stream is. If every reference is
+ * dropped that way, the object and its loan end with no wait, in texsurf_context_poll() or in a
+ * later release. A child's reference to its parent follows the child. Destroying an array, a buffer
+ * or a module of the library's own waits for every running kernel, so those are left to a collect,
+ * and a create with an equal descriptor reuses the array or the buffer.
+ *
+ * Such a release takes NULL, and drops the reference even if it fails: it then was a plain one. It
+ * fails for a stream of another context (`stream-context`) or in a capture (`capture-order`), and
+ * waits only as a plain release does, to keep a bound.
  */
 #ifndef TEXSURF_CONTEXT_H
 #define TEXSURF_CONTEXT_H
@@ -24,15 +37,24 @@ enum {
     TEXSURF_CONTEXT_PRIVATE = 1 << 0,
     /** Collect only when told to, and at the very end. No create or other release then waits. */
     TEXSURF_CONTEXT_MANUAL_COLLECT = 1 << 1,
+    /**
+     * No call waits for other streams' work or disturbs a capture, but those that ask for a wait:
+     * a synchronize, a collect, a preload and the context's last release. What would have to is
+     * refused (`would-stall`), as a create is while retired objects are over their bound.
+     * Since 0.2.
+     */
+    TEXSURF_CONTEXT_NEVER_STALL = 1 << 2,
 };
 
 /** NULL or all zeros is the primary context of device 0. */
 typedef struct texsurf_context_desc {
     uint32_t struct_size;
     uint32_t device;
-    uint32_t flags;               /**< `TEXSURF_CONTEXT_` bits. */
-    uint32_t max_retired_objects; /**< The list's bound; 0 is 4096. */
-    uint64_t max_retired_bytes;   /**< Its other bound; 0 is 256 MiB. */
+    uint32_t flags; /**< `TEXSURF_CONTEXT_` bits. */
+    /** The bound on retired objects. 0 is 4096, or 65,536 of those that can end with no wait. */
+    uint32_t max_retired_objects;
+    /** On their memory, lent memory too. 0 is 256 MiB, past which loans still cause no wait. */
+    uint64_t max_retired_bytes;
     /**
      * How many threads, the caller's included, may share a large copy of pageable memory; 0 and 1
      * start none, and more than 16 count as 16. All callers share them. They start with the first
@@ -75,6 +97,8 @@ typedef struct texsurf_memory_usage {
     uint64_t retired_bytes; /**< About what a collect would free. */
     uint64_t free_bytes;    /**< On the device, which other contexts and processes share. */
     uint64_t total_bytes;
+    /** Retired objects that had a plain release, and that no poll can end as yet. Since 0.2. */
+    uint64_t unmarked_objects;
 } texsurf_memory_usage;
 
 /** Fill in @p size bytes of @p usage. */
@@ -92,6 +116,15 @@ TEXSURF_API texsurf_status texsurf_context_synchronize(texsurf_context *context,
  * taken are ended by that thread, perhaps a moment later; nothing touches them meanwhile.
  */
 TEXSURF_API texsurf_status texsurf_context_collect(texsurf_context *context, texsurf_error *err);
+
+/**
+ * Destroy the released objects whose work is known to be done, and end their loans on this thread.
+ * It never waits for the GPU, and disturbs no capture.
+ *
+ * @return ::TEXSURF_E_CONTEXT_LOST if it meets a kernel's fault, after which no work is left
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_context_poll(texsurf_context *context, texsurf_error *err);
 
 TEXSURF_END_DECLS
 

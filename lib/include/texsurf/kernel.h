@@ -32,6 +32,11 @@ TEXSURF_API texsurf_status texsurf_kernel_wrap(texsurf_context *context, struct 
 TEXSURF_API texsurf_kernel *texsurf_kernel_retain(texsurf_kernel *kernel);
 TEXSURF_API void texsurf_kernel_release(texsurf_kernel *kernel);
 
+/** Release it after the work now queued on @p stream, as context.h describes. @since 0.2 */
+TEXSURF_API texsurf_status texsurf_kernel_release_after(texsurf_kernel *kernel,
+                                                        struct CUstream_st *stream,
+                                                        texsurf_error *err);
+
 TEXSURF_API texsurf_context *texsurf_kernel_get_context(const texsurf_kernel *kernel);
 TEXSURF_API struct CUfunc_st *texsurf_kernel_get_handle(const texsurf_kernel *kernel);
 TEXSURF_API const texsurf_signature *texsurf_kernel_get_signature(const texsurf_kernel *kernel);

@@ -55,6 +55,11 @@ TEXSURF_API texsurf_status texsurf_module_wrap(texsurf_context *context, struct 
 TEXSURF_API texsurf_module *texsurf_module_retain(texsurf_module *module);
 TEXSURF_API void texsurf_module_release(texsurf_module *module);
 
+/** Release it after the work now queued on @p stream, as context.h describes. @since 0.2 */
+TEXSURF_API texsurf_status texsurf_module_release_after(texsurf_module *module,
+                                                        struct CUstream_st *stream,
+                                                        texsurf_error *err);
+
 TEXSURF_API texsurf_context *texsurf_module_get_context(const texsurf_module *module);
 TEXSURF_API struct CUmod_st *texsurf_module_get_handle(const texsurf_module *module);
 

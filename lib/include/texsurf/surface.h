@@ -26,6 +26,11 @@ TEXSURF_API texsurf_status texsurf_surface_wrap(texsurf_context *context, uint64
 TEXSURF_API texsurf_surface *texsurf_surface_retain(texsurf_surface *surface);
 TEXSURF_API void texsurf_surface_release(texsurf_surface *surface);
 
+/** Release it after the work now queued on @p stream, as context.h describes. @since 0.2 */
+TEXSURF_API texsurf_status texsurf_surface_release_after(texsurf_surface *surface,
+                                                         struct CUstream_st *stream,
+                                                         texsurf_error *err);
+
 TEXSURF_API texsurf_context *texsurf_surface_get_context(const texsurf_surface *surface);
 
 /** The `CUsurfObject`. It means this surface only in this surface's context. */

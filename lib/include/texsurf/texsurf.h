@@ -16,6 +16,7 @@
 #include <texsurf/device.h>
 #include <texsurf/dlpack.h>
 #include <texsurf/error.h>
+#include <texsurf/event.h>
 #include <texsurf/format.h>
 #include <texsurf/geometry.h>
 #include <texsurf/image.h>

@@ -75,6 +75,11 @@ TEXSURF_API texsurf_status texsurf_texture_wrap(texsurf_context *context, uint64
 TEXSURF_API texsurf_texture *texsurf_texture_retain(texsurf_texture *texture);
 TEXSURF_API void texsurf_texture_release(texsurf_texture *texture);
 
+/** Release it after the work now queued on @p stream, as context.h describes. @since 0.2 */
+TEXSURF_API texsurf_status texsurf_texture_release_after(texsurf_texture *texture,
+                                                         struct CUstream_st *stream,
+                                                         texsurf_error *err);
+
 TEXSURF_API texsurf_context *texsurf_texture_get_context(const texsurf_texture *texture);
 TEXSURF_API texsurf_resource texsurf_texture_get_resource(const texsurf_texture *texture);
 

@@ -1,5 +1,7 @@
 #include "cuda/runtime/paths.h"
 
+#include "double/double.h"
+
 #include <texsurf/convert.h>
 
 #include <stdio.h>
@@ -19,12 +21,14 @@ enum {
     ROW_BYTES = PROBE_EDGE * 4,
     /* Enough for copies on the device to go by the library's kernels. */
     LARGE_EDGE = 512,
+    VAST_BYTES = 300 << 20,
 };
 
 static uint32_t sent[PROBE_TEXELS];
 static uint32_t received[PROBE_TEXELS];
 
 static char probes_path[32];
+static void *vast;
 
 static bool came_back(void)
 {
@@ -48,9 +52,30 @@ static void end_loan(void *own)
 static void prepare_input(void)
 {
     random_fill(&(rng){1}, sent, sizeof sent);
+    vast = mmap(NULL, VAST_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     int file = memfd_create("probes.ptx", 0);
     ck_assert_int_gt(dprintf(file, "%s", probes_ptx), 0);
     snprintf(probes_path, sizeof probes_path, "/proc/self/fd/%d", file);
+}
+
+static void unmap(void *context)
+{
+    cuCtxPushCurrent(context);
+    cuMemFree((uintptr_t)vast);
+    cuCtxPopCurrent(NULL);
+}
+
+/* Nothing touches it, so it costs nothing. */
+static texsurf_buffer *map_vast_memory(texsurf_context *context)
+{
+    CUcontext handle = texsurf_context_get_handle(context);
+    cuCtxPushCurrent(handle);
+    double_map(vast, VAST_BYTES);
+    cuCtxPopCurrent(NULL);
+    texsurf_buffer *buffer;
+    ASSERT_OK(texsurf_buffer_wrap(context, (uintptr_t)vast, 1,
+                                  TEXSURF_LOAN(.done = unmap, .user = handle), &buffer, &err));
+    return buffer;
 }
 
 void make_lender(scene *lender)
@@ -59,6 +84,7 @@ void make_lender(scene *lender)
         prepare_input();
     texsurf_context *context = lender->contexts[0] = make_context(NULL);
     lender->buffers[0] = make_buffer(context, TEXSURF_BUFFER_DEVICE, PROBE_BYTES);
+    lender->buffers[1] = map_vast_memory(context);
     lender->arrays[0] = counting_array(context, 0);
     ASSERT_OK(
         texsurf_array_create(context, PROBE_ARRAY_DESC(.levels = 3), &lender->arrays[1], &err));
@@ -75,6 +101,7 @@ void release_scene(scene *scene)
     for (size_t i = 0; i < SCENE_SLOTS; i++) {
         texsurf_context_release(scene->contexts[i]);
         texsurf_stream_release(scene->streams[i]);
+        texsurf_event_release(scene->events[i]);
         texsurf_buffer_release(scene->buffers[i]);
         texsurf_array_release(scene->arrays[i]);
         texsurf_module_release(scene->modules[i]);
@@ -342,6 +369,60 @@ static void collect(scene *own, const scene *lender)
     STEP(texsurf_context_collect(context, &err));
 }
 
+static void use_events(scene *own, const scene *lender)
+{
+    (void)lender;
+    BEGIN(own);
+    texsurf_event **events = own->events;
+    uint32_t reached;
+    double seconds;
+    STEP(texsurf_event_create(context, TEXSURF_EVENT_DESC(.timed = 1), &events[1], &err));
+    STEP(texsurf_event_record(events[1], stream, &err));
+    BORROW(own, texsurf_event_wrap(context, texsurf_event_get_handle(events[1]), LOAN(own),
+                                   &events[0], &err));
+    STEP(texsurf_stream_wait_event(context, NULL, events[0], &err));
+    STEP(texsurf_event_query(events[0], &reached, &err));
+    STEP(texsurf_event_measure(events[0], events[1], &seconds, &err));
+}
+
+/* It drops the reference even if it fails, so a second try has nothing to release. */
+static texsurf_status release_after(scene *own, size_t slot, struct CUstream_st *stream)
+{
+    texsurf_buffer *buffer = own->buffers[slot];
+    own->buffers[slot] = NULL;
+    return texsurf_buffer_release_after(buffer, stream, &err);
+}
+
+static void release_in_stream_order(scene *own, const scene *lender)
+{
+    BEGIN(own);
+    for (int round = 0; round < 2; round++) {
+        BORROW(own, texsurf_buffer_wrap(context, texsurf_buffer_get_address(lender->buffers[0]),
+                                        PROBE_BYTES, LOAN(own), &own->buffers[0], &err));
+        STEP(
+            texsurf_buffer_create(context, TEXSURF_BUFFER_DESC(.size = 1), &own->buffers[1], &err));
+        for (size_t i = 0; i < 2; i++) {
+            STEP(texsurf_buffer_clear(own->buffers[i], 0, 0, 1, stream, &err));
+            STEP(release_after(own, i, stream));
+        }
+        if (round == 0)
+            STEP(texsurf_stream_synchronize(context, stream, &err));
+        STEP(texsurf_context_poll(context, &err));
+    }
+}
+
+/* Lent memory past the default bound has the whole context marked. */
+static void mark_the_context(scene *own, const scene *lender)
+{
+    BEGIN(own);
+    STEP(texsurf_buffer_clear(lender->buffers[0], 0, 0, 1, stream, &err));
+    BORROW(own, texsurf_buffer_wrap(context, texsurf_buffer_get_address(lender->buffers[1]),
+                                    VAST_BYTES, LOAN(own), &own->buffers[0], &err));
+    texsurf_buffer_release(own->buffers[0]);
+    own->buffers[0] = NULL;
+    STEP(texsurf_context_poll(context, &err));
+}
+
 const path gpu_paths[] = {
     {"devices", ask_about_devices},
     {"streams", order_streams},
@@ -357,6 +438,9 @@ const path gpu_paths[] = {
     {"borrowed storage", borrow_storage},
     {"borrowed code", borrow_code},
     {"collects", collect},
+    {"events", use_events},
+    {"releases in stream order", release_in_stream_order},
+    {"marks of the context", mark_the_context},
     {0},
 };
 

@@ -12,6 +12,7 @@ enum {
 typedef struct scene {
     texsurf_context *contexts[SCENE_SLOTS];
     texsurf_stream *streams[SCENE_SLOTS];
+    texsurf_event *events[SCENE_SLOTS];
     texsurf_buffer *buffers[SCENE_SLOTS];
     texsurf_array *arrays[SCENE_SLOTS];
     texsurf_texture *textures[SCENE_SLOTS];
