@@ -12,7 +12,6 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/copy/no_kernels.c \
 	lib/cuda/copy/operand.c \
 	lib/cuda/copy/operand.h \
-	lib/cuda/copy/temporary.c \
 	lib/cuda/copy/transfer.c \
 	lib/cuda/copy/transfer.h \
 	lib/cuda/module/argument.c \
@@ -79,10 +78,14 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/runtime/lanes.h \
 	lib/cuda/runtime/lifetime/collect.c \
 	lib/cuda/runtime/lifetime/collect.h \
+	lib/cuda/runtime/lifetime/graph_memory.c \
+	lib/cuda/runtime/lifetime/graph_memory.h \
 	lib/cuda/runtime/lifetime/marks.c \
 	lib/cuda/runtime/lifetime/marks.h \
 	lib/cuda/runtime/lifetime/retired.c \
 	lib/cuda/runtime/lifetime/retired.h \
+	lib/cuda/runtime/lifetime/temporary.c \
+	lib/cuda/runtime/lifetime/temporary.h \
 	lib/cuda/runtime/object.c \
 	lib/cuda/runtime/object.h \
 	lib/cuda/runtime/pointer.c \

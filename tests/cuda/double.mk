@@ -18,6 +18,7 @@ tests_double_libcuda_so_1_SOURCES = \
 	tests/double/double.h \
 	tests/double/external.c \
 	tests/double/gate.c \
+	tests/double/graph.c \
 	tests/double/memory.c \
 	tests/double/module.c \
 	tests/double/stream.c \
@@ -36,6 +37,7 @@ tests_cuda_double_faults_SOURCES = \
 	tests/cuda/guest/host.c \
 	tests/cuda/guest/host.h \
 	tests/cuda/guest/releases_double.c \
+	tests/cuda/guest/temporaries_double.c \
 	tests/cuda/module/launches_double.c \
 	tests/cuda/module/modules_double.c \
 	tests/cuda/runtime/audit.h \

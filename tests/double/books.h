@@ -25,6 +25,7 @@ typedef enum kind {
     KIND_MODULE,
     KIND_FUNCTION,
     KIND_SHAREABLE,
+    KIND_POOL,
 } kind;
 
 /* The start of every handle's struct. It outlives the handle, so that a late use is recognized. */
@@ -56,6 +57,8 @@ struct CUstream_st {
     record base;
     bool blocking;
     CUstreamCaptureStatus capture;
+    cuuint64_t capture_id;
+    CUgraph graph;
     uint64_t reached; /* The time up to which a wait has covered its work. */
 };
 
@@ -80,6 +83,7 @@ typedef struct memory {
     memory_kind kind;
     CUdeviceptr start;
     size_t size;
+    CUmemoryPool pool; /* Unless it is the device's own. */
 } memory;
 
 /* The newest record that is alive. */
@@ -176,6 +180,11 @@ void queue_use(CUstream stream, record *used);
 bool is_used_elsewhere(const record *used, CUstream stream);
 void finish_work(CUcontext context);
 void note_wait_for_context(void);
+
+/* graph.c */
+CUgraph open_graph(void);
+void close_graph(CUgraph graph);
+CUgraph keep_graph_if_it_holds_objects(CUgraph graph);
 
 /* array.c */
 size_t chain_bytes(const double_array *chain);

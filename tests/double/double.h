@@ -58,6 +58,9 @@ bool double_is_busy(const void *array_or_address);
 /* Calls so far that, on a GPU, would have waited for all of a context's work while it had some. */
 unsigned double_stalls(void);
 
+/* Begin a capture, or end it and destroy its graph, in a way that no planned fault strikes. */
+void double_set_capturing(CUstream stream, bool capturing);
+
 /* Bytes that each device has. The default is 1 GiB. */
 void double_set_capacity(uint64_t bytes);
 

@@ -130,6 +130,60 @@ CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
                                 : CUDA_ERROR_INVALID_HANDLE;
 }
 
+/* It keeps what is freed, up to its threshold, and counts that as its own device_bytes. */
+struct CUmemPoolHandle_st {
+    record base;
+    uint64_t threshold;
+};
+
+CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *poolProps)
+{
+    CALL(CONTEXT | UNSAFE);
+    if (poses_as("poolless"))
+        return CUDA_ERROR_NOT_SUPPORTED;
+    if (poolProps->location.id != current_context()->device)
+        return mistake("the pool is for another device");
+    *pool = open_record(KIND_POOL, sizeof **pool);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
+{
+    CALL(CONTEXT | UNSAFE);
+    if (attr == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD)
+        pool->threshold = *(cuuint64_t *)value;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t minBytesToKeep)
+{
+    CALL(CONTEXT | UNSAFE | UNDOES);
+    if (is_usable(pool, KIND_POOL) && pool->base.device_bytes > minBytesToKeep)
+        pool->base.device_bytes = minBytesToKeep;
+    return this_call.outcome;
+}
+
+CUresult cuMemPoolDestroy(CUmemoryPool pool)
+{
+    CALL(CONTEXT | UNSAFE | UNDOES);
+    return destroy(pool, KIND_POOL, this_call.outcome);
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *dptr, size_t bytesize, CUmemoryPool pool,
+                                 CUstream hStream)
+{
+    CALL(CONTEXT | UNSAFE);
+    CUstream stream = find_stream(hStream);
+    if (!stream || !is_usable(pool, KIND_POOL) || stream->capture)
+        return mistake("a graph with such a node cannot be cloned");
+    pool->base.device_bytes -=
+        bytesize < pool->base.device_bytes ? bytesize : pool->base.device_bytes;
+    CUresult result = allocate_memory(MEMORY_POOLED, bytesize, dptr);
+    if (result == CUDA_SUCCESS)
+        find_memory(*dptr)->pool = pool;
+    return result;
+}
+
 CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
 {
     CALL(CONTEXT | UNSAFE | UNDOES);
@@ -140,6 +194,8 @@ CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
         return mistake("no device allocation starts there");
     if (is_used_elsewhere(&found->base, find_stream(hStream)))
         mistake("work on another stream still uses the memory");
+    if (found->pool && found->pool->base.device_bytes + found->size <= found->pool->threshold)
+        found->pool->base.device_bytes += found->size;
     close_record(&found->base);
     return this_call.outcome;
 }

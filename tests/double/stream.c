@@ -309,23 +309,59 @@ CUresult cuStreamIsCapturing(CUstream hStream, CUstreamCaptureStatus *captureSta
     return CUDA_SUCCESS;
 }
 
+static CUresult get_capture(CUstream handle, CUstreamCaptureStatus *status, cuuint64_t *id,
+                            CUgraph *graph, const CUgraphNode **nodes, size_t *count)
+{
+    CALL_AS("cuStreamGetCaptureInfo_v2", CONTEXT);
+    CUstream stream = find_stream(handle);
+    if (!stream || nodes || count)
+        return mistake("the double knows no nodes");
+    *status = stream->capture;
+    *id = stream->capture_id;
+    *graph = stream->graph;
+    return CUDA_SUCCESS;
+}
+
+EXPORT_IF(posed_version() > 0, cuStreamGetCaptureInfo_v2, get_capture);
+
+static void begin_capture(CUstream stream)
+{
+    stream->capture = CU_STREAM_CAPTURE_STATUS_ACTIVE;
+    stream->capture_id = ++now;
+    stream->graph = open_graph();
+    captures++;
+}
+
+static CUgraph end_capture(CUstream stream)
+{
+    stream->capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    captures--;
+    return stream->graph;
+}
+
+void double_set_capturing(CUstream stream, bool capturing)
+{
+    CONTROL();
+    if (capturing)
+        begin_capture(stream);
+    else
+        close_graph(end_capture(stream));
+}
+
 /* Every capture is taken as a global one. */
 CUresult cuStreamBeginCapture_v2(CUstream hStream, CUstreamCaptureMode mode)
 {
     CALL(CONTEXT);
     (void)mode;
-    hStream->capture = CU_STREAM_CAPTURE_STATUS_ACTIVE;
-    captures++;
+    begin_capture(hStream);
     return CUDA_SUCCESS;
 }
 
-/* It tells whether the capture survived, and gives no graph. */
+/* It tells whether the capture survived, and gives a graph only if that needs destroying. */
 CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph)
 {
     CALL(CONTEXT);
     bool spoiled = hStream->capture == CU_STREAM_CAPTURE_STATUS_INVALIDATED;
-    hStream->capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    captures--;
-    *phGraph = NULL;
+    *phGraph = keep_graph_if_it_holds_objects(end_capture(hStream));
     return spoiled ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED : CUDA_SUCCESS;
 }

@@ -9,7 +9,8 @@
 typedef struct txs_operand {
     texsurf_array *array;
     uint32_t level;
-    uint32_t origin[3]; /* In the units of a txs_box. */
+    uint32_t origin[3];       /* In the units of a txs_box. */
+    texsurf_texture *texture; /* To read it through, in place of one that it keeps. */
 
     const unsigned char *fill;
 

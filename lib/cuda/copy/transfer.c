@@ -124,12 +124,13 @@ static texsurf_status run_staged(const txs_transfer *transfer, texsurf_error *er
 
     texsurf_status status = TEXSURF_OK;
     if (stops_at(&route, TXS_THIS_DEVICE))
-        status = txs_temporary_take(bytes, transfer->stream, &route.device, err);
+        status = txs_temporary_take(transfer->context, bytes, transfer->stream, &route.device, err);
     for (uint64_t i = 0; i < chunks.count && status == TEXSURF_OK; i++) {
         txs_transfer chunk = txs_chunks_get(&chunks, transfer, i);
         status = run_chunk(&chunk, &route, err);
     }
-    status = txs_temporary_give_back(route.device, transfer->stream, status, err);
+    status =
+        txs_temporary_give_back(transfer->context, route.device, transfer->stream, status, err);
     free(route.host);
     return status;
 }
@@ -186,11 +187,12 @@ static texsurf_status run_widened(const txs_transfer *transfer, bool writes, tex
     txs_chunks chunks = txs_chunks_cut(&wide.texels, DEVICE_CHUNK_BYTES);
 
     CUdeviceptr temporary;
-    TXS_TRY(txs_temporary_take(txs_texels_bytes(&chunks.largest), wide.stream, &temporary, err));
+    TXS_TRY(txs_temporary_take(transfer->context, txs_texels_bytes(&chunks.largest), wide.stream,
+                               &temporary, err));
     texsurf_status status = TEXSURF_OK;
     for (uint64_t i = 0; i < chunks.count && status == TEXSURF_OK; i++)
         status = run_widened_chunk(txs_chunks_get(&chunks, &wide, i), writes, lead, temporary, err);
-    return txs_temporary_give_back(temporary, wide.stream, status, err);
+    return txs_temporary_give_back(transfer->context, temporary, wide.stream, status, err);
 }
 
 static texsurf_status run(const txs_transfer *transfer, texsurf_error *err)

@@ -42,12 +42,6 @@ texsurf_status txs_array_exchange(texsurf_array *array, const txs_box *box,
 texsurf_status txs_check_capture(const txs_operand *operand, const char *name, CUstream stream,
                                  texsurf_error *err);
 
-/* Device memory for the work that is queued between these two. The second passes a failure on. */
-texsurf_status txs_temporary_take(uint64_t bytes, CUstream stream, CUdeviceptr *out,
-                                  texsurf_error *err);
-texsurf_status txs_temporary_give_back(CUdeviceptr address, CUstream stream, texsurf_status so_far,
-                                       texsurf_error *err);
-
 /* The driver's own copy: packed rows, at a positive pitch that also divides the slices' stride. */
 bool txs_driver_takes(const texsurf_context *context, const txs_operand *operand,
                       const txs_texels *texels);

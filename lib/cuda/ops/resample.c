@@ -5,6 +5,7 @@
 #include "core/model/region.h"
 #include "cuda/copy/transfer.h"
 #include "cuda/ops/resample_kernel.h"
+#include "cuda/resource/kept_texture.h"
 
 enum role {
     SOURCE,
@@ -67,8 +68,8 @@ static bool kernels_can_use(const call *run, enum role role)
 static texsurf_status stand_in(call *run, enum role role, txs_transfer *out, texsurf_error *err)
 {
     txs_texels texels = texels_of(run, role);
-    TXS_TRY(
-        txs_temporary_take(txs_texels_bytes(&texels), run->stream, &run->temporaries[role], err));
+    TXS_TRY(txs_temporary_take(run->context, txs_texels_bytes(&texels), run->stream,
+                               &run->temporaries[role], err));
     txs_operand tight = {.span = txs_span_tight(run->temporaries[role], &texels),
                          .residence = TXS_THIS_DEVICE};
     *out = (txs_transfer){run->context, run->stream, tight, run->operands[role], texels};
@@ -151,6 +152,10 @@ static texsurf_status queue(call *run, texsurf_error *err)
     TXS_TRY(locate(run, COORDS, err));
     TXS_TRY(locate(run, SOURCE, err));
     TXS_TRY(check_apart(run, err));
+    txs_operand *source = &run->operands[SOURCE];
+    if (source->array && run->plan.filter == TEXSURF_FILTER_LINEAR)
+        TXS_TRY(txs_array_make_passing_texture(source->array, &run->plan.texture, run->stream,
+                                               &source->texture, err));
     if (kernels_can_use(run, TARGET))
         return launch(run, &run->operands[TARGET], err);
 
@@ -173,9 +178,11 @@ static texsurf_status run_in_context(call *run, texsurf_error *err)
     texsurf_status status = queue(run, err);
     for (int role = 0; role < ROLES; role++) {
         status = txs_operand_guard(&run->operands[role], run->context, run->stream, status, err);
-        status = txs_temporary_give_back(run->temporaries[role], run->stream, status, err);
+        status =
+            txs_temporary_give_back(run->context, run->temporaries[role], run->stream, status, err);
     }
     txs_leave(&scope);
+    txs_object_release_quietly(run->operands[SOURCE].texture, run->stream);
     return status;
 }
 

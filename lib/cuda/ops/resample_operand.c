@@ -80,6 +80,10 @@ texsurf_status txs_describe_source(const txs_resample_plan *plan, const txs_oper
     *out = (txs_resample_operand){0};
     for (int axis = 0; axis < 2; axis++)
         out->texel_size[axis] = plan->texture.sampler.normalized ? 1 / (float)plan->size[axis] : 1;
+    if (source->texture) {
+        out->base = source->texture->handle;
+        return TEXSURF_OK;
+    }
     return txs_array_get_texture(array, &plan->texture, &out->base, err);
 }
 

@@ -126,7 +126,8 @@ static texsurf_status sample_all(batch_run *run, texsurf_error *err)
 
     for (size_t i = 0; i < TXS_COUNT(tables); i++) {
         if (needs_temporary(run, tables[i]))
-            TXS_TRY(txs_temporary_take(step * tables[i]->columns * sizeof(uint32_t), run->stream,
+            TXS_TRY(txs_temporary_take(run->texture->base.context,
+                                       step * tables[i]->columns * sizeof(uint32_t), run->stream,
                                        &tables[i]->temporary, err));
     }
     texsurf_status status = TEXSURF_OK;
@@ -155,8 +156,10 @@ texsurf_status texsurf_texture_sample(texsurf_texture *texture, const texsurf_ba
         status = locate(&run, results, "results", run.plan.results, &run.results, err);
     if (status == TEXSURF_OK)
         status = sample_all(&run, err);
-    status = txs_temporary_give_back(run.coords.temporary, stream, status, err);
-    status = txs_temporary_give_back(run.results.temporary, stream, status, err);
+    status =
+        txs_temporary_give_back(texture->base.context, run.coords.temporary, stream, status, err);
+    status =
+        txs_temporary_give_back(texture->base.context, run.results.temporary, stream, status, err);
     txs_leave(&scope);
     return status;
 }

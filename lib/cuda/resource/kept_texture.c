@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_KEPT = 32
+};
+
 /* The list only grows, at its head, so readers need no lock. A race may add one texture twice. */
 struct txs_kept_texture {
     struct txs_kept_texture *next;
@@ -13,23 +17,46 @@ struct txs_kept_texture {
     CUtexObject handle;
 };
 
-texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_plan *plan,
-                                     CUtexObject *out, texsurf_error *err)
+static struct txs_kept_texture *find(texsurf_array *array, const txs_texture_plan *plan,
+                                     unsigned *passed)
 {
     CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
     struct txs_kept_texture *kept = atomic_load(&array->textures);
-    for (; kept; kept = kept->next) {
+    for (*passed = 0; kept; kept = kept->next, ++*passed) {
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a border is its bits. */
-        if (kept->level == plan->view.level && !memcmp(&kept->sampler, &sampler, sizeof sampler)) {
-            *out = kept->handle;
-            return TEXSURF_OK;
-        }
+        if (kept->level == plan->view.level && !memcmp(&kept->sampler, &sampler, sizeof sampler))
+            break;
+    }
+    return kept;
+}
+
+texsurf_status txs_array_make_passing_texture(texsurf_array *array, const txs_texture_plan *plan,
+                                              CUstream stream, texsurf_texture **out,
+                                              texsurf_error *err)
+{
+    *out = NULL;
+    unsigned kept;
+    if (find(array, plan, &kept) || kept < MOST_KEPT)
+        return TEXSURF_OK;
+    bool capturing;
+    TXS_TRY(txs_is_capturing(stream, &capturing, err));
+    return capturing ? TEXSURF_OK : txs_texture_create_planned(array, plan, out, err);
+}
+
+texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_plan *plan,
+                                     CUtexObject *out, texsurf_error *err)
+{
+    struct txs_kept_texture *kept = find(array, plan, &(unsigned){0});
+    if (kept) {
+        *out = kept->handle;
+        return TEXSURF_OK;
     }
 
     kept = malloc(sizeof *kept);
     if (!kept)
         return txs_fail_nomem(err, sizeof *kept);
-    *kept = (struct txs_kept_texture){.level = plan->view.level, .sampler = sampler};
+    *kept = (struct txs_kept_texture){.level = plan->view.level,
+                                      .sampler = txs_sampler_to_driver(plan)};
     texsurf_status status = txs_array_create_texture(array, plan, &kept->handle, err);
     if (status != TEXSURF_OK) {
         free(kept);

@@ -8,6 +8,14 @@
 texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_plan *plan,
                                      CUtexObject *out, texsurf_error *err);
 
+/*
+ * Samplers differ without end, by their borders. If the array has no room to keep this one, and no
+ * graph needs it, give a texture for the caller to release after its work; else NULL.
+ */
+texsurf_status txs_array_make_passing_texture(texsurf_array *array, const txs_texture_plan *plan,
+                                              CUstream stream, texsurf_texture **out,
+                                              texsurf_error *err);
+
 /* The two steps of an array's end: txs_object_class::destroy, and dispose. */
 void txs_array_destroy_textures(texsurf_array *array);
 void txs_array_free_textures(txs_object *array);

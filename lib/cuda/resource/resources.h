@@ -63,6 +63,10 @@ texsurf_status txs_surface_read(texsurf_surface *surface, uint64_t handle, texsu
 texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_texture_plan *plan,
                                         CUtexObject *out, texsurf_error *err);
 
+/* As texsurf_texture_create(), once its checks have given a plan. */
+texsurf_status txs_texture_create_planned(texsurf_array *array, const txs_texture_plan *plan,
+                                          texsurf_texture **out, texsurf_error *err);
+
 /* The array's own surface on a level. The context must be current. */
 texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsurfObject *out,
                                      texsurf_error *err);

@@ -92,6 +92,15 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
     return txs_array_create_texture(array, &texture->plan, &texture->handle, err);
 }
 
+texsurf_status txs_texture_create_planned(texsurf_array *array, const txs_texture_plan *plan,
+                                          texsurf_texture **out, texsurf_error *err)
+{
+    texsurf_status status;
+    txs_recipe recipe = {&txs_texture_class, build, plan, .parent = &array->base};
+    *out = txs_object_create(array->base.context, &recipe, &status, err);
+    return status;
+}
+
 texsurf_status texsurf_texture_create(texsurf_array *array, const texsurf_sampler *sampler,
                                       const texsurf_view *view, texsurf_texture **out,
                                       texsurf_error *err)
@@ -107,11 +116,7 @@ texsurf_status texsurf_texture_create(texsurf_array *array, const texsurf_sample
     if (plan.sampler.mip_filter && array->chained_levels < array->desc.levels)
         txs_check_plan_offsets(&checker, &array->desc, &plan);
     TXS_TRY(checker.status);
-
-    texsurf_status status;
-    txs_recipe recipe = {&txs_texture_class, build, &plan, .parent = &array->base};
-    *out = txs_object_create(context, &recipe, &status, err);
-    return status;
+    return txs_texture_create_planned(array, &plan, out, err);
 }
 
 texsurf_texture *texsurf_texture_retain(texsurf_texture *texture)

@@ -79,7 +79,11 @@ static texsurf_status load(texsurf_context *context, txs_builtin *kernel, texsur
     char *ptx;
     TXS_TRY(txs_assemble(kernel->kernel, kernel->choices, &ptx, err));
 
-    CUresult result = txs_cu.module_load(&kernel->module, ptx, 0, NULL, NULL);
+    CUresult result;
+    txs_shortage shortage = txs_shortage_begin(context);
+    do
+        result = txs_cu.module_load(&kernel->module, ptx, 0, NULL, NULL);
+    while (result == CUDA_ERROR_OUT_OF_MEMORY && txs_shortage_relieve(&shortage));
     if (result == CUDA_SUCCESS) {
         result = txs_cu.module_get_function(&kernel->function, kernel->module, kernel->kernel);
         if (result != CUDA_SUCCESS)

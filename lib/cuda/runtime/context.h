@@ -9,6 +9,7 @@
 #include "cuda/runtime/lanes.h"
 #include "cuda/runtime/lifetime/collect.h"
 #include "cuda/runtime/lifetime/retired.h"
+#include "cuda/runtime/lifetime/temporary.h"
 
 #include <texsurf/context.h>
 
@@ -32,6 +33,7 @@ struct texsurf_context {
     texsurf_profile profile;
     txs_retired retired;
     txs_collector collector;
+    txs_temporaries temporaries;
     txs_builtins builtins;
     txs_lanes lanes;
     txs_crew crew;

@@ -72,6 +72,7 @@ void *txs_object_create(texsurf_context *context, const txs_recipe *recipe, texs
     texsurf_error failure;
     txs_object *object = NULL;
     txs_shortage shortage = txs_shortage_begin(context);
+    shortage.in_capture = recipe->in_capture;
     do
         *status = reuse_or_build(context, recipe, &object, &failure);
     while ((*status == TEXSURF_E_DEVICE_NOMEM || *status == TEXSURF_E_NOMEM) &&
@@ -112,7 +113,7 @@ void *txs_object_retain(void *object)
     return object;
 }
 
-void txs_object_release_unused(void *object)
+static void drop(txs_object *object, bool may_collect)
 {
     txs_object *next = object;
     while (next && atomic_fetch_sub(&next->references, 1) == 1) {
@@ -122,10 +123,16 @@ void txs_object_release_unused(void *object)
         if (parent && parent->context != context)
             next->parent = NULL;
         txs_retire(next);
-        txs_collect_if_due(context);
+        if (may_collect)
+            txs_collect_if_due(context);
         texsurf_context_release(context);
         next = parent;
     }
+}
+
+void txs_object_release_unused(void *object)
+{
+    drop(object, true);
 }
 
 void txs_object_release(void *object)
@@ -165,4 +172,11 @@ texsurf_status txs_object_release_after(void *object, CUstream stream, texsurf_e
     txs_collect_if_due(context);
     texsurf_context_release(context);
     return status;
+}
+
+void txs_object_release_quietly(void *object, CUstream stream)
+{
+    if (object && mark(object, stream, NULL) != TEXSURF_OK)
+        atomic_store(&((txs_object *)object)->used_anywhere, true);
+    drop(object, false);
 }

@@ -46,6 +46,7 @@ typedef struct txs_recipe {
     txs_object *parent;
     bool borrowed;
     const texsurf_loan *loan; /* The caller's, unchecked. May be NULL. */
+    bool in_capture;          /* A collect to find memory would ruin it. */
 } txs_recipe;
 
 /*
@@ -62,6 +63,8 @@ void txs_object_set_parent(txs_object *object, txs_object *parent);
 void *txs_object_retain(void *object);
 void txs_object_release(void *object);
 texsurf_status txs_object_release_after(void *object, CUstream stream, texsurf_error *err);
+/* For an object that a call made for its own work. It starts no collect, and ends no loan. */
+void txs_object_release_quietly(void *object, CUstream stream);
 /* For a reference through which no queued work uses the object. */
 void txs_object_release_unused(void *object);
 

@@ -46,8 +46,8 @@ typedef struct texsurf_resampling {
 
 /**
  * Fill a region of @p target from @p source, in stream order. They share a context, and may be one
- * array if the levels differ. With the linear filter, the source keeps a texture for each level
- * and sampler that it meets.
+ * array if the levels differ. With the linear filter, the source keeps a texture for each of the
+ * first 32 levels and samplers that it meets, and for each that a graph captures.
  */
 TEXSURF_API texsurf_status texsurf_array_resample(texsurf_array *target,
                                                   const texsurf_region *region,

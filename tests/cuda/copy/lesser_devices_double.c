@@ -100,9 +100,10 @@ START_TEST(temporary_memory_needs_no_pool)
 
     cuCtxPushCurrent(texsurf_context_get_handle(context));
     cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL);
-    ASSERT_FAILS(texsurf_array_clear(blocks, NULL, NULL, stream, &err), TEXSURF_E_UNSUPPORTED,
-                 "outside the capture");
-    ck_assert_int_eq(cuStreamEndCapture(stream, &(CUgraph){0}), CUDA_SUCCESS);
+    ASSERT_OK(texsurf_array_clear(blocks, NULL, NULL, stream, &err));
+    CUgraph graph;
+    ck_assert_int_eq(cuStreamEndCapture(stream, &graph), CUDA_SUCCESS);
+    cuGraphDestroy(graph);
     cuCtxPopCurrent(NULL);
 }
 END_TEST

@@ -54,8 +54,8 @@ static bool carried_out(const worker *worker)
 
 static CUresult drop_graph(CUgraph graph, CUstream stream)
 {
-    (void)graph, (void)stream;
-    return CUDA_SUCCESS;
+    (void)stream;
+    return cuGraphDestroy(graph);
 }
 
 int main(int argc, char **argv)

@@ -14,7 +14,9 @@
     X(mem_alloc_pitch, 1, (CUdeviceptr * a, size_t * b, size_t c, size_t d, unsigned e),           \
       (a, b, c, d, e))                                                                             \
     X(mem_free, -1, (CUdeviceptr a), (a))                                                          \
-    X(mem_alloc_async, 1, (CUdeviceptr * a, size_t b, CUstream c), (a, b, c))                      \
+    X(pool_allocate, 1, (CUdeviceptr * a, size_t b, CUmemoryPool c, CUstream d), (a, b, c, d))     \
+    X(pool_create, 1, (CUmemoryPool * a, const CUmemPoolProps *b), (a, b))                         \
+    X(pool_destroy, -1, (CUmemoryPool a), (a))                                                     \
     X(mem_free_async, -1, (CUdeviceptr a, CUstream b), (a, b))                                     \
     X(mem_host_alloc, 1, (void **a, size_t b, unsigned c), (a, b, c))                              \
     X(mem_free_host, -1, (void *a), (a))                                                           \

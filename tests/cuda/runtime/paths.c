@@ -423,6 +423,27 @@ static void mark_the_context(scene *own, const scene *lender)
     STEP(texsurf_context_poll(context, &err));
 }
 
+/* Blocks have no surfaces, so their clear needs temporary memory. */
+static void clear_blocks_twice(texsurf_array *blocks, struct CUstream_st *stream)
+{
+    for (int i = 0; i < 2; i++)
+        STEP(texsurf_array_clear(blocks, NULL, NULL, stream, &err));
+}
+
+static void capture_temporary_memory(scene *own, const scene *lender)
+{
+    (void)lender;
+    BEGIN(own);
+    STEP(texsurf_array_create(context,
+                              TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D,
+                                                 .format = TEXSURF_FORMAT_BC1, .width = 8,
+                                                 .height = 8),
+                              &own->arrays[0], &err));
+    double_set_capturing(stream, true);
+    clear_blocks_twice(own->arrays[0], stream);
+    double_set_capturing(stream, false);
+}
+
 const path gpu_paths[] = {
     {"devices", ask_about_devices},
     {"streams", order_streams},
@@ -438,6 +459,7 @@ const path gpu_paths[] = {
     {"borrowed storage", borrow_storage},
     {"borrowed code", borrow_code},
     {"collects", collect},
+    {"temporary memory in a graph", capture_temporary_memory},
     {"events", use_events},
     {"releases in stream order", release_in_stream_order},
     {"marks of the context", mark_the_context},

@@ -49,7 +49,7 @@ static bool names_the_fault(texsurf_status status)
     if (pinned && planned->result == CUDA_ERROR_OUT_OF_MEMORY)
         return status == TEXSURF_E_NOMEM;
     bool of_handle = planned->result == CUDA_ERROR_OUT_OF_MEMORY && double_struck() &&
-                     strstr(double_struck(), "ObjectCreate");
+                     strstr(double_struck(), "ObjectCreate") && !strstr(double_struck(), "User");
     return status == planned->status && err.status == status && err.rule == TEXSURF_RULE_NONE &&
            err.driver_result == (int32_t)planned->result &&
            strstr(err.message, of_handle ? "another handle" : planned->cause);

@@ -22,10 +22,12 @@ void txs_collector_init(texsurf_context *context)
         (txs_bound){objects ? objects : TXS_MOST_AWAITING, bytes ? bytes : UINT64_MAX};
     pthread_mutex_init(&collector->collecting, NULL);
     pthread_mutex_init(&context->retired.lock, NULL);
+    pthread_mutex_init(&context->temporaries.of_graphs.lock, NULL);
 }
 
 void txs_collector_dispose(texsurf_context *context)
 {
+    pthread_mutex_destroy(&context->temporaries.of_graphs.lock);
     pthread_mutex_destroy(&context->retired.lock);
     pthread_mutex_destroy(&context->collector.collecting);
 }
@@ -112,6 +114,7 @@ static void destroy_own_handles(texsurf_context *context)
 {
     txs_builtins_unload(&context->builtins);
     txs_lanes_destroy(&context->lanes);
+    txs_temporaries_destroy(&context->temporaries);
     CUstream guard = atomic_load(&context->collector.guard);
     if (guard)
         txs_cu.stream_destroy(guard);
@@ -126,6 +129,7 @@ typedef enum extent {
 static CUresult wait_and_destroy(texsurf_context *context, extent extent)
 {
     txs_retired *retired = &context->retired;
+    txs_graph_memories_retire(&context->temporaries.of_graphs, extent != RETIRED_OBJECTS);
     txs_backlog backlog = txs_retired_take_backlog(retired);
     txs_scope scope;
     CUresult result = txs_push(context, &scope);
@@ -136,7 +140,9 @@ static CUresult wait_and_destroy(texsurf_context *context, extent extent)
     if (txs_shows_idle(result) || extent == EVERYTHING_REGARDLESS) {
         txs_retired_settle(retired, &backlog, reachable);
         txs_retired_destroy_spares(retired, reachable);
-        if (reachable && extent != RETIRED_OBJECTS)
+        if (reachable && extent == RETIRED_OBJECTS)
+            txs_temporaries_trim(&context->temporaries);
+        else if (reachable)
             destroy_own_handles(context);
     } else {
         txs_retired_put_back(retired, &backlog);
@@ -272,28 +278,33 @@ static void free_idle_memory(texsurf_context *context)
     txs_scope scope;
     if (txs_push(context, &scope) != CUDA_SUCCESS)
         return;
+    txs_graph_memories_retire(&context->temporaries.of_graphs, false);
     txs_retired_poll(&context->retired, UINT32_MAX);
     if (may_wait_unasked(context))
         txs_retired_destroy_spares(&context->retired, true);
+    txs_temporaries_trim(&context->temporaries);
     txs_leave(&scope);
     if (!(context->desc.flags & TEXSURF_CONTEXT_MANUAL_COLLECT))
         txs_retired_end_loans(&context->retired);
 }
 
-/* What another thread has freed meanwhile counts too. */
+/* What another thread has freed meanwhile counts too, and so does a pool, which does not tell. */
 bool txs_shortage_relieve(txs_shortage *shortage)
 {
     texsurf_context *context = shortage->context;
     txs_retired *retired = &context->retired;
-    unsigned before = shortage->destroyed;
-    while (shortage->destroyed == before && shortage->steps < 2) {
+    bool has_pool = atomic_load(&context->temporaries.pool) != NULL;
+    while (shortage->steps < (shortage->in_capture ? 1 : 2)) {
         if (shortage->steps++ == 0)
             free_idle_memory(context);
-        else if (atomic_load(&retired->all.objects) > 0 && may_collect_unasked(context))
+        else if ((has_pool || atomic_load(&retired->all.objects)) && may_collect_unasked(context))
             collect(context);
+        unsigned before = shortage->destroyed;
         shortage->destroyed = atomic_load(&retired->destroyed);
+        if (has_pool || shortage->destroyed != before)
+            return true;
     }
-    return shortage->destroyed != before;
+    return false;
 }
 
 bool txs_collect_last(texsurf_context *context)

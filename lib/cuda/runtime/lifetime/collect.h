@@ -56,6 +56,7 @@ typedef struct txs_shortage {
     texsurf_context *context;
     unsigned destroyed;
     unsigned steps;
+    bool in_capture;
 } txs_shortage;
 
 /* Call the first before trying, and the second after each failure. True if it may work now. */
