@@ -90,6 +90,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/runtime/object.h \
 	lib/cuda/runtime/pointer.c \
 	lib/cuda/runtime/pointer.h \
+	lib/cuda/runtime/preload.c \
 	lib/cuda/runtime/result.c \
 	lib/cuda/runtime/scope.c \
 	lib/cuda/runtime/stream.c

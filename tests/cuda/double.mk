@@ -36,6 +36,7 @@ tests_cuda_double_faults_LDFLAGS = $(double_ldflags) \
 tests_cuda_double_faults_SOURCES = \
 	tests/cuda/guest/host.c \
 	tests/cuda/guest/host.h \
+	tests/cuda/guest/preload_double.c \
 	tests/cuda/guest/releases_double.c \
 	tests/cuda/guest/temporaries_double.c \
 	tests/cuda/module/launches_double.c \

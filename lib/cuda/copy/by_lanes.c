@@ -193,12 +193,28 @@ txs_lane *txs_lane_for(const txs_transfer *transfer)
     return better ? txs_lane_take(&context->lanes, context->desc.copy_threads) : NULL;
 }
 
+/* The chunks at the ends may take other kernels than the rest. */
+static texsurf_status rehearse(const job *job, txs_lane *lane, texsurf_error *err)
+{
+    texsurf_status status = TEXSURF_OK;
+    for (uint64_t i = 0; job->by_kernel && i < job->chunks.count && status == TEXSURF_OK; i++) {
+        txs_transfer chunk = txs_chunks_get(&job->chunks, job->whole, i);
+        txs_transfer leg = far_leg(&chunk, job->uploads, true, (uintptr_t)lane->memory);
+        status = txs_copy_by_kernel(&leg, err);
+    }
+    txs_lane_give_back(lane);
+    return status;
+}
+
 texsurf_status txs_copy_by_lanes(const txs_transfer *transfer, txs_lane *lane, texsurf_error *err)
 {
-    /* The lanes' streams do the work, and are done on return, so this one wait keeps the order. */
-    CUresult waited = txs_cu.stream_synchronize(transfer->stream);
     bool uploads = txs_operand_is_pageable(&transfer->from);
     job job = {transfer, uploads, goes_by_kernel(transfer, uploads), cut(transfer), .err = err};
+    if (txs_rehearsal_of(transfer->stream))
+        return rehearse(&job, lane, err);
+
+    /* The lanes' streams do the work, and are done on return, so this one wait keeps the order. */
+    CUresult waited = txs_cu.stream_synchronize(transfer->stream);
     atomic_init(&job.status, txs_driver_status(waited, "wait for the stream", err));
 
     txs_task task = {help, &job, .wanted = threads_for(transfer) - 1};

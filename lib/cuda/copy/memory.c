@@ -96,7 +96,7 @@ texsurf_status texsurf_buffer_clear(texsurf_buffer *buffer, uint64_t offset, uin
                                     uint64_t size, struct CUstream_st *stream, texsurf_error *err)
 {
     TXS_TRY(check_range(buffer, offset, size, err));
-    if (size == 0)
+    if (size == 0 || txs_rehearsal_of(stream))
         return TEXSURF_OK;
 
     txs_scope scope;

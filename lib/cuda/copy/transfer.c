@@ -49,6 +49,8 @@ static way direct_way(const txs_transfer *transfer)
 
 static texsurf_status go(const txs_transfer *transfer, way way, texsurf_error *err)
 {
+    if (txs_rehearsal_of(transfer->stream) && (way != WAY_KERNEL || !has_kernels(transfer)))
+        return TEXSURF_OK;
     if (way == WAY_DRIVER)
         return txs_copy_by_driver(transfer, err);
     if (way == WAY_CPU) {
@@ -168,13 +170,13 @@ static texsurf_status run_widened_chunk(txs_transfer chunk, bool writes, uint32_
     out.from.origin[0] -= lead;
     out.to = (txs_operand){.residence = TXS_THIS_DEVICE,
                            .span = txs_span_tight(temporary, &chunk.texels)};
-    TXS_TRY(txs_copy_by_driver(&out, err));
+    TXS_TRY(go(&out, WAY_DRIVER, err));
 
     *blocks = txs_operand_advance(&out.to, lead, 0, 0);
     chunk.texels.count[0] -= lead;
     TXS_TRY(run(&chunk, err));
     txs_transfer back = {out.context, out.stream, out.from, out.to, out.texels};
-    return writes ? txs_copy_by_driver(&back, err) : TEXSURF_OK;
+    return writes ? go(&back, WAY_DRIVER, err) : TEXSURF_OK;
 }
 
 /* Blocks at an x that the driver loses go with the columns before them, from an x that it keeps. */
@@ -213,7 +215,7 @@ static texsurf_status run(const txs_transfer *transfer, texsurf_error *err)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-/* That our kernels cannot load shows at the first launch. A copy may be repeated, so it is. */
+/* That our kernels cannot or may not load shows at a launch. A copy may be repeated, so it is. */
 static texsurf_status run_with_or_without_kernels(const txs_transfer *transfer, texsurf_error *err)
 {
     bool had_kernels = has_kernels(transfer);
@@ -221,6 +223,9 @@ static texsurf_status run_with_or_without_kernels(const txs_transfer *transfer, 
     texsurf_status status = run(transfer, &failure);
     if (status != TEXSURF_OK && had_kernels && !has_kernels(transfer))
         return run(transfer, err);
+    if (status != TEXSURF_OK && failure.rule == TEXSURF_RULE_WOULD_STALL &&
+        txs_driver_copies_rightly(transfer))
+        return txs_copy_by_driver(transfer, err);
     if (status != TEXSURF_OK && err)
         *err = failure;
     return status;

@@ -146,7 +146,7 @@ texsurf_status texsurf_kernel_launch(texsurf_kernel *kernel, const texsurf_launc
     texsurf_status status = TEXSURF_OK;
     if (!txs_last_launch_recall(&kernel->last_launch, launch, args, count, &resolved))
         status = prepare(kernel, launch, args, count, &resolved, err);
-    if (status == TEXSURF_OK)
+    if (status == TEXSURF_OK && !txs_rehearsal_of(stream))
         status = queue(kernel, &resolved, args, count, stream, err);
     txs_leave(&scope);
     return status;

@@ -150,6 +150,10 @@ static texsurf_status build_module(txs_object *object, const void *input, texsur
 static texsurf_status create(texsurf_context *context, const module_source *source,
                              const texsurf_loan *loan, texsurf_module **out, texsurf_error *err)
 {
+    if (!source->wrapped && txs_load_would_stall(context))
+        return txs_fail_rule(err, TEXSURF_RULE_WOULD_STALL,
+                             "loading a module waits for every running kernel, which the context "
+                             "forbids: load it within texsurf_context_preload");
     txs_recipe recipe = {&module_class, build_module, source, .borrowed = source->wrapped != NULL,
                          .loan = loan};
     texsurf_status status;

@@ -32,7 +32,7 @@ static texsurf_status prepare_relay(texsurf_array *array, txs_mips_plan *plan, C
     _Atomic uint32_t *zeroed = &array->zeroed_relays[plan->relay_level];
     uint32_t count = array->desc.shape == TEXSURF_SHAPE_3D ? 1 : plan->launch.grid[2];
     uint32_t slices = UINT32_MAX >> (32 - count) << job->first_slice;
-    if ((atomic_load(zeroed) & slices) == slices)
+    if ((atomic_load(zeroed) & slices) == slices || txs_rehearsal_of(stream))
         return TEXSURF_OK;
 
     bool capturing;

@@ -10,6 +10,8 @@ typedef TXS_VECTOR(char) text;
 
 typedef struct assembly {
     const unsigned *choices;
+    const txs_embedded *skeleton;
+    txs_name entry;
     bool *taken; /* For each piece. */
     text head;   /* The module's own, and then the variables. */
     text kernel;
@@ -78,10 +80,14 @@ static void paste(assembly *work, const txs_embedded *piece)
         at[length] = after;
         length += after != '\0';
 
-        if (named && calls)
+        if (named && calls) {
             paste(work, named);
-        else
+        } else if (named == work->skeleton) {
+            append(work, &work->kernel, work->entry.text, strlen(work->entry.text));
+            append(work, &work->kernel, &after, after != '\0');
+        } else {
             append(work, &work->kernel, at, length);
+        }
         if (named && !calls && named != piece)
             declare(work, named);
         at += length;
@@ -89,16 +95,26 @@ static void paste(assembly *work, const txs_embedded *piece)
     free(made.items);
 }
 
-texsurf_status txs_assemble(const char *skeleton, const unsigned choices[TXS_MAX_CHOICES],
-                            char **out, texsurf_error *err)
+txs_name txs_entry_name(const char *skeleton, unsigned place)
 {
-    assembly work = {choices, calloc(txs_ptx_piece_count, sizeof(bool)), .outcome.err = err};
+    txs_name name;
+    snprintf(name.text, sizeof name.text, place ? "%s_%u" : "%s", skeleton, place);
+    return name;
+}
+
+texsurf_status txs_assemble_list(const txs_builtin *list, char **out, texsurf_error *err)
+{
+    assembly work = {.taken = calloc(txs_ptx_piece_count, sizeof(bool)), .outcome.err = err};
     if (!work.taken)
         return txs_fail_nomem(err, txs_ptx_piece_count);
     declare(&work, find(""));
-    const txs_embedded *kernel = find(skeleton);
-    if (kernel)
-        paste(&work, kernel);
+    for (unsigned place = 0; list; list = list->next, place++) {
+        work.choices = list->choices;
+        work.skeleton = find(list->kernel);
+        work.entry = txs_entry_name(list->kernel, place);
+        if (work.skeleton)
+            paste(&work, work.skeleton);
+    }
     append(&work, &work.kernel, "", 1);
     append(&work, &work.head, work.kernel.items, work.kernel.size.count);
     free(work.kernel.items);
@@ -109,4 +125,12 @@ texsurf_status txs_assemble(const char *skeleton, const unsigned choices[TXS_MAX
     else
         free(work.head.items);
     return work.outcome.status;
+}
+
+texsurf_status txs_assemble(const char *skeleton, const unsigned choices[TXS_MAX_CHOICES],
+                            char **out, texsurf_error *err)
+{
+    txs_builtin one = {.kernel = skeleton};
+    memcpy(one.choices, choices, sizeof one.choices);
+    return txs_assemble_list(&one, out, err);
 }

@@ -3,8 +3,7 @@
 #define TXS_CUDA_RUNTIME_ASSEMBLE_H
 
 #include "core/base/embedded.h"
-#include "core/base/fail.h"
-#include "jobs.h"
+#include "cuda/runtime/builtin.h"
 
 /* Sorted by name. The first has none, and is the head of a module: its version and target. */
 extern const txs_embedded txs_ptx_pieces[];
@@ -19,5 +18,14 @@ enum {
 /* The PTX of a skeleton with these choices made, and of all that it uses. The caller frees it. */
 texsurf_status txs_assemble(const char *skeleton, const unsigned choices[TXS_MAX_CHOICES],
                             char **out, texsurf_error *err);
+
+/* The same for several in one module, each under the name that its place in the list gives it. */
+texsurf_status txs_assemble_list(const txs_builtin *list, char **out, texsurf_error *err);
+
+typedef struct txs_name {
+    char text[64];
+} txs_name;
+
+txs_name txs_entry_name(const char *skeleton, unsigned place);
 
 #endif

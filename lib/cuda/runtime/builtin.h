@@ -13,7 +13,7 @@
 /* A loaded kernel. The choices are few and small, which bounds how many there can be. */
 typedef struct txs_builtin {
     struct txs_builtin *next;
-    CUmodule module;
+    CUmodule module; /* Of several that share one, only the first has it. */
     CUfunction function;
     const char *kernel;
     unsigned choices[TXS_MAX_CHOICES];
@@ -46,6 +46,10 @@ typedef struct txs_builtin_launch {
 /* Launch a kernel whose one parameter is a struct. The context must be current. */
 texsurf_status txs_builtin_run(texsurf_context *context, const txs_builtin_launch *launch,
                                void *parameter, CUstream stream, texsurf_error *err);
+
+/* Load a list of kernels as one module. After success the context has them, and it is empty. */
+texsurf_status txs_builtins_load(texsurf_context *context, txs_builtin **list, texsurf_error *err);
+void txs_builtin_list_free(txs_builtin *list);
 
 /* The two steps of a context's end: the first only where the driver can be reached. */
 void txs_builtins_unload(txs_builtins *builtins);

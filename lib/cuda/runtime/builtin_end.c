@@ -6,17 +6,23 @@
 void txs_builtins_unload(txs_builtins *builtins)
 {
     for (size_t i = 0; i < TXS_BUILTIN_BUCKETS; i++) {
-        for (txs_builtin *kernel = builtins->buckets[i]; kernel; kernel = kernel->next)
-            txs_cu.module_unload(kernel->module);
+        for (txs_builtin *kernel = builtins->buckets[i]; kernel; kernel = kernel->next) {
+            if (kernel->module)
+                txs_cu.module_unload(kernel->module);
+        }
+    }
+}
+
+void txs_builtin_list_free(txs_builtin *list)
+{
+    for (txs_builtin *next; list; list = next) {
+        next = list->next;
+        free(list);
     }
 }
 
 void txs_builtins_free(txs_builtins *builtins)
 {
-    for (size_t i = 0; i < TXS_BUILTIN_BUCKETS; i++) {
-        for (txs_builtin *kernel = builtins->buckets[i], *next; kernel; kernel = next) {
-            next = kernel->next;
-            free(kernel);
-        }
-    }
+    for (size_t i = 0; i < TXS_BUILTIN_BUCKETS; i++)
+        txs_builtin_list_free(builtins->buckets[i]);
 }

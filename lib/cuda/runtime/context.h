@@ -40,6 +40,23 @@ struct texsurf_context {
     texsurf_context *next_postponed;
 };
 
+/* A call of texsurf_context_preload that is under way. */
+typedef struct txs_preload {
+    texsurf_context *context;
+    CUstream stream;
+    txs_builtin *wanted;
+    struct txs_preload *outer;
+} txs_preload;
+
+/* This thread's innermost, or NULL. */
+extern _Thread_local txs_preload *txs_preloading;
+
+/* The preload that only rehearses the work on this stream, so that none may be queued; or NULL. */
+txs_preload *txs_rehearsal_of(CUstream stream);
+
+/* Whether the context forbids loading code just now. */
+bool txs_load_would_stall(const texsurf_context *context);
+
 /* What txs_leave must undo. */
 typedef struct txs_scope {
     bool pushed;

@@ -2,6 +2,7 @@
 #include "cuda/runtime/context.h"
 
 static _Thread_local unsigned open_scopes;
+_Thread_local txs_preload *txs_preloading;
 
 /* After a reset a primary context has its old address, where our handles name others' objects. */
 static CUresult check_identity(const texsurf_context *context)
@@ -94,4 +95,17 @@ texsurf_status txs_is_capturing(CUstream stream, bool *out, texsurf_error *err)
     CUresult result = txs_cu.stream_is_capturing(stream, &capture);
     *out = capture != CU_STREAM_CAPTURE_STATUS_NONE;
     return txs_driver_status(result, "use the stream", err);
+}
+
+txs_preload *txs_rehearsal_of(CUstream stream)
+{
+    txs_preload *preload = txs_preloading;
+    while (preload && preload->stream != stream)
+        preload = preload->outer;
+    return preload;
+}
+
+bool txs_load_would_stall(const texsurf_context *context)
+{
+    return context->desc.flags & TEXSURF_CONTEXT_NEVER_STALL && !txs_preloading;
 }

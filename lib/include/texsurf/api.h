@@ -22,9 +22,9 @@
  * **Streams.** Work goes on the `CUstream` given, which must belong to the object's context. NULL
  * and the per-thread stream mean what they mean to the driver. Such a call returns once the work
  * is queued and can be captured in a graph, unless it touches pageable host memory: then it is
- * done with that memory on return. It may also wait for the first load of the library's kernels.
- * Memory that you give by its address, pinned memory too, must last until the work is done. A graph
- * holds no references to the objects that it uses.
+ * done with that memory on return. It may also wait for the first load of the library's kernels:
+ * see texsurf_context_preload(). Memory that you give by its address, pinned memory too, must last
+ * until the work is done. A graph holds no references to the objects that it uses.
  */
 #ifndef TEXSURF_API_H
 #define TEXSURF_API_H

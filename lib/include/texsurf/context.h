@@ -126,6 +126,27 @@ TEXSURF_API texsurf_status texsurf_context_collect(texsurf_context *context, tex
  */
 TEXSURF_API texsurf_status texsurf_context_poll(texsurf_context *context, texsurf_error *err);
 
+/** Makes library calls on @p stream, and passes their first failure on. @since 0.2 */
+typedef texsurf_status texsurf_work(void *user, struct CUstream_st *stream, texsurf_error *err);
+
+/**
+ * Load the library's kernels for some work now, so that the work itself will not wait for them.
+ *
+ * @p work is called once, on this thread, with a stream on which the library's calls are checked
+ * but read and write nothing. The kernels that they need are then loaded together, which waits for
+ * every running kernel. Kernels are made for formats, shapes, alignments, sizes and directions of
+ * maps, so name the work as it will be, each kind of it once.
+ *
+ * Within @p work, ::TEXSURF_CONTEXT_NEVER_STALL allows modules to be loaded, and work on any other
+ * stream runs as usual.
+ *
+ * @param user  passed to @p work
+ * @return the failure of @p work, after which nothing is loaded; or that of the load
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_context_preload(texsurf_context *context, texsurf_work *work,
+                                                   void *user, texsurf_error *err);
+
 TEXSURF_END_DECLS
 
 #endif

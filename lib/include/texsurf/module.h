@@ -28,7 +28,11 @@ typedef struct texsurf_module_desc {
 
 #define TEXSURF_MODULE_DESC(...) TEXSURF_STRUCT(texsurf_module_desc, __VA_ARGS__)
 
-/** Load a module. PTX that the driver takes is loaded even if texsurf_ptx_read() cannot read it. */
+/**
+ * Load a module, which waits for every running kernel. PTX that the driver takes is loaded even if
+ * texsurf_ptx_read() cannot read it. Under ::TEXSURF_CONTEXT_NEVER_STALL, do it within
+ * texsurf_context_preload().
+ */
 TEXSURF_API texsurf_status texsurf_module_create(texsurf_context *context,
                                                  const texsurf_module_desc *desc,
                                                  texsurf_module **out, texsurf_error *err);

@@ -444,6 +444,24 @@ static void capture_temporary_memory(scene *own, const scene *lender)
     double_set_capturing(stream, false);
 }
 
+static texsurf_status clear_all_and_part(void *array, struct CUstream_st *stream,
+                                         texsurf_error *failure)
+{
+    texsurf_status status = texsurf_array_clear(array, NULL, NULL, stream, failure);
+    return status != TEXSURF_OK
+               ? status
+               : texsurf_array_clear(array, TEXSURF_REGION(.width = 1), NULL, stream, failure);
+}
+
+static void preload(scene *own, const scene *lender)
+{
+    (void)lender;
+    BEGIN(own, .flags = TEXSURF_CONTEXT_NEVER_STALL);
+    STEP(texsurf_array_create(context, PROBE_ARRAY_DESC(), &own->arrays[0], &err));
+    STEP(texsurf_context_preload(context, clear_all_and_part, own->arrays[0], &err));
+    STEP(clear_all_and_part(own->arrays[0], stream, &err));
+}
+
 const path gpu_paths[] = {
     {"devices", ask_about_devices},
     {"streams", order_streams},
@@ -460,6 +478,7 @@ const path gpu_paths[] = {
     {"borrowed code", borrow_code},
     {"collects", collect},
     {"temporary memory in a graph", capture_temporary_memory},
+    {"preloading", preload},
     {"events", use_events},
     {"releases in stream order", release_in_stream_order},
     {"marks of the context", mark_the_context},
