@@ -11,6 +11,7 @@ EXTRA_DIST += \
 	docs/examples/README.md \
 	docs/examples/backprojection.cu \
 	docs/examples/blur.cu \
+	docs/examples/busy-host.h \
 	docs/examples/cone-beam.cu \
 	docs/examples/cudart/CMakeLists.txt \
 	docs/examples/cudart/main.cu \
@@ -27,6 +28,7 @@ EXTRA_DIST += \
 	docs/examples/texture-arguments.ptx \
 	docs/examples/tomography.cuh \
 	docs/examples/tomography.h \
+	docs/examples/video-filter.cu \
 	docs/examples/volume.cu \
 	docs/files.md \
 	docs/guide.md \
@@ -57,6 +59,9 @@ EXAMPLES += docs/examples/cone-beam docs/examples/parallel-beam
 endif
 check_PROGRAMS += $(EXAMPLES)
 TESTS += $(EXAMPLES)
+check_PROGRAMS += docs/examples/video-filter
+TESTS += tests/docs/video-filter.sh
+EXTRA_DIST += tests/docs/video-filter.sh
 CLEANFILES += cone-beam.png parallel-beam.png
 
 docs_examples_backprojection_LDADD = $(PUBLIC_LIBS)
@@ -65,6 +70,7 @@ docs_examples_mipmapped_write_LDADD = $(PUBLIC_LIBS)
 docs_examples_nv12_LDADD = $(PUBLIC_LIBS)
 docs_examples_pitched_LDADD = $(PUBLIC_LIBS)
 docs_examples_texture_arguments_LDADD = $(PUBLIC_LIBS)
+docs_examples_video_filter_LDADD = $(PUBLIC_LIBS)
 docs_examples_volume_LDADD = $(PUBLIC_LIBS)
 docs_examples_cone_beam_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
 docs_examples_parallel_beam_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
@@ -77,6 +83,7 @@ dist_check_DATA = \
 	docs/examples/nv12.ptx \
 	docs/examples/parallel-beam.ptx \
 	docs/examples/pitched.ptx \
+	docs/examples/video-filter.ptx \
 	docs/examples/volume.ptx
 MAINTAINERCLEANFILES += $(dist_check_DATA)
 docs/examples/cone-beam.ptx docs/examples/parallel-beam.ptx: docs/examples/tomography.cuh

@@ -13,6 +13,7 @@ texsurf_SOURCES = \
 	tools/bench/data.c \
 	tools/bench/device.c \
 	tools/bench/driver.def \
+	tools/bench/frames.c \
 	tools/bench/measure.c \
 	tools/bench/mips.c \
 	tools/bench/report.c \

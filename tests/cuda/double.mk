@@ -88,6 +88,7 @@ TESTS += tests/cuda/gpu-lifetimes
 tests_cuda_gpu_lifetimes_LDADD = $(TEST_LIBS)
 tests_cuda_gpu_lifetimes_SOURCES = \
 	$(ledger) \
+	tests/cuda/guest/beside.c \
 	tests/cuda/runtime/lifetimes.c \
 	tests/cuda/runtime/pointers.c \
 	tests/support/gpu_main.c

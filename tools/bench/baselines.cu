@@ -44,3 +44,15 @@ rotate_cubic(texsurf::texture_3d<float, texsurf::coordinates::normalized> volume
 {
     rotate(map, result, [&](float x, float y, float z) { return volume.cubic(x, y, z); });
 }
+
+/* A video filter's kernel, whose every output depends on both planes. */
+extern "C" __global__ void mix_planes(texsurf::texture_2d<unsigned> luma,
+                                      texsurf::texture_2d<uint2> chroma, unsigned char *out,
+                                      int width, int height)
+{
+    int3 at = texsurf::thread_position();
+    if (at.x >= width || at.y >= height)
+        return;
+    uint2 colour = chroma.sample((at.x + 0.5F) / 2, (at.y + 0.5F) / 2);
+    out[at.y * width + at.x] = luma.sample(at.x + 0.5F, at.y + 0.5F) ^ colour.x ^ colour.y;
+}

@@ -157,6 +157,7 @@ cli_status bench_time_callers(bench *bench, bench_call *call, const void *const 
 /* The kinds of rows. */
 cli_status bench_calls(bench *bench, bench_result *result);
 cli_status bench_copy(bench *bench, bench_result *result);
+cli_status bench_frames(bench *bench, bench_result *result);
 cli_status bench_mips(bench *bench, bench_result *result);
 cli_status bench_prefilter(bench *bench, bench_result *result);
 cli_status bench_resample(bench *bench, bench_result *result);

@@ -90,6 +90,7 @@ static const char *const families[] = {
 
     "call/rgba8/2d:256x256/{texture surface array array,chain launch}",
     "call/rgba8/2d:4096x4096/array",
+    "frame/nv12/2d:1920x1080/{median tail worst}",
     NULL,
 };
 

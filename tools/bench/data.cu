@@ -55,6 +55,21 @@ extern "C" __global__ void evict(u64 count, ulonglong2 *items)
         items->x = 0;
 }
 
+static __device__ u64 nanoseconds()
+{
+    u64 now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+
+/* Runs until flags[0] is set or the time is up, and then sets flags[1]. */
+extern "C" __global__ void linger(volatile unsigned *flags, u64 patience)
+{
+    for (u64 start = nanoseconds(); !flags[0] && nanoseconds() - start < patience;)
+        continue;
+    flags[1] = 1;
+}
+
 extern "C" __global__ void nothing(u64)
 {
 }

@@ -19,6 +19,7 @@ static const struct kind {
     {"transfer", bench_copy,
      "write|read pinned|pageable [rgb|planar] [chain] [threads] [callers4|callers16]"},
     {"call", bench_calls, "texture|surface|array|launch [chain]"},
+    {"frame", bench_frames, "median|tail|worst"},
 };
 
 static const struct word {
@@ -88,9 +89,12 @@ static const char *find_clash(const bench_row *row)
 {
     const bench_words *is = &row->is;
     texsurf_format_info format = bench_format(row->desc.format);
-    if (row->nv12 && !(is->direct && row->desc.shape == TEXSURF_SHAPE_2D && !is->field &&
-                       row->desc.width % 2 == 0 && row->desc.height % 2 == 0))
-        return "nv12 is for direct resampling of an even 2d size, by a matrix";
+    bool frames = row->run == bench_frames;
+    if (frames && !row->nv12)
+        return "a frame is nv12";
+    if (row->nv12 && !((is->direct || frames) && row->desc.shape == TEXSURF_SHAPE_2D &&
+                       !is->field && row->desc.width % 2 == 0 && row->desc.height % 2 == 0))
+        return "nv12 has an even 2d size, and is for frames or for direct resampling by a matrix";
     if (is->direct && !is->memory)
         return "direct needs the word memory too";
     if (is->prefilter && !is->cubic)
@@ -122,7 +126,7 @@ static const char *subfamily(const bench_row *row)
         return row->desc.shape == TEXSURF_SHAPE_2D ? "2d" : "layers";
     if (is->mean)
         return axes == 3 ? "3d" : "1d";
-    if (row->nv12)
+    if (row->nv12 && is->direct)
         return "nv12";
     if (is->direct || is->whole)
         return is->direct ? "direct" : "whole";

@@ -16,7 +16,8 @@
     X(memory) X(prefilter) X(whole) X(direct) \
     X(write) X(read) X(across) X(clear) X(rgb) X(planar) X(chain) X(idle) \
     X(pinned) X(pageable) X(threads) X(callers4) X(callers16) \
-    X(texture) X(surface) X(array) X(launch)
+    X(texture) X(surface) X(array) X(launch) \
+    X(median) X(tail) X(worst)
 /* clang-format on */
 
 typedef struct bench_words {

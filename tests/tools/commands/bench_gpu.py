@@ -28,6 +28,7 @@ ROWS = """
     call/r8/2d:8x8/texture
     call/r8/2d:8x8/surface
     call/r8/2d:8x8/array,chain
+    frame/nv12/2d:90x60/median
 """.split()
 
 
