@@ -34,6 +34,7 @@ tests_cuda_double_faults_LDFLAGS = $(double_ldflags) \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free \
 	-Wl,--wrap=vasprintf,--wrap=__vasprintf_chk,--wrap=dlopen
 tests_cuda_double_faults_SOURCES = \
+	tests/cuda/guest/conveniences_double.c \
 	tests/cuda/guest/host.c \
 	tests/cuda/guest/host.h \
 	tests/cuda/guest/preload_double.c \

@@ -46,6 +46,32 @@ static texsurf_status fit_blocks(const char *name, const axis *axis, uint32_t or
     return TEXSURF_OK;
 }
 
+/* An empty range may start at the end of its axis. Each is made a range that must fit instead. */
+static bool replace_empty_ranges(texsurf_region *region, const texsurf_array_desc *level)
+{
+    const txs_shape *shape = txs_shape_of(level->shape);
+    const struct {
+        bool exists;
+        uint32_t *origin;
+        uint32_t count;
+        uint32_t size;
+    } ranges[] = {
+        {true, &region->x, region->width, level->width},
+        {shape->axes > 1, &region->y, region->height, level->height},
+        {shape->axes > 2, &region->z, region->depth, level->depth},
+        {shape->layered, &region->layer, region->layers, level->layers},
+        {shape->faces > 1, &region->face, region->faces, shape->faces},
+    };
+    bool any = false;
+    for (size_t i = 0; i < TXS_COUNT(ranges); i++) {
+        bool empty = ranges[i].exists && ranges[i].count == 0;
+        if (empty && *ranges[i].origin <= ranges[i].size)
+            *ranges[i].origin = 0;
+        any |= empty;
+    }
+    return any;
+}
+
 static texsurf_status to_box(const texsurf_array_desc *desc, const char *name,
                              texsurf_region region, txs_box *out, texsurf_error *err)
 {
@@ -53,6 +79,10 @@ static texsurf_status to_box(const texsurf_array_desc *desc, const char *name,
     const txs_format *format = txs_format_of(desc->format);
     texsurf_array_desc level = txs_desc_of_level(desc, region.level);
     uint32_t faces = txs_shape_of(desc->shape)->faces;
+    if (region.flags & ~(uint32_t)TEXSURF_REGION_EXACT)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                             "%s.flags is 0x%x: use TEXSURF_REGION_EXACT or 0", name, region.flags);
+    bool empty = region.flags && replace_empty_ranges(&region, &level);
 
     TXS_TRY(fit_blocks(name, &x_axis, region.x, &region.width, level.width, format, err));
     TXS_TRY(fit_blocks(name, &y_axis, region.y, &region.height, level.height, format, err));
@@ -69,6 +99,8 @@ static texsurf_status to_box(const texsurf_array_desc *desc, const char *name,
                   slices},
         .run = region.faces < faces ? region.faces : slices,
     };
+    if (empty)
+        *out = (txs_box){.level = region.level, .run = 1};
     return TEXSURF_OK;
 }
 
@@ -141,7 +173,7 @@ static bool boxes_meet(const txs_box *a, const txs_box *b)
 texsurf_status txs_check_boxes_apart(const txs_box *target, const txs_box *source,
                                      texsurf_error *err)
 {
-    if (boxes_meet(target, source))
+    if (!txs_box_is_empty(target) && boxes_meet(target, source))
         return txs_fail_rule(err, TEXSURF_RULE_COPY_OVERLAP,
                              "source_region and target_region share texels of level %u: copy "
                              "through another array",
@@ -169,7 +201,10 @@ texsurf_status txs_region_resolve_copy(const texsurf_array_desc *target,
     TXS_TRY(TXS_STRUCT_READ(&to, target_region, err));
     TXS_TRY(TXS_STRUCT_READ(&from, source_region, err));
     TXS_TRY(to_box(source, "source_region", from, source_box, err));
-    take_counts(&to, target, source_box);
+    if (!to.flags && txs_box_is_empty(source_box))
+        to.flags = TEXSURF_REGION_EXACT;
+    if (!to.flags)
+        take_counts(&to, target, source_box);
     TXS_TRY(to_box(target, "target_region", to, target_box, err));
 
     const uint32_t *read = source_box->count;

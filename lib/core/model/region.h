@@ -15,6 +15,12 @@ typedef struct txs_box {
     uint32_t run; /* Slices that do follow one another; the next run starts a cube further on. */
 } txs_box;
 
+/* An exact region may give one. Its counts are then all 0. */
+static inline bool txs_box_is_empty(const txs_box *box)
+{
+    return box->count[0] == 0;
+}
+
 /* The level's slice that is the box's index-th. */
 static inline uint32_t txs_box_slice(const txs_box *box, uint32_t index)
 {

@@ -62,6 +62,8 @@ static texsurf_status exchange(texsurf_array *array, const texsurf_region *regio
     texsurf_context *context = array->base.context;
     txs_box box;
     TXS_TRY(txs_region_resolve(&array->desc, region, &box, err));
+    if (txs_box_is_empty(&box))
+        return TEXSURF_OK;
     txs_texels texels = txs_texels_of_format(array->desc.format, box.count);
 
     txs_scope scope;
@@ -198,6 +200,8 @@ texsurf_status texsurf_array_copy(texsurf_array *target, const texsurf_region *t
     txs_box from;
     TXS_TRY(txs_region_resolve_copy(&target->desc, target_region, &source->desc, source_region,
                                     false, &to, &from, err));
+    if (txs_box_is_empty(&to))
+        return TEXSURF_OK;
     /* Two objects may share a CUarray, as a chain does with a wrapped level of it. */
     if (target->levels[to.level] == source->levels[from.level])
         TXS_TRY(txs_check_boxes_apart(&to, &from, err));
@@ -213,6 +217,8 @@ texsurf_status texsurf_array_clear(texsurf_array *array, const texsurf_region *r
     txs_box box;
     unsigned char texel[TXS_MAX_BLOCK_BYTES];
     TXS_TRY(txs_region_resolve(&array->desc, region, &box, err));
+    if (txs_box_is_empty(&box))
+        return TEXSURF_OK;
     TXS_TRY(txs_pack_clear_value(array->desc.format, value, texel, err));
     return move_into(array, &box, &(end){.operand.fill = texel}, stream, err);
 }

@@ -47,6 +47,8 @@ static texsurf_status exchange(texsurf_array *array, const texsurf_region *regio
     txs_dlpack_expected expected;
     txs_dlpack tensor;
     TXS_TRY(txs_region_resolve(&array->desc, region, &box, err));
+    if (txs_box_is_empty(&box))
+        return TEXSURF_OK;
     TXS_TRY(expected_of(&array->desc, region, &box, &expected, err));
     TXS_TRY(txs_dlpack_read(dlpack, &expected, &tensor, err));
     TXS_TRY(txs_dlpack_take_format(&tensor, array->desc.format, err));

@@ -3,6 +3,8 @@
 #include "cuda/resource/resources.h"
 #include "cuda/resource/wrapped.h"
 
+#include <texsurf/texel.h>
+
 #include <string.h>
 
 static texsurf_arg make(txs_arg_kind kind, const void *object, uint64_t value, uint64_t size)
@@ -59,6 +61,37 @@ texsurf_arg texsurf_arg_bytes(const void *data, size_t size)
 texsurf_arg texsurf_arg_stand_in(const texsurf_stand_in *stand_in)
 {
     return make(TXS_ARG_STAND_IN, stand_in, 0, sizeof(uint64_t));
+}
+
+texsurf_arg texsurf_arg_bool(uint32_t value)
+{
+    return texsurf_arg_u8(value != 0);
+}
+
+texsurf_arg texsurf_arg_i8(int8_t value)
+{
+    return make_number(TXS_ARG_INTEGER, &value, sizeof value);
+}
+
+texsurf_arg texsurf_arg_u8(uint8_t value)
+{
+    return make_number(TXS_ARG_INTEGER, &value, sizeof value);
+}
+
+texsurf_arg texsurf_arg_i16(int16_t value)
+{
+    return make_number(TXS_ARG_INTEGER, &value, sizeof value);
+}
+
+texsurf_arg texsurf_arg_u16(uint16_t value)
+{
+    return make_number(TXS_ARG_INTEGER, &value, sizeof value);
+}
+
+texsurf_arg texsurf_arg_f16(float value)
+{
+    uint16_t bits = (uint16_t)texsurf_float_to_half(value);
+    return make_number(TXS_ARG_FLOAT, &bits, sizeof bits);
 }
 
 texsurf_arg texsurf_arg_i32(int32_t value)

@@ -201,6 +201,8 @@ texsurf_status texsurf_array_resample(texsurf_array *target, const texsurf_regio
     TXS_TRY(txs_check_shared_context(target, source, err));
     txs_box box;
     TXS_TRY(txs_region_resolve(&target->desc, region, &box, err));
+    if (txs_box_is_empty(&box))
+        return TEXSURF_OK;
 
     call run = {.context = source->base.context,
                 .stream = stream,

@@ -109,3 +109,29 @@ bool txs_load_would_stall(const texsurf_context *context)
 {
     return context->desc.flags & TEXSURF_CONTEXT_NEVER_STALL && !txs_preloading;
 }
+
+texsurf_status texsurf_context_push(texsurf_context *context, texsurf_error *err)
+{
+    TXS_REQUIRE(context, err);
+    CUresult result = check_identity(context);
+    if (result == CUDA_SUCCESS)
+        result = txs_cu.ctx_push(context->handle);
+    return txs_driver_status(result, "enter the context", err);
+}
+
+texsurf_status texsurf_context_pop(texsurf_context *context, texsurf_error *err)
+{
+    TXS_REQUIRE(context, err);
+    /* If the driver cannot tell, the caller's word counts: its context must not stay pushed. */
+    CUcontext current = context->handle;
+    CUresult result = txs_cu.ctx_get_current(&current);
+    if (result == CUDA_ERROR_NOT_INITIALIZED)
+        return txs_driver_status(result, "leave the context", err);
+    if (current != context->handle)
+        return txs_fail_rule(err, TEXSURF_RULE_CONTEXT_STACK,
+                             "context is %p; this thread's current one is %p: pop in the reverse "
+                             "order of the pushes, and on the same thread",
+                             (void *)context->handle, (void *)current);
+    txs_cu.ctx_pop(&current);
+    return TEXSURF_OK;
+}

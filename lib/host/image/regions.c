@@ -67,6 +67,8 @@ static texsurf_status transfer(const texsurf_image *image, const texsurf_region 
     TXS_REQUIRE(image, err);
     txs_box box;
     TXS_TRY(txs_region_resolve(&image->desc, region, &box, err));
+    if (txs_box_is_empty(&box))
+        return TEXSURF_OK;
     txs_texels texels = txs_texels_of_format(image->desc.format, box.count);
     txs_span span;
     TXS_TRY(txs_span_resolve_host(memory, way == INTO_IMAGE ? "source" : "target", &texels, &span,
@@ -133,6 +135,8 @@ texsurf_status texsurf_image_clear(texsurf_image *image, const texsurf_region *r
     txs_box box;
     unsigned char texel[TXS_MAX_BLOCK_BYTES];
     TXS_TRY(txs_region_resolve(&image->desc, region, &box, err));
+    if (txs_box_is_empty(&box))
+        return TEXSURF_OK;
     TXS_TRY(txs_pack_clear_value(image->desc.format, value, texel, err));
 
     size_t texel_bytes = txs_format_of(image->desc.format)->block_bytes;

@@ -242,6 +242,8 @@ texsurf_status texsurf_image_resample(texsurf_image *target, const texsurf_regio
     TXS_REQUIRE(source, err);
     job job = {.source = source};
     TXS_TRY(txs_region_resolve(&target->desc, region, &job.box, err));
+    if (txs_box_is_empty(&job.box))
+        return TEXSURF_OK;
     const uint32_t *count = job.box.count;
     txs_resample_target written = {target->desc.format, {count[0], count[1], count[2]}};
     TXS_TRY(

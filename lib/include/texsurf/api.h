@@ -17,7 +17,7 @@
  * A `_release_after` drops a reference in stream order: see context.h.
  *
  * **Threads.** Any thread may make any call, on shared objects too, unless the type says otherwise.
- * No call changes the thread's current CUDA context.
+ * No call changes the thread's current CUDA context, but texsurf_context_push() and its pop.
  *
  * **Streams.** Work goes on the `CUstream` given, which must belong to the object's context. NULL
  * and the per-thread stream mean what they mean to the driver. Such a call returns once the work

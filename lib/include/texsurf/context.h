@@ -88,6 +88,24 @@ TEXSURF_API void texsurf_context_release(texsurf_context *context);
 TEXSURF_API struct CUctx_st *texsurf_context_get_handle(const texsurf_context *context);
 TEXSURF_API uint32_t texsurf_context_get_device(const texsurf_context *context);
 
+/**
+ * Make the context current on this thread, for calls of the driver or of another library. Pushes
+ * nest, and each needs a texsurf_context_pop() on the same thread. It takes no reference, and does
+ * not wait.
+ *
+ * @return ::TEXSURF_E_CONTEXT_LOST if it was reset; then nothing was pushed
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_context_push(texsurf_context *context, texsurf_error *err);
+
+/**
+ * Make the context that was current before the last push current again. Does not wait.
+ *
+ * @return a failure by `context-stack`, with nothing changed, unless @p context is the current one
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_context_pop(texsurf_context *context, texsurf_error *err);
+
 /** The device's limits, valid as long as the context. */
 TEXSURF_API const texsurf_profile *texsurf_context_get_profile(const texsurf_context *context);
 

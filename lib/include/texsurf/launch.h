@@ -77,7 +77,15 @@ TEXSURF_API texsurf_arg texsurf_arg_pointer(uint64_t address);
 TEXSURF_API texsurf_arg texsurf_arg_bytes(const void *data, size_t size);
 
 /** @name Numbers
+ * Those of under 32 bits are since 0.2. A `bool` is one byte, which is 1 unless @p value is 0.
  * @{ */
+TEXSURF_API texsurf_arg texsurf_arg_bool(uint32_t value);
+TEXSURF_API texsurf_arg texsurf_arg_i8(int8_t value);
+TEXSURF_API texsurf_arg texsurf_arg_u8(uint8_t value);
+TEXSURF_API texsurf_arg texsurf_arg_i16(int16_t value);
+TEXSURF_API texsurf_arg texsurf_arg_u16(uint16_t value);
+/** A `__half`, rounded to the nearest. */
+TEXSURF_API texsurf_arg texsurf_arg_f16(float value);
 TEXSURF_API texsurf_arg texsurf_arg_i32(int32_t value);
 TEXSURF_API texsurf_arg texsurf_arg_u32(uint32_t value);
 TEXSURF_API texsurf_arg texsurf_arg_i64(int64_t value);

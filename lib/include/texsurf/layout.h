@@ -97,6 +97,15 @@ TEXSURF_API texsurf_status texsurf_array_desc_get_level(const texsurf_array_desc
                                                         uint32_t level, texsurf_level_info *info,
                                                         size_t size, texsurf_error *err);
 
+/** Bits of texsurf_region::flags. */
+enum {
+    /**
+     * Each count of an axis that the shape has is as given, so that a computed 0 is an empty range.
+     * A call on an empty region succeeds, and does not look at its other operand. Since 0.2.
+     */
+    TEXSURF_REGION_EXACT = 1 << 0,
+};
+
 /**
  * A box of texels in one level. A count of 0 runs to the end of its axis, so NULL or all zeros is
  * the whole of level 0, and one slice is `.z = 5, .depth = 1`. In block formats the box must cover
@@ -109,6 +118,7 @@ typedef struct texsurf_region {
     uint32_t width, height, depth;
     uint32_t layer, layers;
     uint32_t face, faces;
+    uint32_t flags; /**< `TEXSURF_REGION_` bits. Since 0.2. */
 } texsurf_region;
 
 #define TEXSURF_REGION(...) TEXSURF_STRUCT(texsurf_region, __VA_ARGS__)

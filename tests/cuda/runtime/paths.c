@@ -142,6 +142,8 @@ static void order_streams(scene *own, const scene *lender)
     STEP(texsurf_stream_wait(context, stream, own->contexts[1], NULL, &err));
     STEP(texsurf_stream_synchronize(context, stream, &err));
     STEP(texsurf_context_synchronize(context, &err));
+    STEP(texsurf_context_push(context, &err));
+    STEP(texsurf_context_pop(context, &err));
     STEP(texsurf_context_get_usage(context, &usage, sizeof usage, &err));
 }
 
