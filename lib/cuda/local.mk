@@ -26,6 +26,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/module/nvrtc.c \
 	lib/cuda/module/nvrtc.def \
 	lib/cuda/module/nvrtc.h \
+	lib/cuda/module/occupancy.c \
+	lib/cuda/module/occupancy.h \
 	lib/cuda/module/program.c \
 	lib/cuda/module/program.h \
 	lib/cuda/module/program_headers.c \

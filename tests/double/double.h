@@ -110,6 +110,8 @@ typedef struct double_launch {
     unsigned grid[3];
     unsigned block[3];
     unsigned shared_bytes;
+    unsigned cluster[3];
+    bool cooperative;
     size_t job_bytes;
     _Alignas(16) unsigned char job[4096]; /* The first parameter. */
 } double_launch;

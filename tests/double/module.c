@@ -15,6 +15,8 @@ struct CUfunc_st {
     char name[256];
     size_t params;
     size_t sizes[MAX_PARAMS];
+    bool has_large_clusters;
+    int shared_percent;
 };
 
 struct CUmod_st {
@@ -136,13 +138,20 @@ CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfu
         *pi = 1024;
     if (attrib == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
         *pi = 48 << 10;
+    if (attrib == CU_FUNC_ATTRIBUTE_NUM_REGS)
+        *pi = 32;
+    if (attrib == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT)
+        *pi = hfunc->shared_percent;
     return is_usable(hfunc, KIND_FUNCTION) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
 CUresult cuFuncSetAttribute(CUfunction hfunc, CUfunction_attribute attrib, int value)
 {
     CALL(CONTEXT);
-    (void)attrib, (void)value;
+    if (attrib == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED)
+        hfunc->has_large_clusters = value;
+    if (attrib == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT)
+        hfunc->shared_percent = value;
     return is_usable(hfunc, KIND_FUNCTION) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
@@ -165,26 +174,18 @@ static void use_word(CUstream stream, uint64_t word)
         queue_use(stream, find_object(word_at((void *)(uintptr_t)found->start, i)));
 }
 
-CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
-                        unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ,
-                        unsigned sharedMemBytes, CUstream hStream, void **kernelParams,
-                        void **extra)
+static CUresult run(CUfunction f, double_launch launch, void **kernelParams)
 {
-    CALL(CONTEXT);
-    (void)extra;
-    CUstream stream = find_stream(hStream);
+    CUstream stream = find_stream(launch.stream);
     if (!stream || !is_usable(f, KIND_FUNCTION))
         return CUDA_ERROR_INVALID_HANDLE;
-    unsigned threads = blockDimX * blockDimY * blockDimZ;
-    if (!gridDimX || gridDimY - 1 >= 65535 || gridDimZ - 1 >= 65535 || threads - 1 >= 1024)
+    const unsigned *grid = launch.grid;
+    unsigned threads = launch.block[0] * launch.block[1] * launch.block[2];
+    if (!grid[0] || grid[1] - 1 >= 65535 || grid[2] - 1 >= 65535 || threads - 1 >= 1024)
         return mistake("no launch has that shape");
 
-    double_launch launch = {.kernel = f->name,
-                            .ptx = f->base.owner->data,
-                            .stream = hStream,
-                            .grid = {gridDimX, gridDimY, gridDimZ},
-                            .block = {blockDimX, blockDimY, blockDimZ},
-                            .shared_bytes = sharedMemBytes};
+    launch.kernel = f->name;
+    launch.ptx = f->base.owner->data;
     if (kernelParams && f->params > 0 && f->sizes[0] <= sizeof launch.job) {
         launch.job_bytes = f->sizes[0];
         memcpy(launch.job, kernelParams[0], launch.job_bytes);
@@ -197,6 +198,83 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
             use_word(stream, word_at(kernelParams[param], i));
     }
     return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,
+                        unsigned blockDimX, unsigned blockDimY, unsigned blockDimZ,
+                        unsigned sharedMemBytes, CUstream hStream, void **kernelParams,
+                        void **extra)
+{
+    CALL(CONTEXT);
+    (void)extra;
+    return run(f,
+               (double_launch){.stream = hStream,
+                               .grid = {gridDimX, gridDimY, gridDimZ},
+                               .block = {blockDimX, blockDimY, blockDimZ},
+                               .shared_bytes = sharedMemBytes},
+               kernelParams);
+}
+
+static double_launch read_config(const CUlaunchConfig *config)
+{
+    double_launch launch = {.stream = config->hStream,
+                            .grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
+                            .block = {config->blockDimX, config->blockDimY, config->blockDimZ},
+                            .shared_bytes = config->sharedMemBytes};
+    for (const CUlaunchAttribute *at = config->attrs; at < config->attrs + config->numAttrs; at++) {
+        if (at->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+            memcpy(launch.cluster, &at->value.clusterDim, sizeof launch.cluster);
+        launch.cooperative |= at->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && at->value.cooperative;
+    }
+    return launch;
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams,
+                          void **extra)
+{
+    CALL(CONTEXT);
+    (void)extra;
+    return run(f, read_config(config), kernelParams);
+}
+
+/* A multiprocessor holds 2048 threads, and 228 KiB of shared memory. */
+static int resident_blocks(int threads, size_t shared_bytes)
+{
+    int by_memory = (int)((228 << 10) / (shared_bytes + 1024));
+    return 2048 / threads < by_memory ? 2048 / threads : by_memory;
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, CUfunction func, int blockSize,
+                                                     size_t dynamicSMemSize)
+{
+    CALL(CONTEXT);
+    *numBlocks = resident_blocks(blockSize, dynamicSMemSize);
+    return is_usable(func, KIND_FUNCTION) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}
+
+/* Clusters have the use of 128 multiprocessors. */
+CUresult cuOccupancyMaxActiveClusters(int *numClusters, CUfunction func,
+                                      const CUlaunchConfig *config)
+{
+    CALL(CONTEXT);
+    double_launch launch = read_config(config);
+    unsigned blocks = launch.cluster[0] * launch.cluster[1] * launch.cluster[2];
+    int threads = (int)(launch.block[0] * launch.block[1] * launch.block[2]);
+    if (blocks == 0 || blocks > (func->has_large_clusters ? 12 : 8))
+        return CUDA_ERROR_INVALID_CLUSTER_SIZE;
+    *numClusters = 128 * resident_blocks(threads, launch.shared_bytes) / (int)blocks;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxPotentialBlockSize(int *minGridSize, int *blockSize, CUfunction func,
+                                          CUoccupancyB2DSize blockSizeToDynamicSMemSize,
+                                          size_t dynamicSMemSize, int blockSizeLimit)
+{
+    CALL(CONTEXT);
+    (void)blockSizeToDynamicSMemSize, (void)dynamicSMemSize, (void)blockSizeLimit;
+    *minGridSize = 264;
+    *blockSize = 1024;
+    return is_usable(func, KIND_FUNCTION) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }
 
 static CUresult get_name(const char **name, CUfunction kernel)

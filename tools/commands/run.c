@@ -22,6 +22,15 @@ static const cli_option block_option = {
     .value = "WxHxD",
     .help = "the threads in a block (default: up to 256, shaped to suit the extent)",
 };
+static const cli_option cluster_option = {
+    .name = "cluster",
+    .value = "WxHxD",
+    .help = "the blocks in a cluster (default: what the kernel requires, if anything)",
+};
+static const cli_option cooperative_option = {
+    .name = "cooperative",
+    .help = "run all blocks at once, so that the grid can synchronize",
+};
 static const cli_option shared_option = {
     .name = "shared",
     .value = "BYTES",
@@ -79,6 +88,9 @@ static cli_status read_launch(const cli_args *args, texsurf_launch *launch)
     }
     if (cli_has(args, &strict_option))
         launch->flags = TEXSURF_LAUNCH_STRICT;
+    if (cli_has(args, &cooperative_option))
+        launch->flags |= TEXSURF_LAUNCH_COOPERATIVE;
+    CLI_TRY(read_shape(args, &cluster_option, launch->cluster));
     if (cli_has(args, &grid_option)) {
         CLI_TRY(cli_forbid(args, CLI_OPTIONS(&extent_option), "with --grid: keep one of them"));
         CLI_TRY(cli_require(args, &block_option));
@@ -298,10 +310,11 @@ const cli_command run_command = {
         "waive=arg-result-type does for a kernel that takes an integer texture's bits as floats.",
     .examples = CLI_LINES("blur.cu blur tex:in.png,filter=linear surf:out=out.png f32:2",
                           "sum.ptx sum buf:in.npy buf:size=1,element=f64,out=sum.npy --extent 256"),
-    .groups = CLI_GROUPS(CLI_GROUP("Options", &extent_option, &grid_option, &block_option,
-                                   &shared_option, &strict_option, &unchecked_option,
-                                   &dry_run_option, &cli_device_option),
-                         &code_compiler_group, &cli_message_group),
+    .groups =
+        CLI_GROUPS(CLI_GROUP("Options", &extent_option, &grid_option, &block_option,
+                             &cluster_option, &cooperative_option, &shared_option, &strict_option,
+                             &unchecked_option, &dry_run_option, &cli_device_option),
+                   &code_compiler_group, &cli_message_group),
     .least_operands = 2,
     .most_operands = SIZE_MAX,
     .run = run_run,

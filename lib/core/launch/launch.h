@@ -7,6 +7,10 @@
 
 #include <texsurf/launch.h>
 
+enum {
+    TXS_FIRST_MAJOR_WITH_CLUSTERS = 9
+};
+
 typedef enum txs_arg_kind {
     TXS_ARG_INTEGER = 1,
     TXS_ARG_FLOAT,

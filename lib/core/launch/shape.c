@@ -5,8 +5,11 @@
 #include <string.h>
 
 enum {
-    KNOWN_FLAGS = TEXSURF_LAUNCH_UNCHECKED | TEXSURF_LAUNCH_ALLOW_ALIASING | TEXSURF_LAUNCH_STRICT,
-    CHOSEN_THREADS = 256
+    KNOWN_FLAGS = TEXSURF_LAUNCH_UNCHECKED | TEXSURF_LAUNCH_ALLOW_ALIASING | TEXSURF_LAUNCH_STRICT |
+                  TEXSURF_LAUNCH_COOPERATIVE,
+    CHOSEN_THREADS = 256,
+    /* No GPU so far takes more. Whether one takes more than 8 is for its driver to say. */
+    MOST_CLUSTER_BLOCKS = 16,
 };
 
 static bool is_set(const uint32_t size[3])
@@ -116,6 +119,53 @@ static texsurf_status resolve(txs_checker *checker, const txs_launch_target *tar
     return TEXSURF_OK;
 }
 
+static texsurf_status resolve_cluster(txs_checker *checker, const txs_launch_target *target,
+                                      texsurf_launch *launch)
+{
+    const txs_clustering *asks = &target->signature->clustering;
+    const char *name = target->signature->plain_name;
+    const uint32_t *required = asks->required;
+    uint32_t *cluster = launch->cluster;
+    if (!is_set(cluster))
+        memcpy(cluster, required, sizeof launch->cluster);
+    if (!is_set(cluster))
+        return asks->is_needed ? txs_refuse(checker, TEXSURF_RULE_LAUNCH_CLUSTER,
+                                            "cluster is 0; %s runs only in clusters: set one", name)
+                               : TEXSURF_OK;
+    TXS_TRY(complete(checker, "cluster", cluster));
+
+    const uint64_t *limits = target->profile->limits;
+    if (limits[TEXSURF_LIMIT_COMPUTE_MAJOR] < TXS_FIRST_MAJOR_WITH_CLUSTERS)
+        return txs_refuse(checker, TEXSURF_RULE_LAUNCH_CLUSTER,
+                          "cluster is set; this device has compute capability %" PRIu64
+                          ", and clusters need %d: leave it at 0",
+                          limits[TEXSURF_LIMIT_COMPUTE_MAJOR], TXS_FIRST_MAJOR_WITH_CLUSTERS);
+    if (is_set(required) && memcmp(cluster, required, sizeof launch->cluster) != 0)
+        return txs_refuse(checker, TEXSURF_RULE_LAUNCH_CLUSTER,
+                          "cluster is %ux%ux%u; %s requires %ux%ux%u: use that, or leave it at 0",
+                          cluster[0], cluster[1], cluster[2], name, required[0], required[1],
+                          required[2]);
+    uint32_t most = TXS_MIN(asks->max_blocks ? asks->max_blocks : UINT32_MAX, MOST_CLUSTER_BLOCKS);
+    uint64_t plane = (uint64_t)cluster[0] * cluster[1];
+    if (plane > most || plane * cluster[2] > most)
+        return txs_refuse(
+            checker, TEXSURF_RULE_LAUNCH_CLUSTER,
+            "cluster is %ux%ux%u; %s can have %u blocks in one: use a smaller cluster", cluster[0],
+            cluster[1], cluster[2], name, most);
+
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t whole = txs_divide_up(launch->grid[axis], cluster[axis]) * cluster[axis];
+        if (is_set(launch->extent))
+            launch->grid[axis] = (uint32_t)TXS_MIN(whole, UINT32_MAX);
+        else if (whole != launch->grid[axis])
+            txs_refuse(checker, TEXSURF_RULE_LAUNCH_CLUSTER,
+                       "grid[%d] is %u; a cluster has %u blocks on that axis: use %" PRIu64
+                       ", or give an extent",
+                       axis, launch->grid[axis], cluster[axis], whole);
+    }
+    return TEXSURF_OK;
+}
+
 texsurf_status txs_check_launch_shape(txs_checker *checker, const txs_launch_target *target,
                                       const texsurf_launch *launch, texsurf_launch *out)
 {
@@ -135,6 +185,7 @@ texsurf_status txs_check_launch_shape(txs_checker *checker, const txs_launch_tar
         max_threads = target->max_threads;
     TXS_TRY(resolve(checker, target, max_threads, out));
     check_block(checker, target, max_threads, out->block);
+    resolve_cluster(checker, target, out);
     check_axes(checker, TEXSURF_RULE_LAUNCH_GRID, "grid", out->grid, &limits[TEXSURF_LIMIT_GRID_X],
                "use larger blocks, or let each thread loop");
 

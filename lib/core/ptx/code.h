@@ -69,6 +69,7 @@ typedef struct txs_function {
     bool has_body;
     uint32_t max_threads;
     uint32_t required_block[3];
+    txs_clustering clustering;
     uint64_t registers;
     txs_range results; /* Of formals. */
     txs_range params;

@@ -288,6 +288,11 @@ static void read_tuning(txs_lexer *lexer, txs_function *function)
         }
         if (txs_token_is(&directive, ".reqntid"))
             memcpy(function->required_block, sizes, sizeof sizes);
+        if (txs_token_is(&directive, ".reqnctapercluster"))
+            memcpy(function->clustering.required, sizes, sizeof sizes);
+        if (txs_token_is(&directive, ".maxclusterrank"))
+            function->clustering.max_blocks = sizes[0];
+        function->clustering.is_needed |= txs_token_is(&directive, ".explicitcluster");
         if (txs_token_is(&directive, ".maxntid"))
             function->max_threads =
                 saturating_product(saturating_product(sizes[0], sizes[1]), sizes[2]);

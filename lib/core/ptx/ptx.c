@@ -36,6 +36,7 @@ static texsurf_status describe_kernel(const txs_code *code, const txs_function *
     TXS_TRY(txs_signature_init(signature, kernel->name.text, kernel->name.length,
                                kernel->params.count, err));
     signature->max_threads = kernel->max_threads;
+    signature->clustering = kernel->clustering;
     memcpy(signature->required_block, kernel->required_block, sizeof kernel->required_block);
     for (uint32_t i = 0; i < kernel->params.count; i++) {
         const txs_formal *formal = &code->formals.items[kernel->params.first + i];

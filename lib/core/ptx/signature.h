@@ -34,6 +34,13 @@ static inline bool txs_slot_heeds(const txs_slot *slot, const txs_use *use)
     return use->access != TEXSURF_ACCESS_SURFACE_QUERY || !(slot->loaded || slot->written);
 }
 
+/* What a kernel asks of its clusters. All zeros is nothing. */
+typedef struct txs_clustering {
+    uint32_t required[3];
+    uint32_t max_blocks;
+    bool is_needed;
+} txs_clustering;
+
 struct texsurf_signature {
     char *name;
     char *plain_name;
@@ -42,6 +49,7 @@ struct texsurf_signature {
     txs_param *params;
     uint32_t max_threads;
     uint32_t required_block[3];
+    txs_clustering clustering;
     TXS_VECTOR(txs_use) uses;
     TXS_VECTOR(txs_slot) slots; /* Those that do not escape. */
 };

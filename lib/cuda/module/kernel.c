@@ -1,3 +1,4 @@
+#include "core/base/abi.h"
 #include "cuda/module/module.h"
 #include "cuda/resource/wrapped.h"
 
@@ -28,6 +29,30 @@ static texsurf_status count_params(CUfunction function, uint32_t *count, texsurf
     return TEXSURF_OK;
 }
 
+texsurf_status txs_kernel_ask(const texsurf_kernel *kernel, CUfunction_attribute attribute,
+                              uint32_t *out, texsurf_error *err)
+{
+    int value = 0;
+    CUresult result = txs_cu.func_get_attribute(&value, attribute, kernel->handle);
+    *out = (uint32_t)value;
+    return txs_driver_status(result, "read the kernel's limits", err);
+}
+
+static texsurf_status ask_clustering(const texsurf_kernel *kernel, txs_clustering *out,
+                                     texsurf_error *err)
+{
+    if (kernel->base.context->profile.limits[TEXSURF_LIMIT_COMPUTE_MAJOR] <
+        TXS_FIRST_MAJOR_WITH_CLUSTERS)
+        return TEXSURF_OK;
+    uint32_t is_needed;
+    TXS_TRY(txs_kernel_ask(kernel, CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET, &is_needed, err));
+    out->is_needed = is_needed;
+    for (unsigned axis = 0; axis < 3 && (axis == 0 || out->required[0]); axis++)
+        TXS_TRY(txs_kernel_ask(kernel, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + axis,
+                               &out->required[axis], err));
+    return TEXSURF_OK;
+}
+
 static texsurf_status ask_signature(texsurf_kernel *kernel, const char *name, texsurf_error *err)
 {
     texsurf_signature *signature = &kernel->own_signature;
@@ -41,16 +66,7 @@ static texsurf_status ask_signature(texsurf_kernel *kernel, const char *name, te
                                   "measure the kernel's parameters", err));
         signature->params[i].size = (uint32_t)size;
     }
-    return TEXSURF_OK;
-}
-
-static texsurf_status ask_attribute(const texsurf_kernel *kernel, CUfunction_attribute attribute,
-                                    uint32_t *out, texsurf_error *err)
-{
-    int value = 0;
-    CUresult result = txs_cu.func_get_attribute(&value, attribute, kernel->handle);
-    *out = (uint32_t)value;
-    return txs_driver_status(result, "read the kernel's limits", err);
+    return ask_clustering(kernel, &signature->clustering, err);
 }
 
 static texsurf_status prepare_launches(texsurf_kernel *kernel, const texsurf_signature *signature,
@@ -60,9 +76,9 @@ static texsurf_status prepare_launches(texsurf_kernel *kernel, const texsurf_sig
     txs_launch_target *target = &kernel->target;
     *target = txs_make_launch_target(&context->profile, signature, context);
     TXS_TRY(
-        ask_attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &target->max_threads, err));
-    return ask_attribute(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &target->static_shared_bytes,
-                         err);
+        txs_kernel_ask(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &target->max_threads, err));
+    return txs_kernel_ask(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &target->static_shared_bytes,
+                          err);
 }
 
 /* The name becomes the kernel's symbol. */
@@ -193,4 +209,57 @@ struct CUfunc_st *texsurf_kernel_get_handle(const texsurf_kernel *kernel)
 const texsurf_signature *texsurf_kernel_get_signature(const texsurf_kernel *kernel)
 {
     return kernel->target.signature;
+}
+
+static texsurf_status ask_info(const texsurf_kernel *kernel, texsurf_kernel_info *info,
+                               texsurf_error *err)
+{
+    const struct {
+        CUfunction_attribute attribute;
+        uint32_t *field;
+    } questions[] = {
+        {CU_FUNC_ATTRIBUTE_NUM_REGS, &info->registers},
+        {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, &info->local_bytes},
+        {CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES, &info->constant_bytes},
+        {CU_FUNC_ATTRIBUTE_PTX_VERSION, &info->ptx_architecture},
+        {CU_FUNC_ATTRIBUTE_BINARY_VERSION, &info->binary_architecture},
+        {CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, (uint32_t *)&info->shared_percent},
+    };
+    for (size_t i = 0; i < TXS_COUNT(questions); i++)
+        TXS_TRY(txs_kernel_ask(kernel, questions[i].attribute, questions[i].field, err));
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_kernel_get_info(const texsurf_kernel *kernel, texsurf_kernel_info *info,
+                                       size_t size, texsurf_error *err)
+{
+    TXS_REQUIRE(kernel, err);
+    TXS_REQUIRE(info, err);
+    const txs_launch_target *target = &kernel->target;
+    texsurf_kernel_info ours = {.static_shared_bytes = target->static_shared_bytes,
+                                .max_threads = target->max_threads};
+    memcpy(ours.required_cluster, target->signature->clustering.required,
+           sizeof ours.required_cluster);
+    txs_scope scope;
+    TXS_TRY(txs_enter(kernel->base.context, &scope, err));
+    texsurf_status status = ask_info(kernel, &ours, err);
+    txs_leave(&scope);
+    if (status == TEXSURF_OK)
+        txs_struct_write(info, size, &ours, sizeof ours);
+    return status;
+}
+
+texsurf_status texsurf_kernel_prefer_shared(texsurf_kernel *kernel, int32_t percent,
+                                            texsurf_error *err)
+{
+    TXS_REQUIRE(kernel, err);
+    if (percent < -1 || percent > 100)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                             "percent is %d: use 0 to 100, or -1 for the driver's choice", percent);
+    txs_scope scope;
+    TXS_TRY(txs_enter(kernel->base.context, &scope, err));
+    CUresult result = txs_cu.func_set_attribute(
+        kernel->handle, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percent);
+    txs_leave(&scope);
+    return txs_driver_status(result, "set the kernel's share of memory", err);
 }

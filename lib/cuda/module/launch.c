@@ -1,10 +1,9 @@
 #include "core/base/abi.h"
-#include "cuda/module/module.h"
+#include "cuda/module/occupancy.h"
 
 #include <stdlib.h>
 
 enum {
-    DEFAULT_SHARED_BYTES = 48 << 10,
     ARGS_ON_STACK = 128
 };
 
@@ -38,35 +37,22 @@ texsurf_status texsurf_kernel_check(const texsurf_kernel *kernel, const texsurf_
     txs_scope scope;
     TXS_TRY(txs_enter(kernel->base.context, &scope, err));
     texsurf_launch resolved;
-    texsurf_status status = check(&(txs_checker){err, report, TEXSURF_OK}, &kernel->target, launch,
-                                  args, count, &resolved);
+    txs_checker checker = {err, report, TEXSURF_OK};
+    texsurf_status status = check(&checker, &kernel->target, launch, args, count, &resolved);
+    /* The caps that this lifts are no part of what a caller sees of the kernel. */
+    if (status == TEXSURF_OK && launch)
+        status = txs_check_residency(&checker, (texsurf_kernel *)kernel, &resolved);
     txs_leave(&scope);
     return status;
-}
-
-/* The cap goes to its highest at once, so that threads cannot lower it under one another. */
-static texsurf_status allow_shared(texsurf_kernel *kernel, uint32_t bytes, texsurf_error *err)
-{
-    const txs_launch_target *target = &kernel->target;
-    if (bytes + target->static_shared_bytes <= DEFAULT_SHARED_BYTES ||
-        atomic_load(&kernel->has_all_shared))
-        return TEXSURF_OK;
-
-    uint64_t most = target->profile->limits[TEXSURF_LIMIT_SHARED_BYTES];
-    CUresult result =
-        txs_cu.func_set_attribute(kernel->handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                  (int)(most - target->static_shared_bytes));
-    TXS_TRY(txs_driver_status(result, "allow the kernel more shared memory", err));
-    atomic_store(&kernel->has_all_shared, true);
-    return TEXSURF_OK;
 }
 
 static texsurf_status prepare(texsurf_kernel *kernel, const texsurf_launch *launch,
                               const texsurf_arg *args, size_t count, texsurf_launch *resolved,
                               texsurf_error *err)
 {
-    TXS_TRY(check(&(txs_checker){.err = err}, &kernel->target, launch, args, count, resolved));
-    TXS_TRY(allow_shared(kernel, resolved->shared_bytes, err));
+    txs_checker checker = {.err = err};
+    TXS_TRY(check(&checker, &kernel->target, launch, args, count, resolved));
+    TXS_TRY(txs_check_residency(&checker, kernel, resolved));
     txs_last_launch_keep(&kernel->last_launch, kernel->target.signature, launch, args, count,
                          resolved);
     return TEXSURF_OK;
@@ -104,6 +90,19 @@ static texsurf_status explain(const texsurf_kernel *kernel, const uint32_t block
     return status;
 }
 
+static CUresult call_driver(CUfunction function, const texsurf_launch *launch, void **pointers,
+                            CUstream stream)
+{
+    CUlaunchAttribute attributes[TXS_LAUNCH_ATTRIBUTES];
+    CUlaunchConfig config = txs_launch_config(launch, stream, attributes);
+    if (config.numAttrs > 0)
+        return txs_cu.launch_with_attributes(&config, function, pointers, NULL);
+    const uint32_t *grid = launch->grid;
+    const uint32_t *block = launch->block;
+    return txs_cu.launch(function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                         launch->shared_bytes, stream, pointers, NULL);
+}
+
 static texsurf_status queue(const texsurf_kernel *kernel, const texsurf_launch *launch,
                             const texsurf_arg *args, size_t count, CUstream stream,
                             texsurf_error *err)
@@ -115,12 +114,8 @@ static texsurf_status queue(const texsurf_kernel *kernel, const texsurf_launch *
 
     texsurf_status status = point_at(args, count, pointers, err);
     if (status == TEXSURF_OK) {
-        const uint32_t *grid = launch->grid;
-        const uint32_t *block = launch->block;
-        CUresult result =
-            txs_cu.launch(kernel->handle, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                          launch->shared_bytes, stream, count > 0 ? pointers : NULL, NULL);
-        status = result == CUDA_SUCCESS ? TEXSURF_OK : explain(kernel, block, result, err);
+        CUresult result = call_driver(kernel->handle, launch, count > 0 ? pointers : NULL, stream);
+        status = result == CUDA_SUCCESS ? TEXSURF_OK : explain(kernel, launch->block, result, err);
     }
     if (pointers != few)
         free(pointers);

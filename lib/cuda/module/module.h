@@ -35,8 +35,13 @@ struct texsurf_kernel {
     txs_launch_target target;
     texsurf_signature own_signature; /* From the driver, for want of PTX. */
     atomic_bool has_all_shared;      /* The driver's cap on dynamic shared memory is lifted. */
+    atomic_bool has_large_clusters;  /* So is that on the size of a cluster. */
     txs_last_launch last_launch;
 };
+
+/* The context must be current. */
+texsurf_status txs_kernel_ask(const texsurf_kernel *kernel, CUfunction_attribute attribute,
+                              uint32_t *out, texsurf_error *err);
 
 /* A target that can look into arguments. With a context, that must be current during checks. */
 txs_launch_target txs_make_launch_target(const texsurf_profile *profile,

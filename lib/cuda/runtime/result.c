@@ -60,6 +60,9 @@ static meaning meaning_of(CUresult result)
     case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
         return (meaning){TEXSURF_E_OLD_DRIVER, "the PTX is newer than the driver: upgrade the "
                                                "driver, or compile with an older NVRTC"};
+    case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
+        return (meaning){TEXSURF_E_DRIVER, "the cooperative grid does not fit this context's share "
+                                           "of the GPU: launch fewer blocks"};
     case CUDA_ERROR_NOT_SUPPORTED:
         return (meaning){TEXSURF_E_UNSUPPORTED, NULL};
     case CUDA_ERROR_ILLEGAL_ADDRESS:

@@ -56,6 +56,59 @@ TEXSURF_API texsurf_status texsurf_kernel_check(const texsurf_kernel *kernel,
                                                 const texsurf_arg *args, size_t count,
                                                 texsurf_report *report, texsurf_error *err);
 
+/** What the driver says of a kernel's machine code. @since 0.2 */
+typedef struct texsurf_kernel_info {
+    uint32_t struct_size;
+    uint32_t registers;   /**< For each thread. */
+    uint32_t local_bytes; /**< For each thread: its stack, and registers that did not fit. */
+    uint32_t static_shared_bytes;
+    uint32_t constant_bytes;
+    uint32_t max_threads;         /**< In a block. */
+    uint32_t ptx_architecture;    /**< That it was compiled for: 90 is compute_90. */
+    uint32_t binary_architecture; /**< That it was assembled for. */
+    uint32_t required_cluster[3]; /**< All zeros if it names none. */
+    int32_t shared_percent;       /**< As texsurf_kernel_prefer_shared() set it, or -1. */
+} texsurf_kernel_info;
+
+/** Fill in @p size bytes of @p info. Does not wait, and fails only as the driver does. @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_kernel_get_info(const texsurf_kernel *kernel,
+                                                   texsurf_kernel_info *info, size_t size,
+                                                   texsurf_error *err);
+
+/**
+ * Hint at how to divide the memory that serves both as shared memory and as the texture cache. It
+ * holds for later launches of the same `CUfunction`. Does not wait.
+ *
+ * @param percent  of the most shared memory there can be, from 0 to 100; -1 leaves it to the driver
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_kernel_prefer_shared(texsurf_kernel *kernel, int32_t percent,
+                                                        texsurf_error *err);
+
+/** How much of a launch the GPU holds at once. @since 0.2 */
+typedef struct texsurf_occupancy {
+    uint32_t struct_size;
+    uint32_t block[3]; /**< That the figures are for. */
+    uint32_t blocks_per_multiprocessor;
+    uint32_t multiprocessors;
+    uint32_t
+        resident_blocks;   /**< On the whole GPU, in whole clusters. A cooperative grid's limit. */
+    uint32_t best_threads; /**< The size of block that would keep the most threads resident. */
+} texsurf_occupancy;
+
+/**
+ * Fill in @p size bytes of @p occupancy. Does not wait.
+ *
+ * @param launch  is checked as in a launch, but needs no `extent` or `grid`, and may be NULL. With
+ *                no `extent` and no `block`, the block is the required one, or of `best_threads`
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_kernel_get_occupancy(texsurf_kernel *kernel,
+                                                        const texsurf_launch *launch,
+                                                        texsurf_occupancy *occupancy, size_t size,
+                                                        texsurf_error *err);
+
 TEXSURF_END_DECLS
 
 #endif

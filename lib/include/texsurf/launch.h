@@ -28,6 +28,8 @@ enum {
      * reaches only the first row, slice or layer. These checks need PTX. Since 0.2.
      */
     TEXSURF_LAUNCH_STRICT = 1 << 2,
+    /** All blocks run at once, so that the grid can synchronize. They must fit. Since 0.2. */
+    TEXSURF_LAUNCH_COOPERATIVE = 1 << 3,
 };
 
 /** The shape of a launch. Set `extent` or `grid`. On the second and third axes, 0 is 1. */
@@ -38,6 +40,11 @@ typedef struct texsurf_launch {
     uint32_t block[3];     /**< Threads in a block; with `extent`, all zeros chooses for you. */
     uint32_t shared_bytes; /**< Dynamic shared memory. More than 48 KiB needs no other step. */
     uint32_t flags;        /**< `TEXSURF_LAUNCH_` bits. */
+    /**
+     * Blocks in a cluster, from compute capability 9.0; all zeros is what the kernel requires, if
+     * anything. With `extent`, the grid is rounded up to whole clusters. Since 0.2.
+     */
+    uint32_t cluster[3];
 } texsurf_launch;
 
 #define TEXSURF_LAUNCH(...) TEXSURF_STRUCT(texsurf_launch, __VA_ARGS__)

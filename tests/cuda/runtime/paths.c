@@ -323,6 +323,15 @@ static void launch(scene *own, const scene *lender)
     STEP(texsurf_kernel_launch(own->kernels[0],
                                TEXSURF_LAUNCH(.extent = {16}, .shared_bytes = 100000), args, 2,
                                stream, &err));
+
+    texsurf_kernel_info info;
+    texsurf_occupancy room;
+    const texsurf_launch *together =
+        TEXSURF_LAUNCH(.extent = {16}, .cluster = {10}, .flags = TEXSURF_LAUNCH_COOPERATIVE);
+    STEP(texsurf_kernel_prefer_shared(own->kernels[0], 0, &err));
+    STEP(texsurf_kernel_get_info(own->kernels[0], &info, sizeof info, &err));
+    STEP(texsurf_kernel_get_occupancy(own->kernels[0], together, &room, sizeof room, &err));
+    STEP(texsurf_kernel_launch(own->kernels[0], together, args, 2, stream, &err));
 }
 
 static void borrow_storage(scene *own, const scene *lender)
