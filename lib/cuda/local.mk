@@ -21,6 +21,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/module/last_launch.c \
 	lib/cuda/module/last_launch.h \
 	lib/cuda/module/launch.c \
+	lib/cuda/module/link.c \
+	lib/cuda/module/link.h \
 	lib/cuda/module/module.c \
 	lib/cuda/module/module.h \
 	lib/cuda/module/nvrtc.c \

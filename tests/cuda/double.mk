@@ -19,6 +19,7 @@ tests_double_libcuda_so_1_SOURCES = \
 	tests/double/external.c \
 	tests/double/gate.c \
 	tests/double/graph.c \
+	tests/double/linker.c \
 	tests/double/memory.c \
 	tests/double/module.c \
 	tests/double/stream.c \

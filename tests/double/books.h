@@ -26,6 +26,7 @@ typedef enum kind {
     KIND_FUNCTION,
     KIND_SHAREABLE,
     KIND_POOL,
+    KIND_LINKER,
 } kind;
 
 /* The start of every handle's struct. It outlives the handle, so that a late use is recognized. */
@@ -189,6 +190,12 @@ CUgraph keep_graph_if_it_holds_objects(CUgraph graph);
 /* array.c */
 size_t chain_bytes(const double_array *chain);
 CUresult open_chain(double_array wanted, CUmipmappedArray *out);
+
+/* linker.c */
+void log_jit_options(unsigned count, const CUjit_option *options, void *const *values);
+
+/* module.c: the PTX that stands for a cubin or a fatbin, or else the code itself. */
+const char *text_of_code(const char *code);
 
 /* memory.c */
 memory *find_memory(CUdeviceptr address);

@@ -117,7 +117,8 @@ typedef struct double_launch {
 } double_launch;
 
 enum {
-    DOUBLE_LOGGED = 64
+    DOUBLE_LOGGED = 64,
+    DOUBLE_JIT_OPTIONS = 32,
 };
 
 /* What the driver was given, in order. It counts every call, and keeps the first of each kind. */
@@ -128,6 +129,7 @@ typedef struct double_log {
     double_object surface[DOUBLE_LOGGED];
     double_copy copy[DOUBLE_LOGGED];
     double_launch launch[DOUBLE_LOGGED];
+    intptr_t jit_options[DOUBLE_JIT_OPTIONS]; /* The latest value of each, or -1. */
 } double_log;
 
 /* Empty the log and return it. Later calls add to it. */

@@ -53,13 +53,18 @@ void double_set_binary_text(const char *ptx)
     binary_text = ptx;
 }
 
+const char *text_of_code(const char *code)
+{
+    bool is_binary = strncmp(code, "\177ELF", 4) == 0 || strncmp(code, "\x50\xED", 2) == 0;
+    return binary_text && is_binary ? binary_text : code;
+}
+
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOptions,
                             CUjit_option *options, void **optionValues)
 {
     CALL(CONTEXT | UNSAFE | WAITS);
-    (void)numOptions, (void)options, (void)optionValues;
-    if (binary_text && (strncmp(image, "\177ELF", 4) == 0 || strncmp(image, "\x50\xED", 2) == 0))
-        image = binary_text;
+    log_jit_options(numOptions, options, optionValues);
+    image = text_of_code(image);
     if (*(const unsigned char *)image > '~')
         return CUDA_ERROR_INVALID_PTX;
     const char *version = strstr(image, ".version ");

@@ -82,13 +82,14 @@ texsurf_status txs_fail_unlinked(const char *missing, texsurf_error *err)
     if (!missing)
         return txs_fail_rule(err, TEXSURF_RULE_MODULE_UNLINKED,
                              "the code is relocatable, and the driver does not link it: compile it "
-                             "without -rdc, or link it with nvcc -dlink -cubin");
+                             "without -rdc, or load it as the parts of a module");
     txs_demangled name;
     txs_demangle(missing, &name);
     return txs_fail_rule(
         err, TEXSURF_RULE_MODULE_UNLINKED,
         "the code uses %.300s%s%.300s%s, which it does not define: link it with the code that does "
-        "by nvcc -dlink -cubin, or compile both as one source without -rdc",
+        "as the parts of one module or by nvcc -dlink -cubin, or compile both as one source "
+        "without -rdc",
         name.text, *name.text ? " (" : "", missing, *name.text ? ")" : "");
 }
 

@@ -129,6 +129,45 @@ void texsurf_ptx_release(texsurf_ptx *ptx)
     free(ptx);
 }
 
+static texsurf_status move_kernels(texsurf_ptx *to, texsurf_ptx *from, texsurf_error *err)
+{
+    if (from->count == 0)
+        return TEXSURF_OK;
+    size_t count = (size_t)to->count + from->count;
+    texsurf_signature *signatures = realloc(to->signatures, count * sizeof *signatures);
+    to->signatures = signatures ? signatures : to->signatures;
+    const char **names = realloc(to->names, count * sizeof *names);
+    to->names = names ? names : to->names;
+    if (!signatures || !names)
+        return txs_fail_nomem(err, count * sizeof *signatures);
+
+    /* Several parts may hold the same instance of a template, of which the linker keeps one. */
+    for (uint32_t i = 0, earlier = to->count; i < from->count; i++) {
+        uint32_t same = 0;
+        while (same < earlier && strcmp(names[same], from->names[i]) != 0)
+            same++;
+        if (same < earlier)
+            continue;
+        names[to->count] = from->names[i];
+        signatures[to->count++] = from->signatures[i];
+        from->signatures[i] = (texsurf_signature){0};
+    }
+    return TEXSURF_OK;
+}
+
+texsurf_status txs_ptx_join(texsurf_ptx **all, texsurf_ptx *part, texsurf_error *err)
+{
+    if (!*all) {
+        free(part->missing);
+        part->missing = NULL;
+        *all = part;
+        return TEXSURF_OK;
+    }
+    texsurf_status status = move_kernels(*all, part, err);
+    texsurf_ptx_release(part);
+    return status;
+}
+
 void texsurf_ptx_get_info(const texsurf_ptx *ptx, texsurf_ptx_info *info, size_t size)
 {
     texsurf_ptx_info ours = {0};

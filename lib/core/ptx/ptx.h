@@ -19,6 +19,12 @@ struct texsurf_ptx {
     const char **names; /* Those of the signatures. */
 };
 
+/*
+ * Add what was read of one linked part to what was read of the others, which may be NULL. It takes
+ * `part`, even if it fails. Nobody else may have either.
+ */
+texsurf_status txs_ptx_join(texsurf_ptx **all, texsurf_ptx *part, texsurf_error *err);
+
 texsurf_status txs_check_ptx_size(uint64_t size, texsurf_error *err);
 
 /* The oldest driver that we serve and that reads this version of PTX, as cuDriverGetVersion counts.

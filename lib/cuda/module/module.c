@@ -3,11 +3,16 @@
 #include "core/base/abi.h"
 #include "core/binary/fatbin.h"
 #include "cuda/module/jit.h"
+#include "cuda/module/link.h"
 #include "cuda/module/program.h"
-#include "cuda/module/whole_file.h"
 #include "cuda/resource/resources.h"
 
 #include <stdlib.h>
+
+enum {
+    KNOWN_JIT_FLAGS =
+        TEXSURF_JIT_LINE_INFO | TEXSURF_JIT_DEBUG | TEXSURF_JIT_UNOPTIMIZED | TEXSURF_JIT_VERBOSE
+};
 
 static void destroy_module(txs_object *object)
 {
@@ -37,7 +42,7 @@ typedef struct module_source {
     CUmodule wrapped;
     texsurf_program *program;
     texsurf_ptx *ptx;
-    texsurf_report *report;
+    texsurf_module_desc desc; /* For its options and its report. */
 } module_source;
 
 static texsurf_status load_code(texsurf_module *module, const module_source *source,
@@ -47,15 +52,15 @@ static texsurf_status load_code(texsurf_module *module, const module_source *sou
     texsurf_error failure;
     if (source->binary) {
         /* Where a program's cubin is for another GPU, its PTX may still do. */
-        if (txs_jit_load(context, source->binary, source->binary_size, source->report,
-                         &module->handle, &failure) == TEXSURF_OK)
+        if (txs_jit_load(context, (txs_jit_code){source->binary, .size = source->binary_size},
+                         &source->desc, &module->handle, &failure) == TEXSURF_OK)
             return TEXSURF_OK;
         if (!source->text || (failure.rule != TEXSURF_RULE_MODULE_ARCHITECTURE &&
                               failure.rule != TEXSURF_RULE_MODULE_CONTENT))
             return txs_checker_add(&(txs_checker){.err = err}, &failure);
     }
-    return txs_jit_load(context, source->text, source->text_size, source->report, &module->handle,
-                        err);
+    return txs_jit_load(context, (txs_jit_code){source->text, .size = source->text_size},
+                        &source->desc, &module->handle, err);
 }
 
 static texsurf_status list_kernels_by_driver(texsurf_module *module, texsurf_error *err)
@@ -83,15 +88,6 @@ static texsurf_status list_kernels_by_driver(texsurf_module *module, texsurf_err
     return txs_driver_status(result, action, err);
 }
 
-/* What the driver accepts must run, so code that we cannot read only goes without its checks. */
-static texsurf_status forgive(const texsurf_error *failure, texsurf_report *report,
-                              texsurf_error *err)
-{
-    if (failure->status == TEXSURF_E_NOMEM)
-        return txs_checker_add(&(txs_checker){.err = err}, failure);
-    return txs_note(report, err, "launches will not check handles: %s", failure->message);
-}
-
 static texsurf_status read_ptx(texsurf_module *module, const module_source *source,
                                texsurf_error *err)
 {
@@ -101,7 +97,8 @@ static texsurf_status read_ptx(texsurf_module *module, const module_source *sour
         source->text ? texsurf_ptx_read(source->text, source->text_size, &module->ptx, &failure)
                      : texsurf_ptx_read_fatbin(source->binary, source->binary_size, architecture,
                                                &module->ptx, &failure);
-    return status == TEXSURF_OK ? TEXSURF_OK : forgive(&failure, source->report, err);
+    return status == TEXSURF_OK ? TEXSURF_OK
+                                : txs_forgive_unread(&failure, source->desc.report, err);
 }
 
 static texsurf_status keep_cubin(texsurf_module *module, const module_source *source,
@@ -116,7 +113,7 @@ static texsurf_status keep_cubin(texsurf_module *module, const module_source *so
         txs_fatbin_extract((txs_bytes){(const uint8_t *)source->binary, source->binary_size},
                            TEXSURF_CODE_CUBIN, txs_context_architecture(module->base.context),
                            &module->cubin, &module->cubin_size, &failure);
-    return status == TEXSURF_E_NOMEM ? forgive(&failure, NULL, err) : TEXSURF_OK;
+    return status == TEXSURF_E_NOMEM ? txs_forgive_unread(&failure, NULL, err) : TEXSURF_OK;
 }
 
 static texsurf_status build_module(txs_object *object, const void *input, texsurf_error *err)
@@ -137,8 +134,8 @@ static texsurf_status build_module(txs_object *object, const void *input, texsur
     if (!module->ptx && (source->text || is_fatbin))
         TXS_TRY(read_ptx(module, source, err));
 
-    /* A fatbin may have kernels that its PTX lacks. */
-    if (!module->ptx || (is_fatbin && !source->ptx))
+    /* A fatbin or a linked module may have kernels that its PTX lacks. */
+    if (!module->ptx || (is_fatbin && !source->ptx) || source->desc.parts)
         TXS_TRY(list_kernels_by_driver(module, err));
     if (module->ptx && module->kernel_count == 0) {
         module->names = module->ptx->names;
@@ -161,29 +158,48 @@ static texsurf_status create(texsurf_context *context, const module_source *sour
     return status;
 }
 
-/* The driver takes no size, so it gets a copy that ends as it expects. */
-static texsurf_status copy_code(const texsurf_module_desc *desc, char **code, size_t *size,
-                                texsurf_error *err)
-{
-    if (desc->path) {
-        TXS_TRY(txs_read_whole_file(desc->path, code, size, err));
-        return texsurf_check_code(*code, *size, err);
-    }
-    *size = desc->size;
-    TXS_TRY(texsurf_check_code(desc->data, desc->size, err));
-    return txs_copy_text(desc->data, desc->size, code, err);
-}
-
 static texsurf_status read_desc(const texsurf_module_desc *desc, texsurf_module_desc *out,
                                 texsurf_error *err)
 {
     TXS_TRY(TXS_STRUCT_READ(out, desc, err));
-    int given = (out->data != NULL) + (out->path != NULL) + (out->program != NULL);
+    int given =
+        (out->data != NULL) + (out->path != NULL) + (out->program != NULL) + (out->parts != NULL);
     TXS_TRY(txs_check_reserved("reserved", out->reserved, err));
     if (given != 1)
         return txs_fail_rule(err, given ? TEXSURF_RULE_CONFLICTING_FIELDS : TEXSURF_RULE_NULL_ARG,
-                             "%d of data, path and program are set: set one", given);
+                             "%d of data, path, program and parts are set: set one", given);
+    if (!out->parts != !out->part_count || (out->parts && out->ptx))
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "part_count is %u: set it together with parts, and then leave ptx at "
+                             "NULL",
+                             out->part_count);
+    if (out->jit_flags & ~(uint32_t)KNOWN_JIT_FLAGS)
+        return txs_fail_rule(
+            err, TEXSURF_RULE_UNKNOWN_VALUE,
+            "jit_flags is 0x%x; the known bits are 0x%x: use TEXSURF_JIT_ constants",
+            out->jit_flags, KNOWN_JIT_FLAGS);
+    if (out->max_registers && out->min_threads)
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "max_registers and min_threads are both set; each limits the "
+                             "registers: keep one");
     return TEXSURF_OK;
+}
+
+/* The module knows the template instances of the first part that is a program. */
+static texsurf_status link_and_create(texsurf_context *context, const texsurf_module_desc *desc,
+                                      texsurf_module **out, texsurf_error *err)
+{
+    txs_linked linked;
+    texsurf_status status = txs_link(context, desc, &linked, err);
+    module_source source = {linked.cubin, linked.size, .ptx = linked.ptx,
+                            .desc.parts = desc->parts};
+    for (uint32_t i = 0; i < desc->part_count && !source.program; i++)
+        source.program = desc->parts[i].program;
+    if (status == TEXSURF_OK)
+        status = create(context, &source, NULL, out, err);
+    texsurf_ptx_release(linked.ptx);
+    free(linked.cubin);
+    return status;
 }
 
 texsurf_status texsurf_module_create(texsurf_context *context, const texsurf_module_desc *desc,
@@ -194,16 +210,23 @@ texsurf_status texsurf_module_create(texsurf_context *context, const texsurf_mod
     TXS_REQUIRE(context, err);
     texsurf_module_desc given;
     TXS_TRY(read_desc(desc, &given, err));
+    if (given.parts)
+        return link_and_create(context, &given, out, err);
 
-    module_source source = {.program = given.program, .ptx = given.ptx, .report = given.report};
+    module_source source = {.program = given.program, .ptx = given.ptx, .desc = given};
     if (given.program) {
-        source.binary = texsurf_program_get_cubin(given.program, &source.binary_size);
+        if (!given.jit_flags && !given.max_registers && !given.min_threads)
+            source.binary = texsurf_program_get_cubin(given.program, &source.binary_size);
         source.text = texsurf_program_get_ptx(given.program, &source.text_size);
         return create(context, &source, NULL, out, err);
     }
 
     char *code = NULL;
-    texsurf_status status = copy_code(&given, &code, &source.text_size, err);
+    texsurf_status status =
+        txs_copy_code(&(texsurf_module_part){given.data, given.size, given.path, NULL}, &code,
+                      &source.text_size, err);
+    if (status == TEXSURF_OK)
+        status = texsurf_check_code(code, source.text_size, err);
     if (status == TEXSURF_OK) {
         source.binary_size = source.text_size;
         bool is_text = texsurf_code_get_kind(code, source.text_size) == TEXSURF_CODE_PTX;

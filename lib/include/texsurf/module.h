@@ -13,7 +13,26 @@ TEXSURF_BEGIN_DECLS
 
 typedef struct texsurf_module texsurf_module;
 
-/** Where the code is. Set one of `data`, `path` and `program`. */
+/**
+ * One of several pieces of code to link: PTX, or a cubin, fatbin or program that was compiled with
+ * `-rdc=true`. Set one of `data`, `path` and `program`. Its layout is fixed. @since 0.2
+ */
+typedef struct texsurf_module_part {
+    const void *data;
+    uint64_t size;
+    const char *path;
+    texsurf_program *program;
+} texsurf_module_part;
+
+/** Bits of texsurf_module_desc::jit_flags. @since 0.2 */
+enum {
+    TEXSURF_JIT_LINE_INFO = 1 << 0,   /**< Keep line numbers, for profilers. */
+    TEXSURF_JIT_DEBUG = 1 << 1,       /**< Keep what a debugger needs. */
+    TEXSURF_JIT_UNOPTIMIZED = 1 << 2, /**< Compile fast, into slow code. */
+    TEXSURF_JIT_VERBOSE = 1 << 3,     /**< Log each kernel's registers and memory in the report. */
+};
+
+/** Where the code is. Set one of `data`, `path`, `program` and `parts`. */
 typedef struct texsurf_module_desc {
     uint32_t struct_size;
     uint32_t reserved;
@@ -24,6 +43,13 @@ typedef struct texsurf_module_desc {
     /** The PTX that a cubin was made from, to check handles by; for a fatbin, NULL is its own. */
     texsurf_ptx *ptx;
     texsurf_report *report; /**< Receives the driver's whole log. May be NULL. */
+    /** To link into one module. Handles are checked by the PTX that the parts have. Since 0.2. */
+    const texsurf_module_part *parts;
+    uint32_t part_count;
+    /** These three are for the driver's compiler, so only PTX heeds them. Since 0.2. */
+    uint32_t jit_flags;
+    uint32_t max_registers; /**< For each thread; 0 leaves it to the compiler. */
+    uint32_t min_threads;   /**< Use few enough registers for a block of so many; 0 asks nothing. */
 } texsurf_module_desc;
 
 #define TEXSURF_MODULE_DESC(...) TEXSURF_STRUCT(texsurf_module_desc, __VA_ARGS__)

@@ -159,6 +159,59 @@ START_TEST(a_cukernel_is_wrapped_as_its_function)
 }
 END_TEST
 
+#define HEAD ".version 8.0\n.target sm_52\n.address_size 64\n"
+static const char caller[] = HEAD ".extern .func helper();\n"
+                                  ".visible .entry outer() { call helper; ret; }\n";
+static const char callee[] = "\xEF\xBB\xBF" HEAD ".visible .func helper() { ret; }\n";
+
+static texsurf_status link_parts(const texsurf_module_part *parts, uint32_t count)
+{
+    return texsurf_module_create(context,
+                                 TEXSURF_MODULE_DESC(.parts = parts, .part_count = count,
+                                                     .report = report, .min_threads = 512),
+                                 &module, &err);
+}
+
+START_TEST(parts_are_linked_and_checked_by_their_ptx)
+{
+    txs_bytes fatbin = read_sample("lz4.fatbin");
+    texsurf_module_part parts[] = {{caller, .size = strlen(caller)},
+                                   {fatbin.data, .size = fatbin.size},
+                                   {callee, .size = sizeof callee},
+                                   {"__global__ void k() {}", .size = 22}};
+    ASSERT_RULE(link_parts(parts, 2), MODULE_UNLINKED);
+    ASSERT_SAYS("'helper'");
+    ck_assert_ptr_nonnull(strstr(texsurf_report_get_log(report), "Undefined reference"));
+    ASSERT_RULE(link_parts(parts, 4), MODULE_CONTENT);
+    ASSERT_SAYS("parts[3]: ");
+    ASSERT_RULE(link_parts(parts, 0), CONFLICTING_FIELDS);
+
+    const double_log *sent = double_start_log();
+    ASSERT_OK(link_parts(parts, 3));
+    ck_assert_int_eq(sent->jit_options[CU_JIT_THREADS_PER_BLOCK], 512);
+    ck_assert_str_eq(texsurf_module_get_kernel_name(module, 0), "outer");
+    ASSERT_OK(texsurf_module_get_kernel(module, "peek", &kernel, &err));
+    texsurf_texture *integers = counting_texture(context, 0);
+    ASSERT_RULE(peek(texsurf_arg_texture(integers)), ARG_RESULT_TYPE);
+    texsurf_texture_release(integers);
+}
+END_TEST
+
+START_TEST(the_compiler_gets_just_the_options_that_are_set)
+{
+    texsurf_module_desc desc = *TEXSURF_MODULE_DESC(.data = text, .size = strlen(text),
+                                                    .max_registers = 40, .jit_flags = 16);
+    ASSERT_RULE(texsurf_module_create(context, &desc, &module, &err), UNKNOWN_VALUE);
+    desc.jit_flags = TEXSURF_JIT_LINE_INFO | TEXSURF_JIT_UNOPTIMIZED;
+    const intptr_t *options = double_start_log()->jit_options;
+    ASSERT_OK(texsurf_module_create(context, &desc, &module, &err));
+    ck_assert(options[CU_JIT_MAX_REGISTERS] == 40 && options[CU_JIT_GENERATE_LINE_INFO] == 1 &&
+              options[CU_JIT_OPTIMIZATION_LEVEL] == 0);
+    ck_assert(options[CU_JIT_GENERATE_DEBUG_INFO] == -1 && options[CU_JIT_LOG_VERBOSE] == -1 &&
+              options[CU_JIT_THREADS_PER_BLOCK] == -1);
+}
+END_TEST
+
 SUITE("modules")
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -170,4 +223,6 @@ SUITE("modules")
     tcase_add_test(tests, the_driver_gets_ptx_without_its_mark);
     tcase_add_test(tests, a_dead_handle_is_refused);
     tcase_add_test(tests, a_cukernel_is_wrapped_as_its_function);
+    tcase_add_test(tests, parts_are_linked_and_checked_by_their_ptx);
+    tcase_add_test(tests, the_compiler_gets_just_the_options_that_are_set);
 }

@@ -473,6 +473,17 @@ static void preload(scene *own, const scene *lender)
     STEP(clear_all_and_part(own->arrays[0], stream, &err));
 }
 
+static void link_parts(scene *own, const scene *lender)
+{
+    (void)lender;
+    static const char other[] = ".version 7.0\n.target sm_50\n.entry other() { ret; }\n";
+    const texsurf_module_part parts[] = {{other, .size = sizeof other}, {.path = probes_path}};
+    STEP(texsurf_context_create(NULL, &own->contexts[0], &err));
+    STEP(texsurf_module_create(own->contexts[0],
+                               TEXSURF_MODULE_DESC(.parts = parts, .part_count = COUNT_OF(parts)),
+                               &own->modules[0], &err));
+}
+
 const path gpu_paths[] = {
     {"devices", ask_about_devices},
     {"streams", order_streams},
@@ -485,6 +496,7 @@ const path gpu_paths[] = {
     {"sampling", sample},
     {"resampling", resample},
     {"launches", launch},
+    {"linking", link_parts},
     {"borrowed storage", borrow_storage},
     {"borrowed code", borrow_code},
     {"collects", collect},
