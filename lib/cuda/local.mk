@@ -34,6 +34,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/module/program.h \
 	lib/cuda/module/program_headers.c \
 	lib/cuda/module/program_options.c \
+	lib/cuda/module/variable.c \
 	lib/cuda/module/whole_file.c \
 	lib/cuda/module/whole_file.h \
 	lib/cuda/ops/coefficients.c \

@@ -62,7 +62,9 @@ tests_cuda_gpu_kernels_SOURCES = \
 	tests/cuda/module/corpus.c \
 	tests/cuda/module/filters.c \
 	tests/cuda/module/formats.c \
+	tests/cuda/module/grids.c \
 	tests/cuda/module/launches.c \
+	tests/cuda/module/linking.c \
 	tests/cuda/module/modules.c \
 	tests/cuda/module/shapes.c \
 	tests/cuda/module/subject.c \

@@ -102,18 +102,31 @@ CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *pCopy, CUstream hStream)
     return copy(__func__, OPERAND(pCopy, dst), OPERAND(pCopy, src), EXTENT(pCopy), hStream);
 }
 
+static CUresult fill(const char *function, CUdeviceptr start, const void *value, size_t value_bytes,
+                     size_t count, CUstream handle)
+{
+    size_t bytes = count * value_bytes;
+    LOG(copies, copy,
+        (double_copy){function,
+                      handle,
+                      {.address = start, .pitch = bytes, .height = 1},
+                      .extent = {bytes, 1, 1}});
+    CUstream stream = find_stream(handle);
+    if (!stream || !find_memory(start) || use_memory(stream, start, start + bytes))
+        return mistake("the memory is not the driver's");
+    for (size_t i = 0; i < bytes && !stream->capture; i++)
+        ((char *)(uintptr_t)start)[i] = ((const char *)value)[i % value_bytes];
+    return CUDA_SUCCESS;
+}
+
 CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUstream hStream)
 {
     CALL(CONTEXT);
-    LOG(copies, copy,
-        (double_copy){__func__,
-                      hStream,
-                      {.address = dstDevice, .pitch = N, .height = 1},
-                      .extent = {N, 1, 1}});
-    CUstream stream = find_stream(hStream);
-    if (!stream || !find_memory(dstDevice) || use_memory(stream, dstDevice, dstDevice + N))
-        return mistake("the memory is not the driver's");
-    if (!stream->capture)
-        memset((void *)(uintptr_t)dstDevice, uc, N);
-    return CUDA_SUCCESS;
+    return fill(__func__, dstDevice, &uc, sizeof uc, N, hStream);
+}
+
+CUresult cuMemsetD32Async(CUdeviceptr dstDevice, unsigned ui, size_t N, CUstream hStream)
+{
+    CALL(CONTEXT);
+    return fill(__func__, dstDevice, &ui, sizeof ui, N, hStream);
 }

@@ -11,7 +11,7 @@ struct CUlinkState_st {
 void log_jit_options(unsigned count, const CUjit_option *options, void *const *values)
 {
     for (unsigned i = 0; i < count; i++) {
-        if (options[i] < DOUBLE_JIT_OPTIONS)
+        if ((int)options[i] < DOUBLE_JIT_OPTIONS)
             logged.jit_options[options[i]] = (intptr_t)values[i];
     }
 }

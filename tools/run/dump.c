@@ -29,7 +29,9 @@ static bool take_use(const texsurf_signature *signature, uint32_t param, uint32_
 static void print_use(const texsurf_use_info *use, const texsurf_param_info *param)
 {
     char place[32] = "";
-    if (param->size > sizeof(uint64_t))
+    if (use->offset == TEXSURF_OFFSET_ANY)
+        snprintf(place, sizeof place, "by an index: ");
+    else if (param->size > sizeof(uint64_t))
         snprintf(place, sizeof place, "byte %u: ", use->offset);
     cli_print_line("       %s%s, %s at line %u%s", place, access_name(use->access),
                    use->instruction, use->line,
@@ -66,6 +68,19 @@ static void print_kernel(const texsurf_signature *signature, const texsurf_signa
     }
 }
 
+static json_t *uses_as_json(const texsurf_signature *signature, uint32_t param, uint32_t *next)
+{
+    json_t *uses = json_array();
+    for (texsurf_use_info use; take_use(signature, param, next, &use);)
+        uses = cli_json_append(
+            uses,
+            json_pack("{ss ss so sI sb}", "access", access_name(use.access), "instruction",
+                      use.instruction, "offset",
+                      use.offset == TEXSURF_OFFSET_ANY ? json_null() : json_integer(use.offset),
+                      "line", (json_int_t)use.line, "checked", (int)use.checked));
+    return uses;
+}
+
 static json_t *params_as_json(const texsurf_signature *signature, uint32_t count)
 {
     if (count == TEXSURF_PARAMS_UNKNOWN)
@@ -73,12 +88,7 @@ static json_t *params_as_json(const texsurf_signature *signature, uint32_t count
     json_t *params = json_array();
     uint32_t next = 0;
     for (uint32_t i = 0; i < count; i++) {
-        json_t *uses = json_array();
-        for (texsurf_use_info use; take_use(signature, i, &next, &use);)
-            uses = cli_json_append(
-                uses, json_pack("{ss ss sI sI sb}", "access", access_name(use.access),
-                                "instruction", use.instruction, "offset", (json_int_t)use.offset,
-                                "line", (json_int_t)use.line, "checked", (int)use.checked));
+        json_t *uses = uses_as_json(signature, i, &next);
         texsurf_param_info param;
         texsurf_signature_get_param(signature, i, &param, sizeof param);
         params = cli_json_append(params,
@@ -107,6 +117,26 @@ static void show_kernel(const texsurf_signature *signature, json_t **kernels)
                   params_as_json(signature, info.params)));
 }
 
+/* Print a variable that holds handles, or add it to `*variables` if that is given. */
+static void show_variable(const texsurf_signature *variable, json_t **variables)
+{
+    texsurf_signature_info info;
+    texsurf_param_info bytes;
+    texsurf_signature_get_info(variable, &info, sizeof info);
+    texsurf_signature_get_param(variable, 0, &bytes, sizeof bytes);
+    uint32_t next = 0;
+    if (variables) {
+        *variables = cli_json_append(
+            *variables, json_pack("{so so sI so}", "name", cli_json_text(info.name), "plain_name",
+                                  cli_json_text(info.plain_name), "size", (json_int_t)bytes.size,
+                                  "uses", uses_as_json(variable, 0, &next)));
+        return;
+    }
+    cli_print_line("variable %s, %u bytes", info.plain_name, bytes.size);
+    for (texsurf_use_info use; take_use(variable, 0, &next, &use);)
+        print_use(&use, &bytes);
+}
+
 static cli_status dump_ptx(const code_file *code, const char *path, bool json)
 {
     texsurf_ptx_info info;
@@ -124,14 +154,17 @@ static cli_status dump_ptx(const code_file *code, const char *path, bool json)
     json_t *kernels = json ? json_array() : NULL;
     for (uint32_t i = 0; i < info.kernels; i++)
         show_kernel(texsurf_ptx_get_signature(code->ptx, i), json ? &kernels : NULL);
+    json_t *variables = json ? json_array() : NULL;
+    for (uint32_t i = 0; texsurf_ptx_get_variable(code->ptx, i); i++)
+        show_variable(texsurf_ptx_get_variable(code->ptx, i), json ? &variables : NULL);
     if (!json)
         return CLI_OK;
-    return cli_print_json(json_pack("{so ss ss ss ss so}", "file", cli_json_text(path), "type",
+    return cli_print_json(json_pack("{so ss ss ss ss so so}", "file", cli_json_text(path), "type",
                                     code->program                       ? "source"
                                     : code->kind == TEXSURF_CODE_FATBIN ? "fatbin"
                                                                         : "ptx",
                                     "version", version, "target", info.target, "driver", driver,
-                                    "kernels", kernels));
+                                    "kernels", kernels, "variables", variables));
 }
 
 static cli_status show_loaded_kernels(const code_file *code, json_t **kernels)

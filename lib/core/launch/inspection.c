@@ -13,8 +13,11 @@ __attribute__((cold)) txs_words txs_name_argument(const txs_inspection *in, size
     if (offset > 0 || (signature->params && signature->params[index].size > sizeof(uint64_t)))
         snprintf(place, sizeof place, "byte %u of ", offset);
     txs_words name;
-    snprintf(name.text, sizeof name.text, "%sargument %zu of %.160s", place, index,
-             signature->plain_name);
+    if (signature->is_variable)
+        snprintf(name.text, sizeof name.text, "the handle for %.160s", signature->plain_name);
+    else
+        snprintf(name.text, sizeof name.text, "%sargument %zu of %.160s", place, index,
+                 signature->plain_name);
     return name;
 }
 

@@ -9,15 +9,16 @@
 #include "core/ptx/signature.h"
 
 typedef enum txs_operand_kind {
-    TXS_OPERAND_OTHER,    /* A constant, a global, or a register that cannot hold a handle. */
+    TXS_OPERAND_OTHER,    /* A constant, or a global or a register that cannot hold a handle. */
     TXS_OPERAND_REGISTER, /* Of 64 untyped or integer bits; or of 32 that were loaded. */
     TXS_OPERAND_VARIABLE, /* In parameter or local space. Its value is its address. */
     TXS_OPERAND_FUNCTION,
+    TXS_OPERAND_GLOBAL, /* A variable of the module that could hold a handle; its address, too. */
 } txs_operand_kind;
 
 typedef struct txs_operand {
     txs_operand_kind kind;
-    uint32_t index; /* Among its function's registers or variables, or among all functions. */
+    uint32_t index; /* Among its function's registers or variables, or among all of its kind. */
 } txs_operand;
 
 typedef enum txs_opcode {
@@ -86,6 +87,7 @@ typedef struct txs_code {
     TXS_VECTOR(txs_function) functions;
     TXS_VECTOR(txs_formal) formals;
     TXS_VECTOR(uint32_t) variables; /* The bytes of each. */
+    TXS_VECTOR(txs_formal) globals;
     TXS_VECTOR(txs_call) calls;
     TXS_VECTOR(txs_operand) actuals;
     TXS_VECTOR(txs_op) ops;
@@ -106,5 +108,9 @@ bool txs_code_peek_version(const char *text, size_t size, uint32_t version[2]);
  */
 texsurf_status txs_code_follow(const txs_code *code, uint32_t kernel, int64_t *budget,
                                texsurf_signature *signature, texsurf_error *err);
+
+/* Follow the module's variables through all kernels, and list those that hold a handle. */
+texsurf_status txs_code_follow_globals(const txs_code *code, txs_signatures *variables,
+                                       texsurf_error *err);
 
 #endif

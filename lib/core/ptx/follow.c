@@ -5,6 +5,8 @@
  * The frames' ops are run over and over, on sets of possible values, until no set grows. Branches
  * are ignored, so a parameter may be given a use that it never has, but it never lacks one: where
  * the trail ends, the parameter is marked as escaped.
+ *
+ * A module's variables are followed in the same way, in one more run that takes in all kernels.
  */
 #include "core/base/arithmetic.h"
 #include "core/ptx/code.h"
@@ -48,6 +50,7 @@ typedef struct follower {
     TXS_VECTOR(finding) findings;
     uint32_t stretch;
     const txs_token *reference;
+    bool follows_globals; /* They are then the first objects. */
 } follower;
 
 static bool can_go_on(const follower *f)
@@ -61,12 +64,13 @@ static bool afford_cells(follower *f, uint64_t count)
     return can_go_on(f);
 }
 
-static bool add_object(follower *f, uint32_t bytes)
+static bool add_object(follower *f, uint32_t bytes, bool is_global)
 {
     txs_frame_object object = {f->memory.words.size.count,
-                               bytes <= MAX_OBJECT_BYTES ? bytes / TXS_WORD_BYTES : 0, false};
+                               bytes <= MAX_OBJECT_BYTES ? bytes / TXS_WORD_BYTES : 0,
+                               .has_any_word = is_global};
     return afford_cells(f, 1 + object.words) &&
-           TXS_GROW(f->memory.words, object.words, &f->outcome) &&
+           TXS_GROW(f->memory.words, object.words + is_global, &f->outcome) &&
            TXS_PUSH(f->memory.objects, object, &f->outcome);
 }
 
@@ -75,7 +79,7 @@ static bool add_frame(follower *f, const txs_function *function, uint32_t caller
     frame added = {function, caller, f->cells.size.count, f->memory.objects.size.count,
                    f->callees.size.count};
     for (uint32_t i = 0; i < function->variables.count; i++) {
-        if (!add_object(f, f->code->variables.items[function->variables.first + i]))
+        if (!add_object(f, f->code->variables.items[function->variables.first + i], false))
             return false;
     }
     return afford_cells(f, 1 + function->registers + function->calls.count) &&
@@ -88,6 +92,8 @@ static txs_value read_operand(const follower *f, const frame *in, txs_operand op
 {
     if (operand.kind == TXS_OPERAND_VARIABLE)
         return (txs_value){.count = 1, .origins = {{in->first_object + operand.index, 0}}};
+    if (operand.kind == TXS_OPERAND_GLOBAL && f->follows_globals)
+        return (txs_value){.count = 1, .origins = {{operand.index, 0}}};
     if (operand.kind == TXS_OPERAND_FUNCTION)
         return (txs_value){.count = 1, .origins = {{TXS_FUNCTION, (int32_t)operand.index}}};
     if (operand.kind != TXS_OPERAND_REGISTER)
@@ -158,7 +164,7 @@ static call_end formal(const follower *f, const frame *in, txs_range formals, ui
     return (call_end){in, f->code->formals.items[formals.first + i].operand};
 }
 
-/* Most calls pass on neither a handle nor a way to one. Any may lead to a texture reference. */
+/* Most calls pass on neither a handle nor a way to one. Any may lead to a global. */
 static bool is_worth_entering(follower *f, const frame *in, const txs_call *call)
 {
     for (uint32_t i = 0; i < call->params.count; i++) {
@@ -168,7 +174,7 @@ static bool is_worth_entering(follower *f, const frame *in, const txs_call *call
                 return true;
         }
     }
-    return f->code->references.size.count > 0;
+    return f->follows_globals || f->code->references.size.count > 0;
 }
 
 /* Under -G, even the toolkit's own calls with vector types go through a register. */
@@ -301,14 +307,11 @@ static txs_range words_of(const follower *f, uint32_t param)
     return (txs_range){object->first_word, object->words};
 }
 
-static void place_arguments(follower *f, uint32_t params)
+static void place_argument(follower *f, txs_range words)
 {
-    for (uint32_t param = 0; param < params; param++) {
-        txs_range words = words_of(f, param);
-        for (uint32_t word = words.first; word < words.first + words.count; word++)
-            f->memory.words.items[word].value =
-                (txs_value){.count = 1, .origins = {{TXS_ARGUMENT, (int32_t)word}}};
-    }
+    for (uint32_t word = words.first; word < words.first + words.count; word++)
+        f->memory.words.items[word].value =
+            (txs_value){.count = 1, .origins = {{TXS_ARGUMENT, (int32_t)word}}};
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -320,32 +323,51 @@ static int compare_findings(const void *left, const void *right)
     return (a->use > b->use) - (a->use < b->use);
 }
 
-static texsurf_status publish(follower *f, texsurf_signature *signature)
+static void sort_findings(follower *f)
+{
+    if (f->findings.size.count > 0)
+        qsort(f->findings.items, f->findings.size.count, sizeof(finding), compare_findings);
+}
+
+/* Words go in order, and `next` is the first finding that no earlier word has taken. */
+static texsurf_status publish_word(follower *f, uint32_t word, txs_slot slot, uint32_t *next,
+                                   texsurf_signature *signature)
 {
     const finding *findings = f->findings.items;
-    uint32_t count = f->findings.size.count;
-    if (count > 0)
-        qsort(f->findings.items, count, sizeof *findings, compare_findings);
+    slot.escapes |= f->memory.words.items[word].escaped;
+    slot.dereferenced = f->memory.words.items[word].dereferenced;
+    for (; *next < f->findings.size.count && findings[*next].word == word; ++*next)
+        TXS_TRY(txs_signature_add_use(signature, &slot, &f->code->uses.items[findings[*next].use],
+                                      f->outcome.err));
+    return txs_signature_add_slot(signature, &slot, f->outcome.err);
+}
 
+static texsurf_status publish(follower *f, texsurf_signature *signature)
+{
+    sort_findings(f);
     uint32_t next = 0;
     for (uint32_t param = 0; param < signature->param_count; param++) {
         txs_range words = words_of(f, param);
-        for (uint32_t i = 0; i < words.count; i++) {
-            const txs_word *word = &f->memory.words.items[words.first + i];
-            txs_slot slot = {.param = param,
-                             .offset = i * TXS_WORD_BYTES,
-                             .escapes = word->escaped,
-                             .dereferenced = word->dereferenced};
-            for (; next < count && findings[next].word == words.first + i; next++)
-                TXS_TRY(txs_signature_add_use(
-                    signature, &slot, &f->code->uses.items[findings[next].use], f->outcome.err));
-            TXS_TRY(txs_signature_add_slot(signature, &slot, f->outcome.err));
-        }
+        for (uint32_t i = 0; i < words.count; i++)
+            TXS_TRY(publish_word(f, words.first + i,
+                                 (txs_slot){.param = param, .offset = i * TXS_WORD_BYTES}, &next,
+                                 signature));
     }
     if (f->reference)
         return txs_copy_text(f->reference->text, f->reference->length, &signature->reference,
                              f->outcome.err);
     return TEXSURF_OK;
+}
+
+static texsurf_status finish(follower *f)
+{
+    free(f->memory.objects.items);
+    free(f->memory.words.items);
+    free(f->frames.items);
+    free(f->cells.items);
+    free(f->callees.items);
+    free(f->findings.items);
+    return f->outcome.status;
 }
 
 texsurf_status txs_code_follow(const txs_code *code, uint32_t kernel, int64_t *budget,
@@ -354,18 +376,64 @@ texsurf_status txs_code_follow(const txs_code *code, uint32_t kernel, int64_t *b
     int64_t steps = TXS_MIN(*budget, MAX_STEPS);
     follower f = {.code = code, .outcome.err = err, .memory.steps = steps};
     if (add_frame(&f, &code->functions.items[kernel], 0)) {
-        place_arguments(&f, signature->param_count);
+        for (uint32_t param = 0; param < signature->param_count; param++)
+            place_argument(&f, words_of(&f, param));
         run_until_settled(&f);
         if (can_go_on(&f))
             f.outcome.status = publish(&f, signature);
     }
     *budget -= f.memory.steps > 0 ? steps - f.memory.steps : steps;
+    return finish(&f);
+}
 
-    free(f.memory.objects.items);
-    free(f.memory.words.items);
-    free(f.frames.items);
-    free(f.cells.items);
-    free(f.callees.items);
-    free(f.findings.items);
-    return f.outcome.status;
+/* Any word may be what an unknown index gives, so what escapes there escapes everywhere. */
+static texsurf_status publish_global(follower *f, uint32_t index, uint32_t *next,
+                                     txs_signatures *variables)
+{
+    const txs_frame_object *object = &f->memory.objects.items[index];
+    uint32_t any_word = object->first_word + object->words;
+    if (*next == f->findings.size.count || f->findings.items[*next].word > any_word)
+        return TEXSURF_OK;
+    if (!TXS_GROW(*variables, 1, &f->outcome))
+        return f->outcome.status;
+
+    const txs_formal *global = &f->code->globals.items[index];
+    texsurf_signature *variable = &variables->items[variables->size.count - 1];
+    TXS_TRY(
+        txs_signature_init(variable, global->name.text, global->name.length, 1, f->outcome.err));
+    variable->is_variable = true;
+    variable->params[0].size = global->bytes;
+    bool some_escape = false;
+    for (uint32_t word = object->first_word; word < any_word; word++) {
+        txs_slot slot = {.offset = (word - object->first_word) * TXS_WORD_BYTES,
+                         .escapes = f->memory.words.items[any_word].escaped};
+        TXS_TRY(publish_word(f, word, slot, next, variable));
+        some_escape |= f->memory.words.items[word].escaped;
+    }
+    return publish_word(f, any_word,
+                        (txs_slot){.offset = TEXSURF_OFFSET_ANY, .escapes = some_escape}, next,
+                        variable);
+}
+
+texsurf_status txs_code_follow_globals(const txs_code *code, txs_signatures *variables,
+                                       texsurf_error *err)
+{
+    if (code->globals.size.count == 0 || code->uses.size.count == 0)
+        return TEXSURF_OK;
+    follower f = {
+        .code = code, .outcome.err = err, .memory.steps = MAX_STEPS, .follows_globals = true};
+    for (uint32_t i = 0; i < code->globals.size.count; i++) {
+        if (!add_object(&f, code->globals.items[i].bytes, true))
+            return finish(&f);
+    }
+    place_argument(&f, (txs_range){0, f.memory.words.size.count});
+    for (uint32_t i = 0; i < code->functions.size.count && can_go_on(&f); i++) {
+        if (code->functions.items[i].is_kernel)
+            add_frame(&f, &code->functions.items[i], 0);
+    }
+    run_until_settled(&f);
+    sort_findings(&f);
+    for (uint32_t i = 0, next = 0; i < code->globals.size.count && can_go_on(&f); i++)
+        f.outcome.status = publish_global(&f, i, &next, variables);
+    return finish(&f);
 }

@@ -240,7 +240,7 @@ static bool lower_transfer(const instruction *in)
         op.offset > INT32_MAX / 2 || (lanes > 1 && !opens_with(values, '{')))
         return false;
 
-    if (!is_store && op.source.kind != TXS_OPERAND_OTHER)
+    if (!is_store && op.source.kind != TXS_OPERAND_OTHER && op.source.kind != TXS_OPERAND_GLOBAL)
         adopt_narrows(in, values);
     op.bytes = (uint8_t)type->bytes;
     op.is_float = type->kind == TXS_TYPE_FLOAT;

@@ -104,7 +104,9 @@ static void skip_source_position(txs_lexer *lexer)
 /* What stands before the names of a declaration. */
 typedef struct specifiers {
     bool in_registers;
-    bool in_frame; /* In parameter or local space. */
+    bool in_frame;  /* In parameter or local space. */
+    bool in_module; /* In global or constant space. */
+    uint32_t alignment;
     const txs_type *type;
     uint32_t bytes;
 } specifiers;
@@ -116,7 +118,7 @@ static specifiers read_specifiers(txs_lexer *lexer)
     while (lexer->token.kind == TXS_TOKEN_DOTTED) {
         txs_token word = txs_lexer_take(lexer);
         if (txs_token_is(&word, ".align"))
-            txs_lexer_expect_count(lexer);
+            found.alignment = txs_lexer_expect_count(lexer);
         else if (lexer->token.kind == '(')
             skip_brackets(lexer);
         else if (txs_vector_length_of(&word))
@@ -127,6 +129,8 @@ static specifiers read_specifiers(txs_lexer *lexer)
             found.in_registers = true;
         else if (txs_token_is(&word, ".param") || txs_token_is(&word, ".local"))
             found.in_frame = true;
+        else if (txs_token_is(&word, ".global") || txs_token_is(&word, ".const"))
+            found.in_module = true;
         else
             found.type = txs_type_of(&word);
     }
@@ -163,6 +167,12 @@ static txs_symbol new_symbol(txs_parser *parser, const specifiers *of, const txs
         symbol.operand = TXS_OPERAND_VARIABLE;
         symbol.index = function->variables.count++;
         (void)TXS_PUSH(code->variables, formal->bytes, &parser->outcome);
+    } else if (of->in_module && series == 0 && formal->bytes >= sizeof(uint64_t) &&
+               of->type->kind == TXS_TYPE_BITS &&
+               (of->alignment ? of->alignment : of->bytes) >= sizeof(uint64_t)) {
+        symbol.operand = TXS_OPERAND_GLOBAL;
+        symbol.index = code->globals.size.count;
+        (void)TXS_PUSH(code->globals, *formal, &parser->outcome);
     }
     return symbol;
 }
@@ -178,12 +188,16 @@ static txs_formal read_declarator(txs_parser *parser, const specifiers *of)
         txs_lexer_expect(lexer, '>', "\">\"");
     }
     while (txs_lexer_accept(lexer, '[')) {
-        /* Only a frame's sizes matter, and a global's may pass 32 bits. */
+        /* A global's size may pass 32 bits, and then it is of no interest. */
         uint32_t count = 0;
-        if (!of->in_frame)
+        if (!of->in_frame) {
+            if (lexer->token.kind != TXS_TOKEN_NUMBER ||
+                !txs_token_to_integer(&lexer->token, &count))
+                count = 0;
             txs_lexer_accept(lexer, TXS_TOKEN_NUMBER);
-        else if (lexer->token.kind != ']')
+        } else if (lexer->token.kind != ']') {
             count = txs_lexer_expect_count(lexer);
+        }
         formal.bytes = saturating_product(formal.bytes, count);
         txs_lexer_expect(lexer, ']', "\"]\"");
     }
@@ -462,6 +476,7 @@ void txs_code_dispose(txs_code *code)
     free(code->functions.items);
     free(code->formals.items);
     free(code->variables.items);
+    free(code->globals.items);
     free(code->calls.items);
     free(code->actuals.items);
     free(code->ops.items);

@@ -74,7 +74,7 @@ static texsurf_status describe_code(const txs_code *code, texsurf_ptx *ptx, texs
         TXS_TRY(txs_code_follow(code, i, &budget, signature, err));
         ptx->names[ptx->count - 1] = signature->name;
     }
-    return TEXSURF_OK;
+    return txs_code_follow_globals(code, &ptx->variables, err);
 }
 
 texsurf_status texsurf_ptx_read(const void *text, size_t size, texsurf_ptx **out,
@@ -122,6 +122,9 @@ void texsurf_ptx_release(texsurf_ptx *ptx)
         return;
     for (uint32_t i = 0; i < ptx->count; i++)
         txs_signature_dispose(&ptx->signatures[i]);
+    for (uint32_t i = 0; i < ptx->variables.size.count; i++)
+        txs_signature_dispose(&ptx->variables.items[i]);
+    free(ptx->variables.items);
     free(ptx->signatures);
     free(ptx->names);
     free(ptx->target);
@@ -163,9 +166,13 @@ texsurf_status txs_ptx_join(texsurf_ptx **all, texsurf_ptx *part, texsurf_error 
         *all = part;
         return TEXSURF_OK;
     }
-    texsurf_status status = move_kernels(*all, part, err);
+    txs_outcome outcome = {move_kernels(*all, part, err), err};
+    for (uint32_t i = 0; i < part->variables.size.count; i++) {
+        if (TXS_PUSH((*all)->variables, part->variables.items[i], &outcome))
+            part->variables.items[i] = (texsurf_signature){0};
+    }
     texsurf_ptx_release(part);
-    return status;
+    return outcome.status;
 }
 
 void texsurf_ptx_get_info(const texsurf_ptx *ptx, texsurf_ptx_info *info, size_t size)
@@ -183,6 +190,11 @@ void texsurf_ptx_get_info(const texsurf_ptx *ptx, texsurf_ptx_info *info, size_t
 const texsurf_signature *texsurf_ptx_get_signature(const texsurf_ptx *ptx, uint32_t index)
 {
     return ptx && index < ptx->count ? &ptx->signatures[index] : NULL;
+}
+
+const texsurf_signature *texsurf_ptx_get_variable(const texsurf_ptx *ptx, uint32_t index)
+{
+    return ptx && index < ptx->variables.size.count ? &ptx->variables.items[index] : NULL;
 }
 
 texsurf_status texsurf_ptx_find_signature(const texsurf_ptx *ptx, const char *name,

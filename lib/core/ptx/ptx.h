@@ -17,6 +17,7 @@ struct texsurf_ptx {
     uint32_t count;
     texsurf_signature *signatures;
     const char **names; /* Those of the signatures. */
+    txs_signatures variables;
 };
 
 /*

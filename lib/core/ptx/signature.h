@@ -47,12 +47,15 @@ struct texsurf_signature {
     char *reference;
     uint32_t param_count; /* May be TEXSURF_PARAMS_UNKNOWN. */
     txs_param *params;
+    bool is_variable; /* Its one parameter stands for a variable of the module. */
     uint32_t max_threads;
     uint32_t required_block[3];
     txs_clustering clustering;
     TXS_VECTOR(txs_use) uses;
     TXS_VECTOR(txs_slot) slots; /* Those that do not escape. */
 };
+
+typedef TXS_VECTOR(texsurf_signature) txs_signatures;
 
 /* Name a zeroed signature and give it zeroed parameters. Dispose of it even if this fails. */
 texsurf_status txs_signature_init(texsurf_signature *signature, const char *name, size_t length,

@@ -132,6 +132,9 @@ static txs_value *find_word(txs_frame_memory *memory, txs_origin place, txs_tran
 {
     const txs_frame_object *object = &memory->objects.items[place.object];
     int32_t offset = add_offsets(place.offset, how.offset);
+    if (offset == TXS_ANY_OFFSET && object->has_any_word && how.bytes == TXS_WORD_BYTES &&
+        !object->escaped)
+        return &memory->words.items[object->first_word + object->words].value;
     if (offset < 0) {
         /* Floats at an index that varies are weights or sums, not a handle in disguise. */
         if (!how.is_float)
@@ -189,7 +192,7 @@ void txs_value_spread_escapes(txs_frame_memory *memory)
 {
     for (uint32_t i = 0; i < memory->objects.size.count; i++) {
         const txs_frame_object *object = &memory->objects.items[i];
-        uint32_t words = object->escaped ? object->words : 0;
+        uint32_t words = object->escaped ? object->words + object->has_any_word : 0;
         for (uint32_t word = 0; word < words; word++)
             txs_value_escape(memory, &memory->words.items[object->first_word + word].value);
         memory->steps -= 1 + words;

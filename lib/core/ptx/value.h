@@ -35,7 +35,8 @@ typedef struct txs_value {
 typedef struct txs_frame_object {
     uint32_t first_word;
     uint32_t words;
-    bool escaped; /* Code that we cannot see may read and write it. */
+    bool escaped;      /* Code that we cannot see may read and write it. */
+    bool has_any_word; /* One word more follows, which a load at an unknown offset gives. */
 } txs_frame_object;
 
 typedef struct txs_word {

@@ -5,7 +5,6 @@
 #include "cuda/module/jit.h"
 #include "cuda/module/link.h"
 #include "cuda/module/program.h"
-#include "cuda/resource/resources.h"
 
 #include <stdlib.h>
 
@@ -314,40 +313,4 @@ texsurf_program *texsurf_module_get_program(const texsurf_module *module)
 const char *texsurf_module_get_kernel_name(const texsurf_module *module, uint32_t index)
 {
     return index < module->kernel_count ? module->names[index] : NULL;
-}
-
-static texsurf_status build_global(txs_object *object, const void *input, texsurf_error *err)
-{
-    texsurf_buffer *buffer = (texsurf_buffer *)object;
-    const texsurf_module *module = (const texsurf_module *)object->parent;
-    const char *name = input;
-    char mangled[TXS_MAX_NAME];
-    const char *symbol = texsurf_program_get_symbol(module->program, name);
-    if (!symbol)
-        symbol = txs_mangle_variable(name, mangled) ? mangled : name;
-
-    size_t size = 0;
-    CUresult result = txs_cu.module_get_global(&buffer->address, &size, module->handle, symbol);
-    if (result == CUDA_ERROR_NOT_FOUND || !*symbol)
-        return txs_fail_rule(err, TEXSURF_RULE_GLOBAL_NAME,
-                             "no __device__ or __constant__ variable is named \"%.400s\": give its "
-                             "namespaces too, and do not make it static",
-                             name);
-    buffer->desc = *TEXSURF_BUFFER_DESC(.kind = TEXSURF_BUFFER_DEVICE, .size = size);
-    return txs_driver_status(result, "find the variable", err);
-}
-
-texsurf_status texsurf_module_get_global(texsurf_module *module, const char *name,
-                                         texsurf_buffer **out, texsurf_error *err)
-{
-    /* A variable's memory goes with its module. */
-    static const txs_object_class global_class = {.size = sizeof(texsurf_buffer)};
-    TXS_REQUIRE(out, err);
-    *out = NULL;
-    TXS_REQUIRE(module, err);
-    TXS_REQUIRE(name, err);
-    txs_recipe recipe = {&global_class, build_global, name, .parent = &module->base};
-    texsurf_status status;
-    *out = txs_object_create(module->base.context, &recipe, &status, err);
-    return status;
 }

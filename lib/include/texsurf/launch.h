@@ -5,7 +5,8 @@
  * The number and sizes of arguments are always checked where they are known. With PTX, so is each
  * handle, against the instructions that its parameter reaches: it is refused only if it suits none.
  * A size query counts only where nothing else is done with the handle. Null handles pass, and so do
- * those that the kernel reads from memory or stores there.
+ * those that the kernel reads from memory or stores there; for a module's variables, see
+ * texsurf_module_set_handle().
  */
 #ifndef TEXSURF_LAUNCH_H
 #define TEXSURF_LAUNCH_H

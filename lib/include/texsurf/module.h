@@ -6,6 +6,7 @@
 #define TEXSURF_MODULE_H
 
 #include <texsurf/buffer.h>
+#include <texsurf/launch.h>
 #include <texsurf/program.h>
 #include <texsurf/ptx.h>
 
@@ -108,6 +109,23 @@ TEXSURF_API const char *texsurf_module_get_kernel_name(const texsurf_module *mod
  */
 TEXSURF_API texsurf_status texsurf_module_get_global(texsurf_module *module, const char *name,
                                                      texsurf_buffer **out, texsurf_error *err);
+
+/**
+ * Put a texture or a surface in a variable, in stream order. With PTX, it is first checked as an
+ * argument is, against what the module's kernels do with those bytes. It does not wait, and can be
+ * captured. The variable holds no reference: release the object after the last launch that uses it.
+ *
+ * @param name    as for texsurf_module_get_global()
+ * @param offset  bytes into the variable, a multiple of 8
+ * @param handle  from texsurf_arg_texture(), texsurf_arg_surface() or texsurf_arg_handle(), and
+ *                perhaps texsurf_arg_waive()
+ * @return a failure by `global-name`, `arg-offset`, `object-context` or a rule on handles
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_module_set_handle(texsurf_module *module, const char *name,
+                                                     uint64_t offset, texsurf_arg handle,
+                                                     struct CUstream_st *stream,
+                                                     texsurf_error *err);
 
 TEXSURF_END_DECLS
 

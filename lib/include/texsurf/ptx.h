@@ -93,6 +93,16 @@ TEXSURF_API texsurf_status texsurf_ptx_find_signature(const texsurf_ptx *ptx, co
                                                       const texsurf_signature **out,
                                                       texsurf_error *err);
 
+/**
+ * A `__device__` or `__constant__` variable from which some kernel takes a handle; NULL past the
+ * last. It has the variable's name, and one parameter that stands for the variable's bytes, with
+ * the uses of all kernels. It lives as long as @p ptx.
+ *
+ * @since 0.2
+ */
+TEXSURF_API const texsurf_signature *texsurf_ptx_get_variable(const texsurf_ptx *ptx,
+                                                              uint32_t index);
+
 TEXSURF_END_DECLS
 
 #endif

@@ -52,13 +52,16 @@ enum {
     TEXSURF_ACCESS_SURFACE_QUERY = 5, /**< `suq`. */
 };
 
+/** As an offset into a variable: it is indexed at run time. @since 0.2 */
+#define TEXSURF_OFFSET_ANY 0xFFFFFFFFU
+
 /** An instruction that a parameter can reach. Of several that ask the same of it, the first. */
 typedef struct texsurf_use_info {
     uint32_t struct_size;
     texsurf_access access;
     const char *instruction; /**< Such as "tex.2d.v4.f32.f32". */
     uint32_t param;
-    uint32_t offset; /**< Bytes into the parameter, if that is a struct. */
+    uint32_t offset; /**< Bytes into the parameter, if that is a struct; or ::TEXSURF_OFFSET_ANY. */
     uint32_t line;   /**< In the PTX, from 1. */
     /** 0 if the handle also goes where it cannot be followed, so that launches do not check it. */
     uint32_t checked;

@@ -212,6 +212,51 @@ START_TEST(the_compiler_gets_just_the_options_that_are_set)
 }
 END_TEST
 
+/* The handles in `camera` have a use each, and any of `table` is fetched, in a function. */
+static const char with_variables[] =
+    HEAD ".const .align 8 .b8 camera[24];\n"
+         ".global .align 8 .b8 table[32];\n"
+         ".global .align 8 .b8 unused[8];\n"
+         ".func look() {\n"
+         "    .reg .b64 %at, %index, %handle; .reg .b32 %v;\n"
+         "    mov.u64 %at, table; add.s64 %at, %at, %index; ld.global.u64 %handle, [%at];\n"
+         "    tex.2d.v4.u32.s32 {%v, %v, %v, %v}, [%handle, {0, 0}]; }\n"
+         ".entry first() {\n"
+         "    .reg .b64 %handle; .reg .f32 %v;\n"
+         "    ld.const.u64 %handle, [camera+8];\n"
+         "    tex.2d.v4.f32.s32 {%v, %v, %v, %v}, [%handle, {0, 0}]; }\n"
+         ".entry second() {\n"
+         "    .reg .b64 %handle; .reg .b32 %v;\n"
+         "    ld.const.u64 %handle, [camera+16]; sust.b.2d.b32.trap [%handle, {0, 0}], {%v};\n"
+         "    call look; }\n";
+
+START_TEST(a_handle_in_a_variable_is_checked_and_written)
+{
+    ASSERT_OK(load((txs_bytes){(const uint8_t *)with_variables, sizeof with_variables}));
+    texsurf_texture *integers = counting_texture(context, 0);
+    const texsurf_arg arg = texsurf_arg_texture(integers);
+#define SET(name, offset, value) texsurf_module_set_handle(module, name, offset, value, NULL, &err)
+    ASSERT_RULE(SET("camera", 8, arg), ARG_RESULT_TYPE);
+    ASSERT_SAYS(
+        "the handle for camera is a 2d texture (r32-uint); tex.2d.v4.f32.s32 at PTX line 14");
+    ASSERT_OK(SET("camera", 8, texsurf_arg_waive(arg, TEXSURF_RULE_ARG_RESULT_TYPE)));
+    ASSERT_RULE(SET("camera", 16, arg), ARG_KIND);
+    ASSERT_OK(SET("camera", 0, arg));
+    ASSERT_OK(SET("camera", 16, texsurf_arg_surface(NULL)));
+    ASSERT_RULE(SET("camera", 24, arg), ARG_OFFSET);
+    ASSERT_RULE(SET("camera", 4, arg), ARG_OFFSET);
+    ASSERT_RULE(SET("table", 8, texsurf_arg_handle(77)), ARG_HANDLE);
+    ASSERT_RULE(SET("unused", 0, texsurf_arg_u32(1)), ARG_KIND);
+    ASSERT_RULE(SET("absent", 0, arg), GLOBAL_NAME);
+
+    const double_log *sent = double_start_log();
+    ASSERT_OK(SET("table", 24, arg));
+    ck_assert_uint_eq(*(uint64_t *)(uintptr_t)sent->copy[0].to.address,
+                      texsurf_texture_get_handle(integers));
+    texsurf_texture_release(integers);
+}
+END_TEST
+
 SUITE("modules")
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -225,4 +270,5 @@ SUITE("modules")
     tcase_add_test(tests, a_cukernel_is_wrapped_as_its_function);
     tcase_add_test(tests, parts_are_linked_and_checked_by_their_ptx);
     tcase_add_test(tests, the_compiler_gets_just_the_options_that_are_set);
+    tcase_add_test(tests, a_handle_in_a_variable_is_checked_and_written);
 }

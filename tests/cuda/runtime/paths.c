@@ -324,6 +324,8 @@ static void launch(scene *own, const scene *lender)
                                TEXSURF_LAUNCH(.extent = {16}, .shared_bytes = 100000), args, 2,
                                stream, &err));
 
+    STEP(texsurf_module_set_handle(own->modules[0], "scratch", 8, args[0], stream, &err));
+
     texsurf_kernel_info info;
     texsurf_occupancy room;
     const texsurf_launch *together =
