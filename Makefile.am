@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(srcdir)/lib/include -I$(srcdir)/ptx \
-	-I$(srcdir)/lib -I$(srcdir)/tools -I$(srcdir)/tests $(CUDA_CPPFLAGS)
+AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(srcdir)/lib/include -Ilib/include \
+	-I$(srcdir)/ptx -I$(srcdir)/lib -I$(srcdir)/tools -I$(srcdir)/tests $(CUDA_CPPFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -fvisibility=hidden -ffp-contract=off \
 	$(FILE_DEPS_CFLAGS) $(FILE_TYPES_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
 AM_CXXFLAGS = -std=c++17 -Wall -Wextra -Wpedantic $(FILE_TYPES_CFLAGS)

@@ -13,8 +13,10 @@ AC_PROG_CC
 AC_PROG_CXX
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
-LT_INIT
+dnl So that a static library can go into a plugin.
+LT_INIT([pic-only])
 AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+AM_CONDITIONAL([STATIC_LIBRARIES], [test "$enable_static" = yes])
 AM_CONDITIONAL([SHARED_LIBRARIES], [test "$enable_shared" = yes])
 
 m4_ifndef([PKG_INSTALLDIR], [m4_fatal([pkg.m4 is missing: install pkg-config])])
@@ -32,7 +34,8 @@ TEXSURF_FIND_CUPTI
 TEXSURF_FIND_TEST_TOOLS
 TEXSURF_FIND_DLPACK
 
-AC_CONFIG_FILES([Makefile lib/texsurf.pc lib/texsurf-file.pc])
+AC_CONFIG_FILES([Makefile lib/texsurf.pc lib/texsurf-file.pc lib/texsurf-static.pc
+                 lib/texsurf-file-static.pc])
 AC_OUTPUT
 
 AC_MSG_NOTICE([$PACKAGE_STRING

@@ -34,6 +34,14 @@ pkginclude_HEADERS += \
 	lib/include/texsurf/texture.h \
 	lib/include/texsurf/version.h
 
+pkginclude_HEADERS += lib/include/texsurf/texsurf.hpp
+nodist_pkginclude_HEADERS = lib/include/texsurf/types.hpp
+BUILT_SOURCES += $(nodist_pkginclude_HEADERS)
+CLEANFILES += $(nodist_pkginclude_HEADERS)
+EXTRA_DIST += tools/dev/cxx-types.awk
+lib/include/texsurf/types.hpp: tools/dev/cxx-types.awk $(filter %.h,$(pkginclude_HEADERS))
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -f $^ >$@.tmp && mv $@.tmp $@
+
 pkginclude_HEADERS += lib/include/texsurf/device.cuh lib/include/texsurf/texel.h
 deviceincludedir = $(pkgincludedir)/device
 deviceinclude_HEADERS = \
@@ -50,6 +58,9 @@ DEVICE_INCLUDES = lib/include/texsurf/device.cuh lib/include/texsurf/texel.h $(d
 lib_LTLIBRARIES = libtexsurf.la
 noinst_LTLIBRARIES = libtexsurf-internal.la libtexsurf-common.la
 pkgconfig_DATA = lib/texsurf.pc
+if STATIC_LIBRARIES
+pkgconfig_DATA += lib/texsurf-static.pc
+endif
 EXTRA_DIST += lib/libtexsurf.sym lib/libtexsurf-file.sym
 
 libtexsurf_la_SOURCES =
@@ -79,6 +90,9 @@ if BUILD_FILE
 pkginclude_HEADERS += lib/include/texsurf/file.h
 lib_LTLIBRARIES += libtexsurf-file.la
 pkgconfig_DATA += lib/texsurf-file.pc
+if STATIC_LIBRARIES
+pkgconfig_DATA += lib/texsurf-file-static.pc
+endif
 endif
 libtexsurf_file_la_LIBADD = libtexsurf-common.la $(file_type_archives) $(FILE_DEPS_LIBS) \
 	$(FILE_TYPES_LIBS)
@@ -89,6 +103,16 @@ EXTRA_libtexsurf_file_la_DEPENDENCIES = lib/libtexsurf-file.sym libtexsurf.la $(
 if SHARED_LIBRARIES
 libtexsurf_file_la_LDFLAGS += -Wl,.libs/libtexsurf.so -Wl,-rpath,'$$ORIGIN'
 endif
+
+cmakedir = $(libdir)/cmake/texsurf
+cmake_DATA = lib/texsurf-config.cmake lib/texsurf-config-version.cmake
+CLEANFILES += $(cmake_DATA)
+EXTRA_DIST += $(cmake_DATA:=.in)
+lib/%.cmake: lib/%.cmake.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SED) -e 's|%libdir%|$(libdir)|' \
+		-e 's|%includedir%|$(includedir)|' -e 's|%VERSION%|$(VERSION)|' -e 's|%LIBS%|$(LIBS)|' \
+		-e 's|%FILE_LIBS%|$(FILE_TYPES_LIBS) $(FILE_DEPS_LIBS)|' \
+		-e 's|%FILE_LDFLAGS%|$(FILE_TYPES_LDFLAGS)|' $< >$@
 
 include lib/core/local.mk
 include lib/host/local.mk

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Compiles every C and CUDA block of the README and the manual. A C block without a main is taken
+# Compiles every C, C++ and CUDA block of the README and the manual. A C block without a main is taken
 # as the body of a function, among the variables of context.h.
 set -eu
 : "${srcdir:?}" "${builddir:?}" "${CC:?}"
@@ -7,8 +7,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 awk -v work="$work" '
-    /^```(c|cuda)$/ {
-        file = work "/" ++count ($0 == "```c" ? ".c" : ".cu")
+    /^```(c|cpp|cuda)$/ {
+        file = work "/" ++count "." ($0 == "```cuda" ? "cu" : substr($0, 4))
         printf "#line %d \"%s\"\n", FNR + 1, FILENAME >file
         next
     }
@@ -30,6 +30,11 @@ for block in "$work"/*.c; do
     # shellcheck disable=SC2086
     $CC -std=c11 -Wall -Werror -Wno-unused -fsyntax-only -I"$srcdir/tests/docs" \
         -I"$srcdir/lib/include" ${CUDA_CPPFLAGS-} "$block"
+done
+
+for block in "$work"/*.cpp; do
+    ${CXX:?} -std=c++20 -Wall -Wextra -Werror -fsyntax-only -I"$srcdir/lib/include" \
+        -I"$builddir/lib/include" "$block"
 done
 
 if [ -z "${NVRTC-}" ]; then

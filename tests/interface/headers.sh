@@ -19,6 +19,10 @@ for header in "$1"/texsurf/*.h; do
     done
 done
 
+# Part of it is made by the build.
+echo '#include <texsurf/texsurf.hpp>' | $CXX -x c++ -std=c++17 -fno-exceptions -Wall -Wextra \
+    -Wconversion -Wpedantic -Werror -fsyntax-only -I"$1" -I"${builddir-.}/lib/include" - || status=1
+
 for header in "$1"/texsurf/*.h; do
     name=texsurf/${header##*/}
     case $name in texsurf/file.h | texsurf/texel.h) continue ;; esac

@@ -40,6 +40,28 @@ programs_run() {
     ./program picture.png
 }
 
+# The archives go into a plugin, which then neither needs nor exports anything of ours.
+plugin_hides_the_library() {
+    package=texsurf-static source=docs/examples/host-image.c
+    ! has libtexsurf-file || package=texsurf-file-static source=tools/dev/test-picture.c
+    # shellcheck disable=SC2046 # A list of words.
+    $CC -shared -fPIC -Wl,--no-undefined "$srcdir/$source" $(pkg-config --cflags --libs $package) \
+        -lm -o plugin.so
+    ! { nm -D plugin.so && objdump -p plugin.so; } | grep 'texsurf\|txs_' ||
+        fail "a plugin that links $package needs or exports the library"
+}
+
+cmake_finds_the_package() {
+    command -v cmake >/dev/null || { echo "There is no cmake to try the package with." && return; }
+    cmake -S "$srcdir/tests/interface/cmake" -B cmake -Dtexsurf_DIR="$libdir/cmake/texsurf" >/dev/null
+    MAKEFLAGS='' cmake --build cmake >/dev/null
+    for program in cmake/with-*; do
+        "$program" picture.png
+    done
+    [ ! -f cmake/with-static ] || ! objdump -p cmake/with-static | grep 'NEEDED.*texsurf' ||
+        fail "texsurf::static links the shared library"
+}
+
 library_needs_only_libc() {
     others=$(objdump -p "$libdir/libtexsurf.so" | awk '$1 == "NEEDED" { print $2 }' |
         grep -Ev '^(libc|libdl|libpthread|ld-linux.*)\.so' || true)
@@ -68,6 +90,10 @@ if [ -f "$libdir/libtexsurf.so" ]; then
     library_needs_only_libc
     programs_run
 fi
-[ ! -f "$libdir/libtexsurf.a" ] || programs_run --static
+if [ -f "$libdir/libtexsurf.a" ]; then
+    programs_run --static
+    plugin_hides_the_library
+fi
+cmake_finds_the_package
 ! has texsurf || main_job_runs
 echo "The installed copy works:${parts% }"

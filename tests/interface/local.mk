@@ -4,6 +4,7 @@ TESTS += tests/interface/headers.sh tests/interface/layers.sh tests/interface/sy
 TESTS += tests/interface/configure.sh tests/interface/weight.sh
 EXTRA_DIST += \
 	tests/interface/baseline \
+	tests/interface/cmake/CMakeLists.txt \
 	tests/interface/configure.sh \
 	tests/interface/constants.txt \
 	tests/interface/headers.sh \
@@ -36,6 +37,10 @@ tests_interface_callers_cxx_host_SOURCES = tests/interface/callers/cxx-host.cpp 
 tests_interface_callers_cxx_host_LDADD = $(PUBLIC_LIBS)
 tests_interface_callers_cxx_gpu_SOURCES = tests/interface/callers/cxx-gpu.cpp tests/interface/callers/caller.hpp
 tests_interface_callers_cxx_gpu_LDADD = $(PUBLIC_LIBS)
+CXX_CALLERS += tests/interface/callers/cxx-header
+tests_interface_callers_cxx_header_SOURCES = tests/interface/callers/cxx-header.cpp
+tests_interface_callers_cxx_header_CXXFLAGS = $(AM_CXXFLAGS) -std=c++20
+tests_interface_callers_cxx_header_LDADD = $(PUBLIC_LIBS)
 
 CTYPES_CALLERS = tests/interface/callers/ctypes-host.py tests/interface/callers/ctypes-gpu.py
 check_PROGRAMS += $(CXX_CALLERS)

@@ -46,7 +46,8 @@
 #define TEXSURF_END_DECLS
 #endif
 
-/** A pointer to a temporary @p type that has its size and the given fields set. C only. */
+/** A pointer to a temporary @p type that has its size and the given fields set. C++ has
+ * texsurf.hpp. */
 #define TEXSURF_STRUCT(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
 
 /* What cuda.h calls CUcontext, CUstream and so on are pointers to these. */

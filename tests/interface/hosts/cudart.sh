@@ -8,7 +8,14 @@ case ${CFLAGS-} in
 *-fsanitize=*) skip "nvcc does not link a sanitizer's runtime" ;;
 esac
 
-CUDACXX=$CUDA_ROOT/bin/nvcc cmake -S "$examples/cudart" -B .
+# The build folder, laid out as an installation is.
+mkdir -p prefix/lib/cmake/texsurf
+ln -s "$srcdir/lib/include" prefix/include
+cp -P "$builddir"/.libs/libtexsurf.[as]* prefix/lib
+sed -e 's|%libdir%|/lib|; s|%includedir%|/include|; s|%LIBS%|-ldl -lpthread|; s|%[A-Z_]*%||' \
+    "$srcdir/lib/texsurf-config.cmake.in" >prefix/lib/cmake/texsurf/texsurf-config.cmake
+
+CUDACXX=$CUDA_ROOT/bin/nvcc cmake -S "$examples/cudart" -B . -DCMAKE_PREFIX_PATH="$PWD/prefix"
 MAKEFLAGS='' cmake --build .
 need_gpu
 ./beside-cudart

@@ -1,0 +1,16 @@
+# A stranger's project, which installed.sh builds with each target that the package has.
+cmake_minimum_required(VERSION 3.18)
+project(stranger LANGUAGES C)
+find_package(texsurf 0.1 REQUIRED)
+
+set(top "${CMAKE_CURRENT_SOURCE_DIR}/../../..")
+foreach(name texsurf static file file-static)
+    if(TARGET texsurf::${name})
+        if(name MATCHES file)
+            add_executable(with-${name} "${top}/tools/dev/test-picture.c")
+        else()
+            add_executable(with-${name} "${top}/docs/examples/host-image.c")
+        endif()
+        target_link_libraries(with-${name} PRIVATE texsurf::${name} m)
+    endif()
+endforeach()
