@@ -84,6 +84,8 @@ texsurf_SOURCES = \
 	tools/trace/ledger.h \
 	tools/trace/program.c \
 	tools/trace/program.h \
+	tools/trace/repeats.c \
+	tools/trace/repeats.h \
 	tools/trace/show.c \
 	tools/trace/show.h \
 	tools/trace/watch.c \

@@ -16,6 +16,8 @@ static const cli_option output_option = {
     .help = "write the trace here, and leave standard output to the program"};
 static const cli_option problems_option = {
     "problems", .help = "show only the calls that fail or break a rule, and the summary"};
+static const cli_option repeats_option = {
+    "repeats", .help = "show a problem in full each time, and not only the first three times"};
 static const cli_option profile_option = {
     "profile", "FILE",
     .help = "check against the limits that \"texsurf devices --json\" wrote, not this GPU's"};
@@ -65,6 +67,8 @@ static cli_status run_trace(const cli_args *args)
         CLI_TRY(cli_load_profile(cli_get(args, &profile_option), NULL, &profile));
     trace_watch watch = {.as_json = cli_has(args, &cli_json_option),
                          .problems_only = cli_has(args, &problems_option),
+                         .folds_repeats =
+                             !cli_has(args, &cli_json_option) && !cli_has(args, &repeats_option),
                          .profile = profile};
 
     trace_program program = {.socket = -1, .signals = -1};
@@ -94,9 +98,9 @@ const cli_command trace_command = {
                "is 0 and the trace is not whole, the exit code is 1.",
     .examples = CLI_LINES("-- ./render scene.obj", "--problems -- python3 train.py",
                           "--json -o trace.jsonl -- ./render scene.obj"),
-    .groups = CLI_GROUPS(
-        CLI_GROUP("Options", &output_option, &problems_option, &profile_option, &cli_json_option),
-        &cli_message_group),
+    .groups = CLI_GROUPS(CLI_GROUP("Options", &output_option, &problems_option, &repeats_option,
+                                   &profile_option, &cli_json_option),
+                         &cli_message_group),
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run_trace,

@@ -128,6 +128,12 @@ void trace_show_call(json_t *line)
     }
 }
 
+void trace_show_repeat(json_t *line)
+{
+    show_headline(line);
+    show_row(json_is_true(json_object_get(line, "ok")) ? "warning" : "failed", "as before");
+}
+
 static void append_count(text *to, const json_t *line, const char *plural, const char *singular)
 {
     long long count = number_at(line, plural);

@@ -8,6 +8,7 @@
 bool trace_is_problem(const json_t *line);
 
 void trace_show_call(json_t *line);
+void trace_show_repeat(json_t *line);
 void trace_show_summary(json_t *line);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "trace/call.h"
 #include "trace/fields.h"
+#include "trace/repeats.h"
 #include "trace/show.h"
 
 #include <texsurf/device.h>
@@ -15,6 +16,7 @@ typedef struct trace_process {
     trace_ledger ledger;
     trace_call *running;
     json_int_t copies, failed, warned;
+    json_t *problem_kinds;
     struct trace_process *next;
 } trace_process;
 
@@ -73,6 +75,7 @@ static trace_process *find_process(trace_watch *watch, const trace_record *recor
     }
     if ((*link = allocate(watch, sizeof **link))) {
         (*link)->start.pid = record->pid;
+        (*link)->problem_kinds = json_object();
         trace_ledger_open(&(*link)->ledger);
     }
     return *link;
@@ -116,8 +119,10 @@ static void end_calls(trace_watch *watch, trace_process *process, const trace_re
         process->copies += ok && call->record.event == TRACE_COPY;
         process->failed += !ok;
         process->warned += ok && trace_is_problem(line);
-        if (trace_is_problem(line) || !watch->problems_only)
-            print(watch, line, trace_show_call);
+        bool folded = watch->folds_repeats && trace_is_problem(line) &&
+                      trace_is_repeat(process->problem_kinds, line);
+        if ((trace_is_problem(line) && !folded) || !watch->problems_only)
+            print(watch, line, folded ? trace_show_repeat : trace_show_call);
         else
             json_decref(line);
         *link = call->next;
@@ -180,6 +185,8 @@ void trace_watch_finish(trace_watch *watch)
         end_calls(watch, process, NULL);
         if (!*process->start.trouble)
             print(watch, summarize(process), trace_show_summary);
+        trace_show_repeats(process->problem_kinds);
+        json_decref(process->problem_kinds);
         trace_ledger_close(&process->ledger);
     }
     for (trace_device *device; (device = watch->devices); free(device)) {

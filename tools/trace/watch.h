@@ -7,6 +7,7 @@
 typedef struct trace_watch {
     bool as_json;
     bool problems_only;
+    bool folds_repeats;
     const texsurf_profile *profile; /* NULL takes each call's own GPU's. */
 
     cli_status status; /* Whether the trace is whole. */

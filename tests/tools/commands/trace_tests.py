@@ -49,6 +49,16 @@ class Trace(CommandTest):
         _, *calls, _ = self.lines("hidden")
         self.assertEqual(list(map(rules, calls)), [[], ["copy-wide-rows"], [], ["filter-integer"]])
 
+    def test_repeats_are_counted_and_a_new_problem_is_still_shown(self):
+        rounds = len(self.lines("loop")) - 2
+        folded = self.text(f"trace --problems -- {REHEARSAL} loop")
+        self.assertEqual(folded.count("[channel-count]"), 3)
+        self.assertEqual(folded.count("[foreign-handle]"), 1)
+        self.assertRegex(folded, rf"\n +{rounds - 3} more times, .*channel-count\n$")
+        self.assertEqual(self.text(f"trace -- {REHEARSAL} loop").count("as before"), rounds - 3)
+        whole = self.text(f"trace --problems --repeats -- {REHEARSAL} loop")
+        self.assertEqual(whole.count("[channel-count]"), rounds)
+
     def test_each_mistake_gets_its_rule(self):
         *calls, summary = self.lines("mistakes")
         self.assertEqual(

@@ -183,6 +183,11 @@ int main(int argc, char **argv)
         hidden_causes();
     if (strcmp(scene, "reuse") == 0)
         reuse();
+    for (size_t i = 0; strcmp(scene, "loop") == 0 && i < ROUNDS; i++) {
+        answer(array(1 + i, 4, 3, 0), refused);
+        if (i == 9)
+            answer(destroy(TRACE_ARRAY, 0xA1), refused);
+    }
     if (strcmp(scene, "crowd") == 0)
         crowd();
     return EXIT_SUCCESS;
