@@ -31,6 +31,7 @@ EXTRA_DIST += \
 	docs/examples/video-filter.cu \
 	docs/examples/volume.cu \
 	docs/files.md \
+	docs/guest.md \
 	docs/guide.md \
 	docs/kernels.md \
 	docs/lifetimes.md \

@@ -85,6 +85,12 @@ static void release_item(const item *item)
     texsurf_texture_release(item->texture);
 }
 
+static void release_item_after(worker *self, const item *item, CUstream stream)
+{
+    MUST(texsurf_array_release_after(item->array, stream, &err));
+    MUST(texsurf_texture_release_after(item->texture, stream, &err));
+}
+
 static void allocate_item(worker *self, item *item, uint32_t levels)
 {
     item->side = pick(self, WORKLOAD_CONTEXTS);
@@ -175,9 +181,9 @@ static void launch(worker *self)
     texsurf_buffer *out = buffer_for(self, &read, read.width);
     MUST(probe_launch(self->peek[read.side], read.width, texsurf_arg_texture(read.texture),
                       texsurf_arg_buffer(out), stream));
-    release_item(&read);
+    release_item_after(self, &read, stream);
     MUST(texsurf_buffer_read(out, 0, self->texels, 4 * read.width, stream, &err));
-    texsurf_buffer_release(out);
+    MUST(texsurf_buffer_release_after(out, stream, &err));
     EXPECT(!self->load->kernels_run || counts_from(self->texels, read.width, read.first));
 }
 
@@ -207,7 +213,7 @@ static void build_mips(worker *self)
     MUST(texsurf_array_generate_mips(chain.array, NULL, stream, &err));
     MUST(texsurf_array_read(chain.array, TEXSURF_REGION(.level = 5, .width = 1, .height = 1),
                             TEXSURF_TARGET(.host = &last, .size = sizeof last), stream, &err));
-    release_item(&chain);
+    release_item_after(self, &chain, stream);
     EXPECT(!self->load->kernels_run || last == colour);
 }
 
@@ -229,7 +235,10 @@ static void lend(worker *self)
                              &lent, &err));
     MUST(texsurf_array_read(read.array, NULL, TEXSURF_TARGET(.buffer = lent),
                             stream_of(self, read.side), &err));
-    texsurf_buffer_release(lent);
+    if (pick(self, 2))
+        texsurf_buffer_release(lent);
+    else
+        MUST(texsurf_buffer_release_after(lent, stream_of(self, read.side), &err));
     release_item(&read);
 }
 
@@ -250,6 +259,8 @@ static void keep_house(worker *self)
         equip(self, side);
     if (pick(self, 4) == 0)
         MUST(texsurf_context_collect(self->load->contexts[side], &err));
+    else
+        MUST(texsurf_context_poll(self->load->contexts[side], &err));
 
     if (self->current)
         EXPECT(DRIVER(cuCtxPopCurrent)(&self->current) == CUDA_SUCCESS);

@@ -188,6 +188,22 @@ class Run(CommandTest):
         (use,) = kernel["params"][1]["uses"]
         self.assertEqual((use["access"], use["line"], use["checked"]), ("surface write", 12, True))
 
+    def test_dump_shows_handles_in_variables(self):
+        self.write(
+            "v.ptx",
+            b""".version 8.0 .target sm_52 .const .align 8 .b8 table[16];
+            .entry k() { .reg .b64 a, i, h; .reg .f32 v; mov.u64 a, table; add.s64 a, a, i;
+            ld.const.u64 h, [a]; tex.1d.v4.f32.s32 {v, v, v, v}, [h, {0}]; }""",
+        )
+        self.assertRegex(self.text("dump v.ptx"), r"table, 16 bytes\n +by an index: texture fetch")
+        (variable,) = self.objects("dump v.ptx")[0]["variables"]
+        self.assertEqual((variable["name"], variable["uses"][0]["offset"]), ("table", None))
+
+    def test_a_cluster_is_checked(self):
+        self.write("c.ptx", b".version 8.0 .target sm_90 .entry k() .maxclusterrank 2 { ret; }")
+        self.texsurf("run c.ptx k --extent 99 --cluster 2 --cooperative --dry-run")
+        self.refused("run c.ptx k --extent 99 --cluster 2x2 --dry-run", "[launch-cluster]")
+
     def test_ptx_is_known_by_its_content(self):
         self.write("kernels.png", PTX)
         self.assertIn("fx::copy", self.text("dump kernels.png"))
