@@ -188,6 +188,7 @@ int main(int argc, char **argv)
 {
     size_t frames = argc > 1 ? strtoul(argv[1], NULL, 10) : 100000;
     expect_near("FRAMES", fmin((double)frames, WARM_FRAMES), WARM_FRAMES, 0);
+    setvbuf(stdout, NULL, _IOLBF, 0);
     busy_host host = open_host();
     texsurf_stream *own_stream;
     must(texsurf_stream_create(host.context, TEXSURF_STREAM_DESC(.non_blocking = 1), &own_stream,

@@ -44,9 +44,10 @@ static texsurf_status reuse_or_build(texsurf_context *context, const txs_recipe 
                                      txs_object **out, texsurf_error *err)
 {
     const txs_object_class *class = recipe->class;
-    txs_poll_quietly(context);
-    if (class->reuse && !recipe->borrowed &&
-        atomic_load(&context->retired.waiting_to_end.objects)) {
+    bool may_reuse = class->reuse && !recipe->borrowed;
+    if (may_reuse)
+        txs_poll_quietly(context);
+    if (may_reuse && atomic_load(&context->retired.waiting_to_end.objects)) {
         /* The spares of a context that was reset or forked are of no use. */
         txs_scope scope;
         TXS_TRY(txs_enter(context, &scope, err));
@@ -158,17 +159,21 @@ static texsurf_status mark(txs_object *object, CUstream stream, texsurf_error *e
     return status;
 }
 
+static texsurf_status drop_after(txs_object *object, CUstream stream, texsurf_error *err)
+{
+    texsurf_status status = mark(object, stream, err);
+    if (status != TEXSURF_OK)
+        atomic_store(&object->used_anywhere, true);
+    drop(object, false);
+    return status;
+}
+
 texsurf_status txs_object_release_after(void *object, CUstream stream, texsurf_error *err)
 {
     if (!object)
         return TEXSURF_OK;
     texsurf_context *context = texsurf_context_retain(((txs_object *)object)->context);
-    texsurf_status status = mark(object, stream, err);
-    if (status == TEXSURF_OK)
-        txs_object_release_unused(object);
-    else
-        txs_object_release(object);
-    /* Marks must not pile up on an object that has other references. */
+    texsurf_status status = drop_after(object, stream, err);
     txs_collect_if_due(context);
     texsurf_context_release(context);
     return status;
@@ -176,7 +181,9 @@ texsurf_status txs_object_release_after(void *object, CUstream stream, texsurf_e
 
 void txs_object_release_quietly(void *object, CUstream stream)
 {
-    if (object && mark(object, stream, NULL) != TEXSURF_OK)
-        atomic_store(&((txs_object *)object)->used_anywhere, true);
-    drop(object, false);
+    if (!object)
+        return;
+    texsurf_context *context = ((txs_object *)object)->context;
+    drop_after(object, stream, NULL);
+    txs_poll_quietly(context);
 }

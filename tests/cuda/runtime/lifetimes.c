@@ -297,7 +297,10 @@ START_TEST(a_loop_that_creates_and_releases_stays_bounded)
     texsurf_array *array = counting_array(context, 0);
     for (int i = 0; i < 200; i++) {
         make_decoys(array);
-        ck_assert_int_le(ledger_balance() - before, 4096 + 1);
+        /* Those past the bound end once the GPU has reached their mark, which is a handle too. */
+        ASSERT_OK(texsurf_context_synchronize(context, &err));
+        ASSERT_OK(texsurf_context_poll(context, &err));
+        ck_assert_int_le(ledger_balance() - before, 4096 + 2);
     }
     texsurf_array_release(array);
 }

@@ -243,6 +243,8 @@ texsurf_status txs_check_bounds(texsurf_context *context, bool waits_to_end, boo
     uint32_t flags = context->desc.flags;
     if (!(flags & TEXSURF_CONTEXT_NEVER_STALL) || flags & TEXSURF_CONTEXT_MANUAL_COLLECT)
         return TEXSURF_OK;
+    if (is_overfull(context))
+        txs_poll_quietly(context);
 
     const txs_tally *tally = &context->retired.all;
     txs_bound bound = context->collector.total;

@@ -44,7 +44,7 @@ texsurf_status txs_poll(texsurf_context *context, texsurf_error *err);
 /* After a release: poll, mark or wait, as the bounds need and the context's flags allow. */
 void txs_collect_if_due(texsurf_context *context);
 
-/* Before a create: poll, and end no loan. */
+/* Poll, and end no loan. */
 void txs_poll_quietly(texsurf_context *context);
 
 /* Where no collect may keep the bounds, refuse an object of a kind that has outgrown its own. */
