@@ -294,13 +294,16 @@ START_TEST(a_loop_that_creates_and_releases_stays_bounded)
         texsurf_array_release(array);
         ck_assert_int_le(ledger_balance() - before, 2);
     }
+    /* Without this, the last two would stay as spares. */
+    ASSERT_OK(texsurf_context_collect(context, &err));
     texsurf_array *array = counting_array(context, 0);
+    before = ledger_balance();
     for (int i = 0; i < 200; i++) {
         make_decoys(array);
         /* Those past the bound end once the GPU has reached their mark, which is a handle too. */
         ASSERT_OK(texsurf_context_synchronize(context, &err));
         ASSERT_OK(texsurf_context_poll(context, &err));
-        ck_assert_int_le(ledger_balance() - before, 4096 + 2);
+        ck_assert_int_le(ledger_balance() - before, 4096 + 1);
     }
     texsurf_array_release(array);
 }
