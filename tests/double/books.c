@@ -1,6 +1,6 @@
 #include "double/books.h"
 
-record *living;
+record *living[KINDS];
 
 static record *dead;
 static unsigned abandoned;
@@ -38,7 +38,7 @@ void *open_record(kind kind, size_t size)
 {
     record *opened = allocate(size);
     *opened = (record){.kind = kind, .alive = true, .context = current_context()};
-    link_record(&living, opened);
+    link_record(&living[kind], opened);
     return opened;
 }
 
@@ -53,7 +53,7 @@ void *open_part(kind kind, size_t size, record *owner)
 
 static void bury(record *record)
 {
-    unlink_record(&living, record);
+    unlink_record(&living[record->kind], record);
     link_record(&dead, record);
     record->alive = false;
     free(record->data);
@@ -62,11 +62,14 @@ static void bury(record *record)
 
 void close_record(record *closed)
 {
-    for (record *part = living, *next; part && closed->parts; part = next) {
-        next = part->next;
-        if (part->owner == closed) {
-            closed->parts--;
+    for (kind kind = 0; kind < KINDS && closed->parts; kind++) {
+        FOR_EACH(part, kind)
+        {
+            if (part->owner != closed)
+                continue;
             bury(part);
+            if (--closed->parts == 0)
+                break;
         }
     }
     bury(closed);
@@ -75,15 +78,17 @@ void close_record(record *closed)
 void reopen_record(record *record)
 {
     unlink_record(&dead, record);
-    link_record(&living, record);
+    link_record(&living[record->kind], record);
     record->alive = true;
 }
 
 void close_contents(CUcontext context, bool leaked)
 {
-    for (record *left = living, *next; left; left = next) {
-        next = left->next;
-        if (left->context == context) {
+    for (kind kind = 0; kind < KINDS; kind++) {
+        FOR_EACH(left, kind)
+        {
+            if (left->context != context)
+                continue;
             abandoned += leaked && !left->owner && left->kind != KIND_CONTEXT;
             bury(left);
         }
@@ -119,8 +124,12 @@ unsigned double_handles(void)
 {
     CONTROL();
     unsigned count = abandoned;
-    for (const record *record = living; record; record = record->next)
-        count += !record->owner;
+    for (kind kind = 0; kind < KINDS; kind++) {
+        FOR_EACH(found, kind)
+        {
+            count += !found->owner;
+        }
+    }
     return count;
 }
 

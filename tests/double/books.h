@@ -27,6 +27,7 @@ typedef enum kind {
     KIND_SHAREABLE,
     KIND_POOL,
     KIND_LINKER,
+    KINDS
 } kind;
 
 /* The start of every handle's struct. It outlives the handle, so that a late use is recognized. */
@@ -87,12 +88,13 @@ typedef struct memory {
     CUmemoryPool pool; /* Unless it is the device's own. */
 } memory;
 
-/* The newest record that is alive. */
-extern record *living;
+/* The newest record of each kind that is alive. */
+extern record *living[KINDS];
 
+/* The body may close the record that it is given. */
 #define FOR_EACH(name, wanted)                                                                     \
-    for (record * (name) = living; (name); (name) = (name)->next)                                  \
-        if ((name)->kind == (wanted))
+    for (record * (name) = living[wanted], *after; (name) && (after = (name)->next, true);         \
+         (name) = after)
 
 /* Zeroed bytes. The double itself never runs out of memory. */
 void *allocate(size_t size);

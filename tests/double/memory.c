@@ -16,8 +16,13 @@ void double_set_capacity(uint64_t bytes)
 static uint64_t free_bytes(void)
 {
     uint64_t used = 0;
-    for (const record *record = living; record; record = record->next)
-        used += record->context->device == current_context()->device ? record->device_bytes : 0;
+    for (kind kind = 0; kind < KINDS; kind++) {
+        FOR_EACH(found, kind)
+        {
+            if (found->device_bytes && found->context->device == current_context()->device)
+                used += found->device_bytes;
+        }
+    }
     return used < capacity ? capacity - used : 0;
 }
 
