@@ -23,12 +23,13 @@ static void destroy(txs_object *object)
     }
 }
 
-/* Its own surfaces and textures are as good as new. */
+/* Its own surfaces are as good as new, and so are its textures, if they leave room for more. */
 static bool reuse(txs_object *spare, const void *input)
 {
     texsurf_array *array = (texsurf_array *)spare;
     if (memcmp(&array->desc, input, sizeof array->desc) != 0)
         return false;
+    txs_array_make_room_for_textures(array);
     atomic_store(&array->relays, NULL);
     for (uint32_t level = 0; level < array->desc.levels; level++)
         atomic_store(&array->zeroed_relays[level], 0);

@@ -83,3 +83,15 @@ void txs_array_free_textures(txs_object *array)
         kept = next;
     }
 }
+
+void txs_array_make_room_for_textures(texsurf_array *array)
+{
+    unsigned count = 0;
+    for (struct txs_kept_texture *kept = atomic_load(&array->textures); kept; kept = kept->next)
+        count++;
+    if (count < MOST_KEPT)
+        return;
+    txs_array_destroy_textures(array);
+    txs_array_free_textures(&array->base);
+    atomic_store(&array->textures, NULL);
+}

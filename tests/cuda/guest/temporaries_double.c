@@ -135,6 +135,26 @@ START_TEST(border_colours_keep_no_more_than_32_textures)
 }
 END_TEST
 
+START_TEST(textures_do_not_pile_up_on_an_array_that_is_reused)
+{
+    host host = open_host(NULL);
+    texsurf_array *target = make_plane(&host, 4);
+    for (int border = 0; border < 100; border++) {
+        texsurf_array *source = make_plane(&host, 8);
+        start_capture(&host);
+        resample_with_border(target, source, border, host.captured);
+        assert_undisturbed(&host);
+        ASSERT_OK(texsurf_array_release_after(source, host.ours, &err));
+        catch_up(&host, host.ours);
+        ck_assert_uint_le(double_calls("cuTexObjectCreate") - double_calls("cuTexObjectDestroy"),
+                          32);
+    }
+    ck_assert_uint_eq(retired_objects(host.context), 1);
+    texsurf_array_release(target);
+    close_host(&host);
+}
+END_TEST
+
 SUITE("temporaries")
 {
     tcase_add_checked_fixture(tests, NULL, assert_books_closed);
@@ -142,4 +162,5 @@ SUITE("temporaries")
     tcase_add_test(tests, temporary_memory_spares_a_capture_on_another_stream);
     tcase_add_test(tests, a_collect_or_a_trim_finds_memory_before_it_is_called_short);
     tcase_add_loop_test(tests, border_colours_keep_no_more_than_32_textures, 0, 2);
+    tcase_add_test(tests, textures_do_not_pile_up_on_an_array_that_is_reused);
 }
