@@ -19,6 +19,8 @@ enum {
     ROWS = HEIGHT * 3 / 2,
     POOL = 8,
     WARM_FRAMES = 100,
+    REPORT_FRAMES = 20000,
+    BINS = 20000, /* Of a microsecond each. The last takes all longer frames too. */
 };
 
 typedef struct frame {
@@ -172,6 +174,33 @@ static double now_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+typedef struct timings {
+    size_t frames;
+    size_t slow;
+    double sum;
+    double worst;
+    uint32_t bins[BINS];
+} timings;
+
+static void add_frame(timings *times, double ms)
+{
+    times->frames++;
+    times->slow += ms >= 1;
+    times->sum += ms;
+    times->worst = fmax(times->worst, ms);
+    times->bins[(size_t)fmin(ms * 1000, BINS - 1)]++;
+}
+
+static void print_times(const timings *times)
+{
+    size_t bin = 0;
+    for (size_t count = 0; count < times->frames - times->frames / 1000; bin++)
+        count += times->bins[bin];
+    double tail = bin < BINS ? fmin((double)bin / 1000, times->worst) : times->worst;
+    printf("  host ms a frame: mean %.3f, 99.9th percentile %.3f, worst %.3f; %zu took 1 or more\n",
+           times->sum / (double)times->frames, tail, times->worst, times->slow);
+}
+
 static void print_memory(const filter *filter, size_t frames)
 {
     struct rusage process;
@@ -198,9 +227,7 @@ int main(int argc, char **argv)
     open_filter(&filter, &host, stream);
 
     start_host(&host);
-    double sum = 0;
-    double worst = 0;
-    size_t slow = 0;
+    timings times = {0};
     for (size_t number = 0; number < frames; number++) {
         double start = now_ms();
         frame *frame = &filter.pool[number % POOL];
@@ -208,20 +235,19 @@ int main(int argc, char **argv)
         decode(frame, number, stream);
         filter_frame(&filter, frame, stream);
 
-        double took = now_ms() - start;
-        sum += took;
-        worst = fmax(worst, took);
-        slow += took >= 1;
-        if (number + 1 == WARM_FRAMES || number + 1 == frames)
-            print_memory(&filter, number + 1);
+        add_frame(&times, now_ms() - start);
+        if (times.frames == WARM_FRAMES || times.frames % REPORT_FRAMES == 0 ||
+            times.frames == frames) {
+            print_memory(&filter, times.frames);
+            print_times(&times);
+        }
     }
     for (int slot = 0; slot < POOL; slot++) {
         wait_for(&filter, &filter.pool[slot]);
         check_frame(&filter.pool[slot], slot, stream);
     }
     stop_host(&host);
-    printf("a frame took the host %.3f ms on average and %.3f at most; %zu took 1 ms or more\n",
-           sum / (double)frames, worst, slow);
+    puts("the pixels are right, the long kernel ran throughout, and the capture is whole");
 
     close_filter(&filter);
     texsurf_stream_release(own_stream);
