@@ -5,7 +5,13 @@
 # becomes a block, a call becomes the line "#name", and their parameters become 32-bit registers.
 #
 # A third of the text is opcodes, so one byte stands for each common one, with the end of the
-# statement before it. The strings for these bytes, from 128 on, go to the file named by `opcodes`.
+# statement before it. So it does for the commonest starts of operands. The strings for these bytes,
+# from 128 on, go to the file named by `opcodes`.
+
+BEGIN {
+    operand_count = split(",%rd ,%r ,%f ,%p ,%a ,%v %rd %r %f %p %a L__BB 0f00000000 0f3F800000",
+                          operands)
+}
 
 function emit(line)
 {
@@ -33,6 +39,8 @@ function commonest(    opcode, best)
 
 function print_abbreviated(row,    statements, count, i, opcode)
 {
+    for (i = 1; i <= operand_count; i++)
+        gsub(operands[i], sprintf("\\%o", 127 + i), row)
     count = split(row, statements, /;\\n/)
     printf "%s", statements[1]
     for (i = 2; i <= count; i++) {
@@ -172,7 +180,9 @@ name == "" && /^\.(func|extern|visible|global|const|shared)/ {
 /^\.address_size/ || depth == 0 && name != "" && (/;$/ || defined) { finish() }
 
 END {
-    for (byte = 128; byte < 256; byte++) {
+    for (byte = 1; byte <= operand_count; byte++)
+        print "\"" operands[byte] "\"," >opcodes
+    for (byte += 127; byte < 256; byte++) {
         opcode = commonest()
         bytes[opcode] = byte
         print "\";\\n" opcode "\"," >opcodes
