@@ -12,6 +12,8 @@ COMPILE_PTX = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 # Skeletons and pieces, as pieces.cuh explains them.
 PIECE_CUDA = \
 	ptx/access.cu \
+	ptx/blend/scale.cu \
+	ptx/blend/windows.cu \
 	ptx/copy/channels.cu \
 	ptx/copy/shuffle.cu \
 	ptx/copy/texels.cu \
@@ -26,6 +28,12 @@ PIECE_CUDA = \
 	ptx/resample/taps.cu \
 	ptx/sample/sample.cu
 PIECE_INCLUDES = \
+	ptx/blend/blend.h \
+	ptx/blend/functions.h \
+	ptx/blend/job.h \
+	ptx/blend/kernel.cuh \
+	ptx/blend/map.h \
+	ptx/blend/window.h \
 	ptx/copy/job.h \
 	ptx/copy/operand.cuh \
 	ptx/jobs.h \

@@ -37,6 +37,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/module/variable.c \
 	lib/cuda/module/whole_file.c \
 	lib/cuda/module/whole_file.h \
+	lib/cuda/ops/blend.c \
 	lib/cuda/ops/coefficients.c \
 	lib/cuda/ops/mips.c \
 	lib/cuda/ops/mips_plan.c \

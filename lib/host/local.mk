@@ -34,6 +34,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/image/strided.h \
 	lib/host/image/threads.c \
 	lib/host/image/threads.h \
+	lib/host/resample/blending.c \
+	lib/host/resample/blending.h \
 	lib/host/resample/coefficients.c \
 	lib/host/resample/interpolate.c \
 	lib/host/resample/interpolate.h \
@@ -41,6 +43,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/resample/prefilter.c \
 	lib/host/resample/resample.c \
 	lib/host/resample/resample.h \
+	lib/host/resample/scale.c \
+	lib/host/resample/windows.c \
 	lib/host/sampler/axis.h \
 	lib/host/sampler/border.c \
 	lib/host/sampler/border.h \

@@ -60,10 +60,12 @@ TESTS += tests/cuda/double-sent
 tests_cuda_double_sent_LDADD = $(TEST_LIBS) $(DOUBLE)
 tests_cuda_double_sent_LDFLAGS = $(double_ldflags)
 tests_cuda_double_sent_SOURCES = \
+	$(blend_cases) \
 	tests/cuda/copy/driver_copies_double.c \
 	tests/cuda/copy/jobs_double.c \
 	tests/cuda/copy/lanes_double.c \
 	tests/cuda/copy/lesser_devices_double.c \
+	tests/cuda/ops/blend_double.c \
 	tests/cuda/ops/mips_double.c \
 	tests/cuda/ops/prefilter_double.c \
 	tests/cuda/ops/resample_double.c \

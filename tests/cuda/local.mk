@@ -53,6 +53,13 @@ tests_cuda_gpu_resample_SOURCES = \
 	tests/host/resample/reference.c \
 	tests/support/gpu_main.c
 
+blend_cases = tests/cuda/ops/blend_cases.c tests/cuda/ops/blend_cases.h tests/host/resample/reference.c
+
+check_PROGRAMS += tests/cuda/gpu-blend
+TESTS += tests/cuda/gpu-blend
+tests_cuda_gpu_blend_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_blend_SOURCES = $(blend_cases) tests/cuda/ops/blend.c tests/support/gpu_main.c
+
 check_PROGRAMS += tests/cuda/gpu-kernels
 TESTS += tests/cuda/gpu-kernels tests/cuda/module/clang.sh tests/cuda/module/nvcc.sh
 EXTRA_DIST += tests/cuda/module/clang.sh tests/cuda/module/nvcc.sh

@@ -42,6 +42,7 @@ tests_host_test_resample_SOURCES = \
 	tests/host/resample/reference.c \
 	tests/host/resample/reference.h \
 	tests/host/resample/refusals.c \
+	tests/host/resample/windows.c \
 	tests/support/main.c
 
 EXTRA_DIST += \

@@ -64,6 +64,7 @@ static const char *const families[] = {
     "resample/{r32f rgba8}/2d-layered:256x256x1024/{nearest linear exact cubic},oblique,memory",
     "resample/{r8 rgba8 r32f}/" SQUARE "/{linear cubic},oblique,memory,{whole direct}",
     "resample/r32f/{" VOLUME " " UHD "}/{linear exact cubic},oblique,memory,{whole direct}",
+    "resample/{r8 rgba8 r32f}/{" UHD " " SQUARE "}/{area lanczos},{shrink2 shrink37 shrink8}",
     "resample/nv12/" UHD "/{nearest exact},oblique,memory,direct",
 
     "prefilter/{r8 rgba8 r32f}/{2d:1920x1080 " UHD " " SQUARE " 2d-layered:256x256x1024}/mirror",

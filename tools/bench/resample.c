@@ -43,6 +43,8 @@ texsurf_sampler bench_sampler(const bench_row *row)
     const bench_words *is = &row->is;
     return *TEXSURF_SAMPLER(.filter = is->linear    ? TEXSURF_FILTER_LINEAR
                                       : is->exact   ? TEXSURF_FILTER_EXACT
+                                      : is->area    ? TEXSURF_FILTER_AREA
+                                      : is->lanczos ? TEXSURF_FILTER_LANCZOS
                                       : is->nearest ? TEXSURF_FILTER_NEAREST
                                                     : TEXSURF_FILTER_CUBIC,
                             .address = is->wrap     ? TEXSURF_ADDRESS_WRAP
@@ -324,11 +326,11 @@ cli_status bench_prefilter(bench *bench, bench_result *result)
                             &result->limit_us);
 }
 
-static void shrink(texsurf_array_desc *desc, uint32_t by)
+static void shrink(texsurf_array_desc *desc, double by)
 {
-    desc->width = TXS_MAX(desc->width / by, 1);
-    desc->height = TXS_MAX(desc->height / by, 1);
-    desc->depth = TXS_MAX(desc->depth / by, 1);
+    desc->width = (uint32_t)fmax(desc->width / by, 1);
+    desc->height = (uint32_t)fmax(desc->height / by, 1);
+    desc->depth = (uint32_t)fmax(desc->depth / by, 1);
 }
 
 /* The row's size is that of the larger of source and target. */
@@ -342,7 +344,11 @@ static cli_status create_plane(bench *bench, plane *plane, bool chroma, bool pre
     }
     plane->to = plane->from;
     shrink(&plane->from, is->zoom2 ? 2 : 1);
-    shrink(&plane->to, is->shrink4 ? 4 : 1);
+    shrink(&plane->to, is->shrink2    ? 2
+                       : is->shrink37 ? 3.7
+                       : is->shrink4  ? 4
+                       : is->shrink8  ? 8
+                                      : 1);
     set_matrix(is, plane);
     CLI_TRY(create_source(bench, plane, prefilters && !is->direct));
     return is->memory ? CLI_OK : bench_random_array(bench, &plane->to, &plane->target.array);

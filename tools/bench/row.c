@@ -12,7 +12,8 @@ static const struct kind {
 } kinds[] = {
     {"mips", bench_mips, "mean|min|max"},
     {"resample", bench_resample,
-     "nearest|linear|exact|cubic [same|turn5|turn90|oblique|field] [zoom2|shrink4] "
+     "nearest|linear|exact|cubic|area|lanczos [same|turn5|turn90|oblique|field] "
+     "[zoom2|shrink2|shrink37|shrink4|shrink8] "
      "[clamp|wrap|mirror|border] [memory] [prefilter|whole|direct]"},
     {"prefilter", bench_prefilter, "clamp|wrap|mirror|border"},
     {"copy", bench_copy, "write|read|across|clear [rgb|planar] [chain] [idle|callers4|callers16]"},
@@ -95,6 +96,8 @@ static const char *find_clash(const bench_row *row)
     if (row->nv12 && !((is->direct || frames) && row->desc.shape == TEXSURF_SHAPE_2D &&
                        !is->field && row->desc.width % 2 == 0 && row->desc.height % 2 == 0))
         return "nv12 has an even 2d size, and is for frames or for direct resampling by a matrix";
+    if ((is->area || is->lanczos) && is->field)
+        return "area and lanczos are measured under a matrix, so they take no field";
     if (is->direct && !is->memory)
         return "direct needs the word memory too";
     if (is->prefilter && !is->cubic)
@@ -126,6 +129,8 @@ static const char *subfamily(const bench_row *row)
         return row->desc.shape == TEXSURF_SHAPE_2D ? "2d" : "layers";
     if (is->mean)
         return axes == 3 ? "3d" : "1d";
+    if (is->area || is->lanczos)
+        return is->area ? "area" : "lanczos";
     if (row->nv12 && is->direct)
         return "nv12";
     if (is->direct || is->whole)

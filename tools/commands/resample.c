@@ -92,6 +92,28 @@ static double estimate_seconds(const texsurf_sampler *sampler, const texsurf_ima
     return CLI_SECONDS_PER_SAMPLE * (double)texsurf_image_get_size(result) / format.block_bytes;
 }
 
+/* The longest step in the source from one texel of the output to the next. */
+static double longest_step(const texsurf_mapping *mapping, size_t axes)
+{
+    double longest = 0;
+    for (size_t column = 0; column < axes; column++) {
+        double length = 0;
+        for (size_t axis = 0; axis < axes; axis++)
+            length = hypot(length, mapping->matrix[axis * (axes + 1) + column]);
+        longest = fmax(longest, length);
+    }
+    return longest;
+}
+
+static void note_aliasing(texsurf_filter filter, double step)
+{
+    /* A rotation's steps are a last bit off. */
+    if (filter < TEXSURF_FILTER_AREA && step > 2.000001)
+        cli_note("%s skips texels when it shrinks by %.3g, so fine detail aliases; --filter area "
+                 "or lanczos takes them all",
+                 texsurf_filter_get_name(filter), step);
+}
+
 static cli_status resample_image(request *asked, texsurf_image **source, texsurf_image **result)
 {
     texsurf_array_desc desc = cli_image_desc(*source);
@@ -110,6 +132,7 @@ static cli_status resample_image(request *asked, texsurf_image **source, texsurf
                  asked->coords.host ? "displacement" : "matrix");
     if (asked->coords.host)
         sampler.normalized = 0;
+    note_aliasing(sampler.filter, longest_step(&asked->mapping, txs_shape_of(desc.shape)->axes));
     if (desc.levels > 1)
         cli_note("resampling level 0 of %u; \"texsurf mips\" builds a new chain", desc.levels);
 
@@ -154,12 +177,13 @@ const cli_command resample_command = {
                "texel coordinates of the input; --convention scipy takes SciPy's as it is. With "
                "--to-size alone, the input is scaled to the output. Each layer is resampled by "
                "itself.\n\n"
-               "The filters exact and cubic equal SciPy's orders 1 and 3. No filter averages: to "
-               "shrink by more than half, start from a --level that \"texsurf mips\" built. The "
+               "The filters exact and cubic equal SciPy's orders 1 and 3. To shrink, use area or "
+               "lanczos, which take every texel in. The "
                "output has the input's format, unless that is a block format or --to-format names "
                "another.",
     .examples =
         CLI_LINES("photo.png -o large.png --to-size 3840x2160 --filter cubic",
+                  "photo.png -o small.png --scale 0.1 --filter lanczos",
                   "photo.png -o level.png --rotate 3.5 --fit --address border --to-channels 3",
                   "scan.npy -o moved.npy --filter exact --convention scipy --matrix map.txt"),
     .groups =

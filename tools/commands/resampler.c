@@ -6,6 +6,9 @@
 
 #include <texsurf/check.h>
 
+#include <inttypes.h>
+#include <string.h>
+
 texsurf_format cli_float_format(texsurf_format format)
 {
     uint32_t channels = cli_format_info(format).channels;
@@ -14,12 +17,34 @@ texsurf_format cli_float_format(texsurf_format format)
     return floats;
 }
 
+/* The prefilter of a spline spreads every texel far and wide. */
+static void note_spoilers(const texsurf_image *image)
+{
+    texsurf_format_info format = cli_format_info(cli_image_desc(image).format);
+    if (format.number != TEXSURF_NUMBER_FLOAT || format.block_edge > 1)
+        return;
+    const unsigned char *data = texsurf_image_get_data(image, 0);
+    uint32_t bytes = format.channel_bits / 8, exponent = bytes == 2 ? 0x7C00 : 0x7F80;
+    uint64_t count = 0, size = texsurf_image_get_size(image);
+    for (uint64_t end = bytes; end <= size; end += bytes) {
+        uint16_t top;
+        memcpy(&top, data + end - sizeof top, sizeof top);
+        count += (top & exponent) == exponent;
+    }
+    if (count > 0)
+        cli_note("values that are NaN or infinite: %" PRIu64 "; cubic may spread one over its "
+                 "whole layer: fill them in first, or use exact or lanczos, which keep it nearby",
+                 count);
+}
+
 static cli_status prepare(texsurf_context *context, cli_resampler *resampler)
 {
     texsurf_image *texels = resampler->image;
     const texsurf_sampler *sampler = &resampler->sampler;
     bool cubic = sampler->filter == TEXSURF_FILTER_CUBIC;
     texsurf_error err;
+    if (cubic)
+        note_spoilers(texels);
     if (!context && !cubic)
         return CLI_OK;
     cli_show_stage(context ? "copying to the GPU" : "prefiltering", texsurf_image_get_size(texels));

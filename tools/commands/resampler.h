@@ -25,7 +25,7 @@ cli_status cli_resample(const cli_resampler *resampler, const texsurf_target *ta
 /* Whether a filter is computed from many fetches, so that no texture has it. */
 static inline bool cli_is_computed(texsurf_filter filter)
 {
-    return filter == TEXSURF_FILTER_EXACT || filter == TEXSURF_FILTER_CUBIC;
+    return filter >= TEXSURF_FILTER_EXACT;
 }
 
 /* The format of 32-bit floats that holds the samples of a format. */

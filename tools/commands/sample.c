@@ -430,7 +430,7 @@ static cli_status check_options(const cli_args *args, sampling *job)
                               "--normalized and --mip-filter, or --convention");
     if (cli_is_computed(sampler.filter))
         CLI_TRY(cli_forbid(args, CLI_OPTIONS(&explain_option, &cli_gather_option),
-                           "to exact and cubic, which do without the texture unit's filter"));
+                           "to filters but nearest and linear, which are the texture unit's"));
     CLI_TRY(cli_check_device_options(args));
     if (!cli_has(args, &at_option))
         return check_batch_options(args, job);

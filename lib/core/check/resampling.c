@@ -37,11 +37,11 @@ static texsurf_status check_source(const texsurf_array_desc *source, const texsu
         return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_SOURCE,
                              "sampler.mip_filter is set; resampling reads one level: leave it at "
                              "0, and name the level");
-    if (sampler->filter > TEXSURF_FILTER_CUBIC)
+    if (sampler->filter > TEXSURF_FILTER_LANCZOS)
         return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
                              "sampler.filter is %u; its values end at %d: use a TEXSURF_FILTER_ "
                              "constant",
-                             sampler->filter, TEXSURF_FILTER_CUBIC);
+                             sampler->filter, TEXSURF_FILTER_LANCZOS);
     if (sampler->filter != TEXSURF_FILTER_NEAREST && txs_format_is_integer(format))
         return txs_fail_rule(
             err, TEXSURF_RULE_FILTER_INTEGER,
@@ -63,6 +63,7 @@ static texsurf_status resolve_source(const texsurf_profile *profile,
 {
     TXS_TRY(check_source(source, &sampler, err));
     plan->filter = sampler.filter;
+    plan->by_windows = sampler.filter >= TEXSURF_FILTER_AREA;
     sampler.struct_size = sizeof sampler;
     sampler.filter = TEXSURF_FILTER_NEAREST;
     sampler.normalized = 1;

@@ -18,6 +18,7 @@ typedef struct txs_resample_plan {
     txs_resample_target target;
     texsurf_format source_format;
     texsurf_filter filter;
+    bool by_windows; /* It is work for host/resample/blending.h. */
     texsurf_address address[3];
     double border[4];
 

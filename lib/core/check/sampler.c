@@ -54,7 +54,7 @@ static void check_filters(txs_checker *checker, const texsurf_sampler *sampler)
         txs_refuse(checker, TEXSURF_RULE_FILTER_TEXTURE,
                    "sampler.filter is %s; a texture filters by nearest or linear: resample "
                    "instead, or use the device header's filter in a kernel",
-                   sampler->filter == TEXSURF_FILTER_EXACT ? "exact" : "cubic");
+                   texsurf_filter_get_name(sampler->filter));
     if (sampler->max_anisotropy > MAX_ANISOTROPY)
         txs_refuse(checker, TEXSURF_RULE_ANISOTROPY_RANGE,
                    "sampler.max_anisotropy is %u; the hardware goes up to %d: use that or less",
@@ -134,7 +134,7 @@ void txs_sampler_resolve(txs_checker *checker, texsurf_sampler *sampler, texsurf
                          const txs_format *format, uint32_t levels)
 {
     const txs_shape *row = txs_shape_of(shape);
-    check_known(checker, "filter", &sampler->filter, TEXSURF_FILTER_CUBIC, "TEXSURF_FILTER_");
+    check_known(checker, "filter", &sampler->filter, TEXSURF_FILTER_LANCZOS, "TEXSURF_FILTER_");
     check_known(checker, "mip_filter", &sampler->mip_filter, TEXSURF_MIP_FILTER_LINEAR,
                 "TEXSURF_MIP_FILTER_");
     sampler->normalized = sampler->normalized || row->faces > 1;

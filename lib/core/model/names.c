@@ -172,6 +172,8 @@ static const synonyms filters[] = {
     [TEXSURF_FILTER_LINEAR] = {"linear", "bilinear", "trilinear"},
     [TEXSURF_FILTER_EXACT] = {"exact", "1"},
     [TEXSURF_FILTER_CUBIC] = {"cubic", "bicubic", "tricubic", "bspline", "spline", "3"},
+    [TEXSURF_FILTER_AREA] = {"area", "box", "inter-area", "super"},
+    [TEXSURF_FILTER_LANCZOS] = {"lanczos", "lanczos3"},
 };
 
 static const synonyms addresses[] = {
@@ -220,7 +222,8 @@ texsurf_status texsurf_filter_from_name(const char *name, texsurf_filter *out, t
     if (find_synonym(filters, TXS_COUNT(filters), name, out))
         return TEXSURF_OK;
     return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
-                         "filter is \"%s\", which is unknown: use nearest, linear, exact or cubic",
+                         "filter is \"%s\", which is unknown: use nearest, linear, exact, cubic, "
+                         "area or lanczos",
                          name);
 }
 

@@ -116,8 +116,9 @@ static texsurf_status launch(call *run, const txs_operand *target, texsurf_error
         return txs_launch_prefilter(run->context, &run->plan, &source, target, run->stream, err);
     if (run->memory[COORDS])
         TXS_TRY(bring(run, COORDS, &coords, err));
-    return txs_launch_resampling(run->context, &run->plan, &source,
-                                 run->memory[COORDS] ? &coords : NULL, target, run->stream, err);
+    return (run->plan.by_windows ? txs_launch_blending : txs_launch_resampling)(
+        run->context, &run->plan, &source, run->memory[COORDS] ? &coords : NULL, target,
+        run->stream, err);
 }
 
 static texsurf_status locate(call *run, enum role role, texsurf_error *err)

@@ -129,10 +129,7 @@ static texsurf_status describe_values(const txs_resample_plan *plan, txs_resampl
 {
     const txs_format *format = txs_format_of(plan->source_format);
     for (unsigned channel = 0; channel < 4; channel++) {
-        unsigned bits = format->encoding == TXS_ENCODING_RGB10A2 ? texsurf_rgb10a2_bits(channel)
-                                                                 : format->channel_bits;
-        double one = format->srgb && channel < 3 ? TEXSURF_SRGB_ONE : (double)((1ULL << bits) - 1);
-        job->term_scale[channel] = bits ? (float)(1 / (TXS_TERM_ONE * one)) : 0;
+        job->term_scale[channel] = txs_term_scale(format, channel);
         job->border[channel] = (float)plan->border[channel];
     }
     return txs_pack_clear_value(plan->target.format, plan->border,

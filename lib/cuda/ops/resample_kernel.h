@@ -29,11 +29,19 @@ txs_resample_operand txs_describe_memory(const txs_operand *operand);
 unsigned txs_widest_access(const txs_resample_operand *operand, unsigned access,
                            unsigned texel_bytes);
 
+/* From a weighted sum of a channel's tiny terms to its value: see TXS_TERM_GAIN. */
+float txs_term_scale(const txs_format *format, unsigned channel);
+
 /* The coordinates are aligned as floats, or NULL if the plan has none. */
 texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resample_plan *plan,
                                      const txs_operand *source, const txs_operand *coords,
                                      const txs_operand *target, CUstream stream,
                                      texsurf_error *err);
+
+/* The same for a plan that has `by_windows`. */
+texsurf_status txs_launch_blending(texsurf_context *context, const txs_resample_plan *plan,
+                                   const txs_operand *source, const txs_operand *coords,
+                                   const txs_operand *target, CUstream stream, texsurf_error *err);
 
 /* The two operands may be the same. */
 texsurf_status txs_launch_prefilter(texsurf_context *context, const txs_resample_plan *plan,

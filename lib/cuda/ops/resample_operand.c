@@ -107,3 +107,11 @@ unsigned txs_widest_access(const txs_resample_operand *operand, unsigned access,
                               : (uint64_t)operand->origin[0] * texel_bytes;
     return 1U << __builtin_ctzll(offsets | 16);
 }
+
+float txs_term_scale(const txs_format *format, unsigned channel)
+{
+    unsigned bits = format->encoding == TXS_ENCODING_RGB10A2 ? texsurf_rgb10a2_bits(channel)
+                                                             : format->channel_bits;
+    double one = format->srgb && channel < 3 ? TEXSURF_SRGB_ONE : (double)((1ULL << bits) - 1);
+    return bits ? (float)(1 / (TXS_TERM_ONE * one)) : 0;
+}

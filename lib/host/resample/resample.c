@@ -6,16 +6,18 @@
 #include "host/image/pack.h"
 #include "host/image/strided.h"
 #include "host/image/threads.h"
-#include "host/resample/interpolate.h"
+#include "host/resample/blending.h"
 #include "host/sampler/state.h"
 
 enum {
     RUN_TEXELS = TXS_POINTS,
-    SHARE_RUNS = 64
+    SHARE_RUNS = 64,
+    SHARE_WINDOW_RUNS = 4
 };
 
 typedef struct job {
     txs_resample_plan plan;
+    txs_blending blending; /* If the plan goes by windows. */
     const texsurf_image *source;
     txs_grid grid; /* Without texels, samples come from the texture unit. */
     txs_span coords;
@@ -99,6 +101,13 @@ static void interpolate_run(const job *job, run *run)
     pack_run(job, run);
 }
 
+static void blend_run(const job *job, run *run)
+{
+    txs_blend_run(&job->blending, &job->grid, &job->coords, (int[]){run->x, run->y, run->z},
+                  run->count, run->values);
+    pack_run(job, run);
+}
+
 static void fetch_run(const job *job, run *run)
 {
     const txs_resample_plan *plan = &job->plan;
@@ -152,28 +161,57 @@ static uint32_t runs_in_row(const job *job)
     return (uint32_t)txs_divide_up(job->plan.target.count[0], RUN_TEXELS);
 }
 
+/* Make the run, and those below it that share its work. */
+static void scale_runs(const job *job, run *run)
+{
+    double values[TXS_SCALED_ROWS][4][RUN_TEXELS];
+    uint32_t rows = TXS_MIN(job->plan.target.count[1] - (uint32_t)run->y, TXS_SCALED_ROWS);
+    txs_scale_runs(&job->blending, &job->grid, (int[]){run->x, run->y, run->z}, run->count, rows,
+                   values);
+    for (uint32_t row = 0; row < rows; row++, run->y++) {
+        memcpy(run->values, values[row], sizeof run->values);
+        pack_run(job, run);
+        store_run(job, run);
+    }
+}
+
+static uint32_t rows_in_band(const job *job)
+{
+    return job->blending.separable ? TXS_SCALED_ROWS : 1;
+}
+
+static uint64_t bands_in_slice(const job *job)
+{
+    return txs_divide_up(job->plan.target.count[1], rows_in_band(job));
+}
+
 static void resample_runs(const void *shared, uint64_t first, uint64_t end)
 {
     const job *job = shared;
-    const uint32_t *count = job->plan.target.count;
     run run;
     for (uint64_t index = first; index < end; index++) {
-        uint64_t row = index / runs_in_row(job);
+        uint64_t band = index / runs_in_row(job);
         uint32_t x = (uint32_t)(index % runs_in_row(job)) * RUN_TEXELS;
         run.x = (int)x;
-        run.y = (int)(row % count[1]);
-        run.z = (int)(row / count[1]);
-        run.count = TXS_MIN(count[0] - x, RUN_TEXELS);
-        (job->grid.texels ? interpolate_run : fetch_run)(job, &run);
+        run.y = (int)(band % bands_in_slice(job) * rows_in_band(job));
+        run.z = (int)(band / bands_in_slice(job));
+        run.count = TXS_MIN(job->plan.target.count[0] - x, RUN_TEXELS);
+        if (job->blending.separable) {
+            scale_runs(job, &run);
+            continue;
+        }
+        (job->plan.by_windows ? blend_run
+         : job->grid.texels   ? interpolate_run
+                              : fetch_run)(job, &run);
         store_run(job, &run);
     }
 }
 
 static void resample_all(const job *job)
 {
-    const uint32_t *count = job->plan.target.count;
-    txs_share_work(resample_runs, job, (uint64_t)runs_in_row(job) * count[1] * count[2], SHARE_RUNS,
-                   job->plan.request.threads);
+    txs_share_work(
+        resample_runs, job, runs_in_row(job) * bands_in_slice(job) * job->plan.target.count[2],
+        job->plan.by_windows ? SHARE_WINDOW_RUNS : SHARE_RUNS, job->plan.request.threads);
 }
 
 static job tight_job(const txs_resample_plan *plan, const texsurf_image *source, void *data)
@@ -214,6 +252,8 @@ static texsurf_status run_job(job *job, texsurf_error *err)
         txs_texels grid = txs_resample_coords(plan);
         TXS_TRY(txs_span_resolve_host(plan->request.coords, "coords", &grid, &job->coords, err));
     }
+    if (plan->by_windows)
+        TXS_TRY(txs_plan_blending(plan, &job->blending, err));
     TXS_TRY(txs_pack_clear_value(plan->target.format, plan->border, job->border, err));
     if (plan->filter == TEXSURF_FILTER_LINEAR) {
         TXS_TRY(txs_sampler_state_check_length(&plan->texture, err));

@@ -2,7 +2,7 @@
  * @file
  * Resampling arrays, memory and images, by an affine map or at given coordinates.
  *
- * A ::texsurf_sampler gives the filter, which may also be ::TEXSURF_FILTER_EXACT or
+ * A ::texsurf_sampler gives the filter, which may also be one that no texture has, such as
  * ::TEXSURF_FILTER_CUBIC, and the address modes, none of which needs normalized coordinates here.
  * It has no mip filter. The source may have any format, and any shape but a cube.
  *

@@ -20,6 +20,10 @@ enum {
     TEXSURF_FILTER_EXACT = 2,
     /** The cubic B-spline, likewise. It interpolates what texsurf_array_prefilter() gave. */
     TEXSURF_FILTER_CUBIC = 3,
+    /** The mean over the footprint of a target's texel, likewise. Since 0.2. */
+    TEXSURF_FILTER_AREA = 4,
+    /** Lanczos's of three lobes, as wide as that footprint or a texel, likewise. Since 0.2. */
+    TEXSURF_FILTER_LANCZOS = 5,
 };
 
 /** The name, such as "linear", or NULL if @p filter is none. Since 0.2. */

@@ -217,7 +217,7 @@ START_TEST(filters_and_address_modes_by_the_names_of_other_libraries)
         ASSERT_OK(texsurf_address_from_name(addresses[i], &address, &err));
         ck_assert_str_eq(texsurf_address_get_name(address), our_addresses[i]);
     }
-    ASSERT_RULE(texsurf_filter_from_name("lanczos", &filter, &err), UNKNOWN_VALUE);
+    ASSERT_RULE(texsurf_filter_from_name("mitchell", &filter, &err), UNKNOWN_VALUE);
     ASSERT_RULE(texsurf_address_from_name("", &address, &err), UNKNOWN_VALUE);
 }
 END_TEST

@@ -7,13 +7,6 @@ enum {
     MARGIN = REFERENCE_REACH + 14
 };
 
-uint32_t axis_count(texsurf_shape shape)
-{
-    if (shape == TEXSURF_SHAPE_1D || shape == TEXSURF_SHAPE_1D_LAYERED)
-        return 1;
-    return shape == TEXSURF_SHAPE_3D ? 3 : 2;
-}
-
 bool has_layers(texsurf_shape shape)
 {
     return shape == TEXSURF_SHAPE_1D_LAYERED || shape == TEXSURF_SHAPE_2D_LAYERED;

@@ -25,8 +25,14 @@ double reference_at(const reference *reference, const double position[3]);
 /* Modes for each axis, and a border that the format can give. */
 texsurf_sampler random_sampler(rng *rng, texsurf_filter filter, texsurf_format format);
 
-/* The axes of one layer, and whether there are layers. */
-uint32_t axis_count(texsurf_shape shape);
+/* Of one layer. It is inline, so that analyzers see its bound. */
+static inline uint32_t axis_count(texsurf_shape shape)
+{
+    if (shape == TEXSURF_SHAPE_1D || shape == TEXSURF_SHAPE_1D_LAYERED)
+        return 1;
+    return shape == TEXSURF_SHAPE_3D ? 3 : 2;
+}
+
 bool has_layers(texsurf_shape shape);
 
 /* The shapes that can be resampled run from 1 to this. */

@@ -83,7 +83,7 @@ END_TEST
 
 START_TEST(samplers)
 {
-    ASSERT_RULE(with(TEXSURF_SAMPLER(.filter = 4), NULL), UNKNOWN_VALUE);
+    ASSERT_RULE(with(TEXSURF_SAMPLER(.filter = 6), NULL), UNKNOWN_VALUE);
     ASSERT_RULE(with(TEXSURF_SAMPLER(.mip_filter = TEXSURF_MIP_FILTER_LINEAR), NULL),
                 RESAMPLE_SOURCE);
     ASSERT_RULE(with(TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC,
@@ -129,6 +129,20 @@ START_TEST(maps)
 }
 END_TEST
 
+START_TEST(windows)
+{
+    const texsurf_sampler *area = TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA);
+    double matrix[6] = {0};
+    const texsurf_resampling *map = TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 6);
+    ASSERT_OK(with(area, map));
+    matrix[0] = matrix[4] = 1e5;
+    ASSERT_RULE(with(area, map), RESAMPLE_WINDOW);
+    ASSERT_SAYS("two steps");
+    matrix[0] = 1e30;
+    ASSERT_RULE(with(area, map), RESAMPLE_WINDOW);
+}
+END_TEST
+
 START_TEST(prefilters)
 {
     texsurf_image *bytes = plane(TEXSURF_FORMAT_R8);
@@ -154,5 +168,6 @@ SUITE("resampling refusals")
     tcase_add_test(tests, shapes_and_sizes);
     tcase_add_test(tests, samplers);
     tcase_add_test(tests, maps);
+    tcase_add_test(tests, windows);
     tcase_add_test(tests, prefilters);
 }

@@ -11,6 +11,7 @@ ROWS = """
     mips/rg16-snorm/3d:21x9x12/mean
     mips/r32-sint/cube-layered:30x30x2/min
     mips/rgba16f/1d-layered:99x1x3/max
+    resample/rgba8/2d:700x51/lanczos,shrink37
     resample/r32-uint/2d:70x51/nearest,turn90,shrink4
     resample/rgba8/3d:40x30x20/linear,oblique,zoom2
     resample/r16f/2d-layered:50x40x3/exact,field,memory

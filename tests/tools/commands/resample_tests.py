@@ -50,6 +50,24 @@ class Resample(CommandTest):
         got = self.resampled("--shape 1d-layered --displacement field.npy")
         self.assertEqual(got[2], [2, 1, 3, 5, 4, 6])
 
+    def test_thin_lines_survive_a_shrink_or_get_a_note(self):
+        self.write("in", files.npy("u1", (8, 32), [255, 0, 0, 0] * 64))
+        for name in ("area", "lanczos"):
+            options = f"--scale 0.25 --address wrap --filter {name}"
+            self.assertEqual(self.resampled(options), ("u1", (2, 8), [64] * 16))
+            self.assertNotIn("aliases", self.notes(f"resample in -o out.npy {options}"))
+        line = "resample in -o out.npy --filter linear"
+        self.assertIn("--filter area", self.notes(f"{line} --to-size 32x3"))
+        self.assertIn("--filter area", self.notes(f"{line} --scale 0.25 --rotate 30"))
+        self.assertNotIn("aliases", self.notes(f"{line} --scale 0.5 --rotate 30"))
+
+    def test_a_nan_before_a_spline_gets_a_note(self):
+        for kind in ("f2", "f4"):
+            self.write("in", files.npy(kind, (4,), [1, float("nan"), float("-inf"), 60000]))
+            line = "resample in -o out.npy --scale 2 --filter"
+            self.assertIn("NaN or infinite: 2;", self.notes(f"{line} cubic"))
+            self.assertNotIn("NaN", self.notes(f"{line} exact"))
+
     def test_scaling_aligns_the_edges(self):
         self.write("in", files.npy("f4", (2,), [0, 8]))
         self.assertEqual(self.resampled("--to-size 4"), ("f4", (4,), [0, 0, 8, 8]))

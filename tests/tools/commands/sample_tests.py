@@ -143,4 +143,4 @@ class Sample(CommandTest):
         self.misused("sample in --coords c.npy --at 1,1", "--coords")
         self.misused("sample - --coords - -o out.npy", "both")
         self.misused("sample in --at 1,one", "1,one")
-        self.misused("sample in --at 1,1 --filter lanczos", "nearest, linear, exact or cubic")
+        self.misused("sample in --at 1,1 --filter sinc", "exact, cubic, area or lanczos")

@@ -1,4 +1,4 @@
-"""The exact and cubic filters against scipy.ndimage, on random data."""
+"""The computed filters against scipy.ndimage and Pillow, on random data."""
 
 import os
 import sys
@@ -7,6 +7,7 @@ from functools import partial
 
 try:
     import numpy
+    from PIL import Image
     from scipy import ndimage
 except ImportError as missing:
     print(f"skipped: {missing}")
@@ -37,6 +38,19 @@ def lengthened(data):
 
 class Cases:
     """For a CommandTest that names its `device`, and the shapes to try, as NumPy has them."""
+
+    def test_area_and_lanczos_are_pillows(self):
+        data = numpy.random.default_rng(1).random((96, 120), dtype=numpy.float32)
+        numpy.save(self.folder / "in.npy", data)
+        for name, theirs, size, rim in (
+            ("area", Image.BOX, (40, 12), 0),
+            ("lanczos", Image.LANCZOS, (33, 41), 3),
+            ("lanczos", Image.LANCZOS, (200, 17), 5),
+        ):
+            options = f"--to-size {size[0]}x{size[1]} --filter {name} {self.device}"
+            self.texsurf(f"resample in.npy -o out.npy {options}")
+            error = numpy.load(self.folder / "out.npy") - Image.fromarray(data).resize(size, theirs)
+            self.assertLess(abs(error[rim : size[1] - rim, rim : size[0] - rim]).max(), TOLERANCE)
 
     def for_each_sampler(self, shapes, check):
         def run(index, shape, name, address):

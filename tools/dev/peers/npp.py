@@ -8,7 +8,7 @@ from ctypes import c_double, c_int, c_size_t, c_void_p
 
 from .device import Array, Work, load
 
-NEAREST, LINEAR, CUBIC, SUPER = 1, 2, 4, 8
+NEAREST, LINEAR, CUBIC, SUPER, LANCZOS = 1, 2, 4, 8, 16
 TYPES = {"uint8": "8u", "uint16": "16u", "float16": "16f", "float32": "32f"}
 
 

@@ -31,6 +31,7 @@ FAMILY_AIMS = {
 AT_THE_LIMIT = 1.15  # A peer this near the limit leaves nothing to win.
 RESAMPLING_AIM = 1.6
 DIRECT_AIM = 0.8
+SHRINKING_AIM = 1.5
 FIRST_CALL_AIM_MS = 150
 
 
@@ -139,6 +140,13 @@ def print_peers(rows: list[Row]) -> None:
         print(
             f"- Resampling: {speed:.2f}x as fast as the best peer, over {len(ratios)} rows. "
             f"The aim is {RESAMPLING_AIM}x: {verdict(speed >= RESAMPLING_AIM)}."
+        )
+    shrinking = ("resample:area", "resample:lanczos")
+    if ratios := [row.of_best for row in rows if row.family in shrinking]:
+        speed = 1 / geometric_mean(ratios)
+        print(
+            f"- Area and Lanczos: {speed:.2f}x as fast as the best peer, over {len(ratios)} rows. "
+            f"The aim is {SHRINKING_AIM}x: {verdict(speed >= SHRINKING_AIM)}."
         )
     if ratios := [row.of_best for row in rows if row.family == "resample:direct"]:
         time = geometric_mean(ratios)

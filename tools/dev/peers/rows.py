@@ -18,6 +18,7 @@ from .device import Array, Work, load, noise, value_of_one
 from .tasks import FORMATS, Task
 
 TURNS = {"oblique": (20, 30, 40), "turn5": (0, 0, 5), "turn90": (0, 0, 90)}  # About x, y and z.
+SHRINKS = {"shrink2": 2, "shrink37": 3.7, "shrink4": 4, "shrink8": 8}
 PATCH = 8  # A result is checked in a box of this edge.
 MARGIN = 12  # The prefilter feels nothing from further away.
 
@@ -142,10 +143,52 @@ def rotation(axes: int, words: frozenset[str]) -> Array:
     return matrix[:axes, :axes][::-1, ::-1]
 
 
+def shrunk(task: Task) -> tuple[int, ...]:
+    factor = next((SHRINKS[word] for word in task.words if word in SHRINKS), 1)
+    return tuple(max(1, int(n / factor)) for n in task.size)
+
+
+class Shrink(Job):
+    """By the area or the Lanczos filter. PyTorch's antialiased filters are the nearest it has."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task, task.size)
+        self.to, self.is_area = shrunk(task), "area" in task.words
+        self.is_picture &= self.words.isdisjoint(TURNS)
+
+    def reference(self, peer: Peer) -> tuple[tuple[slice, ...], Array]:
+        box, around, weights = centre(self.to, PATCH), [], []
+        for part, size, to in zip(box, self.task.size, self.to):
+            step = size / to
+            first = max(0, int((part.start - 3) * step))
+            around.append(slice(first, min(size, int((part.stop + 3) * step))))
+            texels = numpy.arange(first, around[-1].stop) + 0.5
+            offsets = abs(texels - (numpy.arange(part.start, part.stop)[:, None] + 0.5) * step)
+            lobes = numpy.sinc(offsets / step) * numpy.sinc(offsets / step / 3)
+            area = (step / 2 + 0.5 - offsets).clip(0, 1)
+            rows = area if self.is_area else lobes * (offsets < 3 * step)
+            weights.append(rows / rows.sum(axis=1, keepdims=True))
+        return box, weights[0] @ self.window(tuple(around)) @ weights[1].T
+
+    def by_npp(self) -> Peer | None:
+        if not self.is_picture:
+            return None
+        target = load("cupy").zeros((*self.to, self.channels), self.dtype)
+        call = npp.resize(self.source[0], target, npp.SUPER if self.is_area else npp.LANCZOS)
+        return Peer(lambda: call()[None], SIMILAR_FILTER)
+
+    def by_torch(self) -> Peer | None:
+        if not self.is_picture or self.dtype != "float32":
+            return None
+        call = functools.partial(load("torch.nn.functional").interpolate, self.tensor(), self.to)
+        mode = "bilinear" if self.is_area else "bicubic"
+        return Peer(lambda: call(mode=mode, antialias=True).movedim(1, -1), SIMILAR_FILTER)
+
+
 class Resample(Job):
     def __init__(self, task: Task) -> None:
         self.size = tuple(max(1, n // (2 if "zoom2" in task.words else 1)) for n in task.size)
-        self.to = tuple(max(1, n // (4 if "shrink4" in task.words else 1)) for n in task.size)
+        self.to = shrunk(task)
         super().__init__(task, self.size)
         self.scale = self.size[-1] / self.to[-1]
         self.matrix = self.scale * rotation(self.axes, self.words)
@@ -245,5 +288,5 @@ class Resample(Job):
 JOBS: dict[str, Callable[[Task], Job]] = {
     "mips": Mips,
     "prefilter": Prefilter,
-    "resample": Resample,
+    "resample": lambda task: (Shrink if task.words & {"area", "lanczos"} else Resample)(task),
 }

@@ -1,0 +1,152 @@
+#include "blend_cases.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum map {
+    SCALED,
+    MIRRORED,
+    TURNED,
+    GIVEN,
+};
+
+static texsurf_format draw_format(rng *rng, texsurf_shape shape)
+{
+    static const texsurf_format common[] = {TEXSURF_FORMAT_R8, TEXSURF_FORMAT_RGBA8,
+                                            TEXSURF_FORMAT_R32F};
+    if (random_between(rng, 0, 3) == 0)
+        return common[random_between(rng, 0, COUNT_OF(common) - 1)];
+    for (;;) {
+        texsurf_format format =
+            random_between(rng, 1, axis_count(shape) > 1 ? LAST_FORMAT : LAST_PLAIN_FORMAT);
+        /* Random blocks of BC6H span all of a half's range. */
+        if (!holds_integers(format) && info_of(format).channels != 3)
+            return format;
+    }
+}
+
+/* Rows are long enough for several blocks, and some windows for several rounds. */
+static void draw_sizes(rng *rng, enum map map, texsurf_array_desc *from, texsurf_array_desc *to)
+{
+    static const uint32_t longest[][3] = {[1] = {9000}, [2] = {2500, 70}, [3] = {300, 12, 12}};
+    uint32_t *const sources[] = {&from->width, &from->height, &from->depth};
+    uint32_t *const targets[] = {&to->width, &to->height, &to->depth};
+    uint32_t axes = axis_count(from->shape);
+    for (uint32_t axis = 0; axis < axes; axis++) {
+        uint32_t size = random_between(rng, 1, map <= MIRRORED ? longest[axes][axis] : 48 / axes);
+        *sources[axis] = axis == 0 && random_between(rng, 0, 1) ? (size + 15) / 16 * 16 : size;
+        double factor = map > MIRRORED                   ? random_real(rng, 1, 3)
+                        : random_between(rng, 0, 6) == 0 ? 500
+                                                         : exp2(random_real(rng, -1, 3.5));
+        *targets[axis] = (uint32_t)ceil(*sources[axis] / factor);
+    }
+}
+
+static void draw_coords(rng *rng, blend_case *test)
+{
+    const texsurf_extent *extent = &test->extent;
+    texsurf_array_desc from = desc_of(test->source);
+    uint32_t axes = axis_count(from.shape), columns = axes + has_layers(from.shape);
+    size_t count = (size_t)extent->width * extent->height * extent->depth;
+    float *coords = malloc(count * columns * sizeof *coords);
+    for (size_t i = 0; i < count; i++) {
+        const size_t at[] = {i % extent->width, i / extent->width % extent->height,
+                             i / extent->width / extent->height};
+        for (uint32_t axis = 0; axis < axes; axis++)
+            coords[i * columns + axis] = (float)(2.5 * (double)at[axis] + random_real(rng, -1, 0));
+        if (columns > axes)
+            coords[i * columns + axes] = (float)random_real(rng, -1, from.layers + 1);
+    }
+    test->coords = *TEXSURF_SOURCE(.host = coords, .size = count * columns * sizeof *coords);
+    test->resampling.coords = &test->coords;
+}
+
+static void draw_map(rng *rng, enum map map, blend_case *test)
+{
+    texsurf_array_desc from = desc_of(test->source);
+    const double sources[] = {from.width, from.height, from.depth};
+    const double targets[] = {test->target.width, test->target.height, test->target.depth};
+    uint32_t axes = axis_count(from.shape);
+    if (map == GIVEN)
+        draw_coords(rng, test);
+    if (map == TURNED)
+        random_matrix(rng, &from, &test->target, axes < 3 && random_between(rng, 0, 1) ? 12 : 2,
+                      test->matrix);
+    for (uint32_t axis = 0; map == MIRRORED && axis < axes; axis++) {
+        test->matrix[axis * (axes + 2)] = -sources[axis] / targets[axis];
+        test->matrix[axis * (axes + 1) + axes] = sources[axis] + random_real(rng, -9, 9);
+    }
+    if (map == TURNED || map == MIRRORED) {
+        test->resampling.matrix = test->matrix;
+        test->resampling.matrix_count = axes * (axes + 1);
+    }
+}
+
+void draw_blend_case(int number, blend_case *out)
+{
+    static const enum map maps[] = {SCALED, TURNED, MIRRORED, SCALED, GIVEN, SCALED};
+    rng rng = {(uint64_t)number};
+    enum map map = maps[(size_t)number / 2 % COUNT_OF(maps)];
+    texsurf_shape shape =
+        random_between(&rng, 0, 2) ? random_between(&rng, 1, LAST_FLAT_SHAPE) : TEXSURF_SHAPE_2D;
+    texsurf_format format = draw_format(&rng, shape);
+    texsurf_array_desc from =
+        *TEXSURF_ARRAY_DESC(shape, format, .layers = has_layers(shape) ? 2 : 1);
+    *out = (blend_case){.target = from, .resampling = *TEXSURF_RESAMPLING()};
+    bool plain = format <= LAST_PLAIN_FORMAT;
+    if (!plain || random_between(&rng, 0, 1))
+        out->target.format = floats_for(format);
+    draw_sizes(&rng, map, &from, &out->target);
+    ASSERT_OK(texsurf_array_desc_resolve(&out->target, &out->target, sizeof from, &err));
+    const texsurf_array_desc *to = &out->target;
+    out->extent = *TEXSURF_EXTENT(.format = to->format, .width = to->width, .height = to->height,
+                                  .depth = to->depth * to->layers);
+    out->source = random_image(&rng, &from);
+    out->sampler = random_sampler(&rng, TEXSURF_FILTER_AREA + (uint32_t)number % 2, format);
+    out->into_memory = random_between(&rng, 0, 1);
+    out->from_memory = plain && out->into_memory && random_between(&rng, 0, 1);
+    draw_map(&rng, map, out);
+
+    const texsurf_sampler *sampler = &out->sampler;
+    snprintf(out->name, sizeof out->name,
+             "%s, map %d, modes %u %u %u, %s %s %ux%ux%u%s into %s %ux%ux%u%s",
+             texsurf_filter_get_name(sampler->filter), (int)map, sampler->address_x,
+             sampler->address_y, sampler->address_z, texsurf_shape_get_name(shape),
+             texsurf_format_get_name(format), from.width, from.height, from.depth,
+             out->from_memory ? " in memory" : "", texsurf_format_get_name(to->format), to->width,
+             to->height, to->depth, out->into_memory ? " in memory" : "");
+}
+
+void release_blend_case(blend_case *test)
+{
+    texsurf_image_release(test->source);
+    free((void *)test->coords.host);
+}
+
+void run_blend_case(texsurf_context *context, const blend_case *test, texsurf_image *result)
+{
+    texsurf_array_desc from = desc_of(test->source);
+    const texsurf_target *memory = TEXSURF_TARGET(.host = texsurf_image_get_data(result, 0),
+                                                  .size = texsurf_image_get_size(result));
+    if (test->from_memory) {
+        ASSERT_OK(
+            texsurf_memory_resample(context, memory, &test->extent,
+                                    TEXSURF_SOURCE(.host = texsurf_image_get_data(test->source, 0),
+                                                   .size = texsurf_image_get_size(test->source)),
+                                    &from, &test->sampler, &test->resampling, NULL, &err));
+        return;
+    }
+    texsurf_array *source, *target = NULL;
+    ASSERT_OK(texsurf_array_create_from_image(context, test->source, NULL, &source, &err));
+    if (test->into_memory) {
+        ASSERT_OK(texsurf_array_resample_to_memory(memory, &test->extent, source, &test->sampler,
+                                                   &test->resampling, NULL, &err));
+    } else {
+        ASSERT_OK(texsurf_array_create(context, &test->target, &target, &err));
+        ASSERT_OK(texsurf_array_resample(target, NULL, source, &test->sampler, &test->resampling,
+                                         NULL, &err));
+        ASSERT_OK(texsurf_array_read_image(target, result, NULL, &err));
+    }
+    texsurf_array_release(target);
+    texsurf_array_release(source);
+}

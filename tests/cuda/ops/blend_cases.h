@@ -1,0 +1,30 @@
+/* Random resamplings by windows, for a GPU and for the driver double. */
+#ifndef TESTS_CUDA_OPS_BLEND_CASES_H
+#define TESTS_CUDA_OPS_BLEND_CASES_H
+
+#include "host/resample/reference.h"
+
+enum {
+    BLEND_CASES = 96
+};
+
+/* Its `resampling` points into it. */
+typedef struct blend_case {
+    texsurf_image *source;
+    texsurf_array_desc target;
+    texsurf_extent extent;
+    texsurf_sampler sampler;
+    texsurf_resampling resampling;
+    bool from_memory, into_memory;
+    double matrix[12];
+    texsurf_source coords;
+    char name[192];
+} blend_case;
+
+void draw_blend_case(int number, blend_case *out);
+void release_blend_case(blend_case *test);
+
+/* Runs it on the default stream, into as many bytes as the target has. */
+void run_blend_case(texsurf_context *context, const blend_case *test, texsurf_image *result);
+
+#endif
