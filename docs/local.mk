@@ -35,6 +35,7 @@ EXTRA_DIST += \
 	docs/guide.md \
 	docs/kernels.md \
 	docs/lifetimes.md \
+	docs/meanings.md \
 	docs/performance.md \
 	docs/performance.svg \
 	docs/porting.md \

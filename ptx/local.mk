@@ -12,6 +12,8 @@ COMPILE_PTX = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
 # Skeletons and pieces, as pieces.cuh explains them.
 PIECE_CUDA = \
 	ptx/access.cu \
+	ptx/blend/levels.cu \
+	ptx/blend/meaning.cu \
 	ptx/blend/scale.cu \
 	ptx/blend/windows.cu \
 	ptx/copy/channels.cu \
@@ -32,7 +34,12 @@ PIECE_INCLUDES = \
 	ptx/blend/functions.h \
 	ptx/blend/job.h \
 	ptx/blend/kernel.cuh \
+	ptx/blend/level.h \
 	ptx/blend/map.h \
+	ptx/blend/meaning.h \
+	ptx/blend/reduce.h \
+	ptx/blend/source.h \
+	ptx/blend/sphere.h \
 	ptx/blend/window.h \
 	ptx/copy/job.h \
 	ptx/copy/operand.cuh \

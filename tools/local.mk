@@ -54,6 +54,8 @@ texsurf_SOURCES = \
 	tools/commands/dump.c \
 	tools/commands/geometry.c \
 	tools/commands/geometry.h \
+	tools/commands/meaning.c \
+	tools/commands/meaning.h \
 	tools/commands/mips.c \
 	tools/commands/resample.c \
 	tools/commands/resampler.c \

@@ -26,6 +26,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/check/chain.h \
 	lib/core/check/check.c \
 	lib/core/check/checks.h \
+	lib/core/check/meaning.c \
+	lib/core/check/meaning.h \
 	lib/core/check/memory_texture.c \
 	lib/core/check/resampling.c \
 	lib/core/check/resampling.h \

@@ -39,6 +39,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/module/whole_file.h \
 	lib/cuda/ops/blend.c \
 	lib/cuda/ops/coefficients.c \
+	lib/cuda/ops/levels.c \
+	lib/cuda/ops/levels.h \
 	lib/cuda/ops/mips.c \
 	lib/cuda/ops/mips_plan.c \
 	lib/cuda/ops/mips_plan.h \

@@ -39,8 +39,12 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/resample/coefficients.c \
 	lib/host/resample/interpolate.c \
 	lib/host/resample/interpolate.h \
+	lib/host/resample/levels.c \
+	lib/host/resample/levels.h \
 	lib/host/resample/mips.c \
 	lib/host/resample/prefilter.c \
+	lib/host/resample/reader.c \
+	lib/host/resample/reader.h \
 	lib/host/resample/resample.c \
 	lib/host/resample/resample.h \
 	lib/host/resample/scale.c \

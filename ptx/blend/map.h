@@ -4,11 +4,23 @@
 
 #include "blend/window.h"
 
+/* The surface that a source or a target covers. */
+enum {
+    TXS_FLAT,
+    TXS_CUBE,
+    TXS_PANORAMA
+};
+
+enum {
+    TXS_FACES = 6
+};
+
 /* What is the same for all texels, and a constant in a kernel. */
 typedef struct txs_blend_mode {
     unsigned filter;
     int axes;
     unsigned address[3];
+    unsigned from, to;
     bool given; /* Coordinates take the matrix's place. */
     bool layered;
 } txs_blend_mode;
@@ -16,6 +28,7 @@ typedef struct txs_blend_mode {
 typedef struct txs_blend_map {
     /* From a texel's x, y, z and 1 to its position, counted from centres, with 32 fraction bits. */
     long long matrix[3][4];
+    float turn[3][3];  /* In its place, from the target's directions to the source's. */
     txs_window window; /* The matrix's. */
     float widest;      /* Of a window that is shaped for each texel. */
     float scale[3];    /* From a given coordinate to a position. */

@@ -66,7 +66,7 @@ template <int Quads> struct column_sums {
         const uint4 quads[] = {bits, {narrow ? bits.y : bits.z, bits.w, 0, 0}};
         float4 values[Quads];
         for (int quad = 0; quad < Quads; quad++)
-            values[quad] = terms<choice(TXS_RESAMPLE_SOURCE_TYPE), 4>(quads[quad]);
+            values[quad] = blendable_terms<choice(TXS_BLEND_READS)>(quads[quad]);
         for (int row = 0; row < rows; row++) {
             if (chosen<TXS_BLEND_FILTER>() == TXS_AREA && row != turn)
                 continue;
@@ -87,7 +87,8 @@ struct scaler {
 
     __device__ float gain() const
     {
-        return txs_has_tiny_terms(chosen<TXS_RESAMPLE_SOURCE_TYPE>()) ? TXS_TERM_GAIN : 1;
+        bool plain = chosen<TXS_BLEND_READS>() == 0;
+        return plain && txs_has_tiny_terms(chosen<TXS_RESAMPLE_SOURCE_TYPE>()) ? TXS_TERM_GAIN : 1;
     }
 
     __device__ bool has_border() const

@@ -134,6 +134,25 @@ TEXSURF_TEXEL_FN float txs_window_weight(unsigned filter, int axes, const txs_wi
     return cut ? txs_shared_area(window, offset) : weight;
 }
 
+/* The offsets along x between which a row at those along y and z can have any weight. */
+TEXSURF_TEXEL_FN void txs_cross_window(unsigned filter, int axes, const txs_window *window, float y,
+                                       float z, float ends[2])
+{
+    ends[0] = -window->reach[0];
+    ends[1] = window->reach[0];
+    TXS_UNROLL
+    for (int side = 0; side < 3; side++) {
+        const float *row = window->inverse[side];
+        if (side >= axes || txs_magnitude(row[0]) < 0x1p-40F)
+            continue;
+        float length = txs_magnitude(row[0]) + txs_magnitude(row[1]) + txs_magnitude(row[2]);
+        float step = 1 / row[0], middle = -(row[1] * y + row[2] * z) * step;
+        float half = (filter == TXS_AREA ? (1 + length) / 2 : TXS_LOBES) * txs_magnitude(step);
+        ends[0] = txs_held(middle - half, ends[0], window->reach[0]);
+        ends[1] = txs_held(middle + half, -window->reach[0], ends[1]);
+    }
+}
+
 /* One of Jacobi's rotations, which makes two rows orthogonal. `turns` gathers the rotations. */
 TEXSURF_TEXEL_FN void txs_part_rows(float rows[3][3], float turns[3][3], int p, int q)
 {

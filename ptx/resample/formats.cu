@@ -13,12 +13,15 @@ template <unsigned Type> __device__ constexpr unsigned bits_of(unsigned channel)
     if (Type == TXS_TYPE_RGB10A2)
         return channel < 3 ? 10 : 2;
     bool narrow = Type == TXS_TYPE_UNORM8 || Type == TXS_TYPE_SNORM8 || Type == TXS_TYPE_SRGB ||
-                  Type == TXS_TYPE_BITS8;
-    return Type == TXS_TYPE_WORD ? 32 : narrow ? 8 : 16;
+                  Type == TXS_TYPE_BITS8 || Type == TXS_TYPE_UINT8 || Type == TXS_TYPE_SINT8;
+    return Type == TXS_TYPE_WORD || Type >= TXS_TYPE_UINT32 ? 32 : narrow ? 8 : 16;
 }
 
 template <unsigned Type>
 constexpr bool is_snorm = Type == TXS_TYPE_SNORM8 || Type == TXS_TYPE_SNORM16;
+
+template <unsigned Type> constexpr bool is_integer = Type >= TXS_TYPE_UINT8;
+template <unsigned Type> constexpr bool is_sint = is_integer<Type> && (Type - TXS_TYPE_UINT8) % 2;
 
 template <unsigned Type, unsigned Channels>
 __device__ unsigned code_of(uint4 texel, unsigned channel)
@@ -47,6 +50,11 @@ template <unsigned Type> __device__ float value_of(unsigned code, unsigned chann
         return __uint_as_float(code);
     } else if constexpr (Type == TXS_TYPE_HALF) {
         return texsurf_half_to_float(code);
+    } else if constexpr (is_integer<Type> && bits_of<Type>(0) == 32) {
+        return is_sint<Type> ? float(int(code)) : float(code);
+    } else if constexpr (is_integer<Type>) {
+        const unsigned sign = is_sint<Type> << (bits - 1);
+        return __uint_as_float(code ^ (counter_bits | sign)) - (counter + sign);
     } else if constexpr (is_snorm<Type>) {
         const unsigned sign = 1U << (bits - 1);
         float number = __uint_as_float(code ^ (counter_bits | sign)) - (counter + sign);
@@ -80,6 +88,12 @@ template <unsigned Type> __device__ unsigned code_for(float value, unsigned chan
     const unsigned word = __float_as_uint(value);
     if constexpr (Type == TXS_TYPE_WORD || Type == TXS_TYPE_BITS8 || Type == TXS_TYPE_BITS16) {
         return word;
+    } else if constexpr (is_integer<Type>) {
+        /* The conversions clamp to 32 bits, and take NaN to 0. */
+        constexpr unsigned top = ~0U >> (32 - bits_of<Type>(0) + is_sint<Type>);
+        float away = __fadd_rz(value, copysignf(0.5F, value));
+        return is_sint<Type> ? max(min(__float2int_rz(away), int(top)), -int(top) - 1)
+                             : min(__float2uint_rz(away), top);
     } else if constexpr (Type == TXS_TYPE_HALF_BITS) {
         return isnan(value) ? (word >> 16 & 0xFC00) | (word >> 13 & 0x3FF)
                             : texsurf_float_to_half(value);
@@ -161,7 +175,7 @@ TXS_PIECES
     auto offer_format = [](auto type, auto channels) {
         constexpr unsigned t = TXS_VALUE(type), c = TXS_VALUE(channels);
         offer(encode<t, c>);
-        if constexpr (t < TXS_TYPE_BITS8) {
+        if constexpr (t < TXS_TYPE_BITS8 || is_integer<t>) {
             offer(decode<t, c>);
             offer(terms<t, c>);
             offer(blend_row<t, c, 2>);
@@ -169,9 +183,11 @@ TXS_PIECES
         }
     };
     for_each<TXS_TYPE_WORD, TXS_TYPE_HALF, TXS_TYPE_UNORM8, TXS_TYPE_UNORM16, TXS_TYPE_SNORM8,
-             TXS_TYPE_SNORM16, TXS_TYPE_BITS8, TXS_TYPE_BITS16, TXS_TYPE_HALF_BITS>([=](auto type) {
-        for_each<1, 2, 4>([=](auto channels) { offer_format(type, channels); });
-    });
+             TXS_TYPE_SNORM16, TXS_TYPE_BITS8, TXS_TYPE_BITS16, TXS_TYPE_HALF_BITS, TXS_TYPE_UINT8,
+             TXS_TYPE_SINT8, TXS_TYPE_UINT16, TXS_TYPE_SINT16, TXS_TYPE_UINT32, TXS_TYPE_SINT32>(
+        [=](auto type) {
+            for_each<1, 2, 4>([=](auto channels) { offer_format(type, channels); });
+        });
     for_each<TXS_TYPE_SRGB, TXS_TYPE_RGB10A2>(
         [=](auto type) { offer_format(type, constant<4>()); });
 }

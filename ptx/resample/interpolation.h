@@ -161,14 +161,18 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, in
     return taps;
 }
 
-TEXSURF_TEXEL_FN txs_cubic_taps txs_find_cubic_taps(double position, int size, unsigned mode)
+TEXSURF_TEXEL_FN txs_cubic_taps txs_cubic_taps_at(txs_split at, int size, unsigned mode)
 {
-    txs_split at = txs_split_position(position, 0.5);
     txs_cubic_taps taps = {at.texel - 1, {0, 0, 0, 0}, 0};
     texsurf_spline_weights(at.fraction, taps.weights);
     if (mode == TXS_WRAP || mode == TXS_MIRROR || (taps.first >= 0 && taps.first + 4 <= size))
         return taps;
     return txs_fold_taps(taps, txs_cubic_first(at.texel, size, mode), size, mode);
+}
+
+TEXSURF_TEXEL_FN txs_cubic_taps txs_find_cubic_taps(double position, int size, unsigned mode)
+{
+    return txs_cubic_taps_at(txs_split_position(position, 0.5), size, mode);
 }
 
 /* The border's share of a sample, from its shares of two axes. */

@@ -26,6 +26,7 @@ enum {
 
 enum {
     TXS_THROUGH_TEXTURE = 16,
+    TXS_THROUGH_CUBE = TXS_THROUGH_TEXTURE + 5, /* Plus 1 with layers. */
     TXS_ABSENT = 0
 };
 
@@ -43,6 +44,13 @@ enum {
     TXS_TYPE_BITS8,
     TXS_TYPE_BITS16,
     TXS_TYPE_HALF_BITS,
+    /* Integers as numbers. A signed type follows its unsigned one. */
+    TXS_TYPE_UINT8,
+    TXS_TYPE_SINT8,
+    TXS_TYPE_UINT16,
+    TXS_TYPE_SINT16,
+    TXS_TYPE_UINT32,
+    TXS_TYPE_SINT32,
 };
 
 enum {

@@ -1,4 +1,5 @@
 /* The pieces that read a resampling's source, and those that reach shared memory. */
+#include "blend/sphere.h"
 #include "resample/texel.cuh"
 
 using namespace texsurf;
@@ -14,6 +15,13 @@ __device__ uint4 read(u64 base, int x, int y, int z, float2 texel_size)
 {
     if constexpr (Source < TXS_THROUGH_TEXTURE) {
         return load<Source, Bytes>(base, x * Bytes, y, z);
+    } else if constexpr (Source >= TXS_THROUGH_CUBE) {
+        float direction[3];
+        txs_direction_on_face(unsigned(z) % TXS_FACES, (2 * x + 1) * texel_size.x - 1,
+                              (2 * y + 1) * texel_size.y - 1, direction);
+        return encode<choice(TXS_RESAMPLE_FETCHED_TYPE), choice(TXS_RESAMPLE_CHANNELS)>(
+            raw::texture<raw::shape(Source - TXS_THROUGH_TEXTURE)>::sample(
+                base, {direction[0], direction[1], direction[2]}, unsigned(z) / TXS_FACES));
     } else {
         bool volume = Source == TXS_THROUGH_TEXTURE + TXS_ACCESS_VOLUME;
         return encode<choice(TXS_RESAMPLE_FETCHED_TYPE), choice(TXS_RESAMPLE_CHANNELS)>(
@@ -44,6 +52,8 @@ template <unsigned Bytes> __device__ void store_shared(unsigned address, uint4 b
 
 TXS_PIECES
 {
+    offer(read<TXS_THROUGH_CUBE, 16>);
+    offer(read<TXS_THROUGH_CUBE + 1, 16>);
     for_each<1, 2, 4, 8, 16>([](auto bytes) {
         offer(load_shared<TXS_VALUE(bytes)>);
         offer(store_shared<TXS_VALUE(bytes)>);

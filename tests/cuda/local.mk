@@ -58,7 +58,8 @@ blend_cases = tests/cuda/ops/blend_cases.c tests/cuda/ops/blend_cases.h tests/ho
 check_PROGRAMS += tests/cuda/gpu-blend
 TESTS += tests/cuda/gpu-blend
 tests_cuda_gpu_blend_LDADD = $(TEST_LIBS)
-tests_cuda_gpu_blend_SOURCES = $(blend_cases) tests/cuda/ops/blend.c tests/support/gpu_main.c
+tests_cuda_gpu_blend_SOURCES = $(blend_cases) \
+	tests/cuda/fixtures.c tests/cuda/ops/blend.c tests/support/gpu_main.c
 
 check_PROGRAMS += tests/cuda/gpu-kernels
 TESTS += tests/cuda/gpu-kernels tests/cuda/module/clang.sh tests/cuda/module/nvcc.sh

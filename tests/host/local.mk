@@ -39,9 +39,11 @@ THREAD_TESTS += tests/host/test-resample
 tests_host_test_resample_LDADD = $(TEST_LIBS)
 tests_host_test_resample_SOURCES = \
 	tests/host/resample/filters.c \
+	tests/host/resample/meanings.c \
 	tests/host/resample/reference.c \
 	tests/host/resample/reference.h \
 	tests/host/resample/refusals.c \
+	tests/host/resample/spheres.c \
 	tests/host/resample/windows.c \
 	tests/support/main.c
 

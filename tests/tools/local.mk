@@ -48,6 +48,7 @@ EXTRA_DIST += \
 	tests/tools/commands/flags.py \
 	tests/tools/commands/gpu.py \
 	tests/tools/commands/harness.py \
+	tests/tools/commands/meaning_tests.py \
 	tests/tools/commands/mips_tests.py \
 	tests/tools/commands/picture_tests.py \
 	tests/tools/commands/recorded.py \

@@ -43,6 +43,9 @@ static const cli_option decoding_option = {
     .help = "whether --to-format decodes blocks by their specification (default) or as the GPU "
             "does",
     .choices = decoding_name};
+static const cli_option remap_option = {
+    "remap-signed",
+    .help = "for normal maps: with --to-format, unorm's 0 to 1 is snorm's or a float's -1 to 1"};
 static const cli_option type_option = {"to-type", "TYPE",
                                        .help = "the file's type, where no extension gives it",
                                        .choices = texsurf_file_type_get_name};
@@ -64,8 +67,8 @@ static const cli_option byte_order_option = {"to-byte-order", "ORDER",
 const cli_group cli_output_group = {
     "Output",
     CLI_OPTIONS(&cli_output_option, &level_option, &layer_option, &face_option, &slice_option,
-                &format_option, &cli_channels_option, &decoding_option, &type_option, &range_option,
-                &columns_option, &compression_option, &effort_option, &dx10_option,
+                &format_option, &cli_channels_option, &decoding_option, &remap_option, &type_option,
+                &range_option, &columns_option, &compression_option, &effort_option, &dx10_option,
                 &byte_order_option),
 };
 
@@ -168,7 +171,9 @@ static cli_status read_channels(const cli_args *args, cli_output *output)
 static cli_status read_conversion(const cli_args *args, cli_output *output)
 {
     if (!cli_has(args, &format_option))
-        return cli_forbid(args, CLI_OPTIONS(&decoding_option), "without --to-format");
+        return cli_forbid(args, CLI_OPTIONS(&decoding_option, &remap_option),
+                          "without --to-format");
+    output->conversion.remap_signed = cli_has(args, &remap_option);
     output->decoding_given = cli_has(args, &decoding_option);
     CLI_TRY(cli_read_choice(args, &decoding_option, &output->conversion.decoding));
     texsurf_format format;
@@ -243,7 +248,7 @@ cli_status cli_convert_format(const cli_output *output, texsurf_image **image)
     if (output->decoding_given && cli_format_info(format).block_edge == 1)
         return cli_fail("--decoding does not apply to %s, which is no block format",
                         texsurf_format_get_name(format));
-    if (conversion.format == format)
+    if (conversion.format == format && !conversion.remap_signed)
         return CLI_OK;
 
     cli_show_stage("converting", texsurf_image_get_size(*image));

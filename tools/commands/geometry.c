@@ -47,10 +47,23 @@ static const cli_option displacement_option = {
     .help =
         "for each output texel, a vector in texels that is added to where it looks in the input"};
 
+static const char *projection_name(texsurf_projection projection)
+{
+    static const char *const names[] = {
+        [TEXSURF_PROJECTION_TO_PANORAMA] = "panorama",
+        [TEXSURF_PROJECTION_TO_CUBE] = "cube",
+    };
+    return projection < CLI_COUNT(names) ? names[projection] : NULL;
+}
+
+static const cli_option shape_option = {
+    "to-shape", "SHAPE", .help = "make an equirectangular panorama of a cube, or a cube of one",
+    .choices = projection_name};
+
 const cli_group cli_geometry_group = {
     "GEOMETRY",
-    CLI_OPTIONS(&size_option, &scale_option, &rotate_option, &matrix_option, &offset_option,
-                &fit_option, &displacement_option, &cli_convention_option),
+    CLI_OPTIONS(&size_option, &shape_option, &scale_option, &rotate_option, &matrix_option,
+                &offset_option, &fit_option, &displacement_option, &cli_convention_option),
 };
 
 /* Numbers come before a file of that name, and a file before the cause that they are none. */
@@ -132,6 +145,7 @@ cli_status cli_read_geometry(const cli_args *args, cli_geometry *geometry)
     };
     texsurf_transform *transform = &geometry->transform;
     CLI_TRY(cli_read_choice(args, &cli_convention_option, &transform->convention));
+    CLI_TRY(cli_read_choice(args, &shape_option, &geometry->projection));
     CLI_TRY(cli_read_size(args, &size_option, transform->size));
     for (const char *text = cli_get(args, &size_option); text; text = strpbrk(text + 1, "xX")) {
         if (transform->size[geometry->size_axes++] == 0)
@@ -156,9 +170,52 @@ static cli_status check_axes(const cli_option *option, size_t given, texsurf_sha
                     given == 1 ? "axis" : "axes", texsurf_shape_get_name(shape), axes);
 }
 
+/* A face spans a quarter of a panorama's width. */
+static cli_status size_sphere(const cli_geometry *geometry, const texsurf_array_desc *source,
+                              uint32_t size[3])
+{
+    const uint32_t *given = geometry->transform.size;
+    bool to_panorama = geometry->projection == TEXSURF_PROJECTION_TO_PANORAMA;
+    if (geometry->size_axes > 2 || geometry->scale_axes > 1 ||
+        (!to_panorama && geometry->size_axes == 2 && given[0] != given[1]))
+        return cli_fail("a cube's faces are square: give one factor, or a size such as %s",
+                        to_panorama ? "2048x1024 for the panorama" : "512");
+    double factor = geometry->scale_axes ? geometry->transform.scale[0] : 1;
+    double face = round(factor * source->width / (txs_is_cube(source->shape) ? 1 : 4));
+    face = fmin(fmax(face, 1), UINT32_MAX / 4);
+    size[0] = given[0] ? given[0] : (uint32_t)face * (to_panorama ? 4 : 1);
+    size[1] = given[1] ? given[1] : to_panorama ? TXS_MAX(size[0] / 2, 1) : size[0];
+    size[2] = 1;
+    return CLI_OK;
+}
+
+/* Directions turn as the axes of a volume do. */
+static cli_status resolve_sphere(const cli_geometry *geometry, const texsurf_array_desc *source,
+                                 texsurf_mapping *mapping)
+{
+    CLI_TRY(cli_forbid(geometry->args,
+                       CLI_OPTIONS(&offset_option, &fit_option, &displacement_option,
+                                   &cli_convention_option, &cli_address_option),
+                       "to a cube or a panorama, which have directions and no edges"));
+    const texsurf_transform *given = &geometry->transform;
+    texsurf_transform turn = *TEXSURF_TRANSFORM();
+    memcpy(turn.rotation, given->rotation, sizeof turn.rotation);
+    texsurf_error err;
+    CLI_TRY(cli_check(texsurf_transform_resolve(
+                          &turn, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R8, 1, 1, 1),
+                          mapping, sizeof *mapping, &err),
+                      &err));
+    for (size_t i = 0; i < 9; i++)
+        mapping->matrix[i] = given->matrix ? given->matrix[i] : mapping->matrix[i + i / 3];
+    mapping->matrix_count = given->matrix ? given->matrix_count : 9;
+    return size_sphere(geometry, source, mapping->size);
+}
+
 cli_status cli_resolve_geometry(const cli_geometry *geometry, const texsurf_array_desc *source,
                                 texsurf_mapping *mapping)
 {
+    if (geometry->projection || txs_is_cube(source->shape))
+        return resolve_sphere(geometry, source, mapping);
     CLI_TRY(check_axes(&size_option, geometry->size_axes, source->shape));
     CLI_TRY(check_axes(&scale_option, geometry->scale_axes, source->shape));
     CLI_TRY(check_axes(&offset_option, geometry->offset_axes, source->shape));

@@ -5,6 +5,7 @@
 #include "cli/files.h"
 
 #include <texsurf/geometry.h>
+#include <texsurf/resample.h>
 
 extern const cli_group cli_geometry_group;
 extern const cli_option cli_convention_option;
@@ -13,6 +14,7 @@ typedef struct cli_geometry {
     const cli_args *args;
     texsurf_transform transform; /* Its matrix points into this struct. */
     double matrix[16];
+    texsurf_projection projection;
     size_t size_axes, scale_axes, offset_axes; /* How many numbers each was given. */
     bool has_map;                              /* There is more to it than scaling to a size. */
 } cli_geometry;

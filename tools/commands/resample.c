@@ -14,6 +14,7 @@ typedef struct request {
     const cli_args *args;
     cli_output output;
     cli_geometry geometry;
+    cli_meaning meaning;
     texsurf_mapping mapping;
     texsurf_source coords; /* From a field of displacements; its memory is ours. */
 } request;
@@ -35,14 +36,31 @@ static bool is_integer(texsurf_format format)
     return number == TEXSURF_NUMBER_UINT || number == TEXSURF_NUMBER_SINT;
 }
 
-/* A conversion by value starts from floats, so that samples are rounded once. */
-static texsurf_format working_format(texsurf_format format, const cli_output *output)
+/* A conversion starts from floats where they mean the same, so that samples are rounded once. */
+static texsurf_format working_format(texsurf_format format, const request *asked)
 {
+    const cli_output *output = &asked->output;
     texsurf_format wanted = cli_output_format(output, format);
-    if (wanted != format && !is_integer(wanted) && !is_integer(format))
+    texsurf_format_info from = cli_format_info(format), to = cli_format_info(wanted);
+    bool by_floats = is_integer(format) ? to.number == TEXSURF_NUMBER_FLOAT : !is_integer(wanted);
+    if (to.srgb && !from.srgb && asked->meaning.transfer && to.channels == from.channels)
+        return wanted;
+    if (output->conversion.remap_signed && from.number == TEXSURF_NUMBER_UNORM) {
+        texsurf_format_find(from.channels, 16, from.number, &wanted, NULL);
+        return from.srgb ? TEXSURF_FORMAT_RGBA8_SRGB : wanted;
+    }
+    if (wanted != format && by_floats)
         return cli_float_format(format);
-    return cli_format_info(format).block_edge > 1 ? decoded_format(format, output->save.type)
-                                                  : format;
+    return from.block_edge > 1 ? decoded_format(format, output->save.type) : format;
+}
+
+static texsurf_shape result_shape(texsurf_shape source, texsurf_projection projection)
+{
+    if (!projection)
+        return source;
+    return txs_shape_with_layers(projection == TEXSURF_PROJECTION_TO_CUBE ? TEXSURF_SHAPE_CUBE
+                                                                          : TEXSURF_SHAPE_2D,
+                                 txs_is_layered(source));
 }
 
 static cli_status create_result(const request *asked, const texsurf_image *source,
@@ -51,12 +69,13 @@ static cli_status create_result(const request *asked, const texsurf_image *sourc
     texsurf_array_desc from = cli_image_desc(source);
     const uint32_t *size = asked->mapping.size;
     texsurf_error err;
-    CLI_TRY(cli_check(texsurf_image_create(
-                          TEXSURF_ARRAY_DESC(.shape = from.shape, .layers = from.layers,
-                                             .format = working_format(from.format, &asked->output),
-                                             .width = size[0], .height = size[1], .depth = size[2]),
-                          out, &err),
-                      &err));
+    CLI_TRY(cli_check(
+        texsurf_image_create(
+            TEXSURF_ARRAY_DESC(.shape = result_shape(from.shape, asked->geometry.projection),
+                               .layers = from.layers, .format = working_format(from.format, asked),
+                               .width = size[0], .height = size[1], .depth = size[2]),
+            out, &err),
+        &err));
     return cli_check(texsurf_image_copy_metadata(*out, source, &err), &err);
 }
 
@@ -67,6 +86,7 @@ static cli_status fill_result(const request *asked, const cli_resampler *resampl
     if (asked->geometry.has_map)
         resampling = *TEXSURF_RESAMPLING(.matrix = asked->mapping.matrix,
                                          .matrix_count = asked->mapping.matrix_count);
+    resampling.projection = asked->geometry.projection;
     texsurf_error err;
     CLI_TRY(cli_check(texsurf_image_update_affine(result, source, &resampling, &err), &err));
     if (asked->coords.host)
@@ -74,27 +94,42 @@ static cli_status fill_result(const request *asked, const cli_resampler *resampl
     texsurf_array_desc desc = cli_image_desc(result);
     uint64_t bytes = texsurf_image_get_size(result);
     cli_show_stage("resampling", bytes);
-    return cli_resample(resampler,
-                        TEXSURF_TARGET(.host = texsurf_image_get_data(result, 0), .size = bytes),
-                        TEXSURF_EXTENT(.format = desc.format, .width = desc.width,
-                                       .height = desc.height, .depth = desc.depth * desc.layers),
-                        &resampling);
+    return cli_resample(
+        resampler, TEXSURF_TARGET(.host = texsurf_image_get_data(result, 0), .size = bytes),
+        TEXSURF_EXTENT(.format = desc.format, .width = desc.width, .height = desc.height,
+                       .depth = desc.depth * desc.layers * txs_shape_of(desc.shape)->faces),
+        &resampling);
 }
 
-/* The last bits of computed filters, and of blends that are encoded as sRGB, depend on the device.
- */
-static double estimate_seconds(const texsurf_sampler *sampler, const texsurf_image *result)
+static bool has_directions(const request *asked, texsurf_shape source)
+{
+    return asked->geometry.projection || txs_is_cube(source);
+}
+
+/* Only the nearest texel and the texture unit's own blends have the same bits on every device. */
+static double estimate_seconds(const request *asked, const texsurf_array_desc *source,
+                               texsurf_filter filter, const texsurf_image *result)
 {
     texsurf_format_info format = cli_format_info(cli_image_desc(result).format);
-    if (cli_is_computed(sampler->filter) ||
-        (format.srgb && sampler->filter != TEXSURF_FILTER_NEAREST))
+    bool reworked = format.srgb || is_integer(source->format) || asked->meaning.alpha ||
+                    asked->meaning.transfer;
+    if (cli_is_computed(filter) || has_directions(asked, source->shape) ||
+        (reworked && filter != TEXSURF_FILTER_NEAREST))
         return INFINITY;
     return CLI_SECONDS_PER_SAMPLE * (double)texsurf_image_get_size(result) / format.block_bytes;
 }
 
 /* The longest step in the source from one texel of the output to the next. */
-static double longest_step(const texsurf_mapping *mapping, size_t axes)
+static double longest_step(const request *asked, const texsurf_array_desc *source)
 {
+    const texsurf_mapping *mapping = &asked->mapping;
+    size_t axes = txs_shape_of(source->shape)->axes;
+    texsurf_projection projection = asked->geometry.projection;
+    if (has_directions(asked, source->shape))
+        return (double)source->width / mapping->size[0] *
+               (projection == TEXSURF_PROJECTION_TO_CUBE ? 0.25
+                : projection                             ? 4
+                                                         : 1);
     double longest = 0;
     for (size_t column = 0; column < axes; column++) {
         double length = 0;
@@ -117,12 +152,20 @@ static void note_aliasing(texsurf_filter filter, double step)
 static cli_status resample_image(request *asked, texsurf_image **source, texsurf_image **result)
 {
     texsurf_array_desc desc = cli_image_desc(*source);
-    if (txs_is_cube(desc.shape))
-        return cli_fail("the image is a %s, and resampling does not cross seams; --face "
-                        "takes one face, and --shape 2d-layered reads them all as layers",
+    texsurf_projection *projection = &asked->geometry.projection;
+    if (*projection == TEXSURF_PROJECTION_TO_CUBE && txs_is_cube(desc.shape))
+        *projection = TEXSURF_PROJECTION_NONE;
+    if (*projection == TEXSURF_PROJECTION_TO_PANORAMA && !txs_is_cube(desc.shape))
+        return cli_fail("the image is %s, and a panorama is made from a cube; --shape cube reads "
+                        "six layers as one",
                         texsurf_shape_get_name(desc.shape));
     texsurf_sampler sampler;
     CLI_TRY(cli_read_sampler(asked->args, desc.shape, &sampler));
+    if (*projection == TEXSURF_PROJECTION_TO_CUBE) {
+        /* The prefilter must know how a panorama goes on. */
+        sampler.address_x = TEXSURF_ADDRESS_WRAP;
+        sampler.address_y = TEXSURF_ADDRESS_MIRROR;
+    }
     cli_note_conventions(asked->args, asked->geometry.transform.convention);
     CLI_TRY(cli_resolve_geometry(&asked->geometry, &desc, &asked->mapping));
     CLI_TRY(create_result(asked, *source, result));
@@ -132,13 +175,14 @@ static cli_status resample_image(request *asked, texsurf_image **source, texsurf
                  asked->coords.host ? "displacement" : "matrix");
     if (asked->coords.host)
         sampler.normalized = 0;
-    note_aliasing(sampler.filter, longest_step(&asked->mapping, txs_shape_of(desc.shape)->axes));
+    note_aliasing(sampler.filter, longest_step(asked, &desc));
     if (desc.levels > 1)
         cli_note("resampling level 0 of %u; \"texsurf mips\" builds a new chain", desc.levels);
 
     cli_resampler resampler;
-    cli_status status = cli_open_resampler(asked->args, *source, 0, &sampler,
-                                           estimate_seconds(&sampler, *result), &resampler);
+    cli_status status =
+        cli_open_resampler(asked->args, *source, 0, &sampler,
+                           estimate_seconds(asked, &desc, sampler.filter, *result), &resampler);
     if (status == CLI_OK)
         status = fill_result(asked, &resampler, *source, *result);
     cli_close_resampler(&resampler);
@@ -153,6 +197,7 @@ static cli_status run_resample(const cli_args *args)
     texsurf_sampler sampler;
     CLI_TRY(cli_read_geometry(args, &asked.geometry));
     CLI_TRY(cli_read_sampler(args, TEXSURF_SHAPE_NONE, &sampler));
+    CLI_TRY(cli_read_meaning(args, &asked.meaning));
     CLI_TRY(cli_check_device_options(args));
     CLI_TRY(cli_read_output(args, &asked.output));
     if (asked.output.decoding_given)
@@ -176,7 +221,8 @@ const cli_command resample_command = {
     .details = "The matrix, in the order x, y, z, takes the centre of an output texel, i + 0.5, to "
                "texel coordinates of the input; --convention scipy takes SciPy's as it is. With "
                "--to-size alone, the input is scaled to the output. Each layer is resampled by "
-               "itself.\n\n"
+               "itself. A cube is resampled across its seams, and turns by three angles or a 3x3 "
+               "matrix.\n\n"
                "The filters exact and cubic equal SciPy's orders 1 and 3. To shrink, use area or "
                "lanczos, which take every texel in. The "
                "output has the input's format, unless that is a block format or --to-format names "
@@ -185,9 +231,12 @@ const cli_command resample_command = {
         CLI_LINES("photo.png -o large.png --to-size 3840x2160 --filter cubic",
                   "photo.png -o small.png --scale 0.1 --filter lanczos",
                   "photo.png -o level.png --rotate 3.5 --fit --address border --to-channels 3",
+                  "sky.exr -o sky.ktx2 --to-shape cube --filter lanczos",
+                  "ct.npy --format r16-sint -o half.npy --scale 0.5 --filter area",
                   "scan.npy -o moved.npy --filter exact --convention scipy --matrix map.txt"),
     .groups =
-        CLI_GROUPS(&cli_geometry_group, &cli_level_sampler_group, &cli_output_group,
+        CLI_GROUPS(&cli_geometry_group, &cli_level_sampler_group,
+                   CLI_GROUP("Colours", &cli_transfer_option, &cli_alpha_option), &cli_output_group,
                    &cli_descriptor_group, &cli_input_group, &cli_device_group, &cli_message_group),
     .least_operands = 1,
     .most_operands = 1,

@@ -7,6 +7,7 @@
 #include <texsurf/check.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 texsurf_format cli_float_format(texsurf_format format)
@@ -42,6 +43,9 @@ static cli_status prepare(texsurf_context *context, cli_resampler *resampler)
     texsurf_image *texels = resampler->image;
     const texsurf_sampler *sampler = &resampler->sampler;
     bool cubic = sampler->filter == TEXSURF_FILTER_CUBIC;
+    const texsurf_prefiltering *prefiltering =
+        TEXSURF_PREFILTERING(.threads = cli_thread_count(), .alpha = resampler->meaning.alpha,
+                             .transfer = resampler->meaning.transfer);
     texsurf_error err;
     if (cubic)
         note_spoilers(texels);
@@ -50,7 +54,7 @@ static cli_status prepare(texsurf_context *context, cli_resampler *resampler)
     cli_show_stage(context ? "copying to the GPU" : "prefiltering", texsurf_image_get_size(texels));
     if (context) {
         texsurf_status status =
-            cubic ? texsurf_array_create_coefficients(context, texels, sampler, NULL, NULL,
+            cubic ? texsurf_array_create_coefficients(context, texels, sampler, prefiltering, NULL,
                                                       &resampler->array, &err)
                   : texsurf_array_create_from_image(context, texels, NULL, &resampler->array, &err);
         texsurf_array_desc desc = cli_image_desc(texels);
@@ -60,11 +64,23 @@ static cli_status prepare(texsurf_context *context, cli_resampler *resampler)
         return fits ? cli_check(status, &err) : cli_check_fit(status, &err);
     }
 
-    texsurf_status status = texsurf_image_create_coefficients(
-        texels, sampler, TEXSURF_PREFILTERING(.threads = cli_thread_count()), &resampler->image,
-        &err);
+    texsurf_status status =
+        texsurf_image_create_coefficients(texels, sampler, prefiltering, &resampler->image, &err);
     texsurf_image_release(texels);
     return cli_check(status, &err);
+}
+
+/* A scan's integers load as unorm or snorm, and its border is often given in their numbers. */
+static void note_stored_border(const texsurf_sampler *sampler, texsurf_format format)
+{
+    texsurf_format_info info = cli_format_info(format);
+    bool is_signed = info.number == TEXSURF_NUMBER_SNORM;
+    if ((is_signed || info.number == TEXSURF_NUMBER_UNORM) && fabs(sampler->border[0]) > 1 &&
+        texsurf_format_find(info.channels, info.channel_bits,
+                            is_signed ? TEXSURF_NUMBER_SINT : TEXSURF_NUMBER_UINT, &format,
+                            NULL) == TEXSURF_OK)
+        cli_note("--format %s gives borders and results in the stored numbers",
+                 texsurf_format_get_name(format));
 }
 
 cli_status cli_open_resampler(const cli_args *args, texsurf_image *image, uint32_t level,
@@ -73,6 +89,10 @@ cli_status cli_open_resampler(const cli_args *args, texsurf_image *image, uint32
 {
     *resampler = (cli_resampler){.sampler = *sampler};
     texsurf_array_desc desc = cli_image_desc(image);
+    CLI_TRY(cli_read_meaning(args, &resampler->meaning));
+    if (cli_format_info(desc.format).srgb)
+        resampler->meaning.transfer = TEXSURF_TRANSFER_FORMAT;
+    note_stored_border(sampler, desc.format);
     if (cli_format_info(desc.format).channels == 3)
         resampler->sampler.border[3] = 1; /* Coefficients have the alpha that BC6H lacks. */
 
@@ -102,6 +122,8 @@ cli_status cli_resample(const cli_resampler *resampler, const texsurf_target *ta
 {
     texsurf_resampling request = *resampling;
     request.threads = cli_thread_count();
+    request.alpha = resampler->meaning.alpha;
+    request.transfer = resampler->meaning.transfer;
     texsurf_error err;
     texsurf_status status =
         resampler->array

@@ -2,13 +2,14 @@
 #ifndef COMMANDS_RESAMPLER_H
 #define COMMANDS_RESAMPLER_H
 
-#include "cli/values.h"
+#include "commands/meaning.h"
 
 #include <texsurf/resample.h>
 
 /* It holds the array on a GPU, else the image. For the cubic filter, they hold coefficients. */
 typedef struct cli_resampler {
     texsurf_sampler sampler;
+    cli_meaning meaning;
     texsurf_image *image;
     texsurf_array *array;
 } cli_resampler;

@@ -182,7 +182,7 @@ static texsurf_number result_number(const sampling *job)
 {
     texsurf_number number = job->format.number;
     bool integer = number == TEXSURF_NUMBER_UINT || number == TEXSURF_NUMBER_SINT;
-    return integer ? number : TEXSURF_NUMBER_FLOAT;
+    return integer && !job->resamples ? number : TEXSURF_NUMBER_FLOAT;
 }
 
 static void print_sample(const sampling *job, const uint32_t *sample)

@@ -1,6 +1,9 @@
 #include "core/check/resampling.h"
 
+#include "blend/map.h"
+#include "blend/meaning.h"
 #include "core/base/abi.h"
+#include "core/check/meaning.h"
 
 #include <float.h>
 #include <string.h>
@@ -23,16 +26,8 @@ texsurf_format txs_float_format_for(texsurf_format format)
     return channels == 2 ? TEXSURF_FORMAT_RG32F : TEXSURF_FORMAT_R32F;
 }
 
-static texsurf_status check_source(const texsurf_array_desc *source, const texsurf_sampler *sampler,
-                                   texsurf_error *err)
+static texsurf_status check_filters(const texsurf_sampler *sampler, texsurf_error *err)
 {
-    const txs_shape *shape = txs_shape_of(source->shape);
-    const txs_format *format = txs_format_of(source->format);
-    if (shape->faces > 1)
-        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_SOURCE,
-                             "the source is a %s; resampling does not cross seams: read its faces "
-                             "as 2d-layered, or sample it with nearest or linear",
-                             shape->name);
     if (sampler->mip_filter)
         return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_SOURCE,
                              "sampler.mip_filter is set; resampling reads one level: leave it at "
@@ -42,13 +37,76 @@ static texsurf_status check_source(const texsurf_array_desc *source, const texsu
                              "sampler.filter is %u; its values end at %d: use a TEXSURF_FILTER_ "
                              "constant",
                              sampler->filter, TEXSURF_FILTER_LANCZOS);
-    if (sampler->filter != TEXSURF_FILTER_NEAREST && txs_format_is_integer(format))
-        return txs_fail_rule(
-            err, TEXSURF_RULE_FILTER_INTEGER,
-            "the filter blends and the format is %s; resampling only moves integers: "
-            "use nearest, or a unorm, snorm or float format",
-            format->name);
     return TEXSURF_OK;
+}
+
+static texsurf_status resolve_surfaces(const texsurf_array_desc *source, txs_resample_plan *plan,
+                                       texsurf_error *err)
+{
+    const txs_shape *shape = txs_shape_of(source->shape);
+    texsurf_projection projection = plan->request.projection;
+    bool cube = shape->faces > 1;
+    if (projection > TEXSURF_PROJECTION_TO_CUBE)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                             "resampling.projection is %u; its values end at %d: use a "
+                             "TEXSURF_PROJECTION_ constant",
+                             projection, TEXSURF_PROJECTION_TO_CUBE);
+    if (projection && plan->request.coords)
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "resampling has both a projection and coords: keep one");
+    bool to_panorama = projection == TEXSURF_PROJECTION_TO_PANORAMA;
+    if (projection && (shape->axes != 2 || cube != to_panorama))
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_SOURCE,
+                             "the source is %s; %s: leave the projection out", shape->name,
+                             to_panorama ? "a panorama is made from a cube"
+                                         : "a cube is made from a 2d panorama");
+    plan->faces = shape->faces;
+    plan->from = cube ? TXS_CUBE : projection ? TXS_PANORAMA : TXS_FLAT;
+    if (plan->from != TXS_FLAT && !plan->request.coords)
+        plan->to = to_panorama ? TXS_PANORAMA : TXS_CUBE;
+    return TEXSURF_OK;
+}
+
+/* The cubic filter reads coefficients, whose prefilter has made them blendable. */
+static texsurf_status resolve_meaning(txs_resample_plan *plan, texsurf_error *err)
+{
+    const texsurf_resampling *request = &plan->request;
+    const txs_format *source = txs_format_of(plan->source_format);
+    TXS_TRY(txs_check_meaning("resampling", source, request->alpha, request->transfer, err));
+    unsigned meaning = txs_meaning_of(source, request->alpha, request->transfer);
+    bool encodes = meaning & TXS_MEANS_ANY_SRGB && !txs_format_of(plan->target.format)->srgb;
+    /* The nearest texel keeps its value, unless the target's format would encode it again. */
+    if (plan->filter == TEXSURF_FILTER_NEAREST) {
+        plan->reads = encodes ? 0 : meaning & TXS_MEANS_ANY_SRGB;
+    } else {
+        plan->reads = plan->filter == TEXSURF_FILTER_CUBIC ? 0 : meaning;
+        plan->writes = (meaning & TXS_MEANS_WEIGHTED) | (encodes ? TXS_MEANS_SRGB : 0U);
+    }
+
+    plan->by_windows = plan->filter >= TEXSURF_FILTER_AREA || plan->from != TXS_FLAT ||
+                       plan->reads || plan->writes;
+    if (plan->filter == TEXSURF_FILTER_LINEAR &&
+        (plan->by_windows || txs_format_is_integer(source)))
+        plan->filter = TEXSURF_FILTER_EXACT;
+    return TEXSURF_OK;
+}
+
+static void make_border_blendable(txs_resample_plan *plan)
+{
+    const txs_format *format = txs_format_of(plan->source_format);
+    unsigned meaning = plan->reads | plan->writes;
+    if (plan->filter == TEXSURF_FILTER_CUBIC)
+        meaning = txs_meaning_of(format, plan->request.alpha, plan->request.transfer);
+    if (!meaning)
+        return;
+    float values[4];
+    for (int channel = 0; channel < 4; channel++)
+        values[channel] = (float)plan->border[channel];
+    /* A border need not be a code. */
+    meaning = (meaning & TXS_MEANS_WEIGHTED) | (meaning & TXS_MEANS_ANY_SRGB ? TXS_MEANS_SRGB : 0U);
+    txs_to_blendable(meaning, (int)txs_format_of(plan->target.format)->channels, values);
+    for (int channel = 0; channel < 4; channel++)
+        plan->border[channel] = values[channel];
 }
 
 static bool uses(const txs_resample_plan *plan, texsurf_address mode)
@@ -61,9 +119,12 @@ static texsurf_status resolve_source(const texsurf_profile *profile,
                                      const texsurf_array_desc *source, texsurf_sampler sampler,
                                      txs_resample_plan *plan, texsurf_error *err)
 {
-    TXS_TRY(check_source(source, &sampler, err));
+    TXS_TRY(check_filters(&sampler, err));
+    TXS_TRY(resolve_surfaces(source, plan, err));
     plan->filter = sampler.filter;
-    plan->by_windows = sampler.filter >= TEXSURF_FILTER_AREA;
+    /* Of the address modes, only the prefilter of a cube's faces takes notice. */
+    if (plan->from != TXS_FLAT)
+        sampler.address_x = sampler.address_y = TEXSURF_ADDRESS_MIRROR;
     sampler.struct_size = sizeof sampler;
     sampler.filter = TEXSURF_FILTER_NEAREST;
     sampler.normalized = 1;
@@ -124,7 +185,7 @@ static void choose_texture(txs_resample_plan *plan, const texsurf_array_desc *so
         memcpy(texture->sampler.border, plan->border, sizeof plan->border);
         return;
     }
-    texture->sampler = *TEXSURF_SAMPLER(.normalized = on_gpu && chained);
+    texture->sampler = *TEXSURF_SAMPLER(.normalized = (on_gpu && chained) || plan->faces > 1);
     /* The texture shows codes, since its own sRGB is coarse, and two snorm codes mean -1. */
     const txs_format *format = txs_format_of(source->format);
     bool snorm = format->number == TEXSURF_NUMBER_SNORM;
@@ -136,22 +197,22 @@ static void choose_texture(txs_resample_plan *plan, const texsurf_array_desc *so
     }
 }
 
-static texsurf_status check_target_format(texsurf_format source, texsurf_format target,
-                                          texsurf_error *err)
+static texsurf_status check_target_format(const txs_resample_plan *plan, texsurf_error *err)
 {
-    const txs_format *from = txs_format_of(source);
-    const txs_format *to = txs_format_of(target);
-    const txs_format *floats = txs_format_of(txs_float_format_for(source));
+    const txs_format *from = txs_format_of(plan->source_format);
+    const txs_format *to = txs_format_of(plan->target.format);
+    const txs_format *floats = txs_format_of(txs_float_format_for(plan->source_format));
     bool integer = txs_format_is_integer(from);
-    if (integer ? to == from
-                : !txs_format_is_block(to) && !txs_format_is_integer(to) &&
-                      to->channels == floats->channels)
+    bool coefficients = plan->filter == TEXSURF_FILTER_CUBIC && from == floats;
+    bool suits = integer ? to == from || to->number == TEXSURF_NUMBER_FLOAT
+                         : coefficients || !txs_format_is_integer(to);
+    if (suits && !txs_format_is_block(to) && to->channels == floats->channels)
         return TEXSURF_OK;
     return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_FORMAT,
                          "the target is %s and the source %s; %s: use %s", to->name, from->name,
-                         integer ? "integers keep their format"
+                         integer ? "integers keep their format, or become floats of their channels"
                                  : "it needs a plain unorm, snorm or float format of its channels",
-                         integer ? from->name : floats->name);
+                         floats->name);
 }
 
 static texsurf_status check_sizes(const txs_resample_plan *plan, texsurf_error *err)
@@ -175,6 +236,13 @@ static texsurf_status check_sizes(const txs_resample_plan *plan, texsurf_error *
         return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
                              "the target's height is %u; a %s source has no y: use 1", count[1],
                              shape);
+    if (plan->to == TXS_CUBE && (count[0] != count[1] || count[2] % TXS_FACES != 0))
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
+                             "the target is %ux%u with %u slices; a cube has six square faces: "
+                             "make it so%s",
+                             count[0], count[1], count[2],
+                             plan->from == TXS_CUBE ? ", or project the source to a panorama" : "");
+    layers *= plan->to == TXS_CUBE ? TXS_FACES : 1;
     if (plan->axes < 3 && count[2] > layers)
         return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
                              "the target has %u slices; the %s source has layers for %u: use that "
@@ -183,13 +251,19 @@ static texsurf_status check_sizes(const txs_resample_plan *plan, texsurf_error *
     return TEXSURF_OK;
 }
 
-static texsurf_status check_matrix(const texsurf_resampling *request, uint32_t axes,
-                                   texsurf_error *err)
+static texsurf_status check_matrix(const txs_resample_plan *plan, texsurf_error *err)
 {
+    const texsurf_resampling *request = &plan->request;
+    uint32_t axes = plan->axes;
     if (request->coords)
         return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
                              "resampling has both a matrix and coords: keep one");
-    if (request->matrix_count != axes * (axes + 1))
+    if (plan->from != TXS_FLAT && request->matrix_count != 9)
+        return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_MATRIX,
+                             "resampling.matrix_count is %u; the directions of a cube take a 3x3 "
+                             "matrix: give 9 numbers, row by row",
+                             request->matrix_count);
+    if (plan->from == TXS_FLAT && request->matrix_count != axes * (axes + 1))
         return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_MATRIX,
                              "resampling.matrix_count is %u; a %uD source takes a %ux%u matrix: "
                              "give %u numbers, row by row",
@@ -203,6 +277,18 @@ static texsurf_status check_matrix(const texsurf_resampling *request, uint32_t a
                                  request->matrix[i]);
     }
     return TEXSURF_OK;
+}
+
+/* A direction's length does not matter, so the matrix is scaled to where floats are safe. */
+static void set_directions(txs_resample_plan *plan)
+{
+    const double *given = plan->request.matrix;
+    double largest = DBL_MIN;
+    for (int i = 0; given && i < 9; i++)
+        largest = TXS_MAX(largest, __builtin_fabs(given[i]));
+    for (int i = 0; i < 9; i++)
+        plan->matrix[i / 3][i % 3] = given ? given[i] / largest : i % 4 == 0;
+    plan->scale[0] = plan->scale[1] = plan->scale[2] = 1;
 }
 
 static void set_positions(txs_resample_plan *plan, bool normalized_coords)
@@ -240,20 +326,26 @@ texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf
     texsurf_sampler given;
     TXS_TRY(TXS_STRUCT_READ(&given, sampler, err));
     TXS_TRY(TXS_STRUCT_READ(&out->request, resampling, err));
-    if (out->request.reserved)
+    if (out->request.reserved || out->request.reserved2)
         return txs_fail_rule(err, TEXSURF_RULE_STRUCT_TAIL,
-                             "resampling.reserved is %u: leave it at 0", out->request.reserved);
+                             "resampling.reserved is %u and reserved2 %u: leave them at 0",
+                             out->request.reserved, out->request.reserved2);
 
     TXS_TRY(resolve_source(profile, source, given, out, err));
     TXS_TRY(resolve_border(out, err));
-    TXS_TRY(check_target_format(source->format, target->format, err));
+    TXS_TRY(check_target_format(out, err));
+    TXS_TRY(resolve_meaning(out, err));
     TXS_TRY(check_sizes(out, err));
     if (out->request.matrix || out->request.matrix_count)
-        TXS_TRY(check_matrix(&out->request, out->axes, err));
+        TXS_TRY(check_matrix(out, err));
 
     bool normalized_coords = given.normalized && out->request.coords;
+    make_border_blendable(out);
     choose_texture(out, source, profile != NULL, normalized_coords);
-    set_positions(out, normalized_coords);
+    if (out->from == TXS_FLAT)
+        set_positions(out, normalized_coords);
+    else
+        set_directions(out);
     return TEXSURF_OK;
 }
 
@@ -315,7 +407,7 @@ texsurf_status txs_refuse_resampling_in_place(uint32_t level, texsurf_error *err
 txs_texels txs_resample_coords(const txs_resample_plan *plan)
 {
     const uint32_t *count = plan->target.count;
-    uint32_t columns = plan->axes + plan->layered;
+    uint32_t columns = plan->axes + (plan->from == TXS_CUBE) + plan->layered;
     return (txs_texels){.count = {count[0], count[1], count[2]},
                         .channels = columns,
                         .channel_bytes = sizeof(float),
@@ -359,15 +451,19 @@ texsurf_status txs_plan_prefilter(const texsurf_profile *profile, const texsurf_
 
     texsurf_array_desc from = txs_desc_of_level(source, request->source_level);
     texsurf_array_desc to = txs_desc_of_level(target, request->target_level);
-    txs_resample_target whole = {txs_float_format_for(from.format),
-                                 {from.width, from.height, from.depth * from.layers}};
+    txs_resample_target whole = {
+        txs_float_format_for(from.format),
+        {from.width, from.height, from.depth * from.layers * txs_shape_of(from.shape)->faces}};
     cubic.struct_size = sizeof cubic;
     cubic.filter = TEXSURF_FILTER_CUBIC;
     TXS_TRY(txs_plan_resampling(
         profile, source, &cubic,
-        TEXSURF_RESAMPLING(.level = request->source_level, .threads = request->threads), &whole,
-        &out->copy, err));
+        TEXSURF_RESAMPLING(.level = request->source_level, .threads = request->threads,
+                           .alpha = request->alpha, .transfer = request->transfer),
+        &whole, &out->copy, err));
     out->copy.filter = TEXSURF_FILTER_NEAREST;
+    out->copy.reads = txs_meaning_of(txs_format_of(from.format), request->alpha, request->transfer);
+    out->copy.writes = 0;
     TXS_TRY(check_prefilter_target(&to, &from, err));
     return profile ? txs_check_surface(&checker, target, request->target_level) : TEXSURF_OK;
 }

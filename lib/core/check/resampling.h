@@ -20,16 +20,19 @@ typedef struct txs_resample_plan {
     texsurf_filter filter;
     bool by_windows; /* It is work for host/resample/blending.h. */
     texsurf_address address[3];
-    double border[4];
+    double border[4]; /* In the form that is blended. */
 
     /* What is fetched from. For every filter but linear, it gives plain texels by their centres. */
     txs_texture_plan texture;
     uint32_t size[3]; /* Of one layer. */
     uint32_t axes;
     bool layered;
+    uint32_t faces;
+    unsigned from, to;      /* The source's surface and the target's: see ptx/blend/map.h. */
+    unsigned reads, writes; /* The meaning of their texels: see ptx/blend/meaning.h. */
 
     /* A position is in the texture's coordinates for the linear filter, and else in texels. */
-    double matrix[3][4]; /* From a target texel's centre to its position. */
+    double matrix[3][4]; /* From a target texel's centre to its position, or between directions. */
     double scale[3];     /* From a given coordinate to a position. */
 } txs_resample_plan;
 

@@ -229,11 +229,11 @@ texsurf_status txs_mips_resolve(const texsurf_array_desc *desc, const texsurf_mi
                              "format is %s; mips are built in plain formats only: build them "
                              "before compressing",
                              format->name);
-    if (out->reduction > TEXSURF_REDUCTION_MAXIMUM)
+    if (out->reduction > TEXSURF_REDUCTION_NORMAL)
         return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
                              "mips.reduction is %u; its values end at %d: use a TEXSURF_REDUCTION_ "
                              "constant",
-                             out->reduction, TEXSURF_REDUCTION_MAXIMUM);
+                             out->reduction, TEXSURF_REDUCTION_NORMAL);
     TXS_TRY(txs_check_level(&(txs_checker){.err = err}, desc, "mips.from_level", out->from_level));
 
     uint32_t below = desc->levels - 1 - out->from_level;

@@ -49,7 +49,7 @@ static tile plan_scaling(const txs_resample_plan *plan, txs_blend_job *job, unsi
 static tile plan_windows(const txs_blend_job *job, unsigned choices[])
 {
     if (job->map.window.reach[0] < WARP_REACH)
-        return (tile){TXS_BLEND_TILE_WIDTH, TXS_BLEND_THREADS / TXS_BLEND_TILE_WIDTH};
+        return (tile){TXS_BLEND_TILE_WIDTH, TXS_BLEND_TILE_HEIGHT};
     choices[TXS_BLEND_TRAITS] |= TXS_BLEND_BY_WARPS;
     return (tile){TXS_BLEND_THREADS / 32, 1};
 }
@@ -91,8 +91,12 @@ texsurf_status txs_launch_blending(texsurf_context *context, const txs_resample_
 
     const txs_blend_mode *mode = &blending.mode;
     choices[TXS_BLEND_FILTER] = mode->filter;
-    choices[TXS_BLEND_TRAITS] =
-        (mode->given ? TXS_BLEND_GIVEN : 0U) | (mode->layered ? TXS_BLEND_LAYERED : 0U);
+    choices[TXS_BLEND_TRAITS] = (mode->given ? TXS_BLEND_GIVEN : 0U) |
+                                (mode->layered ? TXS_BLEND_LAYERED : 0U) |
+                                (blending.moves_bits ? TXS_BLEND_MOVES_BITS : 0U) |
+                                mode->from << TXS_BLEND_FROM_BIT | mode->to << TXS_BLEND_TO_BIT;
+    choices[TXS_BLEND_READS] = plan->reads;
+    choices[TXS_BLEND_WRITES] = plan->writes;
     memcpy(&choices[TXS_RESAMPLE_ADDRESS], mode->address, sizeof mode->address);
     tile tile =
         blending.separable ? plan_scaling(plan, &job, choices) : plan_windows(&job, choices);

@@ -1,5 +1,7 @@
 /* Building an array's mips, by the launches that mips_plan.c chooses. */
+#include "core/check/meaning.h"
 #include "core/model/region.h"
+#include "cuda/ops/levels.h"
 #include "cuda/ops/mips_plan.h"
 #include "cuda/resource/resources.h"
 
@@ -69,6 +71,7 @@ texsurf_status texsurf_array_generate_mips(texsurf_array *array, const texsurf_m
     TXS_REQUIRE(array, err);
     texsurf_mips range;
     TXS_TRY(txs_mips_resolve(&array->desc, mips, &range, err));
+    TXS_TRY(txs_check_mips_meaning(&array->desc, &range, err));
     if (range.levels == 0)
         return TEXSURF_OK;
     TXS_TRY(txs_check_surface(&(txs_checker){.err = err}, &array->desc, range.from_level));
@@ -82,7 +85,11 @@ texsurf_status texsurf_array_generate_mips(texsurf_array *array, const texsurf_m
 
     txs_scope scope;
     TXS_TRY(txs_enter_stream(array->base.context, stream, &scope, err));
-    texsurf_status status = generate(array, &range, stream, err);
+    txs_level_plan plan = txs_plan_levels(&array->desc, &range);
+    texsurf_status status = plan.reduces ? txs_launch_reductions(&plan, array, stream, err)
+                                         : generate(array, &range, stream, err);
+    if (status == TEXSURF_OK && range.alpha_coverage > 0)
+        status = txs_launch_coverage(&plan, array, stream, err);
     txs_leave(&scope);
     return status;
 }

@@ -112,10 +112,14 @@ texsurf_status txs_launch_prefilter(texsurf_context *context, const txs_resample
                                     const txs_operand *source, const txs_operand *target,
                                     CUstream stream, texsurf_error *err)
 {
-    TXS_TRY(filter_axis(context, plan, source, target, 0, stream, err));
+    /* Texels that have a meaning are first made blendable, in the target. */
+    if (plan->reads)
+        TXS_TRY(txs_launch_blending(context, plan, source, NULL, target, stream, err));
+    else
+        TXS_TRY(filter_axis(context, plan, source, target, 0, stream, err));
     txs_resample_plan in_place = *plan;
     in_place.source_format = plan->target.format;
-    for (unsigned axis = 1; axis < plan->axes; axis++)
+    for (unsigned axis = plan->reads ? 0 : 1; axis < plan->axes; axis++)
         TXS_TRY(filter_axis(context, &in_place, target, target, axis, stream, err));
     return TEXSURF_OK;
 }

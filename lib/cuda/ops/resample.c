@@ -34,8 +34,8 @@ static txs_texels texels_of(const call *run, enum role role)
     if (role == TARGET)
         return txs_texels_of_format(plan->target.format, plan->target.count);
     return txs_texels_of_format(
-        plan->source_format,
-        (uint32_t[]){plan->size[0], plan->size[1], plan->size[2] * plan->texture.seen.layers});
+        plan->source_format, (uint32_t[]){plan->size[0], plan->size[1],
+                                          plan->size[2] * plan->texture.seen.layers * plan->faces});
 }
 
 static bool is_aligned(const txs_span *span, uint64_t bytes)

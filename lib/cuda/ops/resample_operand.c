@@ -15,7 +15,7 @@ texsurf_status txs_check_shared_context(const texsurf_array *target, const texsu
                          (void *)to, (void *)from);
 }
 
-/* Integers are only moved, and a texture gives a block's texels as floats. */
+/* This takes integers as bits to move, and a texture gives a block's texels as floats. */
 static unsigned type_of(const txs_format *format)
 {
     bool narrow = format->channel_bits == 8;
@@ -28,6 +28,16 @@ static unsigned type_of(const txs_format *format)
     if (format->number == TEXSURF_NUMBER_SNORM)
         return narrow ? TXS_TYPE_SNORM8 : TXS_TYPE_SNORM16;
     return format->srgb ? TXS_TYPE_SRGB : narrow ? TXS_TYPE_UNORM8 : TXS_TYPE_UNORM16;
+}
+
+/* The type of a plan's source or target. */
+static unsigned type_within(const txs_resample_plan *plan, const txs_format *format)
+{
+    bool moved =
+        plan->filter == TEXSURF_FILTER_NEAREST && plan->source_format == plan->target.format;
+    if (moved || !txs_format_is_integer(format))
+        return type_of(format);
+    return TXS_TYPE_UINT8 + format->channel_bits / 16 * 2 + (format->number == TEXSURF_NUMBER_SINT);
 }
 
 /* The format is that of the texture, which shows sRGB and snorm as their codes. */
@@ -64,7 +74,7 @@ texsurf_status txs_describe_source(const txs_resample_plan *plan, const txs_oper
                                    texsurf_error *err)
 {
     const txs_format *format = txs_format_of(plan->source_format);
-    choices[TXS_RESAMPLE_SOURCE_TYPE] = type_of(format);
+    choices[TXS_RESAMPLE_SOURCE_TYPE] = type_within(plan, format);
     choices[TXS_RESAMPLE_SOURCE_BYTES] = format->block_bytes;
     choices[TXS_RESAMPLE_CHANNELS] = txs_format_of(plan->target.format)->channels;
 
@@ -74,7 +84,9 @@ texsurf_status txs_describe_source(const txs_resample_plan *plan, const txs_oper
         (plan->filter != TEXSURF_FILTER_LINEAR && array->desc.flags & TEXSURF_ARRAY_SURFACE))
         return describe(source, out, &choices[TXS_RESAMPLE_SOURCE], err);
 
-    choices[TXS_RESAMPLE_SOURCE] = TXS_THROUGH_TEXTURE + txs_surface_access(array->desc.shape);
+    choices[TXS_RESAMPLE_SOURCE] =
+        plan->faces > 1 ? TXS_THROUGH_CUBE + (unsigned)plan->layered
+                        : TXS_THROUGH_TEXTURE + txs_surface_access(array->desc.shape);
     choices[TXS_RESAMPLE_SOURCE_BYTES] = TXS_MAX_BLOCK_BYTES; /* One piece serves every size. */
     choices[TXS_RESAMPLE_FETCHED_TYPE] = fetched_type_of(txs_format_of(plan->texture.seen.format));
     *out = (txs_resample_operand){0};
@@ -92,7 +104,7 @@ texsurf_status txs_describe_target(const txs_resample_plan *plan, const txs_oper
                                    texsurf_error *err)
 {
     const txs_format *format = txs_format_of(plan->target.format);
-    choices[TXS_RESAMPLE_TARGET_TYPE] = type_of(format);
+    choices[TXS_RESAMPLE_TARGET_TYPE] = type_within(plan, format);
     choices[TXS_RESAMPLE_TARGET_BYTES] = format->block_bytes;
     return describe(target, out, &choices[TXS_RESAMPLE_TARGET], err);
 }

@@ -42,7 +42,7 @@ static texsurf_status read_texts(texsurf_file *file, png_structp png, png_infop 
                                  texsurf_error *err)
 {
     uint32_t channels = txs_format_info(file->stored.format).channels;
-    if (!(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR))
+    if (channels <= 2 && !(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR))
         TXS_TRY(txs_file_set_text(file, TXS_KEY_SWIZZLE,
                                   channels == 2 ? TXS_SWIZZLE_GREY_ALPHA : TXS_SWIZZLE_GREY, err));
     png_textp texts;

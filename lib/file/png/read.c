@@ -71,6 +71,13 @@ static bool wants_indices(const reading *state)
            state->file->wanted.format == TEXSURF_FORMAT_R8_UINT;
 }
 
+/* No format holds grey as sRGB, so it fills the three colours of the one that is asked for. */
+static bool widens_grey(const reading *state)
+{
+    return !(png_get_color_type(state->call.png, state->call.info) & PNG_COLOR_MASK_COLOR) &&
+           state->file->wanted.format == TEXSURF_FORMAT_RGBA8_SRGB;
+}
+
 static void read_texels(void *opaque)
 {
     reading *state = opaque;
@@ -84,6 +91,8 @@ static void read_texels(void *opaque)
         png_set_packing(png);
     else
         png_set_expand(png);
+    if (widens_grey(state))
+        png_set_gray_to_rgb(png);
     png_set_swap(png);
     uint64_t passes = (uint64_t)png_set_interlace_handling(png);
     png_read_update_info(png, state->call.info);
@@ -149,8 +158,8 @@ static void choose_format(txs_stored_format *stored, const reading *state)
     int colour = png_get_color_type(png, info);
     uint32_t depth = png_get_bit_depth(png, info);
     bool keyed = png_get_valid(png, info, PNG_INFO_tRNS);
-    uint32_t channels =
-        (colour & PNG_COLOR_MASK_COLOR ? 3U : 1U) + (keyed || (colour & PNG_COLOR_MASK_ALPHA));
+    uint32_t channels = (colour & PNG_COLOR_MASK_COLOR || widens_grey(state) ? 3U : 1U) +
+                        (keyed || (colour & PNG_COLOR_MASK_ALPHA));
     uint32_t bits = depth == 16 ? 16 : 8;
     channels = wants_indices(state) ? 1 : channels;
 

@@ -20,6 +20,7 @@ typedef struct converter {
     uint32_t sources[4]; /* For each of those, a channel of the source, ZERO or OPAQUE. */
     bool same_texels;    /* Decoding is all there is to do. */
     txs_channel from[4], to[4];
+    double gain, shift; /* For a remapping. Without one, the gain is 0. */
     double opaque[TXS_RUN_TEXELS];
     _Atomic uint64_t clamped, nans; /* The losses of all threads. */
 } converter;
@@ -55,8 +56,20 @@ static void choose_sources(converter *self, const texsurf_image *image, bool wit
     }
 }
 
+/* A normal has no curve, even if its file calls it sRGB. */
+static void set_remapping(converter *self, bool from_unsigned)
+{
+    self->gain = from_unsigned ? 2 : 0.5;
+    self->shift = from_unsigned ? -1 : 0.5;
+    txs_channel *channels = from_unsigned ? self->from : self->to;
+    for (uint32_t i = 0; i < ALPHA; i++) {
+        if (channels[i].storage == TXS_STORAGE_SRGB8)
+            channels[i].storage = TXS_STORAGE_UNORM8;
+    }
+}
+
 static void converter_init(converter *self, const texsurf_image *target, const texsurf_image *image,
-                           bool without_alpha)
+                           bool without_alpha, bool remaps)
 {
     texsurf_format source = image->desc.format;
     texsurf_format format = target->desc.format;
@@ -82,6 +95,8 @@ static void converter_init(converter *self, const texsurf_image *target, const t
         self->from[i] = txs_channel_of(source, i, scale);
     for (uint32_t i = 0; i < to->channels; i++)
         self->to[i] = txs_channel_of(format, i, scale);
+    if (remaps)
+        set_remapping(self, from->number == TEXSURF_NUMBER_UNORM);
     for (uint32_t x = 0; x < TXS_RUN_TEXELS; x++)
         self->opaque[x] = self->to[to->channels - 1].opaque;
 }
@@ -105,6 +120,8 @@ static void convert_channel(const converter *self, uint32_t index, const txs_run
     }
     double numbers[TXS_RUN_TEXELS];
     txs_channel_read(from, run->texels, run->count, numbers);
+    for (uint32_t x = 0; self->gain != 0 && index < ALPHA && x < run->count; x++)
+        numbers[x] = numbers[x] * self->gain + self->shift;
     txs_channel_write(to, texels, run->count, numbers, losses);
 }
 
@@ -163,7 +180,8 @@ static texsurf_status fill(texsurf_image *target, const texsurf_image *source,
 {
     TXS_TRY(carry_metadata(target, source, err));
     converter self;
-    converter_init(&self, target, source, ignores_alpha(source, wanted->decoding));
+    converter_init(&self, target, source, ignores_alpha(source, wanted->decoding),
+                   wanted->remap_signed);
     txs_visit_runs(source, wanted->decoding, wanted->threads, convert_run, &self);
     return note_losses(&self, report, err);
 }
@@ -179,6 +197,16 @@ static texsurf_status check_conversion(const texsurf_conversion *conversion, tex
                              "convert to %s, and compress that with a block encoder",
                              format->name,
                              txs_format_of(txs_block_plain_format(conversion->format))->name);
+    const txs_format *from = txs_format_of(source);
+    bool one_unorm =
+        (from->number == TEXSURF_NUMBER_UNORM) != (format->number == TEXSURF_NUMBER_UNORM);
+    if (conversion->remap_signed &&
+        (!one_unorm || txs_format_is_integer(from) || txs_format_is_integer(format)))
+        return txs_fail_rule(err, TEXSURF_RULE_TEXEL_MEANING,
+                             "conversion.remap_signed is set, from %s to %s; it goes between a "
+                             "unorm format and a snorm or float one: convert to such as %s",
+                             from->name, format->name,
+                             from->number == TEXSURF_NUMBER_UNORM ? "rgba8-snorm" : "rgba8");
     if (conversion->decoding > TEXSURF_DECODING_HARDWARE)
         return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
                              "conversion.decoding is %u: use TEXSURF_DECODING_STANDARD or "

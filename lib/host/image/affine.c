@@ -38,6 +38,9 @@ texsurf_status texsurf_image_update_affine(texsurf_image *target, const texsurf_
         return txs_fail_rule(err, TEXSURF_RULE_LEVEL_RANGE,
                              "resampling.level is %u; the last is %u: name a level that exists",
                              request.level, source->desc.levels - 1);
+    /* Directions have no place in the world. */
+    if (request.projection || txs_is_cube(source->desc.shape))
+        return texsurf_image_set_affine(target, NULL, err);
     if (request.matrix && request.matrix_count != axes * (axes + 1))
         return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_MATRIX,
                              "resampling.matrix_count is %u; the source is %uD: give %u numbers",

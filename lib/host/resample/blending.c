@@ -63,7 +63,7 @@ static texsurf_status follow_matrix(const txs_resample_plan *plan, txs_blending 
 {
     TXS_TRY(check_positions(plan, err));
     txs_blend_map *map = &out->map;
-    out->separable = true;
+    out->separable = plan->filter >= TEXSURF_FILTER_AREA;
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
         const double *row = plan->matrix[axis];
         map->matrix[axis][3] = to_fixed(txs_map(row, 0, 0, 0) - 0.5);
@@ -73,8 +73,22 @@ static texsurf_status follow_matrix(const txs_resample_plan *plan, txs_blending 
             out->separable &= column == axis || row[column] == 0;
         }
     }
+    if (plan->filter < TEXSURF_FILTER_AREA)
+        return TEXSURF_OK;
     txs_shape_window(out->mode.filter, out->mode.axes, FLT_MAX, &map->window);
     return check_taps(plan, &map->window, err);
+}
+
+/* Each texel gets its own window. Their usual reach tells a kernel how to share them out. */
+static void follow_directions(const txs_resample_plan *plan, txs_blend_map *map)
+{
+    for (int i = 0; i < 9; i++)
+        map->turn[i / 3][i % 3] = (float)plan->matrix[i / 3][i % 3];
+    float from = (float)map->size[0] / (plan->from == TXS_PANORAMA ? 4.0F : 1);
+    float to = (float)map->count[0] / (plan->to == TXS_PANORAMA ? 4.0F : 1);
+    if (plan->filter >= TEXSURF_FILTER_AREA)
+        map->window.reach[0] = from / to * (plan->filter == TEXSURF_FILTER_AREA ? 0.5F : TXS_LOBES);
+    map->widest = (float)TXS_MAX(TXS_MIN(TXS_MAX(map->size[0], map->size[1]), 1 << 24), 2);
 }
 
 static texsurf_status plan_blending(const txs_resample_plan *plan, txs_blending *out,
@@ -84,11 +98,16 @@ static texsurf_status plan_blending(const txs_resample_plan *plan, txs_blending 
     *out = (txs_blending){
         .mode = {.filter = plan->filter,
                  .axes = (int)plan->axes,
+                 .from = plan->from,
+                 .to = plan->to,
                  .given = plan->request.coords != NULL,
                  .layered = plan->layered},
         .map = {.widest = widest_given[plan->axes],
                 .first_layer = plan->request.layer,
                 .last_layer = plan->texture.seen.layers - 1},
+        .reads = plan->reads,
+        .moves_bits = plan->filter == TEXSURF_FILTER_NEAREST && !plan->reads &&
+                      plan->source_format == plan->target.format,
         .lifts_ties = plan->filter == TEXSURF_FILTER_AREA &&
                       target->number != TEXSURF_NUMBER_FLOAT && target->channel_bits < 32,
     };
@@ -100,7 +119,9 @@ static texsurf_status plan_blending(const txs_resample_plan *plan, txs_blending 
     }
     for (uint32_t i = 0; i < 4; i++)
         out->map.border[i] = (float)plan->border[i % target->channels];
-    return out->mode.given ? TEXSURF_OK : follow_matrix(plan, out, err);
+    if (plan->to != TXS_FLAT)
+        follow_directions(plan, &out->map);
+    return out->mode.given || plan->to != TXS_FLAT ? TEXSURF_OK : follow_matrix(plan, out, err);
 }
 
 texsurf_status txs_plan_blending(const txs_resample_plan *plan, txs_blending *out,

@@ -8,6 +8,8 @@
 typedef struct txs_blending {
     txs_blend_mode mode;
     txs_blend_map map;
+    unsigned reads;
+    bool moves_bits;
     bool separable;  /* The windows follow the axes, so one axis can be summed at a time. */
     bool lifts_ties; /* Means of codes that lie halfway must round up, whatever their last bit. */
 } txs_blending;
@@ -16,15 +18,19 @@ typedef struct txs_blending {
 texsurf_status txs_plan_blending(const txs_resample_plan *plan, txs_blending *out,
                                  texsurf_error *err);
 
-/* The values of a run of the target's texels, from `corner` on. `coords` may be unset. */
+/*
+ * A run of the target from `corner` on: its blendable values, or its texels if the blending moves
+ * bits. `coords` may be unset.
+ */
 void txs_blend_run(const txs_blending *blending, const txs_grid *grid, const txs_span *coords,
-                   const int corner[3], uint32_t count, double values[4][TXS_POINTS]);
+                   const int corner[3], uint32_t count, double values[4][TXS_POINTS],
+                   unsigned char *texels);
 
 enum {
     TXS_SCALED_ROWS = 8
 };
 
-/* The same for so many rows of a separable blending, which share their work. */
+/* The values of so many rows of a separable blending, which share their work. */
 void txs_scale_runs(const txs_blending *blending, const txs_grid *grid, const int corner[3],
                     uint32_t count, uint32_t rows, double (*values)[4][TXS_POINTS]);
 

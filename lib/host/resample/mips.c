@@ -3,10 +3,12 @@
  * buffers on the stack, so that the memory needed does not grow with the image.
  */
 #include "core/base/arithmetic.h"
+#include "core/check/meaning.h"
 #include "core/model/region.h"
 #include "host/image/image.h"
 #include "host/image/stored.h"
 #include "host/image/threads.h"
+#include "host/resample/levels.h"
 
 #include <texsurf/texel.h>
 
@@ -342,8 +344,14 @@ texsurf_status texsurf_image_generate_mips(texsurf_image *image, const texsurf_m
     TXS_REQUIRE(image, err);
     texsurf_mips range;
     TXS_TRY(txs_mips_resolve(&image->desc, mips, &range, err));
+    TXS_TRY(txs_check_mips_meaning(&image->desc, &range, err));
 
+    txs_level_plan plan = txs_plan_levels(&image->desc, &range);
     for (uint32_t level = range.from_level; level < range.from_level + range.levels; level++) {
+        if (plan.reduces) {
+            txs_reduce_level(&plan, image, level + 1);
+            continue;
+        }
         level_job job = {image, txs_desc_level(&image->desc, level),
                          txs_desc_level(&image->desc, level + 1), .reduction = range.reduction};
         job.first_slice = range.layer * job.below.faces;
@@ -351,5 +359,7 @@ texsurf_status texsurf_image_generate_mips(texsurf_image *image, const texsurf_m
         txs_share_work(build_rows, &job, slices * job.below.height,
                        txs_divide_up(SHARE_BYTES, job.below.row_bytes), range.threads);
     }
+    if (range.alpha_coverage > 0)
+        txs_keep_coverage(&plan, image);
     return TEXSURF_OK;
 }

@@ -154,10 +154,10 @@ texsurf_status texsurf_image_prefilter(texsurf_image *target, const texsurf_imag
     void *floats = texsurf_image_get_data(target, plan.request.target_level);
     const void *texels = texsurf_image_get_data(source, plan.request.source_level);
     const uint32_t *count = plan.copy.target.count;
-    if (source->desc.format == target->desc.format)
-        memmove(floats, texels, txs_desc_level(&target->desc, plan.request.target_level).bytes);
-    else if (txs_format_is_block(txs_format_of(source->desc.format)))
+    if (plan.copy.reads || txs_format_is_block(txs_format_of(source->desc.format)))
         TXS_TRY(txs_resample_tightly(&plan.copy, source, floats, err));
+    else if (source->desc.format == target->desc.format)
+        memmove(floats, texels, txs_desc_level(&target->desc, plan.request.target_level).bytes);
     else
         txs_share_work(widen, &(widening){texels, source->desc.format, floats},
                        (uint64_t)count[0] * count[1] * count[2], SHARE_FLOATS,

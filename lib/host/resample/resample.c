@@ -1,6 +1,7 @@
 /* Resampling images, a run of a row at a time: positions, then samples, then texels. */
 #include "host/resample/resample.h"
 
+#include "blend/meaning.h"
 #include "core/model/region.h"
 #include "host/image/image.h"
 #include "host/image/pack.h"
@@ -56,9 +57,23 @@ static uint32_t layer_of(const job *job, const run *run, uint32_t i)
     return first + (given >= last ? last : given > 0 ? (uint32_t)given : 0);
 }
 
+static void restore_meaning(unsigned meaning, uint32_t channels, run *run)
+{
+    for (uint32_t i = 0; i < run->count; i++) {
+        float texel[4] = {0};
+        for (uint32_t c = 0; c < channels; c++)
+            texel[c] = (float)run->values[c][i];
+        txs_from_blendable(meaning, (int)channels, texel);
+        for (uint32_t c = 0; c < channels; c++)
+            run->values[c][i] = texel[c];
+    }
+}
+
 static void pack_run(const job *job, run *run)
 {
     texsurf_format format = job->plan.target.format;
+    if (job->plan.writes)
+        restore_meaning(job->plan.writes, txs_format_of(format)->channels, run);
     for (uint32_t i = 0; i < txs_format_of(format)->channels; i++) {
         txs_channel channel = txs_channel_of(format, i, TXS_BY_VALUE);
         txs_channel_write(&channel, run->packed, run->count, run->values[i], &(txs_losses){0});
@@ -104,8 +119,9 @@ static void interpolate_run(const job *job, run *run)
 static void blend_run(const job *job, run *run)
 {
     txs_blend_run(&job->blending, &job->grid, &job->coords, (int[]){run->x, run->y, run->z},
-                  run->count, run->values);
-    pack_run(job, run);
+                  run->count, run->values, run->packed);
+    if (!job->blending.moves_bits)
+        pack_run(job, run);
 }
 
 static void fetch_run(const job *job, run *run)
@@ -223,26 +239,40 @@ static job tight_job(const txs_resample_plan *plan, const texsurf_image *source,
                  .box.run = UINT32_MAX};
 }
 
-/* Blocks are decoded once, by the texture unit, rather than for every tap. */
+/* Into floats, by the texture unit. A cube's faces go as layers. */
+static texsurf_status decode_level(const job *job, texsurf_image *decoded, texsurf_error *err)
+{
+    texsurf_array_desc desc = txs_desc_of_level(&job->source->desc, job->plan.request.level);
+    desc.shape = job->plan.faces > 1 ? TEXSURF_SHAPE_2D_LAYERED : desc.shape;
+    desc.layers *= job->plan.faces;
+    txs_resample_target whole = {decoded->desc.format,
+                                 {desc.width, desc.height, desc.depth * desc.layers}};
+    txs_resample_plan decoding;
+    TXS_TRY(txs_plan_resampling(NULL, &desc, NULL,
+                                TEXSURF_RESAMPLING(.threads = job->plan.request.threads), &whole,
+                                &decoding, err));
+    texsurf_image *level;
+    TXS_TRY(texsurf_image_wrap(&desc, texsurf_image_get_data(job->source, job->plan.request.level),
+                               txs_desc_bytes(&desc), NULL, &level, err));
+    struct job first = tight_job(&decoding, level, decoded->data);
+    resample_all(&first);
+    texsurf_image_release(level);
+    return TEXSURF_OK;
+}
+
+/* Blocks are decoded once, rather than for every tap. */
 static texsurf_status resample_blocks(job *job, texsurf_error *err)
 {
     texsurf_array_desc desc = job->plan.texture.seen;
     desc.format = txs_float_format_for(desc.format);
-    txs_resample_target whole = {desc.format, {desc.width, desc.height, desc.depth * desc.layers}};
-    txs_resample_plan decoding;
-    TXS_TRY(txs_plan_resampling(
-        NULL, &job->source->desc, NULL,
-        TEXSURF_RESAMPLING(.level = job->plan.request.level, .threads = job->plan.request.threads),
-        &whole, &decoding, err));
     texsurf_image *decoded;
     TXS_TRY(texsurf_image_create(&desc, &decoded, err));
-    struct job first = tight_job(&decoding, job->source, decoded->data);
-    resample_all(&first);
-
+    texsurf_status status = decode_level(job, decoded, err);
     job->grid = (txs_grid){decoded->data, desc.format};
-    resample_all(job);
+    if (status == TEXSURF_OK)
+        resample_all(job);
     texsurf_image_release(decoded);
-    return TEXSURF_OK;
+    return status;
 }
 
 static texsurf_status run_job(job *job, texsurf_error *err)

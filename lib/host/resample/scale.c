@@ -2,6 +2,7 @@
  * Scaling by the area or the Lanczos filter: first down the source's rows and slices, a strip of
  * columns at a time, and then across. Several rows of the target share each row that is decoded.
  */
+#include "blend/meaning.h"
 #include "host/resample/blending.h"
 
 enum {
@@ -20,6 +21,7 @@ typedef struct scaling {
     size_t texel_bytes;
     uint32_t channel_count;
     txs_channel channels[4];
+    unsigned meaning;
     uint32_t rows;
     txs_split row_positions[ROWS];
     txs_split slice_position;
@@ -51,6 +53,16 @@ static int address_of(const scaling *job, int axis, int texel)
     return txs_address(texel, job->map->size[axis], job->mode->address[axis]);
 }
 
+static void make_blendable(const scaling *job, double values[4][STRIP], int column)
+{
+    float texel[4];
+    for (int c = 0; c < 4; c++)
+        texel[c] = (float)values[c][column];
+    txs_to_blendable(job->meaning, (int)job->channel_count, texel);
+    for (int c = 0; c < 4; c++)
+        values[c][column] = texel[c];
+}
+
 /* The values of so many columns from `first` on. A row that is NULL lies in the border. */
 static void read_strip(const scaling *job, const unsigned char *row, int first, int count,
                        double values[4][STRIP])
@@ -66,6 +78,8 @@ static void read_strip(const scaling *job, const unsigned char *row, int first, 
                 txs_channel_read(&job->channels[c], row + (size_t)x * job->texel_bytes,
                                  (uint32_t)run, &values[c][done]);
         }
+        for (int i = 0; job->meaning && x != TXS_BEYOND && i < run; i++)
+            make_blendable(job, values, done + i);
     }
 }
 
@@ -133,8 +147,10 @@ static scaling scaling_of(const txs_blending *blending, const txs_grid *grid, co
 {
     const txs_format *format = txs_format_of(grid->format);
     const txs_blend_map *map = &blending->map;
-    scaling job = {&blending->mode,  map,         grid->texels, format->block_bytes,
-                   format->channels, .rows = rows};
+    scaling job = {&blending->mode,  map,
+                   grid->texels,     format->block_bytes,
+                   format->channels, .meaning = blending->reads,
+                   .rows = rows};
     if (blending->mode.layered)
         job.texels += (map->first_layer + (size_t)corner[2]) * (size_t)map->size[1] *
                       (size_t)map->size[0] * job.texel_bytes;

@@ -23,6 +23,11 @@ typedef struct texsurf_conversion {
     texsurf_format format; /**< Required: a plain format, or the image's own. */
     texsurf_decoding decoding;
     uint32_t threads; /**< How many may work, the caller included; 0 is 1. Since 0.2. */
+    /**
+     * Nonzero, for normal maps: 0 to 1 in a unorm format stands for -1 to 1 in a snorm or float
+     * one, in all channels but a fourth. Just one of the two formats must be unorm. Since 0.2.
+     */
+    uint32_t remap_signed;
 } texsurf_conversion;
 
 #define TEXSURF_CONVERSION(...) TEXSURF_STRUCT(texsurf_conversion, __VA_ARGS__)

@@ -123,13 +123,33 @@ typedef struct texsurf_region {
 
 #define TEXSURF_REGION(...) TEXSURF_STRUCT(texsurf_region, __VA_ARGS__)
 
-/** What a texel of a smaller level keeps of its footprint, channel by channel. */
+/** What a texel of a smaller level keeps of its footprint. */
 typedef uint32_t texsurf_reduction;
 enum {
     TEXSURF_REDUCTION_MEAN = 0, /**< Weighted by area, and in linear light for sRGB. */
     /** Of every texel that the footprint touches, so a true bound. NaN loses to any number. */
     TEXSURF_REDUCTION_MINIMUM = 1,
     TEXSURF_REDUCTION_MAXIMUM = 2, /**< Likewise. */
+    /**
+     * The mean of normals, at length 1. Unorm holds -1 to 1 as 0 to 1, two channels imply a
+     * positive z, and a fourth takes the mean. Since 0.2.
+     */
+    TEXSURF_REDUCTION_NORMAL = 3,
+};
+
+/** What alpha, the last of two or four channels, does to a blend. Since 0.2. */
+typedef uint32_t texsurf_alpha;
+enum {
+    TEXSURF_ALPHA_SEPARATE = 0, /**< Nothing. This suits data, and premultiplied colours. */
+    TEXSURF_ALPHA_WEIGHTED = 1, /**< Each colour counts by its alpha, so clear texels lend none. */
+};
+
+/** The curve that colours are stored by. They are blended as light, and stored so again. */
+typedef uint32_t texsurf_transfer;
+enum {
+    TEXSURF_TRANSFER_FORMAT = 0, /**< sRGB for the sRGB formats, and else none. */
+    /** sRGB for any unorm or float format, in all channels but alpha. Since 0.2. */
+    TEXSURF_TRANSFER_SRGB = 1,
 };
 
 /** Which levels to rebuild, each from the one above. NULL is all of them, from level 0. */
@@ -141,6 +161,13 @@ typedef struct texsurf_mips {
     uint32_t layers; /**< 0 runs to the last. */
     texsurf_reduction reduction;
     uint32_t threads; /**< For images: how many may work, the caller included; 0 is 1. Since 0.2. */
+    texsurf_alpha alpha; /**< Since 0.2, like the next two. */
+    texsurf_transfer transfer;
+    /**
+     * The threshold of an alpha test, between 0 and 1; 0 is none. The last channel of each level
+     * is then bent until the same share of each layer passes as in `from_level`.
+     */
+    float alpha_coverage;
 } texsurf_mips;
 
 #define TEXSURF_MIPS(...) TEXSURF_STRUCT(texsurf_mips, __VA_ARGS__)

@@ -4,10 +4,14 @@
  *
  * A ::texsurf_sampler gives the filter, which may also be one that no texture has, such as
  * ::TEXSURF_FILTER_CUBIC, and the address modes, none of which needs normalized coordinates here.
- * It has no mip filter. The source may have any format, and any shape but a cube.
+ * It has no mip filter. The source may have any format and any shape.
  *
  * The target has a plain format with the source's channels, or four for BC6H. Values are converted
- * as texsurf_image_convert() does it. Integers go only into their own format, by the nearest texel.
+ * as texsurf_image_convert() does it. Integers are blended as their stored numbers, and go into
+ * their own format or into floats; their spline's coefficients go back into integers.
+ *
+ * The texture unit's linear filter knows no cube's seams, no integers between integers, and no
+ * ::texsurf_alpha or ::texsurf_transfer, so with those ::TEXSURF_FILTER_EXACT takes its place.
  */
 #ifndef TEXSURF_RESAMPLE_H
 #define TEXSURF_RESAMPLE_H
@@ -15,6 +19,17 @@
 #include <texsurf/array.h>
 
 TEXSURF_BEGIN_DECLS
+
+/**
+ * Between a cube and an equirectangular panorama, which has +Z in its middle, +X to the right of
+ * that and +Y at its top. Neither has edges, so address modes do not apply. Since 0.2.
+ */
+typedef uint32_t texsurf_projection;
+enum {
+    TEXSURF_PROJECTION_NONE = 0,        /**< A cube stays one: six square slices for each layer. */
+    TEXSURF_PROJECTION_TO_PANORAMA = 1, /**< From a cube. */
+    TEXSURF_PROJECTION_TO_CUBE = 2,     /**< From a 2D source, or layers of them. */
+};
 
 /**
  * Where in the source each texel of the target lies. Set `matrix` or `coords`. With neither, or
@@ -26,20 +41,30 @@ typedef struct texsurf_resampling {
     uint32_t struct_size;
     uint32_t level; /**< Of the source. */
     uint32_t layer; /**< The first of the source that is seen. */
-    /** The numbers in `matrix`: 2 for a 1D source, 6 for 2D, 12 for 3D. */
+    /** The numbers in `matrix`: 2 for a 1D source, 6 for 2D, 12 for 3D; 9 for directions. */
     uint32_t matrix_count;
     /**
      * 1x2, 2x3 or 3x4, row by row, in the order x, y, z. It takes the centre of a target texel,
-     * i + 0.5 counted from the region's corner, to texel coordinates of the source.
+     * i + 0.5 counted from the region's corner, to texel coordinates of the source. With a cube
+     * on either side it is 3x3, and takes a direction of the target to one of the source.
      */
     const double *matrix;
     /**
      * A grid of the target's size, whose channels are floats: the coordinates, then the layer if
-     * the source is layered. They count texels, unless the sampler says `normalized`.
+     * the source is layered. They count texels, unless the sampler says `normalized`. A cube takes
+     * directions.
      */
     const texsurf_source *coords;
     uint32_t threads; /**< For images: how many may work, the caller included; 0 is 1. */
     uint32_t reserved;
+    /**
+     * Since 0.2, like the rest. For the cubic filter, give this and `transfer` to the prefilter
+     * too. Where all is clear, the colour becomes 0.
+     */
+    texsurf_alpha alpha;
+    texsurf_transfer transfer; /**< Leave it at 0 for the coefficients of an sRGB format. */
+    texsurf_projection projection;
+    uint32_t reserved2;
 } texsurf_resampling;
 
 #define TEXSURF_RESAMPLING(...) TEXSURF_STRUCT(texsurf_resampling, __VA_ARGS__)
@@ -91,14 +116,16 @@ typedef struct texsurf_prefiltering {
     uint32_t struct_size;
     uint32_t source_level;
     uint32_t target_level;
-    uint32_t threads; /**< For images, as in ::texsurf_resampling. */
+    uint32_t threads;    /**< For images, as in ::texsurf_resampling. */
+    texsurf_alpha alpha; /**< As the resampling will have these two. Since 0.2. */
+    texsurf_transfer transfer;
 } texsurf_prefiltering;
 
 #define TEXSURF_PREFILTERING(...) TEXSURF_STRUCT(texsurf_prefiltering, __VA_ARGS__)
 
 /**
  * Turn texels into the coefficients of the cubic B-spline that passes through them, in stream
- * order, each layer by itself. It needs no other memory.
+ * order, each layer or face by itself. It needs no other memory.
  *
  * @param target   of 32-bit floats, with the shape, size and channels of @p source, which it may be
  * @param sampler  gives the address modes and the border; resample with the same

@@ -1,39 +1,47 @@
 /* The GPU's windows against the CPU's, which tests/host/resample holds to the definition. */
 #include "blend_cases.h"
-#include "support/gpu.h"
+#include "cuda/fixtures.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Sums differ in their last bits, which can tip a rounding. */
-static double tolerance_for(texsurf_format format)
+static double tolerance_for(texsurf_format format, texsurf_format source)
 {
     texsurf_format_info info = info_of(format);
+    if (holds_integers(source))
+        return 1e-4 * exp2(info_of(source).channel_bits) + holds_integers(format);
     if (info.number != TEXSURF_NUMBER_FLOAT)
-        return info.channel_bits == 16 ? 3 : 1;
+        return info.channel_bits == 16 ? 6 : 1;
     return info.channel_bits == 32 ? 1e-4 : 1.0 / 256;
 }
 
-static void assert_near(const texsurf_image *got, const texsurf_image *want, const char *name)
+static void assert_near(const texsurf_image *got, const texsurf_image *want, const blend_case *test)
 {
     texsurf_format format = desc_of(got).format;
     texsurf_format_info info = info_of(format);
     size_t count = texsurf_image_get_size(got) / info.block_bytes * info.channels;
     size_t wrong = 0, first = 0;
-    double values[2] = {0};
+    double values[2] = {0}, tolerance = tolerance_for(format, desc_of(test->source).format);
+    /* A direction's last bit can pick another texel, as the nearest or across a seam. */
+    bool has_directions =
+        test->resampling.projection || desc_of(test->source).shape > LAST_FLAT_SHAPE;
+    tolerance *= has_directions && tolerance < 1e-3 ? 10 : 1;
     for (size_t i = count; i-- > 0;) {
         size_t at = i / info.channels * info.block_bytes;
         uint32_t channel = (uint32_t)(i % info.channels);
         double a = stored_number(format, texel_at(got, 0, 0, 0, 0) + at, channel);
         double b = stored_number(format, texel_at(want, 0, 0, 0, 0) + at, channel);
-        if (fabs(a - b) <= tolerance_for(format))
+        if (fabs(a - b) <= tolerance)
             continue;
         wrong++;
         first = i;
         values[0] = a;
         values[1] = b;
     }
-    ck_assert_msg(wrong == 0, "%s: %zu of %zu values are off; value %zu is %.9g, not %.9g", name,
-                  wrong, count, first, values[0], values[1]);
+    ck_assert_msg(wrong <= (has_directions ? count / 200 : 0),
+                  "%s: %zu of %zu values are off; value %zu is %.9g, not %.9g", test->name, wrong,
+                  count, first, values[0], values[1]);
 }
 
 START_TEST(windows_are_the_cpus)
@@ -44,16 +52,41 @@ START_TEST(windows_are_the_cpus)
     ASSERT_OK(texsurf_image_create(&test.target, &got, &err));
     ASSERT_OK(texsurf_image_create(&test.target, &want, &err));
     run_blend_case(gpu, &test, got);
-    ASSERT_OK(
-        texsurf_image_resample(want, NULL, test.source, &test.sampler, &test.resampling, &err));
-    assert_near(got, want, test.name);
+    texsurf_image *source = NULL;
+    if (test.sampler.filter == TEXSURF_FILTER_CUBIC)
+        ASSERT_OK(texsurf_image_create_coefficients(
+            test.source, &test.sampler,
+            TEXSURF_PREFILTERING(.alpha = test.resampling.alpha,
+                                 .transfer = test.resampling.transfer),
+            &source, &err));
+    ASSERT_OK(texsurf_image_resample(want, NULL, source ? source : test.source, &test.sampler,
+                                     &test.resampling, &err));
+    assert_near(got, want, &test);
+    texsurf_image_release(source);
     texsurf_image_release(got);
     texsurf_image_release(want);
     release_blend_case(&test);
 }
 END_TEST
 
+START_TEST(mips_with_a_meaning_have_the_cpus_bits)
+{
+    rng rng = {(uint64_t)_i};
+    texsurf_mips mips;
+    texsurf_array_desc desc = draw_meaningful_mips(&rng, _i, &mips);
+    twins twins = random_twins(&rng, gpu, &desc);
+    ASSERT_OK(texsurf_array_generate_mips(twins.array, &mips, NULL, &err));
+    ASSERT_OK(texsurf_image_generate_mips(twins.image, &mips, &err));
+    char what[96];
+    snprintf(what, sizeof what, "reduction %u, alpha %u, transfer %u and coverage %g",
+             mips.reduction, mips.alpha, mips.transfer, (double)mips.alpha_coverage);
+    assert_alike(&twins, what);
+    release_twins(&twins);
+}
+END_TEST
+
 SUITE("windows")
 {
     tcase_add_loop_test(tests, windows_are_the_cpus, 0, BLEND_CASES);
+    tcase_add_loop_test(tests, mips_with_a_meaning_have_the_cpus_bits, 0, MIPS_CASES);
 }

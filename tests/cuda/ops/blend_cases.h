@@ -5,7 +5,10 @@
 #include "host/resample/reference.h"
 
 enum {
-    BLEND_CASES = 96
+    PLAIN_BLEND_CASES = 72,
+    /* The later ones have any filter, and integers, a meaning, or a cube on one side. */
+    BLEND_CASES = 2 * PLAIN_BLEND_CASES,
+    MIPS_CASES = 35
 };
 
 /* Its `resampling` points into it. */
@@ -26,5 +29,8 @@ void release_blend_case(blend_case *test);
 
 /* Runs it on the default stream, into as many bytes as the target has. */
 void run_blend_case(texsurf_context *context, const blend_case *test, texsurf_image *result);
+
+/* A chain, and a way to build it that gives its texels a meaning. */
+texsurf_array_desc draw_meaningful_mips(rng *rng, int number, texsurf_mips *mips);
 
 #endif

@@ -17,6 +17,12 @@ static void assert_tiles_fit(const txs_blend_job *job, int run_texels, const cha
     }
 }
 
+static void assert_whole(const char *name)
+{
+    for (unsigned i = 0; i < sent->launches && i < DOUBLE_LOGGED; i++)
+        ck_assert_msg(!strchr(sent->launch[i].ptx, '#'), "%s lacks a piece", name);
+}
+
 START_TEST(every_case_has_a_whole_kernel_and_tiles_that_fit)
 {
     blend_case test;
@@ -27,14 +33,14 @@ START_TEST(every_case_has_a_whole_kernel_and_tiles_that_fit)
 
     texsurf_format_info info = info_of(desc_of(test.source).format);
     int values = info.block_edge > 1 || info.channel_bits == 32 ? 4 : 8, blends = 0;
+    assert_whole(test.name);
     for (unsigned i = 0; i < sent->launches && i < DOUBLE_LOGGED; i++) {
-        ck_assert_msg(!strchr(sent->launch[i].ptx, '#'), "%s lacks a piece", test.name);
         blends += strstr(sent->launch[i].ptx, ".entry blend_") != NULL;
         if (strstr(sent->launch[i].ptx, ".entry blend_scaled"))
             assert_tiles_fit((const txs_blend_job *)sent->launch[i].job,
                              values / (int)info.channels, test.name);
     }
-    ck_assert_msg(blends == 1, "%s took %d kernels", test.name, blends);
+    ck_assert_msg(blends == 1 || _i >= PLAIN_BLEND_CASES, "%s took %d kernels", test.name, blends);
     texsurf_image_release(result);
     release_blend_case(&test);
 }
@@ -60,9 +66,47 @@ START_TEST(a_picture_is_shrunk_in_runs_of_eight_values)
 }
 END_TEST
 
+START_TEST(mips_with_a_meaning_have_whole_kernels)
+{
+    rng rng = {(uint64_t)_i};
+    texsurf_mips mips;
+    texsurf_array_desc desc = draw_meaningful_mips(&rng, _i, &mips);
+    ASSERT_OK(texsurf_array_generate_mips(new_array(&desc), &mips, stream, &err));
+    assert_whole(texsurf_format_get_name(desc.format));
+}
+END_TEST
+
+START_TEST(coverage_is_counted_once_and_then_searched_in_each_level)
+{
+    texsurf_array *array = ARRAY(CUBE_LAYERED, RGBA8, 40, 40, .layers = 3, .levels = 2);
+    ASSERT_OK(texsurf_array_generate_mips(
+        array, TEXSURF_MIPS(.layer = 1, .alpha = TEXSURF_ALPHA_WEIGHTED, .alpha_coverage = 0.2F),
+        stream, &err));
+    ck_assert_uint_eq(sent->launches, 3 + TXS_KEY_DIGITS);
+    surface_on(JOB(txs_level_job, 0, "reduce_level")->source.base, array, 0);
+    ASSERT_SHAPE(0, {2, 3, 12}, {TXS_BLEND_THREADS, 1, 1});
+    const txs_level_job *first = JOB(txs_level_job, 1, "count_coverage");
+    surface_on(first->source.base, array, 0);
+    for (int digit = 0; digit <= TXS_KEY_DIGITS; digit++) {
+        const txs_level_job *job = JOB(txs_level_job, 2 + (unsigned)digit,
+                                       digit < TXS_KEY_DIGITS ? "count_coverage" : "keep_coverage");
+        surface_on(job->target.base, array, 1);
+        ck_assert_int_eq(job->digit, digit);
+        ck_assert_int_eq(job->first_slice, 6);
+        ck_assert_uint_eq(job->first_tallies, first->tallies);
+        ck_assert_uint_eq(job->tallies, first->tallies + 2 * sizeof(txs_tally));
+        ck_assert_double_eq(job->share, 0.25);
+        ck_assert_float_eq(job->rule.least_passing, 52 / 255.0F);
+        ck_assert_float_eq(job->rule.greatest_failing, 50 / 255.0F);
+    }
+}
+END_TEST
+
 SUITE("blend jobs")
 {
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, every_case_has_a_whole_kernel_and_tiles_that_fit, 0, BLEND_CASES);
+    tcase_add_loop_test(tests, mips_with_a_meaning_have_whole_kernels, 0, MIPS_CASES);
+    tcase_add_test(tests, coverage_is_counted_once_and_then_searched_in_each_level);
     tcase_add_test(tests, a_picture_is_shrunk_in_runs_of_eight_values);
 }

@@ -146,7 +146,7 @@ START_TEST(minima_and_maxima_bound_their_footprints)
             stored_number(format, texel_at(image, level, at[0], at[1], at[2]), channel),
             area_bound(image, level, at, channel, least ? fmin : fmax));
     }
-    ASSERT_RULE(texsurf_image_generate_mips(image, TEXSURF_MIPS(.reduction = 3), &err),
+    ASSERT_RULE(texsurf_image_generate_mips(image, TEXSURF_MIPS(.reduction = 4), &err),
                 UNKNOWN_VALUE);
     texsurf_image_release(image);
 }

@@ -43,12 +43,10 @@ START_TEST(formats)
     ASSERT_SAYS("use rg32f");
     ASSERT_RULE(between(plane(TEXSURF_FORMAT_BC1), plane(TEXSURF_FORMAT_BC1)), RESAMPLE_FORMAT);
     ASSERT_RULE(between(plane(TEXSURF_FORMAT_R8_UINT), plane(TEXSURF_FORMAT_R8)), RESAMPLE_FORMAT);
-    ASSERT_RULE(between(plane(TEXSURF_FORMAT_R32F), plane(TEXSURF_FORMAT_R8_UINT)),
+    ASSERT_RULE(between(plane(TEXSURF_FORMAT_R8_UINT), plane(TEXSURF_FORMAT_R32F)),
                 RESAMPLE_FORMAT);
-    ASSERT_RULE(texsurf_image_resample(plane(TEXSURF_FORMAT_R8_UINT), NULL,
-                                       plane(TEXSURF_FORMAT_R8_UINT),
-                                       TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT), NULL, &err),
-                FILTER_INTEGER);
+    ASSERT_RULE(between(plane(TEXSURF_FORMAT_R8), plane(TEXSURF_FORMAT_R8_UINT)), RESAMPLE_FORMAT);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.alpha = TEXSURF_ALPHA_WEIGHTED)), TEXEL_MEANING);
 }
 END_TEST
 
@@ -59,7 +57,13 @@ START_TEST(shapes_and_sizes)
     ASSERT_OK(between(image_of(TEXSURF_SHAPE_3D, r8), image_of(TEXSURF_SHAPE_2D_LAYERED, r8)));
     ASSERT_RULE(between(image_of(TEXSURF_SHAPE_3D, r8), plane(r8)), RESAMPLE_EXTENT);
     ASSERT_RULE(between(plane(r8), image_of(TEXSURF_SHAPE_1D, r8)), RESAMPLE_EXTENT);
-    ASSERT_RULE(between(plane(r8), image_of(TEXSURF_SHAPE_CUBE, r8)), RESAMPLE_SOURCE);
+    ASSERT_RULE(between(plane(r8), image_of(TEXSURF_SHAPE_CUBE, r8)), RESAMPLE_EXTENT);
+    ASSERT_SAYS("panorama");
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.projection = TEXSURF_PROJECTION_TO_PANORAMA)),
+                RESAMPLE_SOURCE);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.projection = TEXSURF_PROJECTION_TO_CUBE)),
+                RESAMPLE_EXTENT);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.projection = 3)), UNKNOWN_VALUE);
     ASSERT_RULE(between(NULL, plane(r8)), NULL_ARG);
 
     texsurf_image *chain = plane(r8);
@@ -157,8 +161,6 @@ START_TEST(prefilters)
     ASSERT_RULE(
         texsurf_image_prefilter(floats, bytes, NULL, TEXSURF_PREFILTERING(.source_level = 2), &err),
         LEVEL_RANGE);
-    ASSERT_RULE(texsurf_image_prefilter(floats, plane(TEXSURF_FORMAT_R8_UINT), NULL, NULL, &err),
-                FILTER_INTEGER);
 }
 END_TEST
 

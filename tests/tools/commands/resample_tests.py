@@ -97,11 +97,10 @@ class Resample(CommandTest):
         options = "--shape 2d --size 4x4 --format bc1 --to-size 1x1 --filter exact"
         self.assertEqual(self.resampled(options), ("f4", (1, 1, 4), [1, 0, 0, 1]))
 
-    def test_integers_keep_their_bits_and_are_not_blended(self):
+    def test_integers_keep_their_bits(self):
         self.write("in", files.npy("i4", (2,), [-(2**31), 2**31 - 1]))
         got = self.resampled("--to-size 3 --matrix 1,0 --address border --border -7")
         self.assertEqual(got, ("i4", (3,), [-(2**31), 2**31 - 1, -7]))
-        self.refused("resample in -o other.npy --filter cubic", "[filter-integer]")
 
     def test_a_wrong_geometry(self):
         self.write_photo()
