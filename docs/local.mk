@@ -116,6 +116,32 @@ docs/completion/texsurf: texsurf$(EXEEXT)
 endif
 endif
 
+# The build draws the manual's pictures. The manual has copies, so that it can be read unbuilt.
+PICTURES = \
+	pictures/alpha.png \
+	pictures/coverage.png \
+	pictures/enlarging.png \
+	pictures/light.png \
+	pictures/normals.png \
+	pictures/panorama.png \
+	pictures/shrinking.png
+EXTRA_DIST += $(PICTURES:%=docs/%) tests/docs/pictures.py
+if BUILD_FILE
+if !CROSS_COMPILING
+noinst_PROGRAMS += tools/dev/manual-pictures
+noinst_DATA = pictures/stamp
+TESTS += tests/docs/pictures.py
+endif
+endif
+tools_dev_manual_pictures_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
+CLEANFILES += pictures/stamp $(PICTURES)
+pictures/stamp: tools/dev/manual-pictures$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && tools/dev/manual-pictures$(EXEEXT) $(@D) && touch $@
+
+.PHONY: update-pictures
+update-pictures: pictures/stamp
+	cp $(PICTURES) $(srcdir)/docs/pictures/
+
 .PHONY: reference
 reference:
 	$(AM_V_GEN)$(TOOLS_ENVIRONMENT) VERSION=$(VERSION) doxygen $(srcdir)/docs/Doxyfile
