@@ -42,11 +42,9 @@ __device__ Result sample_shape(const txs_sample_job &job, row_reader &row)
 
     if (job.fetch == TXS_SAMPLE_LEVEL)
         return unit::sample_level(job.texture, at, layer, row.next());
-    if constexpr (Shape != shape::cube && Shape != shape::cube_layers) {
-        if (job.fetch == TXS_SAMPLE_GRADIENT) {
-            vector along_x = row.next_vector<Axes>();
-            return unit::sample_gradient(job.texture, at, layer, along_x, row.next_vector<Axes>());
-        }
+    if (job.fetch == TXS_SAMPLE_GRADIENT) {
+        vector along_x = row.next_vector<Axes>();
+        return unit::sample_gradient(job.texture, at, layer, along_x, row.next_vector<Axes>());
     }
     return unit::sample(job.texture, at, layer);
 }

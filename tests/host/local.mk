@@ -49,5 +49,6 @@ tests_host_test_resample_SOURCES = \
 
 EXTRA_DIST += \
 	tests/host/sampler/h100.json \
+	tests/host/sampler/h200-gradients.json \
 	tests/host/sampler/h200-integer-linear.json \
 	tests/host/sampler/one-bit-off.json

@@ -36,11 +36,14 @@ static const cli_option max_lod_option = {
 static const cli_option seamless_option = {"seamless",
                                            .help = "filter across the edges of a cube's faces"};
 
+static const cli_option anisotropy_option = {
+    "anisotropy", "N", .help = "up to so many taps, 16 at most, for a fetch by gradient"};
+
 const cli_group cli_sampler_group = {
     "SAMPLER",
     CLI_OPTIONS(&cli_filter_option, &cli_address_option, &border_option, &normalized_option,
                 &mip_filter_option, &lod_bias_option, &min_lod_option, &max_lod_option,
-                &seamless_option),
+                &seamless_option, &anisotropy_option),
 };
 
 const cli_group cli_level_sampler_group = {
@@ -102,6 +105,7 @@ cli_status cli_read_sampler(const cli_args *args, texsurf_shape shape, texsurf_s
                                 .seamless = cli_has(args, &seamless_option));
     CLI_TRY(cli_read_choice(args, &cli_filter_option, &sampler->filter));
     CLI_TRY(cli_read_choice(args, &mip_filter_option, &sampler->mip_filter));
+    CLI_TRY(cli_read_u32(args, &anisotropy_option, 1, &sampler->max_anisotropy));
     CLI_TRY(read_lods(args, sampler));
     return read_addresses(args, shape, sampler);
 }

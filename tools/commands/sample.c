@@ -17,7 +17,7 @@
 #include <string.h>
 
 enum {
-    MAX_COLUMNS = 5,      /* A direction, a layer and a level of detail. */
+    MAX_COLUMNS = 10,     /* A direction, a layer and two gradients. */
     BATCH_ROWS = 1 << 22, /* Bounds what the GPU must hold, and lets progress be shown. */
 };
 
@@ -40,6 +40,8 @@ static const cli_option type_option = {
 static const cli_option at_option = {"at", "X,Y", .help = "print the sample of this one row"};
 static const cli_option explain_option = {
     "explain", .help = "with --at, show the texels, weights and rounding, beside the exact value"};
+static const cli_option gradient_option = {
+    "gradient", .help = "a row ends in the coordinates' change along x, then along y"};
 static const cli_option level_option = {
     "level", "N", .help = "the level that is seen, or the first with --mip-filter (default 0)"};
 
@@ -173,7 +175,9 @@ static cli_text columns_text(const sampling *job)
              texsurf_shape_get_name(shape), job->columns,
              txs_is_cube(shape) ? "a direction x, y, z" : axes[txs_shape_of(shape)->axes],
              txs_is_layered(shape) ? ", layer" : "",
-             job->sampler.mip_filter && !gathers(job) ? ", level of detail" : "");
+             job->batch.fetch == TEXSURF_FETCH_GRADIENT ? ", and two gradients"
+             : job->sampler.mip_filter && !gathers(job) ? ", level of detail"
+                                                        : "");
     return text;
 }
 
@@ -261,6 +265,8 @@ static cli_status refuse_columns(const sampling *job, const char *name,
                "they are SciPy's";
     else if (columns == job->columns + 1 && !job->sampler.mip_filter)
         hint = "; a level of detail needs --mip-filter";
+    else if (columns == texsurf_batch_get_columns(job->desc.shape, 0, TEXSURF_FETCH_GRADIENT))
+        hint = "; gradients need --gradient";
     return cli_fail("%s: its rows have %" PRIu64 " %s; %s%s", name, columns,
                     columns == 1 ? "column" : "columns", columns_text(job).text, hint);
 }
@@ -428,8 +434,12 @@ static cli_status check_options(const cli_args *args, sampling *job)
     if (job->convention && (sampler.normalized || sampler.mip_filter))
         return cli_fail_usage("SciPy's points count the texels of one level: leave out "
                               "--normalized and --mip-filter, or --convention");
+    if (job->convention)
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&gradient_option), "to SciPy's points"));
+    if (sampler.max_anisotropy > 1 && !cli_has(args, &gradient_option))
+        cli_note("anisotropy acts only on fetches by --gradient");
     if (cli_is_computed(sampler.filter))
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&explain_option, &cli_gather_option),
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&explain_option, &cli_gather_option, &gradient_option),
                            "to filters but nearest and linear, which are the texture unit's"));
     CLI_TRY(cli_check_device_options(args));
     if (!cli_has(args, &at_option))
@@ -443,8 +453,10 @@ static cli_status check_options(const cli_args *args, sampling *job)
 
 static cli_status read_fetch(const cli_args *args, texsurf_batch *batch)
 {
+    batch->fetch = cli_has(args, &gradient_option) ? TEXSURF_FETCH_GRADIENT : TEXSURF_FETCH_SAMPLE;
     if (!cli_has(args, &cli_gather_option))
         return cli_forbid(args, CLI_OPTIONS(&gather_channel_option), "without --gather");
+    CLI_TRY(cli_forbid(args, CLI_OPTIONS(&gradient_option), "with --gather, which blends nothing"));
     batch->fetch = TEXSURF_FETCH_GATHER;
     return cli_read_choice(args, &gather_channel_option, &batch->gather_channel);
 }
@@ -471,6 +483,7 @@ const cli_command sample_command = {
         CLI_LINES("FILE --coords FILE [SAMPLER] -o OUT", "FILE --at X,Y [SAMPLER] [--explain]"),
     .details = "A row holds the coordinates in the order x, y, z (a direction for cubes), the "
                "layer if the shape is layered, and the level of detail if --mip-filter is given. "
+               "With --gradient, two gradients take that level's place, and choose it. "
                "The centre of texel i lies at i + 0.5. A header may name the columns x, y, z, "
                "layer and lod.\n\n"
                "The filters exact and cubic equal SciPy's orders 1 and 3, and need no --normalized "
@@ -483,7 +496,8 @@ const cli_command sample_command = {
                           "dem.npy --coords sites.csv --filter bilinear -o heights.csv"),
     .groups = CLI_GROUPS(CLI_GROUP("Options", &coords_option, &output_option, &type_option,
                                    &cli_channels_option, &at_option, &cli_convention_option,
-                                   &explain_option, &level_option, &gather_channel_option),
+                                   &explain_option, &gradient_option, &level_option,
+                                   &gather_channel_option),
                          &cli_sampler_group, &cli_descriptor_group, &cli_input_group,
                          &cli_device_group, &cli_message_group),
     .least_operands = 1,

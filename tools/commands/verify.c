@@ -167,7 +167,7 @@ static cli_status check_class_name(const char *word)
         if (strcmp(word, class_name(i)) == 0)
             return CLI_OK;
     }
-    char names[512];
+    char names[768];
     cli_list_choices(&(cli_option){.choices = class_name}, names, sizeof names);
     return cli_fail_usage("no class is called \"%s\": use %s", word, names);
 }

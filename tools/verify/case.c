@@ -232,6 +232,12 @@ static void draw_sampler(dice *dice, verify_case *test)
     if (test->traits & TRAIT_MIPS)
         sampler->mip_filter =
             blends && !one_in(dice, 4) ? TEXSURF_MIP_FILTER_LINEAR : TEXSURF_MIP_FILTER_NEAREST;
+    if (test->traits & TRAIT_TRILINEAR) {
+        sampler->filter = TEXSURF_FILTER_LINEAR;
+        sampler->mip_filter = TEXSURF_MIP_FILTER_LINEAR;
+    }
+    if (test->traits & TRAIT_ANISOTROPY)
+        sampler->max_anisotropy = one_in(dice, 3) ? 16 : draw_between(dice, 2, 16);
 
     bool through_chain =
         sampler->mip_filter || (test->traits & TRAIT_VIEW && test->seen.layers > 1);
@@ -251,6 +257,8 @@ static void draw_batch(dice *dice, verify_case *test)
         test->batch.gather_channel = draw_between(dice, 0, test->results - 1);
         test->results = 4;
     }
+    if (test->traits & TRAIT_GRADIENT)
+        test->batch.fetch = TEXSURF_FETCH_GRADIENT;
     test->columns =
         texsurf_batch_get_columns(test->seen.shape, test->sampler.mip_filter, test->batch.fetch);
 }

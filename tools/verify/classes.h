@@ -24,6 +24,9 @@ enum {
     /* Each trait up to here takes a draw in every case, so a later one cannot be optional. */
     TRAIT_LAST_OPTIONAL = TRAIT_GATHER_FLAG,
     TRAIT_BLENDED_INTEGERS = 1 << 13,
+    TRAIT_GRADIENT = 1 << 14,
+    TRAIT_ANISOTROPY = 1 << 15,
+    TRAIT_TRILINEAR = 1 << 16, /* No filter is nearest. */
 };
 
 typedef struct verify_class {

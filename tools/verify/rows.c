@@ -99,6 +99,39 @@ static float *draw_coordinates(dice *dice, const verify_case *test, uint32_t lev
     return row;
 }
 
+/* A component of a gradient, from -1 to 1: often 0, or of a few bits. */
+static double draw_component(dice *dice)
+{
+    double component = draw_real(dice, -1, 1);
+    return one_in(dice, 4) ? (double)(int)(component * 4.99) / 4 : component;
+}
+
+/* Two gradients of up to about 2^level texels, which are often alike or of unequal lengths. */
+static void draw_gradients(dice *dice, const verify_case *test, uint32_t level, const float *at,
+                           float *gradients)
+{
+    const texsurf_array_desc *seen = &test->seen;
+    bool cube = txs_is_cube(seen->shape);
+    uint32_t axes = cube ? 3 : txs_shape_of(seen->shape)->axes;
+    double sizes[] = {seen->width, seen->height, cube ? seen->width : seen->depth};
+    double length = 1U << level, reach = 0;
+    length *= test->traits & TRAIT_ANISOTROPY ? 1U << draw_between(dice, 0, 4) : 1;
+    for (uint32_t axis = 0; cube && axis < 3; axis++)
+        reach = TXS_MAX(reach, at[axis] < 0 ? -at[axis] : at[axis]);
+
+    double likeness = one_in(dice, 2) ? draw_component(dice) : 0;
+    double other = 1.0 / (1U << draw_between(dice, 0, 4));
+    uint32_t first = draw_between(dice, 0, 1);
+    for (uint32_t axis = 0; axis < axes; axis++) {
+        double unit =
+            length * (cube ? 2 * reach : 1) / (test->sampler.normalized ? sizes[axis] : 1);
+        double along = draw_component(dice);
+        double across = other * draw_component(dice);
+        gradients[first * axes + axis] = nudge(dice, unit * along);
+        gradients[!first * axes + axis] = nudge(dice, unit * (likeness * along + across));
+    }
+}
+
 static void draw_row(dice *dice, const verify_case *test, float *row)
 {
     double levels = test->seen.levels;
@@ -106,7 +139,9 @@ static void draw_row(dice *dice, const verify_case *test, float *row)
     float *rest = draw_coordinates(dice, test, (uint32_t)(lod + 0.5), row);
     if (txs_is_layered(test->seen.shape))
         *rest++ = nudge(dice, (double)(int)draw_real(dice, -4, 4.0 * test->seen.layers + 4) / 4);
-    if (test->sampler.mip_filter) {
+    if (test->traits & TRAIT_GRADIENT) {
+        draw_gradients(dice, test, (uint32_t)(lod + 0.5), row, rest);
+    } else if (test->sampler.mip_filter) {
         lod -= one_in(dice, 2) ? test->sampler.lod_bias : 0;
         *rest = nudge(dice, one_in(dice, 3) ? (double)(int)(lod * 512) / 512 : lod);
     }

@@ -134,8 +134,7 @@ static void check_fetch(txs_checker *checker, const txs_texture_plan *texture,
         txs_refuse(checker, TEXSURF_RULE_CONFLICTING_FIELDS,
                    "batch.gather_channel is %u and the fetch is no gather: leave it at 0",
                    batch->gather_channel);
-    if (batch->fetch == TEXSURF_FETCH_GRADIENT && (texture->resource == TEXSURF_RESOURCE_LINEAR ||
-                                                   txs_shape_of(texture->seen.shape)->faces > 1))
+    if (batch->fetch == TEXSURF_FETCH_GRADIENT && texture->resource == TEXSURF_RESOURCE_LINEAR)
         txs_refuse(checker, TEXSURF_RULE_FETCH_SHAPE,
                    "batch.fetch is gradient and the texture is %s, which takes none: sample "
                    "instead",

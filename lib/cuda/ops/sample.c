@@ -2,7 +2,7 @@
 #include "cuda/copy/transfer.h"
 #include "jobs.h"
 
-/* Rows for one launch. It bounds the temporary memory, at 52 bytes a row at most. */
+/* Rows for one launch. It bounds the temporary memory, at 56 bytes a row at most. */
 enum {
     STAGED_ROWS = 1 << 20,
     DIRECT_ROWS = 1 << 30

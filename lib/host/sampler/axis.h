@@ -22,16 +22,32 @@ TXS_INLINE int64_t txs_distance_from_edge(const txs_sampler_state *state,
     else if (state->address[axis] == TEXSURF_ADDRESS_MIRROR)
         fixed &= 2 * one - 1;
     else
-        fixed = txs_clamp(fixed, -one, 2 * one);
+        fixed = txs_clamp(fixed, -64 * one, 64 * one); /* No tap comes back from there. */
     return fixed * level->size[axis] >> (bits - TXS_STEP_BITS - 1);
 }
 
-/* In steps from the centre of the level's first texel. */
+/* An anisotropic tap stays within the first period. */
+static inline int64_t txs_move_along(const txs_sampler_state *state, uint32_t axis, int64_t size,
+                                     int64_t half_steps)
+{
+    int64_t period = size << (TXS_STEP_BITS + 1);
+    if (state->seamless)
+        return half_steps;
+    if (state->address[axis] == TEXSURF_ADDRESS_MIRROR)
+        period *= 2;
+    else if (state->address[axis] != TEXSURF_ADDRESS_WRAP)
+        return half_steps;
+    return (half_steps % period + period) % period;
+}
+
+/* In steps from the centre of the level's first texel, as the offset counts them. */
 TXS_INLINE int64_t txs_position_on_axis(const txs_sampler_state *state,
                                         const txs_sampled_level *level, uint32_t axis,
-                                        uint32_t coordinate)
+                                        uint32_t coordinate, int64_t offset)
 {
     int64_t half_steps = txs_distance_from_edge(state, level, axis, coordinate);
+    if (offset != 0)
+        half_steps = txs_move_along(state, axis, level->size[axis], half_steps + 2 * offset);
     int64_t position = state->linear ? ((half_steps + 1) >> 1) - TXS_HALF
                                      : (half_steps >> (TXS_STEP_BITS + 1)) * TXS_ONE;
     if (state->address[axis] == TEXSURF_ADDRESS_CLAMP && !state->seamless && !state->gathers)

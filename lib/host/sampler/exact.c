@@ -89,8 +89,8 @@ static void add_level(const txs_sampler_state *state, const uint32_t *row, uint3
         fractions[axis] = position - round_down(position);
     }
     txs_place place = txs_find_place(state, row);
-    txs_footprint footprint = {1, {{.level = level}}};
-    txs_patch *patch = &footprint.patches[0];
+    txs_patch *patch = &(txs_patch){.level = level};
+    txs_footprint footprint = {.count = 1, .patches = patch};
     txs_block_cache cache;
     txs_block_cache_clear(&cache);
     txs_find_patch(state, &place, midway, TXS_ONE, patch);
@@ -113,6 +113,8 @@ void txs_exact_sample(const txs_sampler_state *state, const uint32_t *row, doubl
     if (state->mip_filter != TEXSURF_MIP_FILTER_NONE)
         lod = limit(number_of(row[state->plan.columns - 1], FLT_MAX) + sampler->lod_bias,
                     sampler->min_lod, sampler->max_lod);
+    if (state->by_gradient)
+        lod = (double)txs_find_place(state, row).lod / TXS_ONE;
     if (state->mip_filter == TEXSURF_MIP_FILTER_NEAREST)
         lod = round_down(lod + 0.5);
 

@@ -18,6 +18,7 @@ static inline bool txs_axis_repeats(const txs_sampler_state *state, uint32_t axi
 double txs_exact_distance(const txs_sampler_state *state, const uint32_t *row, uint32_t level,
                           uint32_t axis);
 
+/* By gradient, it takes the hardware's level of detail, and knows no anisotropy. */
 void txs_exact_sample(const txs_sampler_state *state, const uint32_t *row, double values[4]);
 
 #endif

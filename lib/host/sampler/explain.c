@@ -13,6 +13,7 @@ typedef struct explanation {
     txs_sampler_state state;
     uint32_t row[TXS_MAX_COLUMNS];
     txs_footprint footprint;
+    txs_patch patches[TXS_MAX_PATCHES];
     uint32_t results[4];
     texsurf_report *report;
     texsurf_error *err;
@@ -28,6 +29,11 @@ TXS_PRINTF(2) static void say(explanation *text, const char *format, ...)
     va_end(values);
     if (text->status == TEXSURF_OK)
         text->status = texsurf_report_add_log(text->report, piece, text->err);
+}
+
+static int whole_weight(const explanation *text)
+{
+    return TXS_ONE << text->footprint.bits;
 }
 
 /* The coordinate as it was given, and as it is taken if that is another. */
@@ -71,12 +77,28 @@ static void say_patch(explanation *text, const txs_place *place, const txs_patch
     say(text, "Level %u, of ", state->texture.view.level + patch->level);
     for (uint32_t axis = 0; axis < state->shape.axes; axis++)
         say(text, axis ? "x%u" : "%u", state->levels[patch->level].size[axis]);
-    say(text, " texels, weighs %d/%d\n", weight, TXS_ONE);
+    say(text, " texels, weighs %d/%d", weight, whole_weight(text));
+    if (patch->offset[0] || patch->offset[1])
+        say(text, ", in a tap that is moved by %d/%d and %d/%d texels", patch->offset[0], TXS_ONE,
+            patch->offset[1], TXS_ONE);
+    say(text, "\n");
 
     int64_t position[3];
-    txs_find_position(state, place, patch->level, position);
+    txs_find_position(state, place, patch, position);
     for (uint32_t axis = 0; axis < state->shape.axes; axis++)
         say_position(text, patch->level, axis, position[axis]);
+}
+
+static void say_ellipse(explanation *text, const txs_ellipse *ellipse)
+{
+    if (ellipse->major < -32 * TXS_ONE) {
+        say(text, "The gradients span next to nothing\n");
+        return;
+    }
+    say(text, "The gradients span a length of 2^%.4f texels\n", (double)ellipse->major / TXS_ONE);
+    if (ellipse->lod < ellipse->major)
+        say(text, "With anisotropy the width counts, as 2^%.4f, and taps lie along %d, %d\n",
+            (double)ellipse->lod / TXS_ONE, ellipse->direction[0], ellipse->direction[1]);
 }
 
 static void say_place(explanation *text)
@@ -87,6 +109,8 @@ static void say_place(explanation *text)
         say(text, "The layer is %u\n", state->texture.view.layer + place.layer);
     if (state->shape.faces > 1)
         say(text, "The direction meets face %s\n", face_names[place.face]);
+    if (state->by_gradient)
+        say_ellipse(text, &place.ellipse);
     if (state->mip_filter != TEXSURF_MIP_FILTER_NONE)
         say(text, "The level of detail is %u + %u/%d, after bias, clamps and rounding\n",
             place.lod / TXS_ONE, place.lod % TXS_ONE, TXS_ONE);
@@ -153,10 +177,10 @@ static double say_quad(explanation *text, const txs_patch *patch, const txs_quad
         if (!(quad->shares >> tap & 1))
             continue;
         say_texel(text, patch, quad->index[tap]);
-        say(text, "  %3d/%d  %-17.10g  %.10g\n", quad->weight[tap], TXS_ONE,
+        say(text, "  %3d/%d  %-17.10g  %.10g\n", quad->weight[tap], whole_weight(text),
             txs_exact_texel(state, quad->texel[tap], channel), terms[tap]);
         if (quad->weight[tap])
-            sum += terms[tap] * quad->weight[tap] / TXS_ONE;
+            sum += terms[tap] * quad->weight[tap] / whole_weight(text);
     }
     return sum;
 }
@@ -175,6 +199,8 @@ static void say_channel(explanation *text, uint32_t channel, double exact)
         say(text, "  sum     %.12g, which is rounded to %s\n", sum,
             rounding_of(&text->state, channel));
     say(text, "  result  %.12g (0x%08x)\n", result_of(text, channel), text->results[channel]);
+    if (text->footprint.bits > 0)
+        return; /* The taps are the hardware's own choice, of which there is no exact form. */
     say(text, "  exact   %.12g", exact);
     if (is_finite(text, channel))
         say(text, ", so the result is off by %.3g", result_of(text, channel) - exact);
@@ -202,7 +228,7 @@ static void explain(explanation *text)
     const txs_sampler_state *state = &text->state;
     txs_block_cache cache;
     txs_block_cache_clear(&cache);
-    txs_find_footprint(state, text->row, &text->footprint);
+    text->footprint = txs_find_footprint(state, text->row, text->patches);
     txs_fetch_texels(state, &cache, &text->footprint, 1);
     txs_filter_of(state)(state, &text->footprint, 1, &text->results);
 

@@ -6,7 +6,7 @@
 
 enum {
     /* Samples that go through each stage together, so that their loads overlap. */
-    TXS_FETCH_RUN = 16,
+    TXS_FETCH_RUN = TXS_MAX_PATCHES / 2,
     TXS_CACHED_BLOCKS = 64
 };
 
@@ -19,7 +19,8 @@ typedef struct txs_block_cache {
 
 void txs_block_cache_clear(txs_block_cache *cache);
 
-/* For up to TXS_FETCH_RUN footprints. Their texels stay valid until the cache is next used. */
+/* For up to TXS_MAX_PATCHES patches in all. Their texels stay valid until the cache is next used.
+ */
 void txs_fetch_texels(const txs_sampler_state *state, txs_block_cache *cache,
                       txs_footprint *footprints, size_t count);
 

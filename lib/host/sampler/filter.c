@@ -60,12 +60,14 @@ TXS_INLINE uint32_t blend_integers(txs_storage storage, const txs_sampler_state 
                                       number_of(storage, codes[2]), number_of(storage, codes[3])});
         }
     }
+    int64_t eighths = sum * 8 >> footprint->bits;
+    sum >>= footprint->bits;
     /* Integers of 32 bits are rounded down, and narrower ones to the nearest. */
     if (txs_storage_is_integer(storage))
         return (uint32_t)((sum + (txs_storage_bits(storage) < 32 ? TXS_HALF : 0)) >> TXS_STEP_BITS);
     /* 8-bit snorm is widened after the sum, by shifts that come close to 32767 / (127 * 256). */
     if (storage == TXS_STORAGE_SNORM8)
-        return quotient_bits(sum + (((sum >> 4) + (sum >> 12) + 4) >> 3), SNORM_ONE);
+        return quotient_bits((eighths + (sum >> 4) + (sum >> 12) + 4) >> 3, SNORM_ONE);
     return quotient_bits((sum + TXS_HALF) >> TXS_STEP_BITS,
                          storage == TXS_STORAGE_SNORM16 ? SNORM_ONE : UNORM_ONE);
 }
@@ -115,17 +117,17 @@ TXS_INLINE bool any_not_finite(txs_float_type type, const uint32_t texels[4], ui
     return (taps & shares) != 0;
 }
 
-/* For floats, and for sRGB's light. */
+/* For floats, and for sRGB's light. A level's quads join the total four at a time. */
 TXS_INLINE uint32_t blend_floats(txs_storage storage, const txs_sampler_state *state,
                                  const txs_footprint *footprint, uint32_t channel)
 {
     txs_float_type type = txs_float_type_of(storage);
     bool floats = txs_storage_is_float(storage);
-    txs_sum total = {0};
+    txs_sum total = {0}, waiting[4];
+    uint32_t count = 0;
     bool finite = true;
     for (uint32_t i = 0; i < footprint->count; i++) {
         const txs_patch *patch = &footprint->patches[i];
-        txs_sum slices[2] = {{0}};
         for (uint32_t z = 0; z < patch->count; z++) {
             const txs_quad *quad = &patch->quads[z];
             uint32_t texels[4];
@@ -133,9 +135,13 @@ TXS_INLINE uint32_t blend_floats(txs_storage storage, const txs_sampler_state *s
             load_quad(storage, state, quad, channel, texels);
             finite &= !floats || !any_not_finite(type, texels, quad->shares);
             int exponent = cut_quad(storage, quad, texels, cut);
-            slices[z] = txs_sum_of_quad(weigh(quad, cut), exponent);
+            waiting[count] = txs_sum_of_quad(weigh(quad, cut), exponent);
+            waiting[count++].value >>= footprint->bits;
         }
-        total = txs_add_sums(total, slices[0], slices[1]);
+        if (count == 4 || i + 1 == footprint->count || patch[1].level != patch->level) {
+            total = txs_add_quads(total, waiting, count);
+            count = 0;
+        }
     }
     if (finite && total.value != 0)
         return widen_float(storage, txs_round_sum(type, total));
@@ -180,7 +186,8 @@ TXS_INLINE uint32_t sample_channel(txs_storage storage, const txs_sampler_state 
 TXS_INLINE void gather(txs_storage storage, const txs_sampler_state *state, const txs_quad *quad,
                        uint32_t results[4])
 {
-    txs_footprint alone = {1, {{.count = 1, .quads = {{.weight = {TXS_ONE}, .shares = 1}}}}};
+    txs_patch patch = {.count = 1, .quads = {{.weight = {TXS_ONE}, .shares = 1}}};
+    txs_footprint alone = {.count = 1, .patches = &patch};
     for (uint32_t i = 0; i < 4; i++) {
         alone.patches[0].quads[0].texel[0] = quad->texel[txs_gathered_tap(i)];
         results[i] = sample_channel(storage, state, &alone, state->plan.batch.gather_channel);

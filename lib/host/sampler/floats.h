@@ -123,6 +123,18 @@ TXS_INLINE txs_sum txs_add_sums(txs_sum total, txs_sum near, txs_sum far)
                      exponent};
 }
 
+/* The same for any number of quads. */
+TXS_INLINE txs_sum txs_add_quads(txs_sum total, const txs_sum *quads, uint32_t count)
+{
+    txs_sum sum = {.exponent = total.exponent};
+    for (uint32_t i = 0; i < count; i++)
+        sum.exponent = TXS_MAX(sum.exponent, quads[i].exponent);
+    sum.value = txs_shift_down(total.value, sum.exponent - total.exponent);
+    for (uint32_t i = 0; i < count; i++)
+        sum.value += txs_shift_down(quads[i].value, sum.exponent - quads[i].exponent);
+    return sum;
+}
+
 /* The bits of a sum that is not 0. Halves round away from zero. */
 TXS_INLINE uint32_t txs_round_sum(txs_float_type type, txs_sum sum)
 {

@@ -2,7 +2,8 @@
 #ifndef TXS_HOST_SAMPLER_FOOTPRINT_H
 #define TXS_HOST_SAMPLER_FOOTPRINT_H
 
-#include "host/sampler/state.h"
+#include "host/sampler/anisotropy.h"
+#include "host/sampler/gradient.h"
 
 /* In place of a texel's index: the border, or the texel that a cube's corner lacks. */
 #define TXS_NO_TEXEL INT64_C(-1)
@@ -16,17 +17,23 @@ typedef struct txs_quad {
     uint32_t shares;
 } txs_quad;
 
-/* What a sample takes from one level: a quad from each slice that has any weight. */
+/* What a sample takes from one place in one level: a quad from each slice that has any weight. */
 typedef struct txs_patch {
     uint32_t level;
     uint32_t count;
+    int32_t offset[2]; /* Of an anisotropic tap from the position, in steps. */
     txs_quad quads[2];
 } txs_patch;
 
-/* The weights of all its texels add up to TXS_ONE. */
+enum {
+    TXS_MAX_PATCHES = 2 * TXS_MAX_TAPS
+};
+
+/* The weights of all its texels add up to TXS_ONE << bits. */
 typedef struct txs_footprint {
     uint32_t count;
-    txs_patch patches[2];
+    int bits;
+    txs_patch *patches;
 } txs_footprint;
 
 /* A row of coordinates, as far as it is the same for all levels. */
@@ -35,17 +42,19 @@ typedef struct txs_place {
     uint32_t layer;
     uint32_t face;
     uint32_t lod;
+    txs_ellipse ellipse; /* For a fetch by gradient. */
 } txs_place;
 
-/* A row holds the bits of floats. */
-void txs_find_footprint(const txs_sampler_state *state, const uint32_t *row, txs_footprint *out);
+/* A row holds the bits of floats. It takes two patches at most, unless there is anisotropy. */
+txs_footprint txs_find_footprint(const txs_sampler_state *state, const uint32_t *row,
+                                 txs_patch *patches);
 
 /* Its steps, for an explanation to show. */
 txs_place txs_find_place(const txs_sampler_state *state, const uint32_t *row);
 
-/* In steps from the centre of the level's first texel. Axes that the shape lacks are at 0. */
-void txs_find_position(const txs_sampler_state *state, const txs_place *place, uint32_t level,
-                       int64_t position[3]);
+/* In steps from the centre of its level's first texel. Axes that the shape lacks are at 0. */
+void txs_find_position(const txs_sampler_state *state, const txs_place *place,
+                       const txs_patch *patch, int64_t position[3]);
 
 /* Share a weight among the texels around a position of the patch's level. */
 void txs_find_patch(const txs_sampler_state *state, const txs_place *place,

@@ -20,7 +20,7 @@ TXS_INLINE bool find_cell(const txs_sampler_state *state, uint32_t axes, const u
     int64_t stride = state->texel_bytes;
 #pragma GCC unroll 3
     for (uint32_t axis = 0; axis < axes; axis++) {
-        int64_t position = txs_position_on_axis(state, level, axis, row[axis]);
+        int64_t position = txs_position_on_axis(state, level, axis, row[axis], 0);
         int64_t size = level->size[axis];
         int64_t first = txs_apply_address(state->address[axis], position >> TXS_STEP_BITS, size);
         int64_t next =
@@ -133,6 +133,7 @@ txs_fused_path *txs_fused_path_of(const txs_sampler_state *state)
     static txs_fused_path *const paths[] = {sample_1d, sample_2d, sample_3d};
     bool one_level = state->mip_filter == TEXSURF_MIP_FILTER_NONE;
     bool suits = state->storage == TXS_STORAGE_FLOAT && state->linear && !state->gathers &&
-                 one_level && !state->shape.layered && state->shape.faces == 1;
+                 one_level && state->most_ratio == 0 && !state->shape.layered &&
+                 state->shape.faces == 1;
     return suits ? paths[state->shape.axes - 1] : NULL;
 }

@@ -28,8 +28,9 @@ static void sample_in_stages(const job *job, txs_block_cache *cache,
                              uint32_t (*results)[4])
 {
     txs_footprint footprints[TXS_FETCH_RUN];
+    txs_patch patches[TXS_MAX_PATCHES];
     for (size_t i = 0; i < count; i++)
-        txs_find_footprint(&job->state, rows[i], &footprints[i]);
+        footprints[i] = txs_find_footprint(&job->state, rows[i], &patches[2 * i]);
     txs_fetch_texels(&job->state, cache, footprints, count);
     job->filter(&job->state, footprints, count, results);
 }
@@ -51,6 +52,10 @@ static void sample_run(const job *job, txs_block_cache *cache, uint64_t first, s
             int i = __builtin_ctz(left);
             sample_in_stages(job, cache, &rows[i], 1, &results[i]);
         }
+    } else if (state->most_ratio > 0) {
+        /* One anisotropic sample may take as many patches as a run of others. */
+        for (size_t i = 0; i < count; i++)
+            sample_in_stages(job, cache, &rows[i], 1, &results[i]);
     } else {
         sample_in_stages(job, cache, rows, count, results);
     }

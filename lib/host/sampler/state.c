@@ -22,21 +22,16 @@ texsurf_status txs_sampler_state_check_length(const txs_texture_plan *texture, t
     return TEXSURF_OK;
 }
 
-static texsurf_status check_modelled(const txs_texture_plan *texture, const texsurf_batch *batch,
-                                     texsurf_error *err)
+static texsurf_status check_modelled(const txs_texture_plan *texture, texsurf_error *err)
 {
     const texsurf_sampler *sampler = &texture->sampler;
-    TXS_TRY(txs_sampler_state_check_length(texture, err));
-    if (sampler->max_anisotropy > 1)
+    if (sampler->max_anisotropy > 1 && sampler->trilinear_shortcut &&
+        sampler->mip_filter == TEXSURF_MIP_FILTER_LINEAR)
         return txs_fail_rule(err, TEXSURF_RULE_NOT_MODELLED,
-                             "sampler.max_anisotropy is %u; the CPU has no model of anisotropy: "
-                             "use 0, or sample on a GPU",
+                             "sampler.max_anisotropy is %u, with the trilinear shortcut; the CPU "
+                             "has no model of the two together: leave one out, or sample on a GPU",
                              sampler->max_anisotropy);
-    if (batch->fetch == TEXSURF_FETCH_GRADIENT)
-        return txs_fail_rule(err, TEXSURF_RULE_NOT_MODELLED,
-                             "batch.fetch is gradient; the CPU has no model of how gradients "
-                             "choose a level: give the level of detail, or sample on a GPU");
-    return TEXSURF_OK;
+    return txs_sampler_state_check_length(texture, err);
 }
 
 /* Any image can gather, and then stands for an array with the flag. */
@@ -89,6 +84,7 @@ static int32_t lod_steps(float lod)
 static void set_sampler(txs_sampler_state *state, const texsurf_sampler *sampler)
 {
     state->gathers = state->plan.batch.fetch == TEXSURF_FETCH_GATHER;
+    state->by_gradient = state->plan.batch.fetch == TEXSURF_FETCH_GRADIENT;
     state->linear = sampler->filter == TEXSURF_FILTER_LINEAR || state->gathers;
     bool chain = state->texture.seen.flags & TEXSURF_ARRAY_MIPMAPPED;
     state->filters = state->linear || (chain && sampler->mip_filter == TEXSURF_MIP_FILTER_LINEAR);
@@ -102,6 +98,27 @@ static void set_sampler(txs_sampler_state *state, const texsurf_sampler *sampler
     state->lod_bias = lod_steps(sampler->lod_bias);
     state->min_lod = lod_steps(sampler->min_lod);
     state->max_lod = lod_steps(sampler->max_lod);
+}
+
+static void set_gradients(txs_sampler_state *state, const texsurf_image *image)
+{
+    /* By half the greatest anisotropy. */
+    static const int32_t ratios[] = {0, 256, 512, 656, 768, 848, 912, 912, 1024};
+    const txs_texture_plan *texture = &state->texture;
+    texsurf_shape shape = texture->seen.shape;
+    if (state->by_gradient && shape != TEXSURF_SHAPE_3D && shape != TEXSURF_SHAPE_1D_LAYERED)
+        state->most_ratio = ratios[texture->sampler.max_anisotropy / 2];
+    else
+        state->most_ratio = 0;
+    state->filters |= state->most_ratio > 0;
+
+    bool skips = texture->view.level > 0 &&
+                 (texture->sampler.mip_filter || txs_plan_needs_chain(texture, &image->desc));
+    const texsurf_array_desc *first = skips ? &image->desc : &texture->seen;
+    const uint32_t sizes[] = {first->width, first->height, first->depth};
+    for (int axis = 0; axis < 3; axis++)
+        state->gradient_scale[axis] = state->normalized ? sizes[axis] : 1;
+    state->skipped_lod = skips ? (int32_t)texture->view.level * TXS_ONE : 0;
 }
 
 static void set_format(txs_sampler_state *state, texsurf_format format, const double border[4])
@@ -129,12 +146,13 @@ texsurf_status txs_sampler_state_set_up(txs_sampler_state *state, const texsurf_
     txs_texture_plan *texture = &state->texture;
     TXS_TRY(txs_check_texture(&checker, NULL, &image->desc, sampler, view, texture));
     TXS_TRY(check_batch(&checker, texture, batch, &state->plan));
-    TXS_TRY(check_modelled(texture, &state->plan.batch, err));
+    TXS_TRY(check_modelled(texture, err));
 
     state->shape = *txs_shape_of(texture->seen.shape);
     state->layers = texture->seen.layers;
     state->coordinates = state->shape.faces > 1 ? 3 : state->shape.axes;
     set_sampler(state, &texture->sampler);
+    set_gradients(state, image);
     set_levels(state, image, texture);
     set_format(state, texture->seen.format, texture->sampler.border);
     return TEXSURF_OK;

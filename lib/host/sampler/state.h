@@ -18,9 +18,9 @@ enum {
     TXS_HALF = TXS_ONE / 2
 };
 
-/* The longest row: a direction, a layer and a level of detail. */
+/* The longest row: a direction, a layer and two gradients. */
 enum {
-    TXS_MAX_COLUMNS = 5
+    TXS_MAX_COLUMNS = 10
 };
 
 typedef struct txs_sampled_level {
@@ -39,10 +39,15 @@ typedef struct txs_sampler_state {
     bool linear;   /* Takes two texels on each axis, as a gather does. */
     bool seamless; /* Only if linear. */
     bool gathers;
+    bool by_gradient;
     bool filters; /* Without any blending, a texel passes the filter by. */
 
     texsurf_mip_filter mip_filter;
     int32_t lod_bias, min_lod, max_lod;
+    int32_t most_ratio; /* The logarithm of the greatest anisotropy, or 0 if none applies. */
+    /* Gradients count texels of the chain's level 0, from which a view skips so many steps. */
+    uint32_t gradient_scale[3];
+    int32_t skipped_lod;
     txs_sampled_level levels[TXS_MAX_LEVELS];
 
     const txs_format *format;

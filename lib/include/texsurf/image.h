@@ -127,7 +127,7 @@ TEXSURF_API texsurf_status texsurf_image_generate_mips(texsurf_image *image,
 
 /**
  * As texsurf_texture_sample() on a texture made with @p sampler and @p view. What the CPU cannot
- * predict, such as anisotropy, is refused.
+ * predict, such as anisotropy with the trilinear shortcut, is refused.
  */
 TEXSURF_API texsurf_status texsurf_image_sample(const texsurf_image *image,
                                                 const texsurf_sampler *sampler,

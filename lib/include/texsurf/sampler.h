@@ -105,7 +105,7 @@ enum {
     TEXSURF_FETCH_SAMPLE = 0,
     /** Return one channel of each of the four texels that a linear filter would blend. For 2D. */
     TEXSURF_FETCH_GATHER = 1,
-    /** Filter, with the row ending in the coordinates' change along x, then along y. No cubes. */
+    /** Filter, with the row ending in the coordinates' change along x, then along y. */
     TEXSURF_FETCH_GRADIENT = 2,
 };
 

@@ -48,10 +48,9 @@ static void sample(texsurf_array *array, const texsurf_array_desc *desc)
             array, TEXSURF_SAMPLER(.normalized = 1, .mip_filter = mips), NULL, &texture, &err));
         ASSERT_WHOLE(texsurf_texture_sample, texture, TEXSURF_BATCH(.count = 9),
                      TEXSURF_SOURCE(.device = memory), TEXSURF_TARGET(.device = memory + 4096));
-        if (desc->shape < TEXSURF_SHAPE_CUBE)
-            ASSERT_WHOLE(texsurf_texture_sample, texture,
-                         TEXSURF_BATCH(.count = 9, .fetch = TEXSURF_FETCH_GRADIENT),
-                         TEXSURF_SOURCE(.device = memory), TEXSURF_TARGET(.device = memory + 4096));
+        ASSERT_WHOLE(texsurf_texture_sample, texture,
+                     TEXSURF_BATCH(.count = 9, .fetch = TEXSURF_FETCH_GRADIENT),
+                     TEXSURF_SOURCE(.device = memory), TEXSURF_TARGET(.device = memory + 4096));
         texsurf_texture_release(texture);
     }
 }

@@ -260,11 +260,12 @@ static texsurf_status try_one(const texsurf_sampler *sampler, texsurf_fetch fetc
 
 START_TEST(what_is_not_modelled_is_refused_by_name)
 {
-    ASSERT_OK(try_one(TEXSURF_SAMPLER(.max_anisotropy = 1), 0, sizeof(row)));
-    ASSERT_RULE(try_one(TEXSURF_SAMPLER(.max_anisotropy = 2), 0, sizeof(row)), NOT_MODELLED);
+    texsurf_sampler sampler = *TEXSURF_SAMPLER(.normalized = true, .max_anisotropy = 2,
+                                               .mip_filter = TEXSURF_MIP_FILTER_LINEAR);
+    ASSERT_OK(try_one(&sampler, TEXSURF_FETCH_GRADIENT, sizeof(row)));
+    sampler.trilinear_shortcut = true;
+    ASSERT_RULE(try_one(&sampler, TEXSURF_FETCH_GRADIENT, sizeof(row)), NOT_MODELLED);
     ASSERT_SAYS("max_anisotropy is 2");
-    ASSERT_RULE(try_one(NULL, TEXSURF_FETCH_GRADIENT, sizeof(row)), NOT_MODELLED);
-    ASSERT_SAYS("gradient");
 }
 END_TEST
 

@@ -124,6 +124,18 @@ class Sample(CommandTest):
         ]:
             self.assertIn(words, self.text(line + options))
 
+    def test_gradients_choose_the_level_and_anisotropy_keeps_the_stripes(self):
+        self.write("in", files.npy("f4", (16, 16), [0, 1] * 128))
+        self.texsurf("mips in --cpu -o in.ktx2")
+        line = "sample in.ktx2 --cpu --normalized --filter linear --mip-filter linear --gradient "
+        line += "--at 0.46875,0.5,0.0625,0,0,"
+        self.assertEqual(self.text(line + "0.0625"), "1\n")
+        self.assertEqual(self.text(line + "0.25"), "0.5\n")
+        self.assertEqual(self.text(line + "0.25 --anisotropy 4"), "1\n")
+        text = self.text(line + "0.25 --anisotropy 4 --explain")
+        self.assertEqual(text.count("weighs 256/1024, in a tap"), 4)
+        self.assertEqual(text.splitlines()[-1], "1")
+
     def test_normalized_coordinates_beyond_any_texture_are_refused(self):
         line = "sample in --cpu --at 0.5 --format r8-uint"
         self.write("in", files.npy("u1", (1 << 17,), [7] * (1 << 17)))

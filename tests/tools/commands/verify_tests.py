@@ -25,7 +25,8 @@ class Verify(CommandTest):
         )
         for row in rows:
             self.assertGreater(row["values"], 0, row)
-            self.assertEqual((row["equal"], row["refused"]), (row["values"], 0), row)
+            unrecorded = 1 if row["class"] == "anisotropy-any" else 0
+            self.assertEqual((row["equal"], row["refused"]), (row["values"], unrecorded), row)
 
     def test_the_table(self):
         self.write_recording(lambda cases: [cases[0], None, cases[2]])

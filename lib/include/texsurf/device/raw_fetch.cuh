@@ -30,7 +30,7 @@ struct vector {
 };
 
 /**
- * `sample(texture, at, layer)`, `sample_level(texture, at, layer, lod)` and, but for cubes,
+ * `sample(texture, at, layer)`, `sample_level(texture, at, layer, lod)` and
  * `sample_gradient(texture, at, layer, along_x, along_y)`.
  */
 template <shape Shape, class Result = float4> struct texture;

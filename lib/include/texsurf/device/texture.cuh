@@ -80,11 +80,10 @@ struct basic_texture<Shape, Value, Coordinates, detail::list<Real...>, detail::l
             unit::sample_level(object, detail::to_vector(at...), first_of(layer...), lod));
     }
 
-    /** At the level that suits a footprint with these two sides. Not for cubes. */
+    /** At the level that suits a footprint with these two sides. */
     TEXSURF_DEVICE value sample_gradient(Real... at, Layer... layer, raw::vector along_x,
                                          raw::vector along_y) const
     {
-        static_assert(!is_cube, "a cube takes its level from sample_level()");
         return narrow(unit::sample_gradient(object, detail::to_vector(at...), first_of(layer...),
                                             along_x, along_y));
     }
