@@ -17,6 +17,7 @@ bin_PROGRAMS =
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 check_PROGRAMS =
+check_DATA =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
@@ -26,6 +27,7 @@ EXTRA_DIST = NEWS README.md
 THREAD_TESTS =
 
 include lib/local.mk
+include lib/python/local.mk
 include ptx/local.mk
 include tools/local.mk
 include tests/local.mk
@@ -35,6 +37,7 @@ include tests/cuda/local.mk
 include tests/cuda/double.mk
 include tests/file/local.mk
 include tests/tools/local.mk
+include tests/python/local.mk
 include tests/fuzz/local.mk
 include tests/interface/local.mk
 include docs/local.mk
@@ -53,6 +56,7 @@ endif
 .PHONY: lint-inputs print-cflags print-cxxflags
 lint-inputs: $(BUILT_SOURCES) config.h
 print-cflags:
-	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CUPTI_CPPFLAGS) $(filter-out -W%,$(AM_CFLAGS))
+	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CUPTI_CPPFLAGS) $(PYTHON_CPPFLAGS) \
+		$(filter-out -W%,$(AM_CFLAGS))
 print-cxxflags:
 	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(AM_CXXFLAGS)

@@ -32,6 +32,7 @@ TEXSURF_CHOOSE_PARTS
 TEXSURF_FIND_FILE_TYPES
 TEXSURF_FIND_CUPTI
 TEXSURF_FIND_TEST_TOOLS
+TEXSURF_FIND_PYTHON_HEADERS
 TEXSURF_FIND_DLPACK
 
 AC_CONFIG_FILES([Makefile lib/texsurf.pc lib/texsurf-file.pc lib/texsurf-static.pc
@@ -48,6 +49,6 @@ AC_MSG_NOTICE([$PACKAGE_STRING
   NVRTC      ${NVRTC:-none}
   CUPTI      ${cupti:-none, so no texsurf trace}
   PTX        $ptx_origin; needs a driver for CUDA $ptx_cuda or later
-  tests      Check: $have_check, Python: ${PYTHON:-no}
+  tests      Check: $have_check, Python: ${PYTHON:-no}, its package: $have_python_package
 ])
 TEXSURF_WARN_OLD_DRIVER

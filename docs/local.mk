@@ -40,6 +40,7 @@ EXTRA_DIST += \
 	docs/performance.svg \
 	docs/porting.md \
 	docs/reference.dox \
+	docs/python.md \
 	docs/resampling.md \
 	docs/rules.md \
 	docs/sampling.md \

@@ -16,3 +16,18 @@ AS_IF([test "$ac_cv_path_PYTHON" = no],
     [PYTHON=$ac_cv_path_PYTHON])
 AM_CONDITIONAL([HAVE_PYTHON], [test -n "$PYTHON"])
 ])
+
+# TEXSURF_FIND_PYTHON_HEADERS
+# Looks for what builds the Python package. Only its tests and its wheel need that.
+AC_DEFUN([TEXSURF_FIND_PYTHON_HEADERS], [
+AC_MSG_CHECKING([for Python 3.10 or later, with Python.h and pycparser])
+python_headers=$("${PYTHON:-false}" -c 'import pycparser, sys, sysconfig
+assert sys.version_info >= (3, 10)
+print(sysconfig.get_path("include"))' 2>/dev/null)
+have_python_package=no
+AS_IF([test -f "$python_headers/Python.h"], [PYTHON_CPPFLAGS="-isystem $python_headers"
+    AS_IF([test "$enable_shared,$enable_file" = yes,yes], [have_python_package=yes])])
+AC_MSG_RESULT([${python_headers:-no}])
+AC_SUBST([PYTHON_CPPFLAGS])
+AM_CONDITIONAL([BUILD_PYTHON], [test "$have_python_package" = yes])
+])

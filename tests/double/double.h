@@ -135,6 +135,9 @@ typedef struct double_log {
 /* Empty the log and return it. Later calls add to it. */
 const double_log *double_start_log(void);
 
+/* The log's first launch, for callers that cannot read this header. */
+const double_launch *double_first_launch(void);
+
 /* A live texture or surface of a context, such as one that a job names; else zeros. */
 double_object double_find_object(CUcontext context, uint64_t handle);
 

@@ -175,6 +175,11 @@ const double_log *double_start_log(void)
     return &logged;
 }
 
+const double_launch *double_first_launch(void)
+{
+    return &logged.launch[0];
+}
+
 const char *double_mistake(void)
 {
     CONTROL();

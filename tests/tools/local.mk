@@ -16,7 +16,7 @@ $(twin_builds): tests/host/sampler/texsurf-%: libtexsurf-internal.la texsurf$(EX
 CLEANFILES += $(twin_builds)
 
 if BUILD_COMMAND
-check_DATA = $(twin_builds)
+check_DATA += $(twin_builds)
 check_PROGRAMS += tests/tools/trace/rehearsal
 TESTS += \
 	tests/tools/commands/anywhere.py \

@@ -114,6 +114,25 @@ texsurf_status txs_dlpack_check_distinct(const txs_dlpack *tensor, texsurf_error
                          axis->name, axis->stride, covered);
 }
 
+texsurf_status txs_dlpack_read_for_region(const texsurf_dlpack *dlpack,
+                                          const texsurf_array_desc *desc,
+                                          const texsurf_region *region, bool is_written,
+                                          txs_box *box, txs_dlpack *out, texsurf_error *err)
+{
+    texsurf_region given;
+    TXS_TRY(txs_region_resolve(desc, region, box, err));
+    TXS_TRY(TXS_STRUCT_READ(&given, region, err));
+    uint32_t faces = given.faces ? given.faces : txs_shape_of(desc->shape)->faces - given.face;
+    txs_dlpack_expected expected = {desc->shape,
+                                    {[TXS_DLPACK_X] = box->count[0],
+                                     [TXS_DLPACK_Y] = box->count[1],
+                                     [TXS_DLPACK_FACE] = faces,
+                                     [TXS_DLPACK_SLICE] = box->count[2] / faces}};
+    TXS_TRY(txs_dlpack_read(dlpack, &expected, out, err));
+    TXS_TRY(txs_dlpack_take_format(out, desc->format, err));
+    return is_written ? txs_dlpack_check_distinct(out, err) : TEXSURF_OK;
+}
+
 bool txs_dlpack_has_even_slices(const txs_dlpack *tensor)
 {
     const txs_axis *faces = &tensor->axes[TXS_DLPACK_FACE];

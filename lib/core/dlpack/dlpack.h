@@ -49,6 +49,12 @@ texsurf_status txs_dlpack_take_format(txs_dlpack *tensor, texsurf_format format,
 /* Refuse a tensor in which two elements may share bytes. */
 texsurf_status txs_dlpack_check_distinct(const txs_dlpack *tensor, texsurf_error *err);
 
+/* All of the above, for a copy between the tensor and a region, whose box it also gives. */
+texsurf_status txs_dlpack_read_for_region(const texsurf_dlpack *dlpack,
+                                          const texsurf_array_desc *desc,
+                                          const texsurf_region *region, bool is_written,
+                                          txs_box *box, txs_dlpack *out, texsurf_error *err);
+
 /* Whether one stride leads through all faces and slices. If not, a span covers one cube. */
 bool txs_dlpack_has_even_slices(const txs_dlpack *tensor);
 txs_span txs_dlpack_span(const txs_dlpack *tensor);

@@ -1,21 +1,6 @@
 /* Copies between arrays and DLPack tensors, and textures on tensors. */
 #include "core/dlpack/dlpack.h"
-#include "core/base/abi.h"
 #include "cuda/copy/transfer.h"
-
-static texsurf_status expected_of(const texsurf_array_desc *desc, const texsurf_region *region,
-                                  const txs_box *box, txs_dlpack_expected *out, texsurf_error *err)
-{
-    texsurf_region given;
-    TXS_TRY(TXS_STRUCT_READ(&given, region, err));
-    uint32_t faces = given.faces ? given.faces : txs_shape_of(desc->shape)->faces - given.face;
-    *out = (txs_dlpack_expected){desc->shape,
-                                 {[TXS_DLPACK_X] = box->count[0],
-                                  [TXS_DLPACK_Y] = box->count[1],
-                                  [TXS_DLPACK_FACE] = faces,
-                                  [TXS_DLPACK_SLICE] = box->count[2] / faces}};
-    return TEXSURF_OK;
-}
 
 /* With the context current. */
 static texsurf_status move_tensor(texsurf_array *array, const txs_box *box,
@@ -44,16 +29,11 @@ static texsurf_status exchange(texsurf_array *array, const texsurf_region *regio
 {
     TXS_REQUIRE(array, err);
     txs_box box;
-    txs_dlpack_expected expected;
     txs_dlpack tensor;
-    TXS_TRY(txs_region_resolve(&array->desc, region, &box, err));
+    TXS_TRY(txs_dlpack_read_for_region(dlpack, &array->desc, region, direction == TXS_OUT_OF_ARRAY,
+                                       &box, &tensor, err));
     if (txs_box_is_empty(&box))
         return TEXSURF_OK;
-    TXS_TRY(expected_of(&array->desc, region, &box, &expected, err));
-    TXS_TRY(txs_dlpack_read(dlpack, &expected, &tensor, err));
-    TXS_TRY(txs_dlpack_take_format(&tensor, array->desc.format, err));
-    if (direction == TXS_OUT_OF_ARRAY)
-        TXS_TRY(txs_dlpack_check_distinct(&tensor, err));
 
     txs_scope scope;
     TXS_TRY(txs_enter_stream(array->base.context, stream, &scope, err));

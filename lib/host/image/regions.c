@@ -1,4 +1,5 @@
 /* Writing, reading, copying and clearing regions of an image. */
+#include "core/dlpack/dlpack.h"
 #include "core/model/region.h"
 #include "host/image/image.h"
 #include "host/image/pack.h"
@@ -61,6 +62,17 @@ static texsurf_status copy_through_scratch(const texsurf_image *image, const txs
     return TEXSURF_OK;
 }
 
+static texsurf_status copy_box(const texsurf_image *image, const txs_box *box,
+                               const txs_span *memory, direction way, texsurf_error *err)
+{
+    texsurf_level_info level = txs_desc_level(&image->desc, box->level);
+    uint64_t start = (uintptr_t)txs_image_slice(image, &level, 0);
+    if (memory->low < start + level.bytes && start < memory->high)
+        return copy_through_scratch(image, box, memory, way, err);
+    copy_runs(image, box, memory, way);
+    return TEXSURF_OK;
+}
+
 static texsurf_status transfer(const texsurf_image *image, const texsurf_region *region,
                                const void *memory, direction way, texsurf_error *err)
 {
@@ -73,13 +85,46 @@ static texsurf_status transfer(const texsurf_image *image, const texsurf_region 
     txs_span span;
     TXS_TRY(txs_span_resolve_host(memory, way == INTO_IMAGE ? "source" : "target", &texels, &span,
                                   err));
+    return copy_box(image, &box, &span, way, err);
+}
 
-    texsurf_level_info level = txs_desc_level(&image->desc, box.level);
-    uint64_t start = (uintptr_t)txs_image_slice(image, &level, 0);
-    if (span.low < start + level.bytes && start < span.high)
-        return copy_through_scratch(image, &box, &span, way, err);
-    copy_runs(image, &box, &span, way);
+static texsurf_status transfer_tensor(const texsurf_image *image, const texsurf_region *region,
+                                      const texsurf_dlpack *dlpack, direction way,
+                                      texsurf_error *err)
+{
+    TXS_REQUIRE(image, err);
+    txs_box box;
+    txs_dlpack tensor;
+    TXS_TRY(txs_dlpack_read_for_region(dlpack, &image->desc, region, way == OUT_OF_IMAGE, &box,
+                                       &tensor, err));
+    if (!txs_dlpack_is_on_host(&tensor))
+        return txs_fail_rule(err, TEXSURF_RULE_TENSOR_DEVICE,
+                             "the tensor is on a GPU; an image is copied by the CPU: move the "
+                             "tensor to the host, or use an array");
+    txs_span span = txs_dlpack_span(&tensor);
+    if (txs_dlpack_has_even_slices(&tensor))
+        return copy_box(image, &box, &span, way, err);
+
+    txs_box cube = box;
+    cube.count[2] = cube.run = (uint32_t)tensor.axes[TXS_DLPACK_FACE].count;
+    for (uint32_t slice = 0; slice < box.count[2]; slice += cube.run) {
+        cube.origin[2] = txs_box_slice(&box, slice);
+        TXS_TRY(copy_box(image, &cube, &span, way, err));
+        span.address += (uint64_t)tensor.axes[TXS_DLPACK_SLICE].stride;
+    }
     return TEXSURF_OK;
+}
+
+texsurf_status texsurf_image_write_dlpack(texsurf_image *image, const texsurf_region *region,
+                                          const texsurf_dlpack *source, texsurf_error *err)
+{
+    return transfer_tensor(image, region, source, INTO_IMAGE, err);
+}
+
+texsurf_status texsurf_image_read_dlpack(const texsurf_image *image, const texsurf_region *region,
+                                         const texsurf_dlpack *target, texsurf_error *err)
+{
+    return transfer_tensor(image, region, target, OUT_OF_IMAGE, err);
 }
 
 texsurf_status texsurf_image_write(texsurf_image *image, const texsurf_region *region,

@@ -63,6 +63,23 @@ TEXSURF_API texsurf_status texsurf_array_read_dlpack(texsurf_array *array,
                                                      texsurf_error *err);
 
 /**
+ * As texsurf_array_write_dlpack(), for an image, from a tensor in host memory. Does not wait.
+ *
+ * @return as that call; a tensor on a GPU is refused (`tensor-device`)
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_image_write_dlpack(texsurf_image *image,
+                                                      const texsurf_region *region,
+                                                      const texsurf_dlpack *source,
+                                                      texsurf_error *err);
+
+/** As texsurf_array_read_dlpack(), likewise. @since 0.2 */
+TEXSURF_API texsurf_status texsurf_image_read_dlpack(const texsurf_image *image,
+                                                     const texsurf_region *region,
+                                                     const texsurf_dlpack *target,
+                                                     texsurf_error *err);
+
+/**
  * Create a texture on the tensor's own memory: a pitched one if it has a `y` axis, else a linear
  * one, for which @p sampler must be NULL. Texels must lie side by side, with the alignment that
  * ::texsurf_pitched_desc asks for. Where they do not, copy the tensor into an array.

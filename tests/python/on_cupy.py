@@ -1,0 +1,61 @@
+"""The package on a GPU, with CuPy."""
+
+import gc
+
+from harness import Test, main, need, need_gpu, np, texsurf
+from kernel_tests import KernelTests
+from object_tests import ObjectTests
+
+need_gpu()
+cupy = need("cupy")
+
+
+class WithCuPy(Test):
+    device = "cuda:0"
+
+    def give(self, array):
+        return cupy.asarray(array)
+
+    def take(self, tensor):
+        return cupy.asnumpy(tensor)
+
+
+class Objects(ObjectTests, KernelTests, WithCuPy):
+    def test_a_raw_kernel_takes_our_handles(self):
+        source = """extern "C" __global__ void get(cudaTextureObject_t in, float *out)
+                    { out[threadIdx.x] = tex1D<float>(in, threadIdx.x + 0.5f); }"""
+        data, out = self.draw((32,)), cupy.empty(32, "f4")
+        texture = texsurf.array(data).texture()
+        cupy.RawKernel(source, "get")((1,), (32,), (texture.handle, out))
+        self.same(out, data)
+
+    def test_tensors_are_shared_in_stream_order(self):
+        with cupy.cuda.Stream(non_blocking=True):
+            data = cupy.ones((4096, 4096), "f4")
+            for _ in range(200):
+                data += 1
+            tensor = texsurf.array(data).read()
+        with cupy.cuda.Stream(non_blocking=True):
+            self.assertEqual(cupy.from_dlpack(tensor).min().item(), 201)
+        self.assertEqual(cupy.asarray(tensor).data.ptr, cupy.from_dlpack(tensor).data.ptr)
+
+    def test_a_capture_survives_garbage_collection(self):
+        data, out = cupy.zeros((64, 64), "f4"), cupy.empty((32, 32), "f4")
+        array, large = texsurf.array(data, levels=2), texsurf.empty((16384, 8192), "r32f")
+        array.generate_mips()
+        array.level(1).read(out)
+        cupy.cuda.Device().synchronize()
+        with cupy.cuda.Stream(non_blocking=True) as stream:
+            stream.begin_capture()
+            array.write(data)
+            del large
+            gc.collect()
+            array.generate_mips()
+            array.level(1).read(out)
+            graph = stream.end_capture()
+            data += 3
+            graph.launch(stream)
+            self.same(out, np.full((32, 32), 3, "f4"))
+
+
+main()
