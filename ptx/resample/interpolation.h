@@ -9,8 +9,35 @@ enum {
     TXS_CLAMP = 1,
     TXS_WRAP,
     TXS_MIRROR,
-    TXS_BORDER
+    TXS_BORDER,
+    TXS_WRAP_CENTRES,
+    TXS_MIRROR_CENTRES,
+    TXS_BORDER_CENTRES,
+    TXS_MIRROR_THEN_ROUND /* Not public: a mirror, whose nearest texel is SciPy's at a tie. */
 };
+
+/* Whatever these do to a position, their taps are mirrored about the outer centres. */
+TEXSURF_TEXEL_FN int txs_ends_at_centres(unsigned mode)
+{
+    return mode >= TXS_WRAP_CENTRES && mode <= TXS_BORDER_CENTRES;
+}
+
+/* Whether samples jump at the outer centres, so that the last bit of a position counts there. */
+TEXSURF_TEXEL_FN int txs_jumps_at_centres(unsigned mode)
+{
+    return mode == TXS_WRAP_CENTRES || mode == TXS_BORDER_CENTRES;
+}
+
+TEXSURF_TEXEL_FN int txs_has_border(unsigned mode)
+{
+    return mode == TXS_BORDER || mode == TXS_BORDER_CENTRES;
+}
+
+/* Whether taps beyond an edge are other texels of the axis. */
+TEXSURF_TEXEL_FN int txs_repeats(unsigned mode)
+{
+    return mode > TXS_CLAMP && mode != TXS_BORDER;
+}
 
 /* In place of a texel's index. */
 enum {
@@ -32,13 +59,42 @@ TEXSURF_TEXEL_FN int txs_address(int i, int size, unsigned mode)
         return i;
     if (mode == TXS_BORDER)
         return TXS_BEYOND;
-    if (mode == TXS_CLAMP)
+    int centred = txs_ends_at_centres(mode);
+    if (mode == TXS_CLAMP || (centred && size == 1))
         return i < 0 ? 0 : size - 1;
 
-    int period = mode == TXS_WRAP ? size : 2 * size;
+    int period = mode == TXS_WRAP ? size : 2 * (size - centred);
     int phase = i % period;
     phase += phase < 0 ? period : 0;
-    return phase < size ? phase : period - 1 - phase;
+    return phase < size ? phase : period - 1 + centred - phase;
+}
+
+/*
+ * The nearest texel to a position on the near edge of that one. SciPy mirrors a position before it
+ * rounds it up, but for the texel after the last centre.
+ */
+TEXSURF_TEXEL_FN int txs_break_tie(int texel, int size, unsigned mode)
+{
+    if (mode != TXS_MIRROR_CENTRES && mode != TXS_MIRROR_THEN_ROUND)
+        return texel;
+    int earlier = txs_address(texel - 1, size, mode);
+    int unmirrored = mode == TXS_MIRROR_CENTRES && texel > 0 && earlier == size - 1;
+    return texel - (earlier > txs_address(texel, size, mode) && !unmirrored);
+}
+
+/*
+ * What wrapping about the centres adds to a position that lies so many whole texels after the first
+ * centre, and perhaps a fraction. The two ends of the period differ: a position that comes from
+ * before the axis takes the last, and one from after it the first.
+ */
+TEXSURF_TEXEL_FN int txs_wrap_shift(int whole, int has_fraction, int size)
+{
+    int last = size - 1;
+    if (whole >= 0 && whole + has_fraction <= last)
+        return 0;
+    int phase = last > 0 ? whole % last : 0;
+    phase += phase < 0 || (phase == 0 && whole < 0 && !has_fraction) ? last : 0;
+    return phase - whole;
 }
 
 /* Products that are rounded by themselves, never fused, so that CPU and GPU find one position. */
@@ -67,7 +123,31 @@ TEXSURF_TEXEL_FN double txs_map(const double row[4], int x, int y, int z)
     return texsurf_settled(sum + txs_product(row[1], y + 0.5)) + txs_product(row[2], z + 0.5);
 }
 
-/* The same for the texture unit, which takes floats. */
+/* From the index of a texel's centre. One before the first must not be rounded onto it. */
+TEXSURF_TEXEL_FN double txs_position_of_index(double index)
+{
+    double position = texsurf_settled(index + 0.5);
+    return index < 0 && position == 0.5 ? 0.5 - 0x1p-54 : position;
+}
+
+/*
+ * The position of a texel of the whole target, in a source that starts at `origin`. SciPy's matrix
+ * is summed in SciPy's order. With ours, noise must move no position across an outer centre.
+ */
+TEXSURF_TEXEL_FN double txs_find_position(const double row[4], int x, int y, int z, int origin,
+                                          int by_indices, unsigned mode)
+{
+    if (by_indices) {
+        double sum = texsurf_settled(row[3] + txs_product(row[2], z));
+        sum = texsurf_settled(sum + txs_product(row[1], y));
+        sum = texsurf_settled(sum + txs_product(row[0], x));
+        return txs_position_of_index(texsurf_settled(sum - origin));
+    }
+    double position = texsurf_settled(txs_map(row, x, y, z)) - origin;
+    return txs_ends_at_centres(mode) ? texsurf_settled(position + 0x1.8p22) - 0x1.8p22 : position;
+}
+
+/* As txs_map() for the texture unit, which takes floats. */
 TEXSURF_TEXEL_FN float txs_float_map(const float row[4], int x, int y, int z)
 {
     float sum = row[3] + txs_float_product(row[0], (float)x + 0.5F);
@@ -113,7 +193,7 @@ typedef struct txs_cubic_taps {
 /* Clamp and border never reach outside, unless the axis has fewer than four texels. */
 TEXSURF_TEXEL_FN int txs_cubic_first(int texel, int size, unsigned mode)
 {
-    if (mode == TXS_WRAP || mode == TXS_MIRROR)
+    if (txs_repeats(mode))
         return texel - 1;
     int first = texel - 1 < size - 4 ? texel - 1 : size - 4;
     return first > 0 ? first : 0;
@@ -165,7 +245,7 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_cubic_taps_at(txs_split at, int size, unsign
 {
     txs_cubic_taps taps = {at.texel - 1, {0, 0, 0, 0}, 0};
     texsurf_spline_weights(at.fraction, taps.weights);
-    if (mode == TXS_WRAP || mode == TXS_MIRROR || (taps.first >= 0 && taps.first + 4 <= size))
+    if (txs_repeats(mode) || (taps.first >= 0 && taps.first + 4 <= size))
         return taps;
     return txs_fold_taps(taps, txs_cubic_first(at.texel, size, mode), size, mode);
 }

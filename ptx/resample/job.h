@@ -62,6 +62,8 @@ enum {
     TXS_TRAIT_ROWS = 16,   /* A warp lies along one row. */
     TXS_TRAIT_RUNS = 32,   /* A thread has runs of texels along x, and writes each at once. */
     TXS_TRAIT_BLANKS = 64, /* Tiles may lie wholly in the border. */
+
+    TXS_TRAIT_INDICES = 128, /* The matrix of doubles, or the coordinates, are SciPy's. */
 };
 
 /* A grid of texels or coordinates. A surface has an origin; memory has strides. */
@@ -133,6 +135,7 @@ typedef struct txs_resample_job {
     unsigned first_layer;
     unsigned last_layer;
     unsigned doubt; /* A position whose fraction is no larger is worked out again in doubles. */
+    int target_origin[3], source_origin[3]; /* For those. */
     txs_resample_tile tile;
 } txs_resample_job;
 

@@ -7,9 +7,6 @@
 namespace
 {
 
-/* With several taps, positions count from centres, and round as txs_split_position() does. */
-template <int Taps> constexpr fixed tap_offset = Taps == 1 ? 0 : (1 << 8) - fixed(fixed_one / 2);
-
 /* The lowest and the highest texel that a tile's positions lie in, on each axis. */
 struct bounds {
     int low[3];
@@ -40,16 +37,17 @@ template <int Taps> struct by_matrix {
         }
     }
 
-    template <bool MayBeCoarse = true> __device__ fixed position(int axis, unsigned pass) const
+    __device__ fixed position(int axis, unsigned pass) const
     {
+        const txs_resample_job &job = thread.job;
         fixed position = of_first[axis] + step[axis] * pass;
-        if (MayBeCoarse && has(TXS_TRAIT_DOUBLES) && unsigned(position) <= thread.job.doubt) {
-            const double far = TXS_FAR;
-            double exact = txs_map(thread.job.matrix[axis], thread.at(0, pass), thread.at(1, pass),
-                                   thread.at(2, pass));
-            position = __double2ll_rd(fmin(fmax(exact, -far), far) * fixed_one) + tap_offset<Taps>;
-        }
-        return position;
+        if (!has(TXS_TRAIT_DOUBLES))
+            return position;
+        const double *row = job.matrix[axis];
+        auto at = [&](int column) { return job.target_origin[column] + thread.at(column, pass); };
+        return settle_doubt<Taps>(position, {row[0], row[1]}, {row[2], row[3]},
+                                  {at(0), at(1), at(2), job.source_origin[axis]},
+                                  {job.doubt, mode_of(axis) | has(TXS_TRAIT_INDICES) << 8});
     }
 
     /* For the texture unit, in the order of txs_float_map(). */
@@ -129,9 +127,10 @@ template <int Taps> struct by_coords {
         return isnan(value) ? thread.job.nan_becomes[axis] : value;
     }
 
-    template <bool = true> __device__ fixed position(int axis, unsigned pass) const
+    __device__ fixed position(int axis, unsigned pass) const
     {
-        return fix_product(given(axis, pass), thread.job.scale[axis]) + tap_offset<Taps>;
+        return fix_product(given(axis, pass), thread.job.scale[axis]) + tap_offset<Taps> +
+               (has(TXS_TRAIT_INDICES) ? fixed(fixed_one / 2) : 0);
     }
 
     __device__ float coordinate(int axis, unsigned pass) const

@@ -8,11 +8,11 @@ namespace
 template <int Taps> struct footprint {
     axis_taps along[3];
 
-    template <bool MayBeCoarse, class Where> __device__ void find(const Where &where, unsigned pass)
+    template <class Where> __device__ void find(const Where &where, unsigned pass)
     {
         for_each<0, 1, 2>([&](auto constant) {
             constexpr unsigned axis = TXS_VALUE(constant);
-            fixed position = has_axis(axis) ? where.template position<MayBeCoarse>(axis, pass) : 0;
+            fixed position = has_axis(axis) ? where.position(axis, pass) : 0;
             along[axis] = find_taps<choice(TXS_RESAMPLE_ADDRESS + axis), Taps>(
                 position, where.thread.job.size[axis]);
         });
@@ -33,7 +33,7 @@ template <int Taps> struct footprint {
 
 __device__ bool has_border()
 {
-    return mode_of(0) == TXS_BORDER || mode_of(1) == TXS_BORDER || mode_of(2) == TXS_BORDER;
+    return txs_has_border(mode_of(0)) || txs_has_border(mode_of(1)) || txs_has_border(mode_of(2));
 }
 
 /* The 64 taps of a cubic volume, all unrolled, would take the driver long to compile. */
@@ -135,14 +135,14 @@ template <int Taps> __device__ uint4 sample_box(const box<Taps> &box, const foot
 }
 
 /* All footprints of a batch come first, so that no branch stands between its loads. */
-template <int Taps, int Batch, bool MayBeCoarse, class Where, class Sample>
+template <int Taps, int Batch, class Where, class Sample>
 __device__ void fill(const Where &where, Sample sample)
 {
     where.thread.template fill<Batch>([&](unsigned pass, uint4 *texels) {
         footprint<Taps> taps[Batch];
 #pragma unroll
         for (int i = 0; i < Batch; i++)
-            taps[i].template find<MayBeCoarse>(where, pass + i);
+            taps[i].find(where, pass + i);
 #pragma unroll
         for (int i = 0; i < Batch; i++)
             texels[i] = sample(taps[i]);
@@ -151,11 +151,10 @@ __device__ void fill(const Where &where, Sample sample)
 
 template <int Taps, template <int> class Where> __device__ void tap_by_tap(const tile &thread)
 {
-    fill<Taps,
-         Taps == 1                            ? TXS_RESAMPLE_BATCH
-         : Taps == 2 && Where<Taps>::is_given ? 2
-                                              : 1,
-         true>(Where<Taps>(thread), [&](auto &taps) { return sample_source(thread.job, taps); });
+    fill<Taps, Taps == 1                            ? TXS_RESAMPLE_BATCH
+               : Taps == 2 && Where<Taps>::is_given ? 2
+                                                    : 1>(
+        Where<Taps>(thread), [&](auto &taps) { return sample_source(thread.job, taps); });
 }
 
 /* Given coordinates may scatter too widely for the box. */
@@ -166,8 +165,7 @@ template <int Taps, template <int> class Where> __device__ void staged(const til
     if (!source.fits)
         return tap_by_tap<Taps, Where>(thread);
     source.fill();
-    fill<Taps, Taps == 2 ? 2 : 1, false>(where,
-                                         [&](auto &taps) { return sample_box(source, taps); });
+    fill<Taps, Taps == 2 ? 2 : 1>(where, [&](auto &taps) { return sample_box(source, taps); });
 }
 
 /*
@@ -182,7 +180,7 @@ template <int Taps> __device__ void sliding(const tile &thread)
     source.fill();
 
     footprint<Taps> taps;
-    taps.template find<false>(where, 0);
+    taps.find(where, 0);
     const float4 across = row_weights(taps), down = taps.weights(1);
     const int last = 1 + has_axis(2);
     const unsigned stride = source.pitch[0] * (last == 1) + source.pitch[1] * (last == 2);
@@ -196,8 +194,7 @@ template <int Taps> __device__ void sliding(const tile &thread)
     float4 sums[Taps] = {};
     int first_kept = (last == 1 ? source.low[1] : source.low[2]) - Taps;
     thread.fill<1>([&](unsigned pass, uint4 *texel) {
-        fixed position = last == 1 ? where.template position<false>(1, pass)
-                                   : where.template position<false>(2, pass);
+        fixed position = last == 1 ? where.position(1, pass) : where.position(2, pass);
         taps.along[2] = find_taps<choice(TXS_RESAMPLE_WALK_ADDRESS), Taps>(
             position, last == 1 ? job.size[1] : job.size[2]);
         const int first = taps.along[2].first;

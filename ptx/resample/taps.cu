@@ -29,16 +29,20 @@ template <unsigned Mode> __device__ int texel_of(int index, int size)
 {
     if constexpr (Mode == TXS_ABSENT)
         return index;
-    else if constexpr (repeats(Mode))
-        return txs_address(index, size, Mode);
     else
-        return min(index, size - 1);
+        return txs_repeats(Mode) ? txs_address(index, size, Mode) : min(index, size - 1);
 }
 
 template <unsigned Mode, unsigned Taps> __device__ axis_taps find_taps(fixed position, int size)
 {
     constexpr bool border = Mode == TXS_BORDER;
-    const int texel = whole_part(position);
+    const fixed past_first_centre = position - tap_offset<Taps> - fixed(fixed_one / 2);
+    if constexpr (Mode == TXS_WRAP_CENTRES)
+        position += fixed(fixed_one) * txs_wrap_shift(whole_part(past_first_centre),
+                                                      unsigned(past_first_centre) != 0, size);
+    int texel = whole_part(position);
+    if (Taps == 1 && unsigned(position) == 0)
+        texel = txs_break_tie(texel, size, Mode);
     float fraction = __uint_as_float((unsigned(position) >> 9) + __float_as_uint(1)) - 1;
     axis_taps taps = {first_tap<Taps>(Mode, texel, size), {1, 0, 0, 0}, 1};
 
@@ -48,23 +52,47 @@ template <unsigned Mode, unsigned Taps> __device__ axis_taps find_taps(fixed pos
         /* For Hopper, CUDA 13.0 miscompiles a comparison of the texel with its clamped self. */
         taps.inside = !border || unsigned(texel) < size;
     } else if constexpr (Taps == 2) {
-        bool at_edge = !repeats(Mode) && unsigned(texel) >= size - 1;
+        bool at_edge = !txs_repeats(Mode) && unsigned(texel) >= size - 1;
         if (border && at_edge)
             taps.inside = texel == -1 ? fraction : texel == size - 1 ? 1 - fraction : 0;
         taps.weights[1] = at_edge ? 0 : fraction;
         taps.weights[0] = taps.inside - taps.weights[1];
     } else {
         texsurf_spline_weights(fraction, taps.weights);
-        if (!repeats(Mode) && unsigned(texel - 1) >= max(size - 3, 0))
+        if (!txs_repeats(Mode) && unsigned(texel - 1) >= max(size - 3, 0))
             fold_cubic(taps, texel - 1, size, border);
     }
+    if constexpr (Mode == TXS_BORDER_CENTRES)
+        taps.inside = u64(past_first_centre) <= u64(size - 1) << TXS_FIXED_BITS;
     return taps;
+}
+
+template <unsigned Taps>
+__device__ fixed settle_doubt(fixed position, double2 row_start, double2 row_end, int4 at,
+                              uint2 rule)
+{
+    /* Samples jump at edges with one tap, and at centres in some modes. */
+    const unsigned mode = rule.y & 0xFF;
+    const bool jumps = txs_jumps_at_centres(mode);
+    const unsigned fraction = unsigned(position) & (Taps == 1 && jumps ? ~0U >> 1 : ~0U);
+    if ((Taps == 1 || jumps ? fraction : ~0U) > rule.x)
+        return position;
+
+    const double far = TXS_FAR, row[] = {row_start.x, row_start.y, row_end.x, row_end.y};
+    double exact = txs_find_position(row, at.x, at.y, at.z, at.w, rule.y >> 8, mode);
+    exact = fmin(fmax(exact, -far), far) * fixed_one;
+    /* The last bit says that there was more, so that only a true tie looks like one. */
+    return (__double2ll_rd(exact) | (floor(exact) != exact)) + tap_offset<Taps>;
 }
 
 TXS_PIECES
 {
-    for_each<TXS_ABSENT, TXS_CLAMP, TXS_WRAP, TXS_MIRROR, TXS_BORDER>([](auto mode) {
+    for_each<1, 2, 4>([](auto taps) { offer(settle_doubt<TXS_VALUE(taps)>); });
+    for_each<TXS_ABSENT, TXS_CLAMP, TXS_WRAP, TXS_MIRROR, TXS_BORDER, TXS_WRAP_CENTRES,
+             TXS_MIRROR_CENTRES, TXS_BORDER_CENTRES>([](auto mode) {
         offer(texel_of<TXS_VALUE(mode)>);
         for_each<1, 2, 4>([=](auto taps) { offer(find_taps<TXS_VALUE(mode), TXS_VALUE(taps)>); });
     });
+    offer(texel_of<TXS_MIRROR_THEN_ROUND>);
+    offer(find_taps<TXS_MIRROR_THEN_ROUND, 1>);
 }

@@ -31,6 +31,9 @@ template <unsigned Bytes> __device__ void store_shared(unsigned address, uint4 b
 using fixed = long long;
 constexpr float fixed_one = 1LL << TXS_FIXED_BITS;
 
+/* With several taps, positions count from centres, and round as txs_split_position() does. */
+template <int Taps> constexpr fixed tap_offset = Taps == 1 ? 0 : (1 << 8) - fixed(fixed_one / 2);
+
 /* Taps beyond a clamped or bordered edge move inside, and their weights with them. */
 struct axis_taps {
     int first;
@@ -39,6 +42,14 @@ struct axis_taps {
 };
 
 template <unsigned Mode, unsigned Taps> __device__ axis_taps find_taps(fixed position, int size);
+
+/*
+ * A position, worked out again in doubles if samples jump near it. `at` ends with the source's
+ * origin. `rule` is the job's doubt, and the address mode with bit 8 set for SciPy's matrix.
+ */
+template <unsigned Taps>
+__device__ fixed settle_doubt(fixed position, double2 row_start, double2 row_end, int4 at,
+                              uint2 rule);
 
 /* The texel that is read for a tap. */
 template <unsigned Mode> __device__ int texel_of(int index, int size);
@@ -74,15 +85,12 @@ __device__ int whole_part(fixed position)
     return int(position >> TXS_FIXED_BITS);
 }
 
-__device__ constexpr bool repeats(unsigned mode)
-{
-    return mode == TXS_WRAP || mode == TXS_MIRROR;
-}
-
 template <int Taps> __device__ int first_tap(unsigned mode, int texel, int size)
 {
+    if (mode == TXS_BORDER_CENTRES)
+        texel = max(min(texel, size - 1), 0);
     texel -= Taps == 4;
-    return repeats(mode) ? texel : max(min(texel, size - (Taps == 4 ? 4 : 1)), 0);
+    return txs_repeats(mode) ? texel : max(min(texel, size - (Taps == 4 ? 4 : 1)), 0);
 }
 
 __device__ u64 locate(const txs_resample_operand &operand, int3 at)

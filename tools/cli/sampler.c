@@ -70,7 +70,7 @@ static cli_status read_addresses(const cli_args *args, texsurf_shape shape,
         sampler->address_z = modes[2];
     }
     for (size_t axis = 0; axis < count; axis++) {
-        if (modes[axis] == TEXSURF_ADDRESS_BORDER)
+        if (modes[axis] == TEXSURF_ADDRESS_BORDER || modes[axis] == TEXSURF_ADDRESS_BORDER_CENTRES)
             return cli_read_numbers(args, &border_option, 1, 4, sampler->border, NULL);
     }
     return cli_forbid(args, CLI_OPTIONS(&border_option), "unless an address mode is border");

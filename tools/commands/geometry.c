@@ -340,18 +340,25 @@ cli_status cli_load_displacements(const cli_geometry *geometry, const texsurf_ar
     return status;
 }
 
-void cli_note_conventions(const cli_args *args, texsurf_convention convention)
+void cli_apply_convention(const cli_args *args, texsurf_convention convention,
+                          texsurf_sampler *sampler)
 {
-    static const char *const meanings[][2] = {
-        {"constant", "grid-constant"}, {"mirror", "reflect"}, {"wrap", "grid-wrap"}};
-    const char *address = cli_get(args, &cli_address_option);
-    bool is_scipy = convention == TEXSURF_CONVENTION_SCIPY;
-    for (size_t i = 0; address && i < (is_scipy ? CLI_COUNT(meanings) : 1); i++) {
-        if (strcasecmp(address, meanings[i][0]) == 0)
-            cli_note("%s is what SciPy calls %s; its own %s differs at and beyond the edge",
-                     address, meanings[i][1], meanings[i][0]);
+    if (convention != TEXSURF_CONVENTION_SCIPY)
+        return;
+    const char *word = cli_get(args, &cli_address_option);
+    if (!word || !cli_has(args, &cli_filter_option))
+        cli_note("the defaults are still --filter nearest and --address clamp; SciPy's are cubic "
+                 "and constant");
+
+    /* These two names mean something else to SciPy. */
+    texsurf_address *const modes[] = {sampler->address ? &sampler->address : &sampler->address_x,
+                                      &sampler->address_y, &sampler->address_z};
+    for (size_t axis = 0; word && *word && axis < CLI_COUNT(modes); axis++) {
+        size_t length = strcspn(word, ",");
+        if (length == strlen("wrap") && strncasecmp(word, "wrap", length) == 0)
+            *modes[axis] = TEXSURF_ADDRESS_WRAP_CENTRES;
+        if (length == strlen("mirror") && strncasecmp(word, "mirror", length) == 0)
+            *modes[axis] = TEXSURF_ADDRESS_MIRROR_CENTRES;
+        word += length + (word[length] == ',');
     }
-    if (is_scipy && (!address || !cli_has(args, &cli_filter_option)))
-        cli_note("the defaults are still --filter nearest and --address clamp; closest to SciPy's "
-                 "are cubic and border");
 }

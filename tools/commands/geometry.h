@@ -34,7 +34,8 @@ cli_status cli_load_vectors(const cli_args *args, const char *path, texsurf_conv
 /* Whether a file's first axis, and not its last, holds the `length` numbers of each vector. */
 bool cli_is_planar(const char *path, const texsurf_tensor *vectors, uint32_t length);
 
-/* Say where the sampler's options mean something else to SciPy. */
-void cli_note_conventions(const cli_args *args, texsurf_convention convention);
+/* With SciPy's convention, give the address modes that were read the meaning that it gives them. */
+void cli_apply_convention(const cli_args *args, texsurf_convention convention,
+                          texsurf_sampler *sampler);
 
 #endif

@@ -161,12 +161,12 @@ static cli_status resample_image(request *asked, texsurf_image **source, texsurf
                         texsurf_shape_get_name(desc.shape));
     texsurf_sampler sampler;
     CLI_TRY(cli_read_sampler(asked->args, desc.shape, &sampler));
+    cli_apply_convention(asked->args, asked->geometry.transform.convention, &sampler);
     if (*projection == TEXSURF_PROJECTION_TO_CUBE) {
         /* The prefilter must know how a panorama goes on. */
         sampler.address_x = TEXSURF_ADDRESS_WRAP;
         sampler.address_y = TEXSURF_ADDRESS_MIRROR;
     }
-    cli_note_conventions(asked->args, asked->geometry.transform.convention);
     CLI_TRY(cli_resolve_geometry(&asked->geometry, &desc, &asked->mapping));
     CLI_TRY(create_result(asked, *source, result));
     CLI_TRY(cli_load_displacements(&asked->geometry, &desc, &asked->mapping, &asked->coords));

@@ -357,12 +357,14 @@ static bool needs_resampler(const cli_args *args, const sampling *job)
     const texsurf_sampler *sampler = &job->sampler;
     const texsurf_address modes[] = {sampler->address, sampler->address_x, sampler->address_y,
                                      sampler->address_z};
-    bool repeats = false;
-    for (size_t i = 0; i < CLI_COUNT(modes); i++)
-        repeats |= modes[i] == TEXSURF_ADDRESS_WRAP || modes[i] == TEXSURF_ADDRESS_MIRROR;
+    bool beyond_textures = false;
+    for (size_t i = 0; i < CLI_COUNT(modes); i++) {
+        bool repeats = modes[i] == TEXSURF_ADDRESS_WRAP || modes[i] == TEXSURF_ADDRESS_MIRROR;
+        beyond_textures |= modes[i] > TEXSURF_ADDRESS_BORDER || (repeats && job->convention);
+    }
     return cli_is_computed(sampler->filter) ||
-           (job->convention && repeats && result_number(job) == TEXSURF_NUMBER_FLOAT &&
-            !gathers(job) && !cli_has(args, &explain_option));
+           (beyond_textures && result_number(job) == TEXSURF_NUMBER_FLOAT && !gathers(job) &&
+            !cli_has(args, &explain_option));
 }
 
 static cli_status sample_image(const cli_args *args, sampling *job)
@@ -376,8 +378,8 @@ static cli_status sample_image(const cli_args *args, sampling *job)
     job->kept_channels = job->kept_channels ? job->kept_channels : job->channels;
     if (job->kept_channels > job->channels)
         return cli_fail("--to-channels is %u; a sample has %u", job->kept_channels, job->channels);
+    cli_apply_convention(args, job->convention, &job->sampler);
     job->resamples = needs_resampler(args, job);
-    cli_note_conventions(args, job->convention);
     if (job->sampler.mip_filter && job->desc.levels == 1)
         cli_note("the image has one level, which every level of detail sees; \"texsurf mips\" "
                  "builds more");

@@ -4,6 +4,7 @@
 #include "blend/meaning.h"
 #include "core/base/abi.h"
 #include "core/check/meaning.h"
+#include "resample/interpolation.h"
 
 #include <float.h>
 #include <string.h>
@@ -114,6 +115,36 @@ static bool uses(const txs_resample_plan *plan, texsurf_address mode)
     return plan->address[0] == mode || plan->address[1] == mode || plan->address[2] == mode;
 }
 
+/* Take the modes that no texture has out of the sampler, which keeps what checks their border. */
+static void take_centred_modes(texsurf_sampler *sampler, texsurf_address taken[3])
+{
+    texsurf_address *const modes[] = {&sampler->address_x, &sampler->address_y, &sampler->address_z,
+                                      &sampler->address};
+    for (int i = 0; i < 4; i++) {
+        texsurf_address mode = *modes[i] ? *modes[i] : sampler->address;
+        if (!txs_ends_at_centres(mode))
+            continue;
+        *modes[i] = mode == TXS_BORDER_CENTRES ? TEXSURF_ADDRESS_BORDER : TEXSURF_ADDRESS_CLAMP;
+        if (i < 3)
+            taken[i] = mode;
+    }
+}
+
+/* The texture unit knows neither those modes nor SciPy's rounding, so it takes no part in them. */
+static void resolve_modes(txs_resample_plan *plan, const texsurf_address centred[3])
+{
+    bool computed = plan->by_indices;
+    for (uint32_t axis = 0; axis < plan->axes; axis++) {
+        texsurf_address *mode = &plan->address[axis];
+        *mode = centred[axis] ? centred[axis] : *mode;
+        if (*mode == TXS_MIRROR && plan->by_indices && plan->filter == TEXSURF_FILTER_NEAREST)
+            *mode = TXS_MIRROR_THEN_ROUND;
+        computed |= centred[axis] != 0;
+    }
+    if (computed && plan->filter == TEXSURF_FILTER_LINEAR)
+        plan->filter = TEXSURF_FILTER_EXACT;
+}
+
 /* Check the sampler and the view as a texture's, in the form that lets all address modes pass. */
 static texsurf_status resolve_source(const texsurf_profile *profile,
                                      const texsurf_array_desc *source, texsurf_sampler sampler,
@@ -128,6 +159,8 @@ static texsurf_status resolve_source(const texsurf_profile *profile,
     sampler.struct_size = sizeof sampler;
     sampler.filter = TEXSURF_FILTER_NEAREST;
     sampler.normalized = 1;
+    texsurf_address centred[3] = {0};
+    take_centred_modes(&sampler, centred);
 
     /* Layers are skipped by their index, which needs no resource view. */
     const texsurf_resampling *request = &plan->request;
@@ -146,18 +179,20 @@ static texsurf_status resolve_source(const texsurf_profile *profile,
     memcpy(plan->size, (uint32_t[]){seen->width, seen->height, seen->depth}, sizeof plan->size);
     plan->axes = txs_shape_of(seen->shape)->axes;
     plan->layered = txs_shape_of(seen->shape)->layered;
+    resolve_modes(plan, centred);
     return TEXSURF_OK;
 }
 
 static texsurf_status resolve_border(txs_resample_plan *plan, texsurf_error *err)
 {
     uint32_t channels = txs_format_of(plan->texture.seen.format)->channels;
-    if (!uses(plan, TEXSURF_ADDRESS_BORDER))
+    bool blended = uses(plan, TEXSURF_ADDRESS_BORDER);
+    if (!blended && !uses(plan, TEXSURF_ADDRESS_BORDER_CENTRES))
         return TEXSURF_OK;
     plan->border[3] = channels == 3; /* As the alpha of every texel of BC6H. */
     for (uint32_t channel = 0; channel < channels; channel++) {
         plan->border[channel] = plan->texture.sampler.border[channel];
-        if (plan->filter == TEXSURF_FILTER_CUBIC && !fits_float(plan->border[channel]))
+        if (blended && plan->filter == TEXSURF_FILTER_CUBIC && !fits_float(plan->border[channel]))
             return txs_fail_rule(err, TEXSURF_RULE_BORDER_RANGE,
                                  "sampler.border[%u] is %g; a spline would spread that over every "
                                  "texel: use a finite float",
@@ -291,6 +326,17 @@ static void set_directions(txs_resample_plan *plan)
     plan->scale[0] = plan->scale[1] = plan->scale[2] = 1;
 }
 
+/* Keep a row as it was given, and make it count from the corners of this target and source. */
+static void move_to_corners(txs_resample_plan *plan, uint32_t axis)
+{
+    double *row = plan->matrix[axis];
+    double half = plan->by_indices ? 0.5 : 0;
+    memcpy(plan->given_matrix[axis], row, sizeof plan->given_matrix[axis]);
+    row[3] += half - plan->request.source_origin[axis];
+    for (uint32_t column = 0; column < plan->axes; column++)
+        row[3] += row[column] * (plan->request.target_origin[column] - half);
+}
+
 static void set_positions(txs_resample_plan *plan, bool normalized_coords)
 {
     const double *given = plan->request.matrix;
@@ -299,21 +345,55 @@ static void set_positions(txs_resample_plan *plan, bool normalized_coords)
         double size = plan->size[axis];
         double *row = plan->matrix[axis];
         if (given) {
-            memcpy(row, &given[axis * (axes + 1)], axes * sizeof *row);
-            row[3] = given[axis * (axes + 1) + axes];
+            uint32_t last = axes - 1;
+            const double *from = &given[(plan->by_indices ? last - axis : axis) * (axes + 1)];
+            for (uint32_t column = 0; column < axes; column++)
+                row[column] = from[plan->by_indices ? last - column : column];
+            row[3] = from[axes];
         } else {
             /* Rounded up, so that a centre that falls on an edge always takes the later texel. */
             row[axis] = size / plan->target.count[axis];
             if (plan->filter == TEXSURF_FILTER_NEAREST)
                 row[axis] *= 1 + 4 * DBL_EPSILON;
         }
+        move_to_corners(plan, axis);
 
         bool linear = plan->filter == TEXSURF_FILTER_LINEAR;
         double divisor = linear && plan->texture.sampler.normalized ? size : 1;
-        for (int column = 0; column < 4; column++)
+        for (int column = 0; column < 4; column++) {
             row[column] /= divisor;
+            plan->given_matrix[axis][column] /= divisor;
+        }
         plan->scale[axis] = (normalized_coords ? size : 1) / divisor;
     }
+}
+
+static texsurf_status check_geometry(txs_resample_plan *plan, const texsurf_sampler *sampler,
+                                     texsurf_error *err)
+{
+    const texsurf_resampling *request = &plan->request;
+    if (request->convention > TEXSURF_CONVENTION_SCIPY)
+        return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
+                             "resampling.convention is %u: use a TEXSURF_CONVENTION_ constant",
+                             request->convention);
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t to = request->target_origin[axis], from = request->source_origin[axis];
+        if (!request->matrix && (to || from))
+            return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                                 "resampling has an origin and no matrix: give the matrix of the "
+                                 "wholes, or leave the origins at 0");
+        if (to < 0 || to > MAX_SIZE)
+            return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_EXTENT,
+                                 "resampling.target_origin[%d] is %d; it goes from 0 to %d: move "
+                                 "the rest into the matrix",
+                                 axis, to, MAX_SIZE);
+    }
+    plan->by_indices = request->convention && (request->matrix || request->coords);
+    if (plan->by_indices && request->coords && sampler->normalized)
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "sampler.normalized is set; SciPy's coordinates count texels: leave "
+                             "it at 0");
+    return TEXSURF_OK;
 }
 
 texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf_array_desc *source,
@@ -326,10 +406,8 @@ texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf
     texsurf_sampler given;
     TXS_TRY(TXS_STRUCT_READ(&given, sampler, err));
     TXS_TRY(TXS_STRUCT_READ(&out->request, resampling, err));
-    if (out->request.reserved || out->request.reserved2)
-        return txs_fail_rule(err, TEXSURF_RULE_STRUCT_TAIL,
-                             "resampling.reserved is %u and reserved2 %u: leave them at 0",
-                             out->request.reserved, out->request.reserved2);
+    TXS_TRY(txs_check_reserved("resampling.reserved", out->request.reserved, err));
+    TXS_TRY(check_geometry(out, &given, err));
 
     TXS_TRY(resolve_source(profile, source, given, out, err));
     TXS_TRY(resolve_border(out, err));
@@ -402,6 +480,15 @@ texsurf_status txs_refuse_resampling_in_place(uint32_t level, texsurf_error *err
                          "level %u is both source and target; texels would be read after they are "
                          "written: resample into another",
                          level);
+}
+
+txs_span txs_order_coords(const txs_resample_plan *plan, txs_span given)
+{
+    if (plan->by_indices) {
+        given.address += (uint64_t)(given.stride_channel * (plan->axes + plan->layered - 1));
+        given.stride_channel = -given.stride_channel;
+    }
+    return given;
 }
 
 txs_texels txs_resample_coords(const txs_resample_plan *plan)

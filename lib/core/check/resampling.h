@@ -19,7 +19,7 @@ typedef struct txs_resample_plan {
     texsurf_format source_format;
     texsurf_filter filter;
     bool by_windows; /* It is work for host/resample/blending.h. */
-    texsurf_address address[3];
+    texsurf_address address[3]; /* Or TXS_MIRROR_THEN_ROUND. */
     double border[4]; /* In the form that is blended. */
 
     /* What is fetched from. For every filter but linear, it gives plain texels by their centres. */
@@ -34,6 +34,9 @@ typedef struct txs_resample_plan {
     /* A position is in the texture's coordinates for the linear filter, and else in texels. */
     double matrix[3][4]; /* From a target texel's centre to its position, or between directions. */
     double scale[3];     /* From a given coordinate to a position. */
+    /* The same map as it was given, but in our order of axes, for positions to the last bit. */
+    double given_matrix[3][4];
+    bool by_indices; /* That, or the coordinates, are in SciPy's convention. */
 } txs_resample_plan;
 
 /* The source is resolved. With a NULL profile it checks for a host image. */
@@ -59,6 +62,9 @@ texsurf_status txs_refuse_resampling_in_place(uint32_t level, texsurf_error *err
 
 /* The grid of coordinates that a plan reads, if it has any. */
 txs_texels txs_resample_coords(const txs_resample_plan *plan);
+
+/* That grid's memory with x as its first channel, whatever the convention. */
+txs_span txs_order_coords(const txs_resample_plan *plan, txs_span given);
 
 /* The format of 32-bit floats that can hold the samples of a format. */
 texsurf_format txs_float_format_for(texsurf_format format);

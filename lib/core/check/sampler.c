@@ -17,6 +17,18 @@ static void check_known(txs_checker *checker, const char *field, uint32_t *value
     *value = 0;
 }
 
+static void check_address(txs_checker *checker, const char *field, texsurf_address *mode)
+{
+    check_known(checker, field, mode, TEXSURF_ADDRESS_BORDER_CENTRES, "TEXSURF_ADDRESS_");
+    if (*mode <= TEXSURF_ADDRESS_BORDER)
+        return;
+    txs_refuse(checker, TEXSURF_RULE_ADDRESS_TEXTURE,
+               "sampler.%s is %s; a texture has clamp, wrap, mirror and border: use one of those, "
+               "or resample instead",
+               field, texsurf_address_get_name(*mode));
+    *mode = TEXSURF_ADDRESS_DEFAULT;
+}
+
 static void resolve_addresses(txs_checker *checker, texsurf_sampler *sampler, uint32_t axes)
 {
     static const char *const fields[] = {"address_x", "address_y", "address_z"};
@@ -24,10 +36,10 @@ static void resolve_addresses(txs_checker *checker, texsurf_sampler *sampler, ui
                                       &sampler->address_z};
     bool common_refused = false;
 
-    check_known(checker, "address", &sampler->address, TEXSURF_ADDRESS_BORDER, "TEXSURF_ADDRESS_");
+    check_address(checker, "address", &sampler->address);
     for (uint32_t axis = 0; axis < 3; axis++) {
         texsurf_address *mode = modes[axis];
-        check_known(checker, fields[axis], mode, TEXSURF_ADDRESS_BORDER, "TEXSURF_ADDRESS_");
+        check_address(checker, fields[axis], mode);
         bool common = *mode == TEXSURF_ADDRESS_DEFAULT;
         if (common)
             *mode = sampler->address;

@@ -181,7 +181,12 @@ static const synonyms addresses[] = {
     [TEXSURF_ADDRESS_WRAP] = {"wrap", "repeat", "grid-wrap", "circular"},
     [TEXSURF_ADDRESS_MIRROR] = {"mirror", "mirrored-repeat", "reflect", "grid-mirror", "symmetric",
                                 "reflection"},
-    [TEXSURF_ADDRESS_BORDER] = {"border", "clamp-to-border", "grid-constant", "constant", "zeros"},
+    [TEXSURF_ADDRESS_BORDER] = {"border", "clamp-to-border", "grid-constant", "zeros"},
+    [TEXSURF_ADDRESS_WRAP_CENTRES] = {"wrap-centres", "wrap-centers", "scipy-wrap"},
+    [TEXSURF_ADDRESS_MIRROR_CENTRES] = {"mirror-centres", "mirror-centers", "scipy-mirror",
+                                        "reflect-101"},
+    [TEXSURF_ADDRESS_BORDER_CENTRES] = {"border-centres", "border-centers", "scipy-constant",
+                                        "constant"},
 };
 
 static const respelling sampler_steps[] = {
@@ -240,6 +245,7 @@ texsurf_status texsurf_address_from_name(const char *name, texsurf_address *out,
     if (find_synonym(addresses, TXS_COUNT(addresses), name, out))
         return TEXSURF_OK;
     return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
-                         "address is \"%s\", which is unknown: use clamp, wrap, mirror or border",
+                         "address is \"%s\", which is unknown: use clamp, wrap, mirror or border; "
+                         "or to resample, wrap-centres, mirror-centres or border-centres",
                          name);
 }

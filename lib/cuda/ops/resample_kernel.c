@@ -20,7 +20,8 @@ static long long round_to_fine(double value)
 static double largest_position(const txs_resample_plan *plan, uint32_t axis)
 {
     const double *row = plan->matrix[axis];
-    double largest = __builtin_fabs(row[3]);
+    double origin = plan->request.source_origin[axis];
+    double largest = __builtin_fabs(row[3]) + __builtin_fabs(origin);
     for (uint32_t column = 0; column < plan->axes; column++)
         largest += __builtin_fabs(row[column]) * (plan->target.count[column] + 4096.0);
     return largest;
@@ -40,12 +41,18 @@ static bool fits_fixed_point(const txs_resample_plan *plan)
 /* With so few bits, neither fixed point nor doubles round anything. */
 static bool is_dyadic(const txs_resample_plan *plan)
 {
-    for (int i = 0; i < 12; i++) {
-        double scaled = plan->matrix[i / 4][i % 4] * (1 << 24);
-        if (scaled != (double)(long long)scaled)
+    for (int i = 0; i < 24; i++) {
+        const double(*matrix)[4] = i < 12 ? plan->matrix : plan->given_matrix;
+        double scaled = matrix[i % 12 / 4][i % 4] * (1 << 24);
+        if (__builtin_fabs(scaled) > 0x1p52 || scaled != (double)(long long)scaled)
             return false;
     }
     return true;
+}
+
+static bool any_axis(const txs_resample_plan *plan, int (*has)(unsigned mode))
+{
+    return has(plan->address[0]) || has(plan->address[1]) || has(plan->address[2]);
 }
 
 static void describe_fixed_point(const txs_resample_plan *plan, unsigned walk,
@@ -62,25 +69,32 @@ static void describe_fixed_point(const txs_resample_plan *plan, unsigned walk,
      * The nearest texel must be the one that doubles find. Positions are raised by the error, so
      * only one that ends just above an edge is in doubt. Plain scaling puts a centre on an edge,
      * where it takes the later texel, or else half a target's texel in 2^32 or more away from any.
+     * The same holds for centres, where samples may jump, and which positions meet 2^8 higher.
      */
-    bool raised = plan->filter == TEXSURF_FILTER_NEAREST && !is_dyadic(plan);
+    bool nearest = plan->filter == TEXSURF_FILTER_NEAREST;
+    bool raised = (nearest || any_axis(plan, txs_jumps_at_centres)) && !is_dyadic(plan);
+    bool centred = any_axis(plan, txs_ends_at_centres);
     uint32_t longest =
         TXS_MAX(plan->target.count[0], TXS_MAX(plan->target.count[1], plan->target.count[2]));
-    if (raised && (plan->request.matrix || 4ULL * error * longest >= 1ULL << TXS_FIXED_BITS)) {
+    if (raised &&
+        (plan->request.matrix || centred || 4ULL * error * longest >= 1ULL << TXS_FIXED_BITS)) {
         *traits |= TXS_TRAIT_DOUBLES;
-        job->doubt = 2 * error;
+        job->doubt = 2 * error + (nearest ? 0 : 1 << 8);
     }
 
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
         txs_fixed_row *row = &job->fixed[axis];
+        bool jumps = nearest || txs_jumps_at_centres(plan->address[axis]);
         row->fine[3] = round_to_fine(txs_map(plan->matrix[axis], 0, 0, 0)) +
-                       (raised ? (long long)error << coarser : 0);
+                       (raised && jumps ? (long long)error << coarser : 0);
         for (uint32_t column = 0; column < plan->axes; column++) {
             row->fine[column] = round_to_fine(plan->matrix[axis][column]);
             long long step = row->step[column] =
                 round_to_fine(plan->matrix[axis][column] / (1 << coarser));
             row->reach[step > 0] += step * ((1LL << job->tile.size_log[column]) - 1);
         }
+        /* What doubles find must lie in the tile's box too. */
+        row->reach[0] -= job->doubt;
         row->pass_step = row->step[walk] * job->tile.step;
     }
 }
@@ -97,7 +111,7 @@ static bool describe_blanks(const txs_resample_plan *plan, txs_resample_job *job
         for (uint32_t column = 0; column < plan->axes; column++)
             reach[row[column] > 0] += row[column] * (1U << job->tile.size_log[column]);
 
-        bool border = plan->address[axis] == TEXSURF_ADDRESS_BORDER;
+        bool border = txs_has_border(plan->address[axis]);
         double texel = normalized ? 1.0 / plan->size[axis] : 1;
         double rounding = 8 * FLT_EPSILON * largest_position(plan, axis);
         double margin = border ? depth * texel + rounding : __builtin_inf();
@@ -113,12 +127,16 @@ static void describe_axes(const txs_resample_plan *plan, txs_resample_job *job)
     job->first_layer = plan->request.layer;
     job->last_layer = plan->texture.seen.layers - 1;
     for (int axis = 0; axis < 3; axis++) {
-        job->nan_becomes[axis] = plan->address[axis] == TEXSURF_ADDRESS_BORDER ? -FLT_MAX : 0;
+        job->nan_becomes[axis] = txs_has_border(plan->address[axis]) ? -FLT_MAX
+                                 : plan->by_indices                  ? -0.5F
+                                                                     : 0;
         job->size[axis] = (int)plan->size[axis];
         job->count[axis] = (int)plan->target.count[axis];
+        job->target_origin[axis] = plan->request.target_origin[axis];
+        job->source_origin[axis] = plan->request.source_origin[axis];
         job->scale[axis] = (float)plan->scale[axis];
         for (int column = 0; column < 4; column++) {
-            job->matrix[axis][column] = plan->matrix[axis][column];
+            job->matrix[axis][column] = plan->given_matrix[axis][column];
             job->float_matrix[axis][column] = (float)plan->matrix[axis][column];
         }
     }
@@ -194,7 +212,11 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         .store_bytes = txs_widest_access(&job.target, to, choices[TXS_RESAMPLE_TARGET_BYTES]),
         .from_memory = from == TXS_ACCESS_MEMORY,
         .into_memory = to == TXS_ACCESS_MEMORY};
-    if (from < TXS_THROUGH_TEXTURE && !in_doubles)
+    /* No box holds the taps of positions that wrap about centres. */
+    bool boxed = !in_doubles;
+    for (uint32_t axis = 0; axis < plan->axes; axis++)
+        boxed &= plan->address[axis] != TEXSURF_ADDRESS_WRAP_CENTRES;
+    if (from < TXS_THROUGH_TEXTURE && boxed)
         limits.load_bytes =
             txs_widest_access(&job.source, from, choices[TXS_RESAMPLE_SOURCE_BYTES]);
     txs_tiling tiling = txs_choose_tiling(plan, limits);
@@ -205,8 +227,12 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         traits |= TXS_TRAIT_CONVERTS;
     if (!coords && fits_fixed_point(plan) && describe_blanks(plan, &job))
         traits |= TXS_TRAIT_BLANKS;
+    if (plan->by_indices)
+        traits |= TXS_TRAIT_INDICES;
     if (coords) {
-        job.coords = txs_describe_memory(coords);
+        txs_operand ordered = *coords;
+        ordered.span = txs_order_coords(plan, coords->span);
+        job.coords = txs_describe_memory(&ordered);
         if (!linear && (plan->scale[0] > 1 || plan->scale[1] > 1 || plan->scale[2] > 1))
             traits |= TXS_TRAIT_NORMALIZED;
     } else if (in_doubles) {

@@ -55,6 +55,13 @@ texsurf_status texsurf_image_update_affine(texsurf_image *target, const texsurf_
     if (request.coords && memcmp(from, to, sizeof from) != 0)
         return texsurf_image_set_affine(target, NULL, err);
 
+    texsurf_mapping ours;
+    if (request.matrix && request.convention) {
+        TXS_TRY(texsurf_transform_resolve(
+            TEXSURF_TRANSFORM(request.convention, request.matrix, request.matrix_count),
+            &source->desc, &ours, sizeof ours, err));
+        request.matrix = ours.matrix;
+    }
     double map[TXS_AFFINE_COUNT] = {[0] = 1, [5] = 1, [10] = 1};
     for (size_t axis = 0; axis < axes; axis++) {
         double *row = &map[4 * axis];
@@ -63,7 +70,9 @@ texsurf_status texsurf_image_update_affine(texsurf_image *target, const texsurf_
         if (request.matrix) {
             const double *given = &request.matrix[axis * (axes + 1)];
             memcpy(row, given, axes * sizeof *row);
-            row[3] = given[axes];
+            row[3] = given[axes] - request.source_origin[axis];
+            for (size_t column = 0; column < axes; column++)
+                row[3] += row[column] * request.target_origin[column];
         }
     }
     txs_affine_narrow(affine, &source->desc, request.level, 0);

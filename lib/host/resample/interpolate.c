@@ -8,7 +8,7 @@
 #include "resample/interpolation.h"
 
 _Static_assert((int)TXS_CLAMP == (int)TEXSURF_ADDRESS_CLAMP &&
-                   (int)TXS_BORDER == (int)TEXSURF_ADDRESS_BORDER,
+                   (int)TXS_BORDER_CENTRES == (int)TEXSURF_ADDRESS_BORDER_CENTRES,
                "the kernels number the address modes alike");
 
 /* The offset of a tap in the border. A sum of three offsets is negative if one of them is this. */
@@ -56,6 +56,42 @@ TXS_INLINE double place(axis axis, double position)
 TXS_INLINE bool is_inner(axis axis, double position, double margin)
 {
     return position >= margin && position < axis.size - margin;
+}
+
+/* Where a position counts as lying, or NaN if it is plain border. */
+static double settle(axis axis, double position, bool is_nearest)
+{
+    if (position >= 0.5 && position <= axis.size - 0.5)
+        return position;
+    if (axis.mode == TXS_BORDER_CENTRES)
+        return __builtin_nan("");
+
+    position = txs_is_nan(position) ? 0 : TXS_MAX(TXS_MIN(position, TXS_FAR), -TXS_FAR);
+    int texel = txs_split_position(position, 0).texel;
+    if (axis.mode == TXS_WRAP_CENTRES)
+        return position +
+               txs_wrap_shift(texel - (position < texel + 0.5), position != texel + 0.5, axis.size);
+    return is_nearest && position == texel ? txs_break_tie(texel, axis.size, axis.mode) : position;
+}
+
+void txs_settle_points(const txs_resample_plan *plan, txs_points *points)
+{
+    points->any_beyond = false;
+    for (uint32_t a = 0; a < plan->axes; a++) {
+        axis axis = axis_of(plan, a);
+        uint32_t distinct = points->steady[a] ? 1 : points->count;
+        for (uint32_t i = 0; axis.mode > TXS_BORDER && i < distinct; i++) {
+            double *position = &points->position[a][i];
+            *position = settle(axis, *position, plan->filter == TEXSURF_FILTER_NEAREST);
+            if (!txs_is_nan(*position))
+                continue;
+            if (!points->any_beyond)
+                memset(points->beyond, false, sizeof points->beyond);
+            points->any_beyond = true;
+            memset(&points->beyond[i], true, points->steady[a] ? points->count : 1);
+            *position = axis.size / 2.0;
+        }
+    }
 }
 
 /* What txs_split_position() gives for an inner position, without its rounding. */
@@ -277,6 +313,8 @@ void txs_interpolate(const txs_resample_plan *plan, const txs_grid *grid, const 
         double scale = code_scale(&channels[c]);
         for (uint32_t i = 0; scale != 1 && i < count; i++)
             values[c][i] /= scale;
+        for (uint32_t i = 0; points->any_beyond && i < count; i++)
+            values[c][i] = points->beyond[i] ? plan->border[c] : values[c][i];
     }
 }
 
@@ -299,6 +337,8 @@ void txs_pick_texels(const txs_resample_plan *plan, const txs_grid *grid, const 
         for (uint32_t i = 0; i < count; i++)
             offsets[i] += points->steady[a] ? first : nearest_offset(axis, points->position[a][i]);
     }
+    for (uint32_t i = 0; points->any_beyond && i < count; i++)
+        offsets[i] = points->beyond[i] ? IN_BORDER : offsets[i];
     switch (txs_format_of(grid->format)->block_bytes) {
 #define GATHER(bytes)                                                                              \
     case bytes:                                                                                    \

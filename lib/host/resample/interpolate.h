@@ -16,6 +16,8 @@ typedef struct txs_points {
     double position[3][TXS_POINTS];
     bool steady[3]; /* All points share the first one's position, as y does in a scaled row. */
     uint32_t layer[TXS_POINTS]; /* For a layered source. */
+    bool any_beyond;
+    bool beyond[TXS_POINTS]; /* With `any_beyond`: the point is plain border. */
 } txs_points;
 
 /* One level of a plain format, from its first layer on. */
@@ -23,6 +25,9 @@ typedef struct txs_grid {
     const unsigned char *texels;
     texsurf_format format;
 } txs_grid;
+
+/* Apply the address modes that act on a position, not on its taps. Call this before the others. */
+void txs_settle_points(const txs_resample_plan *plan, txs_points *points);
 
 /* The samples, by the plan's filter and address modes. */
 void txs_interpolate(const txs_resample_plan *plan, const txs_grid *grid, const txs_points *points,

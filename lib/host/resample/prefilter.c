@@ -25,8 +25,10 @@ txs_line_ends txs_find_line_ends(uint32_t size, texsurf_address mode)
 {
     txs_line_ends ends;
     for (int step = 0; step < TXS_SPLINE_HORIZON; step++) {
-        ends.texel[0][step] = txs_address(-1 - step, (int)size, mode);
-        ends.texel[1][step] = txs_address((int)size + step, (int)size, mode);
+        /* The GPU sees only a horizon of texels at each end, and the furthest has no weight. */
+        int out = TXS_MIN(step, TXS_SPLINE_HORIZON - 1 - txs_ends_at_centres(mode));
+        ends.texel[0][step] = txs_address(-1 - out, (int)size, mode);
+        ends.texel[1][step] = txs_address((int)size + out, (int)size, mode);
     }
     return ends;
 }

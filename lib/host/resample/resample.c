@@ -90,14 +90,19 @@ static void find_points(const job *job, const run *run, txs_points *points)
         if (plan->request.coords) {
             for (uint32_t i = 0; i < count; i++)
                 positions[i] = given_coordinate(job, run, i, axis) * plan->scale[axis];
+            for (uint32_t i = 0; plan->by_indices && i < count; i++)
+                positions[i] = txs_position_of_index(positions[i]);
             continue;
         }
         /* Copies, which the compiler need not load again after each store. */
         double row[4];
-        memcpy(row, plan->matrix[axis], sizeof row);
-        int x = run->x, y = run->y, z = run->z;
+        memcpy(row, plan->given_matrix[axis], sizeof row);
+        const int32_t *first = plan->request.target_origin;
+        int x = first[0] + run->x, y = first[1] + run->y, z = first[2] + run->z;
+        int origin = plan->request.source_origin[axis], by_indices = plan->by_indices;
+        texsurf_address mode = plan->address[axis];
         for (uint32_t i = 0; i < (points->steady[axis] ? 1 : count); i++)
-            positions[i] = txs_map(row, x + (int)i, y, z);
+            positions[i] = txs_find_position(row, x + (int)i, y, z, origin, by_indices, mode);
     }
     for (uint32_t i = 0; plan->layered && i < count; i++)
         points->layer[i] = layer_of(job, run, i);
@@ -108,6 +113,7 @@ static void interpolate_run(const job *job, run *run)
     const txs_resample_plan *plan = &job->plan;
     txs_points points;
     find_points(job, run, &points);
+    txs_settle_points(plan, &points);
     if (plan->filter == TEXSURF_FILTER_NEAREST && plan->target.format == job->grid.format) {
         txs_pick_texels(plan, &job->grid, &points, job->border, run->packed);
         return;
@@ -281,6 +287,7 @@ static texsurf_status run_job(job *job, texsurf_error *err)
     if (plan->request.coords) {
         txs_texels grid = txs_resample_coords(plan);
         TXS_TRY(txs_span_resolve_host(plan->request.coords, "coords", &grid, &job->coords, err));
+        job->coords = txs_order_coords(plan, job->coords);
     }
     if (plan->by_windows)
         TXS_TRY(txs_plan_blending(plan, &job->blending, err));

@@ -17,6 +17,7 @@
 #define TEXSURF_RESAMPLE_H
 
 #include <texsurf/array.h>
+#include <texsurf/geometry.h>
 
 TEXSURF_BEGIN_DECLS
 
@@ -64,7 +65,17 @@ typedef struct texsurf_resampling {
     texsurf_alpha alpha;
     texsurf_transfer transfer; /**< Leave it at 0 for the coefficients of an sRGB format. */
     texsurf_projection projection;
-    uint32_t reserved2;
+    /**
+     * Of `matrix` and `coords`. SciPy's positions are also rounded as SciPy rounds them, which
+     * decides ties between texels and at the ends of an axis. Since 0.2.
+     */
+    texsurf_convention convention;
+    /**
+     * For work in parts: the x, y and z at which the target and the source start in the wholes
+     * that `matrix` is for. Positions are rounded as in the wholes, but address modes act at the
+     * edges of this source. Since 0.2.
+     */
+    int32_t target_origin[3], source_origin[3];
 } texsurf_resampling;
 
 #define TEXSURF_RESAMPLING(...) TEXSURF_STRUCT(texsurf_resampling, __VA_ARGS__)

@@ -52,6 +52,13 @@ enum {
     TEXSURF_ADDRESS_WRAP = 2,
     TEXSURF_ADDRESS_MIRROR = 3,
     TEXSURF_ADDRESS_BORDER = 4,
+    /*
+     * With these an axis ends at the centres of its outer texels. They are for the calls of
+     * resample.h, not for textures, and their splines are mirrored about those centres. Since 0.2.
+     */
+    TEXSURF_ADDRESS_WRAP_CENTRES = 5,   /**< The period is one texel less: SciPy's `wrap`. */
+    TEXSURF_ADDRESS_MIRROR_CENTRES = 6, /**< Outer texels are not doubled: SciPy's `mirror`. */
+    TEXSURF_ADDRESS_BORDER_CENTRES = 7, /**< The border is never blended in: SciPy's `constant`. */
 };
 
 /** The name, such as "wrap", or NULL for the default and if @p address is none. Since 0.2. */

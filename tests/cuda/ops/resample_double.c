@@ -160,6 +160,32 @@ START_TEST(a_matrix_maps_a_region_of_a_level)
 }
 END_TEST
 
+/* Only the axis whose samples jump at centres has its positions raised into doubt. */
+START_TEST(scipys_matrix_reaches_the_kernel_as_it_was_given)
+{
+    texsurf_address mode = _i ? TEXSURF_ADDRESS_WRAP_CENTRES : TEXSURF_ADDRESS_BORDER_CENTRES;
+    ASSERT_OK(texsurf_array_resample(
+        ARRAY(2D, R32F, 200, 100), NULL, ARRAY(2D, R32F, 50, 30),
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .address_x = mode),
+        TEXSURF_RESAMPLING(.matrix = (double[]){0.5, 0.25, 3, 0.1, 0.75, 6}, .matrix_count = 6,
+                           .convention = TEXSURF_CONVENTION_SCIPY, .target_origin = {4, 0},
+                           .source_origin = {1, 2}),
+        stream, &err));
+    const txs_resample_job *got =
+        JOB(txs_resample_job, 0, _i ? "exact_by_matrix" : "exact_staged_by_matrix");
+    const txs_resample_job *want =
+        &(txs_resample_job){.matrix = {{0.75, 0.1, 0, 6}, {0.25, 0.5, 0, 3}},
+                            .target_origin = {4, 0},
+                            .source_origin = {1, 2}};
+    ASSERT_FIELD(matrix);
+    ASSERT_FIELD(target_origin);
+    ASSERT_FIELD(source_origin);
+    double raised = (double)got->fixed[0].fine[3] / 0x1p32 / 256 - (6 + 3 - 1 + 0.5);
+    ck_assert(raised > 0 && raised * 0x1p32 < got->doubt);
+    ck_assert_double_eq((double)got->fixed[1].fine[3] / 0x1p40, 3 + 1 - 2 + 0.5);
+}
+END_TEST
+
 /* Rows 0 to 99 of a target map to -50 to 49 of a source with 30. */
 START_TEST(tiles_deep_in_the_border_are_blank)
 {
@@ -444,6 +470,7 @@ SUITE("resample-jobs")
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, a_matrix_maps_a_region_of_a_level, 0, TEXSURF_FILTER_CUBIC + 1);
     tcase_add_loop_test(tests, tiles_deep_in_the_border_are_blank, 0, TEXSURF_FILTER_CUBIC + 1);
+    tcase_add_loop_test(tests, scipys_matrix_reaches_the_kernel_as_it_was_given, 0, 2);
     tcase_add_test(tests, a_repeating_linear_filter_counts_from_0_to_1);
     tcase_add_test(tests, a_zoom_slides_through_a_box_and_a_shrinking_has_none);
     tcase_add_test(tests, coordinates_are_read_where_they_lie);

@@ -272,6 +272,58 @@ START_TEST(positions_that_are_far_away_or_no_numbers)
 }
 END_TEST
 
+/* The values are those of SciPy's map_coordinates(), at the indices that these positions are. */
+START_TEST(modes_that_end_at_centres)
+{
+    static const float positions[] = {-4, -1.75F, -0.25F, 0, 3.5F, 4, 4.25F, 4.5F, 8, 9.5F};
+    static const float expected[][3][COUNT_OF(positions)] = {
+        {{5, 4, 5, 3, 5, 5, 3, 1, 3, 4},
+         {5, 3.5F, 4.25F, 3, 3.5F, 5, 2.5F, 2, 3, 2.5F},
+         {5, 3.7176F, 4.5614F, 3, 3.5804F, 5, 2.6574F, 1.9196F, 3, 2.5268F}},
+        {{5, 4, 3, 3, 5, 5, 5, 2, 3, 4},
+         {5, 3.25F, 2.5F, 3, 3.5F, 5, 4.25F, 3.5F, 3, 2.5F},
+         {5, 3.5011F, 2.6574F, 3, 3.5804F, 5, 4.5614F, 3.5804F, 3, 2.5268F}},
+        {{9, 9, 9, 3, 5, 5, 9, 9, 9, 9},
+         {9, 9, 9, 3, 3.5F, 5, 9, 9, 9, 9},
+         {9, 9, 9, 3, 3.5804F, 5, 9, 9, 9, 9}},
+    };
+    static const texsurf_filter filters[] = {TEXSURF_FILTER_NEAREST, TEXSURF_FILTER_LINEAR,
+                                             TEXSURF_FILTER_CUBIC};
+    texsurf_image *line = line_of(TEXSURF_FORMAT_R32F, 5, (float[]){3, 1, 4, 2, 5});
+    const texsurf_sampler *sampler =
+        TEXSURF_SAMPLER(.filter = filters[_i % 3], .border = {9},
+                        .address = TEXSURF_ADDRESS_WRAP_CENTRES + (unsigned)_i / 3);
+    texsurf_image *source = prepared(line, sampler);
+    for (size_t i = 0; i < COUNT_OF(positions); i++)
+        ck_assert_float_eq_tol(sample_line(source, sampler, positions[i] + 0.5F),
+                               expected[_i / 3][_i % 3][i], 1e-4F);
+    ck_assert_float_finite(sample_line(source, sampler, NAN));
+    ck_assert_float_finite(sample_line(source, sampler, -INFINITY));
+    texsurf_image_release(source);
+    texsurf_image_release(line);
+}
+END_TEST
+
+/* By our convention, these matrices put the first centre on the first centre but for rounding. */
+START_TEST(noise_moves_no_position_into_the_border)
+{
+    texsurf_image *line = line_of(TEXSURF_FORMAT_R32F, 2, (float[]){3, 1});
+    for (int hundredths = 1; hundredths < 300; hundredths++) {
+        double step = hundredths / 100.0;
+        float value;
+        ASSERT_OK(texsurf_image_resample_to_memory(
+            TEXSURF_TARGET(.host = &value, .size = sizeof value),
+            TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 1), line,
+            TEXSURF_SAMPLER(.address = TEXSURF_ADDRESS_BORDER_CENTRES),
+            TEXSURF_RESAMPLING(.matrix = (double[]){step, 0.5 - 3.5 * step}, .matrix_count = 2,
+                               .target_origin = {3}),
+            &err));
+        ck_assert_float_eq(value, 3);
+    }
+    texsurf_image_release(line);
+}
+END_TEST
+
 START_TEST(nan_on_a_bordered_axis_gives_the_border)
 {
     rng rng = {3};
@@ -381,6 +433,8 @@ SUITE("resampling")
     tcase_add_test(tests, the_nearest_texel_of_a_scaling_is_that_of_integer_arithmetic);
     tcase_add_test(tests, linear_is_the_texture_units_and_exact_is_finer);
     tcase_add_test(tests, positions_that_are_far_away_or_no_numbers);
+    tcase_add_loop_test(tests, modes_that_end_at_centres, 0, 9);
+    tcase_add_test(tests, noise_moves_no_position_into_the_border);
     tcase_add_loop_test(tests, nan_on_a_bordered_axis_gives_the_border, 0,
                         TEXSURF_FILTER_CUBIC + 1);
     tcase_add_test(tests, a_texel_without_weight_takes_no_part);

@@ -102,6 +102,10 @@ START_TEST(samplers)
                                      TEXSURF_SOURCE(.host = &value, .size = sizeof value),
                                      TEXSURF_TARGET(.host = &value, .size = sizeof value), &err),
                 FILTER_TEXTURE);
+    ASSERT_RULE(texsurf_check_texture(
+                    NULL, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_1D, TEXSURF_FORMAT_R8, 4),
+                    TEXSURF_SAMPLER(.address = TEXSURF_ADDRESS_MIRROR_CENTRES), NULL, NULL, &err),
+                ADDRESS_TEXTURE);
 }
 END_TEST
 
@@ -130,6 +134,11 @@ START_TEST(maps)
     ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.level = 2)), LEVEL_RANGE);
     ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.layer = 1)), LAYER_RANGE);
     ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.reserved = 1)), STRUCT_TAIL);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.convention = 2)), UNKNOWN_VALUE);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.source_origin = {0, 1})), CONFLICTING_FIELDS);
+    ASSERT_RULE(with(TEXSURF_SAMPLER(.normalized = 1),
+                     TEXSURF_RESAMPLING(.coords = grid, .convention = TEXSURF_CONVENTION_SCIPY)),
+                CONFLICTING_FIELDS);
 }
 END_TEST
 

@@ -14,6 +14,7 @@ except ImportError as missing:
     sys.exit(77)
 
 MODES = {"clamp": "nearest", "wrap": "grid-wrap", "mirror": "reflect", "border": "grid-constant"}
+MODES |= {"wrap-centres": "wrap", "mirror-centres": "mirror", "border-centres": "constant"}
 ORDERS = {"exact": 1, "cubic": 3}
 BORDER = 0.75
 
@@ -26,7 +27,7 @@ def scipy_options(name, address):
 
 
 def our_options(name, address, axes):
-    border = f"--border {BORDER}" if address == "border" else ""
+    border = f"--border {BORDER}" if "border" in address else ""
     return f"--shape {axes}d --filter {name} --address {address} {border}"
 
 

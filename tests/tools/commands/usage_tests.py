@@ -49,7 +49,7 @@ class Usage(CommandTest):
             ("res", "resample"),
             ("resample a.png --rot", "--rotate"),
             ("sample a.png --filter cu", "cubic"),
-            ("sample a.png --address = w", "wrap"),
+            ("sample a.png --address = c", "clamp"),
             ("convert a.png --to-format rgb1", "rgb10a2"),
             ("convert a.", ""),
         ):
