@@ -153,4 +153,5 @@ EXTRA_DIST += \
 	tools/dev/peers/tasks.py \
 	tools/dev/peers/tomography.py \
 	tools/setup \
+	tools/dev/scipy-suite.py \
 	tools/dev/twin-speed.py

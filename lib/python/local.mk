@@ -13,6 +13,13 @@ python_modules = \
 	lib/python/texsurf/_tensor.py \
 	lib/python/texsurf/_texture.py \
 	lib/python/texsurf/py.typed
+python_modules += \
+	lib/python/texsurf/ndimage/__init__.py \
+	lib/python/texsurf/ndimage/_arguments.py \
+	lib/python/texsurf/ndimage/_calls.py \
+	lib/python/texsurf/ndimage/_numbers.py \
+	lib/python/texsurf/ndimage/_plan.py \
+	lib/python/texsurf/ndimage/_resample.py
 EXTRA_DIST += $(python_modules) lib/python/backend.py lib/python/bindings.py lib/python/native.c \
 	pyproject.toml
 

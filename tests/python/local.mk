@@ -17,3 +17,4 @@ EXTRA_DIST += \
 	tests/python/on_double.py \
 	tests/python/on_jax.py \
 	tests/python/on_torch.py
+EXTRA_DIST += tests/python/ndimage_tests.py

@@ -4,6 +4,7 @@ import os
 
 from binding_tests import BindingTests
 from harness import Test, main, np, texsurf
+from ndimage_tests import ArgumentTests, NdimageTests, OutputTests
 from object_tests import ObjectTests
 
 
@@ -14,6 +15,10 @@ class Objects(BindingTests, ObjectTests, Test):
         self.assertIn(self.refused(None, array.to, "cuda").status, ("no-driver", "no-device"))
         self.refused(None, texsurf.compile, "")
         self.refused(None, lambda: array.texture().handle)
+
+
+class Ndimage(NdimageTests, OutputTests, ArgumentTests, Test):
+    pass
 
 
 os.environ["CUDA_VISIBLE_DEVICES"] = ""

@@ -4,6 +4,7 @@ import gc
 
 from harness import Test, main, need, need_gpu, np, texsurf
 from kernel_tests import KernelTests
+from ndimage_tests import NdimageTests, OutputTests, ndimage, scipy
 from object_tests import ObjectTests
 
 need_gpu()
@@ -56,6 +57,23 @@ class Objects(ObjectTests, KernelTests, WithCuPy):
             data += 3
             graph.launch(stream)
             self.same(out, np.full((32, 32), 3, "f4"))
+
+
+class Ndimage(NdimageTests, OutputTests, WithCuPy):
+    def test_large_numpy_arrays(self):
+        data = self.draw((600, 700), np.uint8)
+        got, expected = (module.rotate(data, 10).astype(int) for module in (ndimage, scipy))
+        self.assertLessEqual(np.abs(got - expected).max(), 1)
+
+    def test_origins_make_parts_of_a_whole(self):
+        data, rows = self.give(self.draw((90, 90))), ((0.1, 0.0, 0.0), (0.0, 0.7, 0.0))
+        part = ndimage.Map((70, 60), rows, output_origin=(830, 70), input_origin=(60, 30))
+        for order in (0, 1):
+            whole = ndimage.affine_transform(data, np.diag([0.1, 0.7]), 0, (900, 130), order=order)
+            got = ndimage.resample(
+                data[60:, 30:], part, ndimage.Sampling(order, "constant", 0, 1), None
+            )
+            np.testing.assert_allclose(got.get(), whole[830:, 70:].get(), 0, 1e-5)
 
 
 main()

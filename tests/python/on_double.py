@@ -8,7 +8,7 @@ import sys
 import types
 from unittest import mock
 
-from harness import Test, main, np, skip, texsurf
+from harness import Test, main, need, np, skip, texsurf
 
 if "builddir" not in os.environ:
     skip("the driver double is in a build folder")
@@ -191,6 +191,20 @@ class OnDouble(Test):
         array = texsurf.array(self.draw((4, 4)), device="cuda:1")
         self.assertEqual(texsurf.array(array.read()).device, "cuda:1")
         self.refused("object-context", self.module["fetch"], array.texture(), extent=1)
+
+
+class NdimageOnDouble(Test):
+    def test_numpy_arrays_go_to_a_gpu_if_they_are_large_and_fit(self):
+        ndimage, data = need("texsurf.ndimage"), self.draw((512, 512))
+        before = calls("cuLaunchKernel")
+        ndimage.shift(data[:99], 1)
+        self.assertEqual(calls("cuLaunchKernel"), before)
+        ndimage.shift(data, 1)
+        self.assertEqual(calls("cuLaunchKernel"), before + 3)
+        texsurf.collect()
+        double.double_set_capacity(ctypes.c_uint64(1 << 19))
+        self.addCleanup(double.double_set_capacity, ctypes.c_uint64(1 << 30))
+        np.testing.assert_allclose(ndimage.shift(data, 1)[1:, 1:], data[:-1, :-1], 0, 1e-5)
 
 
 main()

@@ -3,6 +3,7 @@
 import os
 
 from harness import Test, main, need, need_gpu, np, texsurf
+from ndimage_tests import NdimageTests
 from object_tests import ObjectTests
 
 need_gpu()
@@ -29,6 +30,16 @@ class Objects(ObjectTests, WithJax):
         out = texsurf.empty((1,), "r32f").read()
         texsurf.compile(source)["twice"](self.give(np.float32([4])), out, grid=1, block=1)
         self.same(out, np.float32([8]))
+
+
+class Ndimage(NdimageTests, WithJax):
+    # JAX compiles for every new shape, and has no 64-bit types by default.
+    types = ("u1", "i2", "i4", "c8")
+    modes = ("constant",)
+
+
+class NdimageOnHost(Ndimage):
+    platform = "cpu"
 
 
 main()

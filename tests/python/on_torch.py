@@ -1,9 +1,11 @@
 """The package on a GPU, with PyTorch."""
 
+import gc
 import re
 
 from harness import SOURCE, Test, main, need, need_gpu, np, texsurf
 from kernel_tests import KernelTests
+from ndimage_tests import NdimageTests, OutputTests, ndimage
 from object_tests import ObjectTests
 
 need_gpu()
@@ -36,6 +38,31 @@ class Objects(ObjectTests, KernelTests, WithTorch):
             array.generate_mips()
             tensor = array.level(1).read()
         self.assertEqual(torch.from_dlpack(tensor).min().item(), 201)
+
+    def test_a_capture_survives_garbage_collection(self):
+        data, large = torch.zeros(64, 64, device="cuda"), texsurf.empty((16384, 8192), "r32f")
+        ndimage.zoom(data, 2, mode="mirror")
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            del large
+            gc.collect()
+            out = ndimage.zoom(data, 2, mode="mirror")
+        data += 3
+        graph.replay()
+        np.testing.assert_allclose(self.take(out), 3, 1e-5)
+
+
+class Ndimage(NdimageTests, OutputTests, WithTorch):
+    types = ("u1", "i2", "i4", "i8", "f8", "c8")
+    modes = ("constant", "grid-constant")
+
+    def test_gradients_are_not_dropped_quietly(self):
+        data = torch.ones(4, 4, device=self.device, requires_grad=True)
+        self.assertRaises(NotImplementedError, ndimage.zoom, data, 2)
+
+
+class NdimageOnHost(Ndimage):
+    device = "cpu"
 
 
 main()

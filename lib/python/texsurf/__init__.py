@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from . import ndimage
 from ._array import Array, Level, array, empty, load
 from ._device import collect, device_count, synchronize
 from ._kernel import Kernel, Module, compile, load_module
@@ -27,6 +28,7 @@ __all__ = [
     "get_include",
     "load",
     "load_module",
+    "ndimage",
     "synchronize",
 ]
 

@@ -1,0 +1,118 @@
+"""SciPy's arguments, checked. Mistakes raise the types of exception that SciPy raises."""
+
+import operator
+import warnings
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _api as api
+from .. import _frameworks as frameworks
+
+Shape = tuple[int, ...]
+Rows = tuple[tuple[float, ...], ...]
+
+FILTERS = {0: api.FILTER_NEAREST, 1: api.FILTER_EXACT, 3: api.FILTER_CUBIC}
+ADDRESSES = {
+    "constant": api.ADDRESS_BORDER_CENTRES,
+    "grid-constant": api.ADDRESS_BORDER,
+    "grid-mirror": api.ADDRESS_MIRROR,
+    "grid-wrap": api.ADDRESS_WRAP,
+    "mirror": api.ADDRESS_MIRROR_CENTRES,
+    "nearest": api.ADDRESS_CLAMP,
+    "reflect": api.ADDRESS_MIRROR,
+    "wrap": api.ADDRESS_WRAP_CENTRES,
+}
+
+
+class Sampling(NamedTuple):
+    order: int
+    mode: str
+    cval: Any
+    prefilter: bool
+
+
+class Map(NamedTuple):
+    """Where in the input each element of the output lies: by `rows`, or at `points`."""
+
+    shape: Shape  # Of the output.
+    rows: Rows = ()  # For each resampled axis of the input, its steps and then its offset.
+    points: Any = None
+    axes: Shape | None = None  # Those that are resampled, if the others only hold more planes.
+    from_edges: bool = False  # The centre of element i is at i + 0.5.
+    # For a chunk: where it and its input start in the wholes.
+    output_origin: Shape = ()
+    input_origin: Shape = ()
+
+
+def take_sampling(order: int, mode: str, cval: complex, prefilter: bool) -> Sampling:
+    if not 0 <= operator.index(order) <= 5:
+        raise RuntimeError(f"order is {order}; splines have orders 0 to 5")
+    if not isinstance(mode, str) or mode not in ADDRESSES:
+        raise RuntimeError(f"mode is {mode!r}: use one of {', '.join(ADDRESSES)}")
+    if order not in FILTERS:
+        raise NotImplementedError(f"order is {order}; texsurf has 0, 1 and 3: use scipy.ndimage")
+    number = cval if type(cval) in (int, float) else host_array(cval).item()
+    return Sampling(order, mode, number, bool(prefilter))
+
+
+def take_input(given: Any) -> Any:
+    framework = frameworks.of(given)
+    if (
+        framework is frameworks.PYTORCH
+        and given.requires_grad
+        and framework.module.is_grad_enabled()
+    ):
+        raise NotImplementedError("texsurf.ndimage gives no gradients: detach() the tensor")
+    if framework not in (None, frameworks.NUMPY):
+        return given
+    return np.asarray(given)
+
+
+def host_array(given: Any) -> NDArray[Any]:
+    framework = frameworks.of(given)
+    if framework is frameworks.PYTORCH:
+        given = given.detach().cpu().resolve_conj().resolve_neg()
+    return np.asarray(given.get() if framework is frameworks.CUPY else given)
+
+
+def each_axis(name: str, given: Any, axes: int) -> list[float]:
+    if type(given) in (int, float):
+        return [float(given)] * axes
+    if frameworks.of(given):
+        given = host_array(given).tolist()
+    numbers = [float(number) for number in given] if np.iterable(given) else [float(given)] * axes
+    if len(numbers) != axes:
+        raise RuntimeError(f"{name} has {len(numbers)} numbers: give one, or one for each axis")
+    return numbers
+
+
+@cache
+def check_type(name: str, dtype: np.dtype[Any]) -> np.dtype[Any]:
+    if dtype.kind not in "biufc" or dtype.char in "gG":
+        raise RuntimeError(f"the {name}'s data type, {dtype}, is not supported")
+    return dtype if dtype.isnative else dtype.newbyteorder("=")
+
+
+def take_output(
+    output: Any, shape: Shape, source: np.dtype[Any], framework: frameworks.NumPy
+) -> tuple[Any, np.dtype[Any]]:
+    """The array to fill, or None, and the type of the result."""
+    if shape and min(shape) < 0:
+        raise ValueError(f"the output's shape would be {shape}; lengths cannot be negative")
+    if output is None:
+        return None, source
+    owner = frameworks.of(output)
+    if isinstance(owner, frameworks.JAX):
+        raise TypeError("a JAX array cannot be written: give a dtype as output")
+    if owner and tuple(output.shape) != shape:
+        raise RuntimeError(f"output is {tuple(output.shape)}; the result is {shape}")
+    dtype = check_type("output", owner.dtype(output.dtype) if owner else framework.dtype(output))
+    if source.kind == "c" and dtype.kind != "c":
+        if owner or isinstance(output, str):
+            raise RuntimeError("the input is complex, so output must have complex dtype")
+        warnings.warn("promoting specified output dtype to complex", stacklevel=5)
+        dtype = np.promote_types(dtype, np.complex64)
+    return output if owner else None, dtype

@@ -1,0 +1,122 @@
+"""The library's resampling and prefilter on packed tensors, on the CPU or on a GPU.
+
+A call's structs are made once, since that takes longer than a small resampling does.
+"""
+
+import ctypes
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from .. import _api as api
+from .._device import context
+from .._library import c, create, holding, threads
+from ._arguments import Map, Shape
+
+# A device and a stream; and the address of packed texels, with the device that they are on.
+Place = tuple[int | None, int]
+Memory = tuple[int, int | None]
+
+SHAPES = {
+    (1, False): api.SHAPE_1D,
+    (2, False): api.SHAPE_2D,
+    (3, False): api.SHAPE_3D,
+    (1, True): api.SHAPE_1D_LAYERED,
+    (2, True): api.SHAPE_2D_LAYERED,
+}
+MAX_LENGTH = 2**29
+
+
+class Grid:
+    """The size and format of packed texels. All axes before the resampled ones count as slices."""
+
+    def __init__(self, shape: Shape, format: int, itemsize: int, axes: int, layered: bool) -> None:
+        *_, height, width = (1, *(shape[-axes:] if layered else shape))
+        slices = math.prod(shape[:-axes] if layered else shape[:-2])
+        if max(width, height, slices) > MAX_LENGTH:
+            raise NotImplementedError(f"the shape is {shape}; an axis can be {MAX_LENGTH} long")
+        self.size = math.prod(shape) * itemsize
+        self.extent = api.Extent(format=format, width=width, height=height, depth=slices)
+        self.desc = api.ArrayDesc(
+            shape=SHAPES[axes, layered], format=format, width=width, height=height
+        )
+        setattr(self.desc, "layers" if layered else "depth", slices)
+        self.source, self.target = api.Source(size=self.size), api.Target(size=self.size)
+
+    def as_image(self, memory: Memory) -> Any:
+        return holding("image", create(c.image_wrap, self.desc, memory[0], self.size, None))
+
+
+def locate(template: Any, memory: Memory) -> Any:
+    struct = type(template).from_buffer_copy(template)
+    if memory[1] is None:
+        struct.host = memory[0]
+    else:
+        struct.device = memory[0]
+    return struct
+
+
+def make_sampler(filter: int, addresses: Sequence[int], border: Sequence[float]) -> Any:
+    """The modes have x last. An axis before the first is clamped."""
+    x, y, z = [*reversed(addresses), 0, 0][:3]
+    return api.Sampler(filter=filter, address_x=x, address_y=y, address_z=z, border=tuple(border))
+
+
+class Prefilter:
+    def __init__(self, target: Grid, source: Grid, sampler: Any) -> None:
+        self.target, self.source, self.sampler = target, source, sampler
+
+    def __call__(self, place: Place, target: Memory, source: Memory) -> None:
+        device, stream = place
+        if device is not None:
+            to, from_ = locate(self.target.target, target), locate(self.source.source, source)
+            c.memory_prefilter(context(device), to, from_, self.source.desc, self.sampler, stream)
+            return
+        with self.target.as_image(target) as to, self.source.as_image(source) as from_:
+            c.image_prefilter(to, from_, self.sampler, api.Prefiltering(threads=threads()))
+
+
+class Resampler:
+    def __init__(self, target: Grid, source: Grid, sampler: Any, axes: int) -> None:
+        self.target, self.source, self.sampler, self.axes = target, source, sampler, axes
+        self.resampling = api.Resampling(convention=api.CONVENTION_SCIPY)
+        row = 4 * target.extent.width
+        plane = row * target.extent.height
+        self.coords = api.Source(stride_x=4, stride_y=row, stride_z=plane)
+        self.coords.stride_channel = plane * target.extent.depth
+        self.coords.size = axes * self.coords.stride_channel
+        self.matrix_type: Any = ctypes.c_double * (axes * (axes + 1))
+
+    def add_matrix(self, resampling: Any, map: Map) -> None:
+        rows, axes = map.rows, self.axes
+        if len(rows) != len(rows[0]) - 1:
+            # The side that has fewer axes gains some of length 1.
+            rows = ((0.0,),) * (axes - len(rows)) + rows
+            rows = tuple((0.0,) * (axes + 1 - len(row)) + row for row in rows)
+        if map.from_edges:
+            resampling.convention = api.CONVENTION_TEXTURE
+            rows = tuple((*row[-2::-1], row[-1]) for row in reversed(rows))
+        matrix = resampling.kept = self.matrix_type()
+        matrix[:] = sum(rows, ())
+        resampling.matrix, resampling.matrix_count = ctypes.addressof(matrix), len(matrix)
+        if map.output_origin or map.input_origin:
+            resampling.target_origin = map.output_origin[::-1]
+            resampling.source_origin = map.input_origin[::-1]
+
+    def __call__(
+        self, place: Place, target: Memory, source: Memory, map: Map, points: Memory | None
+    ) -> None:
+        device, stream = place
+        resampling = api.Resampling.from_buffer_copy(self.resampling)
+        if points:
+            resampling.coords = ctypes.pointer(locate(self.coords, points))
+        else:
+            self.add_matrix(resampling, map)
+        to, extent = locate(self.target.target, target), self.target.extent
+        if device is not None:
+            gpu, from_, desc = context(device), locate(self.source.source, source), self.source.desc
+            c.memory_resample(gpu, to, extent, from_, desc, self.sampler, resampling, stream)
+            return
+        resampling.threads = threads()
+        with self.source.as_image(source) as image:
+            c.image_resample_to_memory(to, extent, image, self.sampler, resampling)
