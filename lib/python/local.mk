@@ -20,6 +20,7 @@ python_modules += \
 	lib/python/texsurf/ndimage/_numbers.py \
 	lib/python/texsurf/ndimage/_plan.py \
 	lib/python/texsurf/ndimage/_resample.py
+python_modules += lib/python/texsurf/ndimage/_chunks.py
 EXTRA_DIST += $(python_modules) lib/python/backend.py lib/python/bindings.py lib/python/native.c \
 	pyproject.toml
 

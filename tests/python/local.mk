@@ -4,6 +4,7 @@ if BUILD_PYTHON
 check_DATA += python-package $(DOUBLE)
 endif
 TESTS += tests/python/on_cpu.py tests/python/on_double.py
+TESTS += tests/python/on_dask.py
 # These need a GPU, and a framework each.
 TESTS += tests/python/on_cupy.py tests/python/on_jax.py tests/python/on_torch.py
 
@@ -18,3 +19,4 @@ EXTRA_DIST += \
 	tests/python/on_jax.py \
 	tests/python/on_torch.py
 EXTRA_DIST += tests/python/ndimage_tests.py
+EXTRA_DIST += tests/python/on_cluster.py tests/python/on_dask.py

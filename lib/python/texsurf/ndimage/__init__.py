@@ -1,4 +1,4 @@
-"""The resampling of scipy.ndimage, for NumPy, CuPy, PyTorch and JAX arrays.
+"""The resampling of scipy.ndimage, for NumPy, CuPy, PyTorch, JAX and Dask arrays.
 
 Each function has SciPy's signature, and gives an array of the input's kind on the input's device.
 Orders 0, 1 and 3 are there, for up to three axes; the rest raises NotImplementedError. Blends are
@@ -33,6 +33,10 @@ def apply(input: Any, map: Map, sampling: Sampling, output: Any) -> Any:
         raise RuntimeError("the input and the output each need an axis or more")
     if not math.isfinite(sum(sum(map.rows, ()))):
         raise ValueError("the matrix and the offset must be finite")
+    if hasattr(input, "__dask_graph__"):
+        from ._chunks import resample_lazily
+
+        return resample_lazily(input, map, sampling, output)
     return resample(input, map, sampling, output)
 
 
@@ -56,7 +60,7 @@ def affine_transform(
 ) -> Any:
     """The output at index o is the input at `matrix @ o + offset`."""
     sampling = take_sampling(order, mode, cval, prefilter)
-    input = take_input(input)
+    input = take_input(input, lazily=True)
     if output_shape is None:
         is_array = isinstance(getattr(output, "shape", None), tuple) and output.shape
         output_shape = output.shape if is_array else input.shape
@@ -110,7 +114,7 @@ def shift(
 ) -> Any:
     """Move the input by `shift`, which is one distance or one for each axis."""
     sampling = take_sampling(order, mode, cval, prefilter)
-    input = take_input(input)
+    input = take_input(input, lazily=True)
     offsets = [-distance for distance in each_axis("shift", shift, input.ndim)]
     return apply(
         input, Map(tuple(input.shape), diagonal([1] * input.ndim, offsets)), sampling, output
@@ -138,7 +142,7 @@ def zoom(
 ) -> Any:
     """Scale the input. Outer centres stay in place, or with `grid_mode` the outer edges do."""
     sampling = take_sampling(order, mode, cval, prefilter)
-    input = take_input(input)
+    input = take_input(input, lazily=True)
     factors = each_axis("zoom", zoom, input.ndim)
     if prefilter and factors.count(1) == len(factors):
         sampling = sampling._replace(order=0)
@@ -177,7 +181,7 @@ def rotate(
     prefilter: bool = True,
 ) -> Any:
     """Turn each plane of two axes by `angle` degrees. The input may have any number of others."""
-    input, axes = take_input(input), list(axes)
+    input, axes = take_input(input, lazily=True), list(axes)
     plane = sorted({int(at) % input.ndim for at in axes if at in range(-input.ndim, input.ndim)})
     if len(axes) != 2 or len(plane) != 2:
         raise ValueError(f"axes is {axes}; it must name two of the input's {input.ndim} axes")

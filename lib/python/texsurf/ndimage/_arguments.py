@@ -58,7 +58,7 @@ def take_sampling(order: int, mode: str, cval: complex, prefilter: bool) -> Samp
     return Sampling(order, mode, number, bool(prefilter))
 
 
-def take_input(given: Any) -> Any:
+def take_input(given: Any, *, lazily: bool = False) -> Any:
     framework = frameworks.of(given)
     if (
         framework is frameworks.PYTORCH
@@ -66,7 +66,7 @@ def take_input(given: Any) -> Any:
         and framework.module.is_grad_enabled()
     ):
         raise NotImplementedError("texsurf.ndimage gives no gradients: detach() the tensor")
-    if framework not in (None, frameworks.NUMPY):
+    if framework not in (None, frameworks.NUMPY) or (lazily and hasattr(given, "__dask_graph__")):
         return given
     return np.asarray(given)
 
