@@ -153,5 +153,6 @@ EXTRA_DIST += \
 	tools/dev/peers/tasks.py \
 	tools/dev/peers/tomography.py \
 	tools/setup \
+	tools/dev/python-speed.py \
 	tools/dev/scipy-suite.py \
 	tools/dev/twin-speed.py
