@@ -48,6 +48,8 @@ class Launch(ctypes.Structure):
         *((name, ctypes.c_uint64) for name in ("kernel", "ptx", "stream")),
         *((name, ctypes.c_uint * 3) for name in ("grid", "block")),
         ("shared_bytes", ctypes.c_uint),
+        ("cluster", ctypes.c_uint * 3),
+        ("cooperative", ctypes.c_bool),
         ("job_bytes", ctypes.c_size_t),
         ("job", ctypes.c_ubyte * 4096),
     ]

@@ -9,7 +9,9 @@
 # from 128 on, go to the file named by `opcodes`.
 
 BEGIN {
-    operand_count = split(",%rd ,%r ,%f ,%p ,%a ,%v %rd %r %f %p %a L__BB 0f00000000 0f3F800000",
+    # The longer of two that start alike comes first.
+    operand_count = split(",%rd1 ,%rd ,%r1 ,%r2 ,%r3 ,%r4 ,%r ,%f1 ,%f2 ,%f ,%p ,%a ,%v " \
+                          "%rd1 %rd %r1 %r2 %r3 %r %f1 %f2 %f %p %a L__BB 0f00000000 0f3F800000",
                           operands)
 }
 

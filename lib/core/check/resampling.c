@@ -92,6 +92,35 @@ static texsurf_status resolve_meaning(txs_resample_plan *plan, texsurf_error *er
     return TEXSURF_OK;
 }
 
+/* Windows know only a texture's address modes, and our own coordinates. */
+static texsurf_status resolve_windows(txs_resample_plan *plan, texsurf_error *err)
+{
+    static const char work[] = "area, lanczos, weighted alpha, a transfer or a cube";
+    const texsurf_resampling *request = &plan->request;
+    bool has_origin = false;
+    for (uint32_t axis = 0; axis < plan->axes; axis++) {
+        texsurf_address *mode = &plan->address[axis];
+        *mode = *mode == TXS_MIRROR_THEN_ROUND ? TEXSURF_ADDRESS_MIRROR : *mode;
+        if (txs_ends_at_centres(*mode))
+            return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                                 "the address mode %s does not go with %s: use clamp, wrap, mirror "
+                                 "or border, which SciPy calls nearest, grid-wrap, reflect and "
+                                 "grid-constant",
+                                 texsurf_address_get_name(*mode), work);
+        has_origin |= request->target_origin[axis] || request->source_origin[axis];
+    }
+    if (plan->by_indices && request->coords)
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "SciPy's coordinates do not go with %s: give x, y and z, with centres "
+                             "at i + 0.5, and leave resampling.convention at 0",
+                             work);
+    if (plan->from != TXS_FLAT && (plan->by_indices || has_origin))
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "resampling has a convention or an origin; the matrix of a cube turns "
+                             "directions: leave them at 0");
+    return TEXSURF_OK;
+}
+
 static void make_border_blendable(txs_resample_plan *plan)
 {
     const txs_format *format = txs_format_of(plan->source_format);
@@ -406,13 +435,17 @@ texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf
     texsurf_sampler given;
     TXS_TRY(TXS_STRUCT_READ(&given, sampler, err));
     TXS_TRY(TXS_STRUCT_READ(&out->request, resampling, err));
-    TXS_TRY(txs_check_reserved("resampling.reserved", out->request.reserved, err));
+    if (out->request.reserved)
+        return txs_fail_rule(err, TEXSURF_RULE_STRUCT_TAIL,
+                             "resampling.reserved is %u: leave it at 0", out->request.reserved);
     TXS_TRY(check_geometry(out, &given, err));
 
     TXS_TRY(resolve_source(profile, source, given, out, err));
     TXS_TRY(resolve_border(out, err));
     TXS_TRY(check_target_format(out, err));
     TXS_TRY(resolve_meaning(out, err));
+    if (out->by_windows)
+        TXS_TRY(resolve_windows(out, err));
     TXS_TRY(check_sizes(out, err));
     if (out->request.matrix || out->request.matrix_count)
         TXS_TRY(check_matrix(out, err));

@@ -121,6 +121,8 @@ texsurf_status txs_dlpack_read_for_region(const texsurf_dlpack *dlpack,
 {
     texsurf_region given;
     TXS_TRY(txs_region_resolve(desc, region, box, err));
+    if (txs_box_is_empty(box))
+        return TEXSURF_OK;
     TXS_TRY(TXS_STRUCT_READ(&given, region, err));
     uint32_t faces = given.faces ? given.faces : txs_shape_of(desc->shape)->faces - given.face;
     txs_dlpack_expected expected = {desc->shape,

@@ -71,8 +71,9 @@ static texsurf_status cover_level(const txs_level_plan *plan, texsurf_array *arr
     next.launch.grid[1] = plan->range->layers;
     next.launch.grid[2] = 1;
 
-    TXS_TRY(txs_driver_status(txs_cu.memset_async(job->tallies, 0, bytes, stream),
-                              "prepare to count alpha", err));
+    if (!txs_rehearsal_of(stream))
+        TXS_TRY(txs_driver_status(txs_cu.memset_async(job->tallies, 0, bytes, stream),
+                                  "prepare to count alpha", err));
     for (; job->digit <= (first ? 0 : TXS_KEY_DIGITS); job->digit++) {
         next.launch.kernel = job->digit < TXS_KEY_DIGITS ? "count_coverage" : "keep_coverage";
         TXS_TRY(txs_builtin_run(array->base.context, &next.launch, job, stream, err));
@@ -85,9 +86,10 @@ texsurf_status txs_launch_coverage(const txs_level_plan *plan, texsurf_array *ar
 {
     const texsurf_mips *range = plan->range;
     CUdeviceptr memory;
-    TXS_TRY(txs_temporary_take(2 * sizeof(txs_tally) * range->layers, stream, &memory, err));
+    TXS_TRY(txs_temporary_take(array->base.context, 2 * sizeof(txs_tally) * range->layers, stream,
+                               &memory, err));
     texsurf_status status = TEXSURF_OK;
     for (uint32_t done = 0; done <= range->levels && status == TEXSURF_OK; done++)
         status = cover_level(plan, array, range->from_level + done, memory, stream, err);
-    return txs_temporary_give_back(memory, stream, status, err);
+    return txs_temporary_give_back(array->base.context, memory, stream, status, err);
 }

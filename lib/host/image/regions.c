@@ -97,6 +97,8 @@ static texsurf_status transfer_tensor(const texsurf_image *image, const texsurf_
     txs_dlpack tensor;
     TXS_TRY(txs_dlpack_read_for_region(dlpack, &image->desc, region, way == OUT_OF_IMAGE, &box,
                                        &tensor, err));
+    if (txs_box_is_empty(&box))
+        return TEXSURF_OK;
     if (!txs_dlpack_is_on_host(&tensor))
         return txs_fail_rule(err, TEXSURF_RULE_TENSOR_DEVICE,
                              "the tensor is on a GPU; an image is copied by the CPU: move the "

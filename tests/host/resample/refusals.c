@@ -145,6 +145,19 @@ END_TEST
 START_TEST(windows)
 {
     const texsurf_sampler *area = TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA);
+    const float coords[32] = {0};
+    ASSERT_RULE(with(TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA,
+                                     .address_y = TEXSURF_ADDRESS_MIRROR_CENTRES),
+                     NULL),
+                CONFLICTING_FIELDS);
+    ASSERT_RULE(with(area, TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.host = coords,
+                                                                       .size = sizeof coords),
+                                              .convention = TEXSURF_CONVENTION_SCIPY)),
+                CONFLICTING_FIELDS);
+    ASSERT_OK(
+        with(area, TEXSURF_RESAMPLING(.matrix = (double[]){1, 0, 0, 0, 1, 0}, .matrix_count = 6,
+                                      .convention = TEXSURF_CONVENTION_SCIPY)));
+
     double matrix[6] = {0};
     const texsurf_resampling *map = TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 6);
     ASSERT_OK(with(area, map));

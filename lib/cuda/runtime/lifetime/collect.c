@@ -70,7 +70,7 @@ texsurf_status txs_guard_use_elsewhere(texsurf_context *owner, texsurf_context *
     return txs_driver_status(txs_cu.stream_synchronize(stream), "wait for the stream", err);
 }
 
-static bool exceeds(const txs_tally *tally, txs_bound bound)
+static bool exceeds(const txs_amount *tally, txs_bound bound)
 {
     return atomic_load(&tally->objects) > bound.objects || atomic_load(&tally->bytes) > bound.bytes;
 }
@@ -246,7 +246,7 @@ texsurf_status txs_check_bounds(texsurf_context *context, bool waits_to_end, boo
     if (is_overfull(context))
         txs_poll_quietly(context);
 
-    const txs_tally *tally = &context->retired.all;
+    const txs_amount *tally = &context->retired.all;
     txs_bound bound = context->collector.total;
     const char *remedy = "release in stream order and let the streams catch up, or call "
                          "texsurf_context_collect";

@@ -7,13 +7,13 @@ enum {
     MOST_MARKS = 2 * TXS_MOST_AWAITING
 };
 
-static void count(txs_tally *tally, const txs_object *object)
+static void count(txs_amount *tally, const txs_object *object)
 {
     atomic_fetch_add(&tally->objects, 1);
     atomic_fetch_add(&tally->bytes, object->bytes);
 }
 
-static void uncount(txs_tally *tally, const txs_object *object)
+static void uncount(txs_amount *tally, const txs_object *object)
 {
     atomic_fetch_sub(&tally->objects, 1);
     atomic_fetch_sub(&tally->bytes, object->bytes);

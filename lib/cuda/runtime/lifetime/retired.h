@@ -17,10 +17,10 @@
 struct txs_object;
 struct txs_object_class;
 
-typedef struct txs_tally {
+typedef struct txs_amount {
     atomic_uint objects;
     _Atomic uint64_t bytes;
-} txs_tally;
+} txs_amount;
 
 typedef struct txs_object_queue {
     struct txs_object *first;
@@ -28,9 +28,9 @@ typedef struct txs_object_queue {
 } txs_object_queue;
 
 typedef struct txs_retired {
-    txs_tally all;
-    txs_tally waiting_to_end; /* Those whose destruction waits for the GPU. */
-    txs_tally unmarked;       /* Those that need a mark of all streams, and have none yet. */
+    txs_amount all;
+    txs_amount waiting_to_end; /* Those whose destruction waits for the GPU. */
+    txs_amount unmarked;       /* Those that need a mark of all streams, and have none yet. */
     atomic_uint destroyed;
     atomic_bool is_pollable; /* A poll may find something to do. */
 
