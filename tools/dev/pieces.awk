@@ -20,11 +20,17 @@ function emit(line)
     text = text line "\\n"
 }
 
+# A declaration of registers counts as one too.
+function opcode_of(statement)
+{
+    return match(statement, /^(\.reg \.)?[a-z][a-z0-9.]* /) ? substr(statement, 1, RLENGTH) : ""
+}
+
 function count_opcodes(text,    statements, i)
 {
     for (i = split(text, statements, /;\\n/); i > 1; i--) {
-        if (match(statements[i], /^[a-z][a-z0-9.]* /))
-            uses[substr(statements[i], 1, RLENGTH)]++
+        if (opcode_of(statements[i]) != "")
+            uses[opcode_of(statements[i])]++
     }
 }
 
@@ -46,7 +52,7 @@ function print_abbreviated(row,    statements, count, i, opcode)
     count = split(row, statements, /;\\n/)
     printf "%s", statements[1]
     for (i = 2; i <= count; i++) {
-        opcode = substr(statements[i], 1, index(statements[i], " "))
+        opcode = opcode_of(statements[i])
         if (opcode in bytes)
             printf "\\%o%s", bytes[opcode], substr(statements[i], length(opcode) + 1)
         else
@@ -57,7 +63,8 @@ function print_abbreviated(row,    statements, count, i, opcode)
 
 function finish()
 {
-    if (name != "offers") {
+    # NVRTC 12.0 leaves the unused constants of nv::target in every file.
+    if (name != "offers" && name !~ /2nv6target/) {
         rows[++row_count] = "{\"" name "\", \"" text "\"},"
         count_opcodes(text)
     }
