@@ -18,9 +18,9 @@ typedef struct txs_resample_plan {
     txs_resample_target target;
     texsurf_format source_format;
     texsurf_filter filter;
-    bool by_windows; /* It is work for host/resample/blending.h. */
+    bool by_windows;            /* It is work for host/resample/blending.h. */
     texsurf_address address[3]; /* Or TXS_MIRROR_THEN_ROUND. */
-    double border[4]; /* In the form that is blended. */
+    double border[4];           /* In the form that is blended. */
 
     /* What is fetched from. For every filter but linear, it gives plain texels by their centres. */
     txs_texture_plan texture;

@@ -144,12 +144,12 @@ static CUresult queue(const txs_transfer *transfer)
                                   transfer->stream);
 }
 
-/* Past 32 KiB of such a row, the driver repeats the row's start. */
+/* Past 32 KiB of such a row, the driver repeats the row's start, in managed memory too. */
 static bool is_unaligned_read(const txs_transfer *transfer)
 {
     const txs_operand *from = &transfer->from;
     if (!from->array || txs_operand_holds_blocks(from) || transfer->to.array ||
-        transfer->to.residence != TXS_THIS_DEVICE)
+        transfer->to.residence == TXS_PAGEABLE || transfer->to.residence == TXS_PINNED)
         return false;
     driver_operand to = describe(&transfer->to, &transfer->texels);
     uint64_t x_bytes = (uint64_t)from->origin[0] * txs_texel_bytes(&transfer->texels);

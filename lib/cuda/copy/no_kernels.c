@@ -61,10 +61,9 @@ static texsurf_status copy_mirrors(const txs_transfer *transfer, mirror *to, mir
 }
 
 /* The first texel is set byte by byte, and then what is filled doubles with each copy. */
-static CUresult fill(const txs_transfer *transfer)
+static CUresult fill_run(const txs_transfer *transfer, uint64_t bytes)
 {
     CUdeviceptr start = transfer->to.span.address;
-    uint64_t bytes = txs_texels_bytes(&transfer->texels);
     uint64_t done = 0;
     CUresult result = CUDA_SUCCESS;
     for (; done < txs_texel_bytes(&transfer->texels) && result == CUDA_SUCCESS; done++)
@@ -72,6 +71,24 @@ static CUresult fill(const txs_transfer *transfer)
     for (; done < bytes && result == CUDA_SUCCESS; done *= 2)
         result =
             txs_cu.memcpy_async(start + done, start, TXS_MIN(done, bytes - done), transfer->stream);
+    return result;
+}
+
+/* Only the library's own memory is filled, whose rows are packed and in order, but may lie apart.
+ */
+static CUresult fill(const txs_transfer *transfer)
+{
+    const txs_span *span = &transfer->to.span;
+    const uint64_t *count = transfer->texels.count;
+    uint64_t row_bytes = count[0] * txs_texel_bytes(&transfer->texels);
+    uint64_t bytes = txs_texels_bytes(&transfer->texels);
+    if (txs_span_at(span, 0, count[1] - 1, count[2] - 1) + row_bytes == span->address + bytes)
+        return fill_run(transfer, bytes);
+
+    CUresult result = fill_run(transfer, row_bytes);
+    for (uint64_t row = 1; row < count[1] * count[2] && result == CUDA_SUCCESS; row++)
+        result = txs_cu.memcpy_async(txs_span_at(span, 0, row % count[1], row / count[1]),
+                                     span->address, row_bytes, transfer->stream);
     return result;
 }
 

@@ -192,15 +192,21 @@ END_TEST
 START_TEST(unaligned_reads_go_in_columns_of_32_kib)
 {
     texsurf_array *array = ARRAY(2D, R16, 20001, 16);
-    uint64_t memory = new_memory(1 << 20);
+    bool managed = _i;
+    CUdeviceptr memory = managed ? 0 : new_memory(1 << 20);
+    cuCtxPushCurrent(texsurf_context_get_handle(context));
+    ck_assert(!managed || !cuMemAllocManaged(&memory, 1 << 20, CU_MEM_ATTACH_GLOBAL));
     ASSERT_OK(texsurf_array_read(array, NULL, TEXSURF_TARGET(.device = memory), stream, &err));
+    CUmemorytype type = managed ? CU_MEMORYTYPE_UNIFIED : CU_MEMORYTYPE_DEVICE;
     for (unsigned i = 0; i < 2; i++)
-        assert_copy(i, in_memory(CU_MEMORYTYPE_DEVICE, memory + 32768 * i, 40002, 16),
+        assert_copy(i, in_memory(type, memory + 32768 * i, 40002, 16),
                     in_array(array, 0, 32768 * i, 0, 0), i ? 7234 : 32768, 16, 1);
 
     ASSERT_OK(texsurf_array_read(array, NULL, TEXSURF_TARGET(.device = memory, .stride_y = 40004),
                                  stream, &err));
     ck_assert_uint_eq(sent->copies, 3);
+    ck_assert(!cuCtxSynchronize() && (!managed || !cuMemFree(memory)));
+    cuCtxPopCurrent(NULL);
 }
 END_TEST
 
@@ -248,7 +254,7 @@ SUITE("driver-copies")
     tcase_add_test(tests, buffers_take_their_offsets);
     tcase_add_test(tests, the_cpu_packs_pageable_rgb_for_the_driver);
     tcase_add_test(tests, layers_of_one_array_never_meet_in_one_copy);
-    tcase_add_test(tests, unaligned_reads_go_in_columns_of_32_kib);
+    tcase_add_loop_test(tests, unaligned_reads_go_in_columns_of_32_kib, 0, 2);
     tcase_add_test(tests, far_blocks_go_with_the_columns_before_them);
     tcase_add_test(tests, a_wrapped_level_overlaps_its_chain);
 }

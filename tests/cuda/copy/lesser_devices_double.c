@@ -79,6 +79,31 @@ START_TEST(copies_go_on_without_kernels)
 }
 END_TEST
 
+/* Such blocks pass through memory with the columns before them, which the clear must spare. */
+START_TEST(far_blocks_are_cleared_without_kernels)
+{
+    enum {
+        BLOCK = 16,
+        COLUMNS = 4100,
+        FIRST = 4097,
+        ROWS = 4
+    };
+    static unsigned char want[ROWS][COLUMNS][BLOCK], got[sizeof want];
+    double_plan(
+        (double_fault){CUDA_ERROR_JIT_COMPILATION_DISABLED, "cuModuleLoadDataEx", .lasting = true});
+    texsurf_array *array = ARRAY(2D_LAYERED, BC7, 4 * COLUMNS, 8, .layers = 2, .levels = 2);
+    random_fill(&(rng){1}, want, sizeof want);
+    ASSERT_OK(texsurf_array_write(array, NULL, TEXSURF_SOURCE(.host = want, .size = sizeof want),
+                                  stream, &err));
+    ASSERT_OK(texsurf_array_clear(array, TEXSURF_REGION(.x = 4 * FIRST), NULL, stream, &err));
+    ASSERT_OK(texsurf_array_read(array, NULL, TEXSURF_TARGET(.host = got, .size = sizeof got),
+                                 stream, &err));
+    for (int row = 0; row < ROWS; row++)
+        memset(want[row][FIRST], 0, (COLUMNS - FIRST) * BLOCK);
+    ck_assert(memcmp(got, want, sizeof want) == 0);
+}
+END_TEST
+
 START_TEST(temporary_memory_needs_no_pool)
 {
     setenv("DRIVER_DOUBLE", "poolless", 1);
@@ -112,5 +137,6 @@ SUITE("lesser-devices")
 {
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, copies_go_on_without_kernels, 0, 4 * COUNT_OF(refusals));
+    tcase_add_test(tests, far_blocks_are_cleared_without_kernels);
     tcase_add_test(tests, temporary_memory_needs_no_pool);
 }
