@@ -151,8 +151,11 @@ TEXSURF_TEXEL_FN void txs_cross_seam(int size, int tap[3])
     tap[2] = txs_face_of(direction);
     txs_turn_to_face(tap[2], direction, turned);
     TXS_UNROLL
-    for (int axis = 0; axis < 2; axis++)
-        tap[axis] = txs_address(txs_floor(turned[axis] / turned[2] * half + half), size, TXS_CLAMP);
+    for (int axis = 0; axis < 2; axis++) {
+        /* Many taps fall just between two texels, where a fused product would pick the other. */
+        float position = txs_plus_product(half, turned[axis] / turned[2], half);
+        tap[axis] = txs_address(txs_floor(position), size, TXS_CLAMP);
+    }
 }
 
 /* A tap past a pole comes down on the far side. */

@@ -23,10 +23,9 @@ static void assert_near(const texsurf_image *got, const texsurf_image *want, con
     size_t count = texsurf_image_get_size(got) / info.block_bytes * info.channels;
     size_t wrong = 0, first = 0;
     double values[2] = {0}, tolerance = tolerance_for(format, desc_of(test->source).format);
-    /* A direction's last bit can pick another texel, as the nearest or across a seam. */
+    /* A direction's last bit can pick another nearest texel, or another face. */
     bool has_directions =
         test->resampling.projection || desc_of(test->source).shape > LAST_FLAT_SHAPE;
-    tolerance *= has_directions && tolerance < 1e-3 ? 10 : 1;
     for (size_t i = count; i-- > 0;) {
         size_t at = i / info.channels * info.block_bytes;
         uint32_t channel = (uint32_t)(i % info.channels);
