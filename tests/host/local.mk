@@ -48,7 +48,9 @@ tests_host_test_resample_SOURCES = \
 	tests/support/main.c
 
 EXTRA_DIST += \
+	tests/host/sampler/anisotropy-off.json \
 	tests/host/sampler/h100.json \
+	tests/host/sampler/h200-gradients-more.json \
 	tests/host/sampler/h200-gradients.json \
 	tests/host/sampler/h200-integer-linear.json \
 	tests/host/sampler/one-bit-off.json

@@ -98,8 +98,15 @@ static cli_status compare_case(verification *run, uint32_t number, tally *tally)
     for (size_t i = 0; i < count; i++)
         equal += run->gpu[i] == run->twin[i];
     tally->equal += equal;
-    run->differing_cases += equal < count;
-    if (equal == count || !cli_has(run->args, &explain_option))
+    if (equal == count)
+        return CLI_OK;
+    if (verify_is_within_known_limit(&run->test, run->gpu, run->twin))
+        cli_note("%s, case %u: not exact, but within 0.1%% of the range, which is all that is "
+                 "promised for anisotropy with floats or the nearest filter",
+                 name, number);
+    else
+        run->differing_cases++;
+    if (!cli_has(run->args, &explain_option))
         return CLI_OK;
     size_t first = 0;
     while (run->gpu[first] == run->twin[first])
@@ -250,7 +257,8 @@ const cli_command verify_command = {
         CLI_LINES("[CLASS...] [--cases N] [--seed N] [--record FILE]", "[CLASS...] --replay FILE"),
     .details =
         "Samples random textures on both, and prints for each class of cases how many values "
-        "have the same bits. The exit status is 1 if any differ.\n\n"
+        "have the same bits. The exit status is 1 if any differ. Only anisotropy with floats or "
+        "the nearest filter may be off, by 0.1% of the range, which is noted.\n\n"
         "Every class runs unless some are named, but for \"huge\", whose textures take up to "
         "2 GB each.",
     .examples = CLI_LINES("--record my-gpu.json", "cube-seamless --replay my-gpu.json --explain"),

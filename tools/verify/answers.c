@@ -1,6 +1,10 @@
 #include "verify/answers.h"
 
+#include "cli/descriptor.h"
+
 #include <inttypes.h>
+#include <math.h>
+#include <string.h>
 
 static texsurf_source rows_of(const verify_case *test)
 {
@@ -36,6 +40,36 @@ texsurf_status verify_ask_gpu(texsurf_context *context, const verify_case *test,
     texsurf_texture_release(texture);
     texsurf_array_release(array);
     return status;
+}
+
+static double number_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+bool verify_is_within_known_limit(const verify_case *test, const uint32_t *gpu,
+                                  const uint32_t *twin)
+{
+    texsurf_number number = cli_format_info(test->seen.format).number;
+    bool integers = number == TEXSURF_NUMBER_UINT || number == TEXSURF_NUMBER_SINT;
+    bool nearest = test->sampler.filter == TEXSURF_FILTER_NEAREST;
+    if (!(test->traits & TRAIT_ANISOTROPY) || integers ||
+        !(nearest || number == TEXSURF_NUMBER_FLOAT))
+        return false;
+
+    size_t count = (size_t)VERIFY_ROWS * test->results;
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (isfinite(number_of(twin[i])))
+            largest = fmax(largest, fabs(number_of(twin[i])));
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (gpu[i] != twin[i] && !(fabs(number_of(gpu[i]) - number_of(twin[i])) <= largest / 1000))
+            return false;
+    }
+    return true;
 }
 
 static void describe(const verify_case *test)

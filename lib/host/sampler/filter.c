@@ -117,14 +117,14 @@ TXS_INLINE bool any_not_finite(txs_float_type type, const uint32_t texels[4], ui
     return (taps & shares) != 0;
 }
 
-/* For floats, and for sRGB's light. A level's quads join the total four at a time. */
+/* For floats, and for sRGB's light. A level's quads join the total several at a time. */
 TXS_INLINE uint32_t blend_floats(txs_storage storage, const txs_sampler_state *state,
                                  const txs_footprint *footprint, uint32_t channel)
 {
     txs_float_type type = txs_float_type_of(storage);
     bool floats = txs_storage_is_float(storage);
     txs_sum total = {0}, waiting[4];
-    uint32_t count = 0;
+    uint32_t count = 0, at_once = state->texel_bytes > 4 ? 2 : 4;
     bool finite = true;
     for (uint32_t i = 0; i < footprint->count; i++) {
         const txs_patch *patch = &footprint->patches[i];
@@ -138,7 +138,7 @@ TXS_INLINE uint32_t blend_floats(txs_storage storage, const txs_sampler_state *s
             waiting[count] = txs_sum_of_quad(weigh(quad, cut), exponent);
             waiting[count++].value >>= footprint->bits;
         }
-        if (count == 4 || i + 1 == footprint->count || patch[1].level != patch->level) {
+        if (count == at_once || i + 1 == footprint->count || patch[1].level != patch->level) {
             total = txs_add_quads(total, waiting, count);
             count = 0;
         }

@@ -13,7 +13,7 @@ enum {
     DOUBLE_BIAS = 1023,
     LEAST_EXPONENT = -400, /* Stands for that of 0. */
     AREA_EXPONENTS = 32,   /* A larger area is lost, and counts as 0. */
-    FAR_EXPONENT = 96,     /* A volume's coordinate of this size gives the last level. */
+    FAR_EXPONENT = 97,     /* A coordinate of this size is far from any other. */
 };
 
 static uint64_t bits_of(double value)
@@ -150,7 +150,10 @@ static void find_end(const uint32_t *row, const uint32_t *gradient, uint32_t end
 /* Both are first cut to one bit past the last of the larger float. */
 static double subtract(double to, double from)
 {
-    int last = TXS_MAX(exponent_of(to), exponent_of(from)) - TXS_FLOAT_FRACTION_BITS - 1;
+    int exponent = TXS_MAX(exponent_of(to), exponent_of(from));
+    if (exponent >= FAR_EXPONENT)
+        return power_of_two(FAR_EXPONENT);
+    int last = exponent - TXS_FLOAT_FRACTION_BITS - 1;
     return cut_at(to, last) - cut_at(from, last);
 }
 
@@ -159,11 +162,8 @@ static void subtract_in_volume(const txs_sampler_state *state, const uint32_t *r
 {
     uint32_t end[3];
     find_end(row, gradient, end);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        double from = number_of(row[axis]), to = number_of(end[axis]);
-        bool far = exponent_of(from) >= FAR_EXPONENT || exponent_of(to) >= FAR_EXPONENT;
-        out[axis] = in_texels(state, axis, far ? power_of_two(FAR_EXPONENT) : subtract(to, from));
-    }
+    for (uint32_t axis = 0; axis < 3; axis++)
+        out[axis] = in_texels(state, axis, subtract(number_of(end[axis]), number_of(row[axis])));
 }
 
 /* Where a direction meets the cube whose faces lie at -1 and 1. Returns the face. */

@@ -21,11 +21,11 @@ class Verify(CommandTest):
         rows = [row for line in lines for row in self.objects(line)]
         names = self.notes("verify nonsense", status=2).strip().split(": use ")[1]
         self.assertCountEqual(
-            [row["class"] for row in rows], names.split(" or huge")[0].split(", ")
+            {row["class"] for row in rows}, names.split(" or huge")[0].split(", ")
         )
         for row in rows:
             self.assertGreater(row["values"], 0, row)
-            unrecorded = 1 if row["class"] == "anisotropy-any" else 0
+            unrecorded = 1 if (row["class"], row["seed"]) == ("anisotropy-any", 1) else 0
             self.assertEqual((row["equal"], row["refused"]), (row["values"], unrecorded), row)
 
     def test_the_table(self):
@@ -52,6 +52,18 @@ class Verify(CommandTest):
         self.assertRegex(out.decode(), r"\n2d-float +1 +0 +\d+ +1 +99\.9\d+%\n$")
         self.assertIn(b"taken as", out)
         self.assertIn("1 of 1 cases", notes)
+
+    def test_anisotropy_on_floats_may_be_off_by_little_but_not_by_much(self):
+        # One value is changed in each case: by its last bit in the first, by 1% in the second.
+        recording = json.loads(CORPUS.with_name("anisotropy-off.json").read_text())
+        little, much = recording["classes"]["anisotropy-2d"]
+        for cases, status, words in (([little], 0, "not exact"), ([None, much], 1, "differ in 1")):
+            recording["classes"]["anisotropy-2d"] = cases
+            self.write("gpu.json", json.dumps(recording).encode())
+            out, notes = self.texsurf("verify --replay gpu.json --json", status=status)
+            row = json.loads(out)
+            self.assertEqual(row["equal"], row["values"] - 1)
+            self.assertIn(words, notes)
 
     def test_nothing_to_compare_is_no_success(self):
         self.write_recording(lambda cases: [None])
