@@ -13,7 +13,7 @@ $(twin_builds): tests/host/sampler/texsurf-%: libtexsurf-internal.la texsurf$(EX
 	done
 	$(AM_V_CCLD)$(LINK) $(texsurf_OBJECTS) $(patsubst %,$@-%.o,$(notdir $(twin_parts))) \
 		libtexsurf-internal.la $(texsurf_LDADD) $(LIBS)
-CLEANFILES += $(twin_builds)
+CLEANFILES += $(twin_builds) tests/host/sampler/.libs/*texsurf-*
 
 if BUILD_COMMAND
 check_DATA += $(twin_builds)
