@@ -125,8 +125,10 @@ void assert_shape(unsigned index, const unsigned grid_and_block[2][3])
 
 void assert_made_for(unsigned index, const unsigned choices[TXS_MAX_CHOICES])
 {
+    txs_builtin kernel = {.kernel = sent->launch[index].kernel};
+    memcpy(kernel.choices, choices, sizeof kernel.choices);
     char *ptx;
-    ASSERT_OK(txs_assemble(sent->launch[index].kernel, choices, &ptx, &err));
+    ASSERT_OK(txs_assemble(&kernel, &ptx, &err));
     ck_assert_msg(strcmp(ptx, sent->launch[index].ptx) == 0, "launch %u has other choices", index);
     free(ptx);
 }

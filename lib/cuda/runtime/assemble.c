@@ -102,7 +102,7 @@ txs_name txs_entry_name(const char *skeleton, unsigned place)
     return name;
 }
 
-texsurf_status txs_assemble_list(const txs_builtin *list, char **out, texsurf_error *err)
+texsurf_status txs_assemble(const txs_builtin *list, char **out, texsurf_error *err)
 {
     assembly work = {.taken = calloc(txs_ptx_piece_count, sizeof(bool)), .outcome.err = err};
     if (!work.taken)
@@ -125,12 +125,4 @@ texsurf_status txs_assemble_list(const txs_builtin *list, char **out, texsurf_er
     else
         free(work.head.items);
     return work.outcome.status;
-}
-
-texsurf_status txs_assemble(const char *skeleton, const unsigned choices[TXS_MAX_CHOICES],
-                            char **out, texsurf_error *err)
-{
-    txs_builtin one = {.kernel = skeleton};
-    memcpy(one.choices, choices, sizeof one.choices);
-    return txs_assemble_list(&one, out, err);
 }

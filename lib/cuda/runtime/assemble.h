@@ -15,12 +15,11 @@ enum {
     TXS_FIRST_OPCODE = 128
 };
 
-/* The PTX of a skeleton with these choices made, and of all that it uses. The caller frees it. */
-texsurf_status txs_assemble(const char *skeleton, const unsigned choices[TXS_MAX_CHOICES],
-                            char **out, texsurf_error *err);
-
-/* The same for several in one module, each under the name that its place in the list gives it. */
-texsurf_status txs_assemble_list(const txs_builtin *list, char **out, texsurf_error *err);
+/*
+ * One module with the PTX of each skeleton in the list, with its choices made, and of all that they
+ * use. Each has the name that its place in the list gives it. The caller frees the text.
+ */
+texsurf_status txs_assemble(const txs_builtin *list, char **out, texsurf_error *err);
 
 typedef struct txs_name {
     char text[64];

@@ -104,7 +104,7 @@ texsurf_status txs_builtins_load(texsurf_context *context, txs_builtin **list, t
                             : atomic_load(&context->builtins.refusal),
                         err));
     char *ptx;
-    TXS_TRY(txs_assemble_list(*list, &ptx, err));
+    TXS_TRY(txs_assemble(*list, &ptx, err));
     CUresult result = load_text(context, ptx, *list);
     free(ptx);
     TXS_TRY(load_status(context, result, err));

@@ -1,7 +1,6 @@
 /* The jobs of the kernels that build mips, for random arrays and ranges. */
 #include "core/model/region.h"
 #include "cuda/ops/mips_plan.h"
-#include "cuda/runtime/assemble.h"
 #include "cuda/sent.h"
 
 #include <math.h>
@@ -191,10 +190,8 @@ static txs_mips_plan plan_sent(unsigned index, texsurf_array *array, const texsu
     for (unsigned i = 0; i < plan.job.step_count; i++)
         surface_on(plan.job.steps[i].surface, array, plan.levels[i]);
 
-    char *ptx;
-    ASSERT_OK(txs_assemble(launch->kernel, plan.launch.choices, &ptx, &err));
-    ck_assert(strcmp(launch->ptx, ptx) == 0 && !strchr(ptx, '#'));
-    free(ptx);
+    assert_made_for(index, plan.launch.choices);
+    ck_assert(!strchr(launch->ptx, '#'));
     return plan;
 }
 
