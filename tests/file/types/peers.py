@@ -1,24 +1,15 @@
 """NumPy and Pillow read what we write, and we read what they write and every form of PNG."""
 
 import itertools
-import os
 import struct
 import subprocess
-import sys
-import tempfile
 import unittest
 import zlib
 from pathlib import Path
 
-try:
-    import numpy as np
-    import PIL
-    from PIL import Image
-except ImportError as missing:
-    print(f"skipped: {missing}")
-    sys.exit(77)
+from optional import TEXSURF, TypeTest, np, peer, with_alpha
 
-TEXSURF = os.path.abspath(os.environ.get("TEXSURF", "texsurf"))
+PIL, Image = peer("PIL"), peer("PIL.Image")
 
 # Debian 12's cannot open BC4, and gives grey DDS files a wrong bit count.
 OLD_PILLOW = tuple(map(int, PIL.__version__.split(".")[:2])) < (10, 2)
@@ -84,18 +75,7 @@ def png(samples, colour_type, depth, interlaced=False, chunks=b""):
     return b"\x89PNG\r\n\x1a\n" + b"".join(parts)
 
 
-def with_alpha(values, opaque):
-    return np.concatenate([values, np.full_like(values[..., :1], opaque)], -1)
-
-
-class Peers(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.addCleanup(os.chdir, os.getcwd())
-        os.chdir(folder.name)
-        self.random = np.random.default_rng(1)
-
+class Peers(TypeTest):
     def convert(self, line, stdin=None, status=0):
         words = [TEXSURF, "convert", *line.split()]
         done = subprocess.run(words, input=stdin, capture_output=True, check=False)
