@@ -122,11 +122,11 @@ TEXSURF_TEXEL_FN float txs_window_weight(unsigned filter, int axes, const txs_wi
 {
     float weight = 1;
     TXS_UNROLL
-    for (int side = 0; side < 3; side++) {
-        const float *row = window->inverse[side];
+    for (int edge = 0; edge < 3; edge++) {
+        const float *row = window->inverse[edge];
         float along = txs_dot(row, offset);
         float length = txs_magnitude(row[0]) + txs_magnitude(row[1]) + txs_magnitude(row[2]);
-        if (side < axes)
+        if (edge < axes)
             weight *=
                 filter == TXS_AREA ? txs_overlap(along, length, 0.5F) / length : txs_lanczos(along);
     }
@@ -141,9 +141,9 @@ TEXSURF_TEXEL_FN void txs_cross_window(unsigned filter, int axes, const txs_wind
     ends[0] = -window->reach[0];
     ends[1] = window->reach[0];
     TXS_UNROLL
-    for (int side = 0; side < 3; side++) {
-        const float *row = window->inverse[side];
-        if (side >= axes || txs_magnitude(row[0]) < 0x1p-40F)
+    for (int edge = 0; edge < 3; edge++) {
+        const float *row = window->inverse[edge];
+        if (edge >= axes || txs_magnitude(row[0]) < 0x1p-40F)
             continue;
         float length = txs_magnitude(row[0]) + txs_magnitude(row[1]) + txs_magnitude(row[2]);
         float step = 1 / row[0], middle = -(row[1] * y + row[2] * z) * step;

@@ -35,18 +35,18 @@ struct row_reader {
 template <class Result, shape Shape, int Axes, bool Layered>
 __device__ Result sample_shape(const txs_sample_job &job, row_reader &row)
 {
-    using unit = texture<Shape, Result>;
+    using sampled = texture<Shape, Result>;
     vector at = row.next_vector<Axes>();
     /* The conversion truncates, and takes negative numbers and NaN to 0. */
     unsigned layer = Layered ? min(__float2uint_rz(row.next()), job.last_layer) : 0;
 
     if (job.fetch == TXS_SAMPLE_LEVEL)
-        return unit::sample_level(job.texture, at, layer, row.next());
+        return sampled::sample_level(job.texture, at, layer, row.next());
     if (job.fetch == TXS_SAMPLE_GRADIENT) {
         vector along_x = row.next_vector<Axes>();
-        return unit::sample_gradient(job.texture, at, layer, along_x, row.next_vector<Axes>());
+        return sampled::sample_gradient(job.texture, at, layer, along_x, row.next_vector<Axes>());
     }
-    return unit::sample(job.texture, at, layer);
+    return sampled::sample(job.texture, at, layer);
 }
 
 template <class Result> __device__ Result gather_row(const txs_sample_job &job, row_reader &row)

@@ -123,12 +123,12 @@ static void draw_gradients(dice *dice, const verify_case *test, uint32_t level, 
     double other = 1.0 / (1U << draw_between(dice, 0, 4));
     uint32_t first = draw_between(dice, 0, 1);
     for (uint32_t axis = 0; axis < axes; axis++) {
-        double unit =
+        double scale =
             length * (cube ? 2 * reach : 1) / (test->sampler.normalized ? sizes[axis] : 1);
         double along = draw_component(dice);
         double across = other * draw_component(dice);
-        gradients[first * axes + axis] = nudge(dice, unit * along);
-        gradients[!first * axes + axis] = nudge(dice, unit * (likeness * along + across));
+        gradients[first * axes + axis] = nudge(dice, scale * along);
+        gradients[!first * axes + axis] = nudge(dice, scale * (likeness * along + across));
     }
 }
 

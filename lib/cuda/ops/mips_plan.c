@@ -206,12 +206,12 @@ static tiling cut(const chain *chain, unsigned top, unsigned bottom, unsigned by
         unsigned shortest = 3;
         unsigned least = UINT32_MAX;
         for (unsigned axis = 0; axis < chain->axes; axis++) {
-            unsigned side = TXS_MIN(tiles.share[axis] << shift, size_at(chain, top, axis));
-            side = axis == 0 ? pitch_of(chain, side) : side;
-            owned *= side;
-            side *= axis == 0 ? 1 : aspect;
-            if (is_cut(chain, &tiles, axis) && side < least) {
-                least = side;
+            unsigned length = TXS_MIN(tiles.share[axis] << shift, size_at(chain, top, axis));
+            length = axis == 0 ? pitch_of(chain, length) : length;
+            owned *= length;
+            length *= axis == 0 ? 1 : aspect;
+            if (is_cut(chain, &tiles, axis) && length < least) {
+                least = length;
                 shortest = axis;
             }
         }
