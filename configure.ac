@@ -34,6 +34,7 @@ TEXSURF_FIND_CUPTI
 TEXSURF_FIND_TEST_TOOLS
 TEXSURF_FIND_PYTHON_HEADERS
 TEXSURF_FIND_DLPACK
+TEXSURF_FIND_VULKAN
 
 AC_CONFIG_FILES([Makefile lib/texsurf.pc lib/texsurf-file.pc lib/texsurf-static.pc
                  lib/texsurf-file-static.pc])
@@ -49,6 +50,6 @@ AC_MSG_NOTICE([$PACKAGE_STRING
   NVRTC      ${NVRTC:-none}
   CUPTI      ${cupti:-none, so no texsurf trace}
   PTX        $ptx_origin; needs a driver for CUDA $ptx_cuda or later
-  tests      Check: $have_check, Python: ${PYTHON:-no}, its package: $have_python_package
+  tests      Check: $have_check, Python: ${PYTHON:-no}, its package: $have_python_package, Vulkan: $have_vulkan
 ])
 TEXSURF_WARN_OLD_DRIVER

@@ -32,7 +32,9 @@ pkginclude_HEADERS += \
 	lib/include/texsurf/surface.h \
 	lib/include/texsurf/texsurf.h \
 	lib/include/texsurf/texture.h \
-	lib/include/texsurf/version.h
+	lib/include/texsurf/version.h \
+	lib/include/texsurf/video.h \
+	lib/include/texsurf/vulkan.h
 
 pkginclude_HEADERS += lib/include/texsurf/texsurf.hpp
 nodist_pkginclude_HEADERS = lib/include/texsurf/types.hpp
@@ -52,7 +54,8 @@ deviceinclude_HEADERS = \
 	lib/include/texsurf/device/raw_types.cuh \
 	lib/include/texsurf/device/surface.cuh \
 	lib/include/texsurf/device/texture.cuh \
-	lib/include/texsurf/device/value.cuh
+	lib/include/texsurf/device/value.cuh \
+	lib/include/texsurf/device/video.cuh
 DEVICE_INCLUDES = lib/include/texsurf/device.cuh lib/include/texsurf/texel.h $(deviceinclude_HEADERS)
 
 lib_LTLIBRARIES = libtexsurf.la

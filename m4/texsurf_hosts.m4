@@ -11,3 +11,10 @@ print(f"\"{next(paths)}\"")' 2>/dev/null)])
 AS_IF([test -n "$dlpack_header"], [AC_DEFINE_UNQUOTED([DLPACK_HEADER], [$dlpack_header],
     [The upstream header that the tests hold our DLTensor against, if there is one.])])
 ])
+
+# TEXSURF_FIND_VULKAN
+# For one test and one example. The library needs nothing of Vulkan's.
+AC_DEFUN([TEXSURF_FIND_VULKAN], [
+PKG_CHECK_MODULES([VULKAN], [vulkan >= 1.2], [have_vulkan=yes], [have_vulkan=no])
+AM_CONDITIONAL([HAVE_VULKAN], [test "$have_vulkan" = yes])
+])

@@ -26,6 +26,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/check/chain.h \
 	lib/core/check/check.c \
 	lib/core/check/checks.h \
+	lib/core/check/frame.c \
+	lib/core/check/frame.h \
 	lib/core/check/meaning.c \
 	lib/core/check/meaning.h \
 	lib/core/check/memory_texture.c \
@@ -35,6 +37,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/check/texture.c \
 	lib/core/check/texture.h \
 	lib/core/check/view.c \
+	lib/core/check/vulkan.c \
+	lib/core/check/vulkan.h \
 	lib/core/dlpack/dlpack.c \
 	lib/core/dlpack/dlpack.h \
 	lib/core/dlpack/read.c \
@@ -62,6 +66,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/model/shape.h \
 	lib/core/model/span.c \
 	lib/core/model/span.h \
+	lib/core/model/video.c \
+	lib/core/model/video.h \
 	lib/core/ptx/binding.c \
 	lib/core/ptx/binding.h \
 	lib/core/ptx/code.h \
@@ -92,6 +98,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/raw/decode.h \
 	lib/core/raw/driver_formats.def \
 	lib/core/raw/encode.c \
+	lib/core/raw/import.c \
 	lib/core/raw/raw.h \
 	lib/core/raw/sampler.c \
 	lib/core/raw/storage.c \

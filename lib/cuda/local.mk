@@ -56,11 +56,16 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/resource/aliased.h \
 	lib/cuda/resource/array.c \
 	lib/cuda/resource/buffer.c \
+	lib/cuda/resource/external.c \
+	lib/cuda/resource/external.h \
+	lib/cuda/resource/frame.c \
 	lib/cuda/resource/kept_texture.c \
 	lib/cuda/resource/kept_texture.h \
 	lib/cuda/resource/resources.h \
 	lib/cuda/resource/sampler.c \
 	lib/cuda/resource/sampler.h \
+	lib/cuda/resource/semaphore.c \
+	lib/cuda/resource/shared.c \
 	lib/cuda/resource/surface.c \
 	lib/cuda/resource/texture.c \
 	lib/cuda/resource/texture_memory.c \

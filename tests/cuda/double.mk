@@ -52,6 +52,8 @@ tests_cuda_double_faults_SOURCES = \
 	tests/cuda/runtime/paths.h \
 	tests/cuda/runtime/pointers_double.c \
 	tests/cuda/runtime/sweep_double.c \
+	tests/cuda/shared/frames_double.c \
+	tests/cuda/shared/vulkan_double.c \
 	tests/support/main.c
 
 # What the library sends to the driver: descriptors, copies, and the jobs of its kernels.

@@ -91,6 +91,43 @@ CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *pArrayDescriptor, CU
     return CUDA_SUCCESS;
 }
 
+/* The numbers are those of P010 to P216, and of NV12 to 16-bit semi-planar 4:4:4. */
+CUresult cuArrayGetPlane(CUarray *pPlaneArray, CUarray hArray, unsigned planeIdx)
+{
+    static const struct {
+        unsigned format, planes, bytes, across, down;
+    } frames[] = {{0x9f, 2, 2, 2, 2},
+                  {0xa1, 2, 2, 2, 2},
+                  {0xa2, 2, 1, 2, 1},
+                  {0xa3, 2, 2, 2, 1},
+                  {0xa4, 2, 2, 2, 1},
+                  {0xb0, 2, 1, 2, 2},
+                  {0xb2, 3, 1, 1, 1},
+                  {0xb3, 3, 2, 1, 1},
+                  {0xb4, 2, 1, 1, 1},
+                  {0xb5, 2, 2, 1, 1},
+                  {0}};
+    CALL(CONTEXT);
+    if (!is_usable(hArray, KIND_ARRAY))
+        return CUDA_ERROR_INVALID_HANDLE;
+    size_t row = 0;
+    while (frames[row].format && frames[row].format != hArray->desc.Format)
+        row++;
+    if (planeIdx >= frames[row].planes)
+        return mistake("the array has no such plane");
+
+    CUDA_ARRAY3D_DESCRIPTOR desc = hArray->desc;
+    desc.Format = frames[row].bytes == 1 ? CU_AD_FORMAT_UNSIGNED_INT8 : CU_AD_FORMAT_UNSIGNED_INT16;
+    desc.NumChannels = planeIdx && frames[row].planes == 2 ? 2 : 1;
+    desc.Width /= planeIdx ? frames[row].across : 1;
+    desc.Height /= planeIdx ? frames[row].down : 1;
+    if (!hArray->planes[planeIdx])
+        hArray->planes[planeIdx] =
+            fill_in(open_part(KIND_ARRAY, sizeof *hArray, &hArray->base), &desc, 0);
+    *pPlaneArray = hArray->planes[planeIdx];
+    return CUDA_SUCCESS;
+}
+
 CUresult cuArrayDestroy(CUarray hArray)
 {
     CALL(CONTEXT | UNSAFE | WAITS | UNDOES);

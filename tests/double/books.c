@@ -7,7 +7,7 @@ static unsigned abandoned;
 
 static const char *const kind_names[] = {
     "context", "stream", "event",    "memory",           "array", "mipmapped array", "texture",
-    "surface", "module", "function", "shareable memory", "pool",  "linker",
+    "surface", "module", "function", "shareable memory", "pool",  "linker",          "semaphore",
 };
 
 static void link_record(record **list, record *record)

@@ -27,6 +27,7 @@ typedef enum kind {
     KIND_SHAREABLE,
     KIND_POOL,
     KIND_LINKER,
+    KIND_SEMAPHORE,
     KINDS
 } kind;
 
@@ -70,6 +71,7 @@ struct CUarray_st {
     size_t row_bytes;
     size_t rows;
     size_t slices;
+    CUarray planes[3]; /* Those of a frame of video that have been asked for. */
 };
 
 typedef enum memory_kind {
@@ -202,6 +204,7 @@ const char *text_of_code(const char *code);
 /* memory.c */
 memory *find_memory(CUdeviceptr address);
 bool has_room(uint64_t bytes);
+CUresult allocate_memory(memory_kind kind, size_t size, CUdeviceptr *out);
 
 /* texture.c: the texture or surface of the current context that has this number, or NULL. */
 record *find_object(uint64_t number);

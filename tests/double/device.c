@@ -76,6 +76,14 @@ CUresult cuDeviceGet(CUdevice *device, int ordinal)
     return check_device(ordinal);
 }
 
+/* Each byte is 0xd0 plus the device's number. */
+CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice dev)
+{
+    CALL(STARTED);
+    memset(uuid, 0xd0 + dev, sizeof *uuid);
+    return check_device(dev);
+}
+
 CUresult cuDeviceGetName(char *name, int len, CUdevice dev)
 {
     CALL(STARTED);

@@ -116,6 +116,14 @@ typedef struct double_launch {
     _Alignas(16) unsigned char job[4096]; /* The first parameter. */
 } double_launch;
 
+/* A signal or a wait. */
+typedef struct double_semaphore {
+    CUexternalSemaphoreHandleType type;
+    bool signals;
+    uint64_t value;
+    CUstream stream;
+} double_semaphore;
+
 enum {
     DOUBLE_LOGGED = 64,
     DOUBLE_JIT_OPTIONS = 32,
@@ -130,6 +138,10 @@ typedef struct double_log {
     double_copy copy[DOUBLE_LOGGED];
     double_launch launch[DOUBLE_LOGGED];
     intptr_t jit_options[DOUBLE_JIT_OPTIONS]; /* The latest value of each, or -1. */
+    unsigned semaphores;
+    double_semaphore semaphore[DOUBLE_LOGGED];
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC import; /* The latest, like the next. */
+    CUDA_EXTERNAL_MEMORY_BUFFER_DESC imported_buffer;
 } double_log;
 
 /* Empty the log and return it. Later calls add to it. */

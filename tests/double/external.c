@@ -1,4 +1,4 @@
-/* Memory that the driver exports and imports again, and chains in it. Those share no bytes here. */
+/* Memory and semaphores that go by descriptors. What lies over one memory shares no bytes here. */
 #include "double/books.h"
 
 #include <sys/mman.h>
@@ -50,10 +50,11 @@ CUresult cuImportExternalMemory(CUexternalMemory *extMem_out,
     CALL(CONTEXT | UNSAFE);
     struct stat file;
     if (fstat(memHandleDesc->handle.fd, &file) != 0 || (uint64_t)file.st_size < memHandleDesc->size)
-        return mistake("the descriptor has no memory of that size");
+        return CUDA_ERROR_INVALID_VALUE;
     close(memHandleDesc->handle.fd);
     *extMem_out = open_record(KIND_SHAREABLE, sizeof **extMem_out);
     (*extMem_out)->size = memHandleDesc->size;
+    logged.import = *memHandleDesc;
     return CUDA_SUCCESS;
 }
 
@@ -75,4 +76,73 @@ cuExternalMemoryGetMappedMipmappedArray(CUmipmappedArray *mipmap, CUexternalMemo
     if (wanted.offset + chain_bytes(&wanted) > extMem->size)
         return mistake("the chain runs past the memory");
     return open_chain(wanted, mipmap);
+}
+
+CUresult cuExternalMemoryGetMappedBuffer(CUdeviceptr *devPtr, CUexternalMemory extMem,
+                                         const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *bufferDesc)
+{
+    CALL(CONTEXT | UNSAFE);
+    if (!is_usable(extMem, KIND_SHAREABLE))
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (bufferDesc->offset + bufferDesc->size > extMem->size)
+        return mistake("the buffer runs past the memory");
+    logged.imported_buffer = *bufferDesc;
+    return allocate_memory(MEMORY_DEVICE, bufferDesc->size, devPtr);
+}
+
+struct CUextSemaphore_st {
+    record base;
+    CUexternalSemaphoreHandleType type;
+};
+
+/* Any empty file stands for a semaphore. */
+CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out,
+                                   const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *semHandleDesc)
+{
+    CALL(CONTEXT | UNSAFE);
+    struct stat file;
+    if (fstat(semHandleDesc->handle.fd, &file) != 0 || file.st_size != 0)
+        return CUDA_ERROR_INVALID_VALUE;
+    close(semHandleDesc->handle.fd);
+    *extSem_out = open_record(KIND_SEMAPHORE, sizeof **extSem_out);
+    (*extSem_out)->type = semHandleDesc->type;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDestroyExternalSemaphore(CUexternalSemaphore extSem)
+{
+    CALL(CONTEXT | UNSAFE | UNDOES);
+    return destroy(extSem, KIND_SEMAPHORE, this_call.outcome);
+}
+
+/* No wait holds a stream up here. */
+static CUresult queue_semaphore(CUexternalSemaphore semaphore, bool signals, uint64_t value,
+                                CUstream handle)
+{
+    CUstream stream = find_stream(handle);
+    if (!stream || !is_usable(semaphore, KIND_SEMAPHORE))
+        return CUDA_ERROR_INVALID_HANDLE;
+    queue_use(stream, &semaphore->base);
+    LOG(semaphores, semaphore, (double_semaphore){semaphore->type, signals, value, handle});
+    return CUDA_SUCCESS;
+}
+
+CUresult cuSignalExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray,
+                                         const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *paramsArray,
+                                         unsigned numExtSems, CUstream stream)
+{
+    CALL(CONTEXT);
+    return numExtSems == 1
+               ? queue_semaphore(*extSemArray, true, paramsArray->params.fence.value, stream)
+               : mistake("%u semaphores", numExtSems);
+}
+
+CUresult cuWaitExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray,
+                                       const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *paramsArray,
+                                       unsigned numExtSems, CUstream stream)
+{
+    CALL(CONTEXT);
+    return numExtSems == 1
+               ? queue_semaphore(*extSemArray, false, paramsArray->params.fence.value, stream)
+               : mistake("%u semaphores", numExtSems);
 }

@@ -51,7 +51,7 @@ static memory *open_memory(memory_kind kind, void *start, size_t size)
     return opened;
 }
 
-static CUresult allocate_memory(memory_kind kind, size_t size, CUdeviceptr *out)
+CUresult allocate_memory(memory_kind kind, size_t size, CUdeviceptr *out)
 {
     if (size == 0)
         return mistake("the size is 0");

@@ -36,6 +36,7 @@ typedef struct txs_format {
     bool srgb;
     uint32_t driver_format;      /* CUarray_format */
     uint32_t driver_view_format; /* CUresourceViewFormat, or 0 if it has none. */
+    uint32_t vulkan_format;      /* VkFormat */
 } txs_format;
 
 /* The row of a format. For a value that is none, a row of zeros. */

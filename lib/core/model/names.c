@@ -1,5 +1,6 @@
 /* Formats, filters and address modes by name: ours, and those that other libraries give them. */
 #include "core/model/format.h"
+#include "core/model/video.h"
 
 #include <texsurf/sampler.h>
 
@@ -100,6 +101,44 @@ static texsurf_format find_format(const char *name)
     return TEXSURF_FORMAT_NONE;
 }
 
+/* The driver's names, and FFmpeg's. */
+static const respelling video_steps[] = {
+    {"cu-ad-format-", ""},
+    {"yuv444-8bit-semiplanar", "nv24"},
+    {"yuv444-16bit-semiplanar", "p416"},
+    {"y444-planar8", "yuv444p"},
+    {"y444-planar10", "yuv444p10msb"},
+    {"yuyv422", "yuy2"},
+    {"0le", "0"},
+    {"6le", "6"},
+    {"msble", "msb"},
+};
+
+static texsurf_video_format find_video_format(const char *name)
+{
+    spelling ours = respell(name, video_steps, TXS_COUNT(video_steps));
+    for (texsurf_video_format format = 1; txs_video_format_of(format)->name; format++) {
+        if (strcmp(txs_video_format_of(format)->name, ours.text) == 0)
+            return format;
+    }
+    return TEXSURF_VIDEO_NONE;
+}
+
+texsurf_status texsurf_video_format_from_name(const char *name, texsurf_video_format *out,
+                                              texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = TEXSURF_VIDEO_NONE;
+    TXS_REQUIRE(name, err);
+    *out = find_video_format(name);
+    if (*out)
+        return TEXSURF_OK;
+    return txs_fail_rule(err, TEXSURF_RULE_FORMAT,
+                         "format is \"%s\", which is no video format: use nv12, p010, p016, nv16, "
+                         "p210, p216, nv24, p416, yuv444p or yuv444p10msb",
+                         name);
+}
+
 static texsurf_status refuse_format(const char *name, const char *ours, texsurf_error *err)
 {
     size_t letters = strspn(ours, "rgba");
@@ -107,6 +146,11 @@ static texsurf_status refuse_format(const char *name, const char *ours, texsurf_
     char padded[sizeof(spelling) + sizeof "rgba"];
     snprintf(padded, sizeof padded, "rgba%s", suffix);
 
+    if (find_video_format(name))
+        return txs_fail_rule(err, TEXSURF_RULE_FORMAT,
+                             "format is %s, which only a frame of video has: name the format of "
+                             "one plane, such as r8 or rg8",
+                             name);
     if (strncmp(ours, "b8g8r8", strlen("b8g8r8")) == 0 || strncmp(ours, "bgr", strlen("bgr")) == 0)
         return txs_fail_rule(err, TEXSURF_RULE_FORMAT,
                              "format is %s; an array has red first: use rgba8 or its like, into "

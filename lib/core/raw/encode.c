@@ -1,6 +1,6 @@
 /* Our array descriptors in the driver's terms, and the names of its flags. */
 #include "core/base/abi.h"
-#include "core/check/checks.h"
+#include "core/check/frame.h"
 #include "core/raw/terms.h"
 
 const char *texsurf_driver_array_flag_get_name(uint32_t flag)
@@ -61,6 +61,30 @@ texsurf_status texsurf_array_desc_to_driver(const texsurf_profile *profile,
     TXS_TRY(txs_check_array(&(txs_checker){.err = err}, txs_profile_or_builtin(profile), desc,
                             &resolved));
     texsurf_driver_array ours = txs_driver_array(&resolved);
+    txs_struct_write(out, size, &ours, sizeof ours);
+    return TEXSURF_OK;
+}
+
+texsurf_driver_array txs_frame_driver_array(const texsurf_frame_desc *frame)
+{
+    texsurf_array_desc luma = txs_frame_plane(frame, 0);
+    texsurf_driver_array array = txs_driver_array(&luma);
+    array.format = txs_video_format_of(frame->format)->driver_format;
+    array.channels = 3;
+    array.flags |= TXS_CU_ARRAY_VIDEO_ENCODE_DECODE;
+    return array;
+}
+
+texsurf_status texsurf_frame_desc_to_driver(const texsurf_profile *profile,
+                                            const texsurf_frame_desc *desc,
+                                            texsurf_driver_array *out, size_t size,
+                                            texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    texsurf_frame_desc frame;
+    TXS_TRY(
+        txs_check_frame(&(txs_checker){.err = err}, txs_profile_or_builtin(profile), desc, &frame));
+    texsurf_driver_array ours = txs_frame_driver_array(&frame);
     txs_struct_write(out, size, &ours, sizeof ours);
     return TEXSURF_OK;
 }

@@ -30,6 +30,27 @@ typedef struct txs_cu_array3d {
     uint32_t format, channels, flags;
 } txs_cu_array3d;
 
+/* CUDA_EXTERNAL_MEMORY_HANDLE_DESC, and its flag. */
+typedef struct txs_cu_external_memory {
+    uint32_t type;
+    uint64_t handle[2];
+    uint64_t size;
+    uint32_t flags;
+    uint32_t reserved[16];
+} txs_cu_external_memory;
+
+enum {
+    TXS_CU_DEDICATED = 1
+};
+
+/* CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC */
+typedef struct txs_cu_mapping {
+    uint64_t offset;
+    txs_cu_array3d array;
+    uint32_t levels;
+    uint32_t reserved[16];
+} txs_cu_mapping;
+
 /* CUresourcetype */
 enum {
     TXS_CU_RESOURCE_ARRAY = 0,

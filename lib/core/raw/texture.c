@@ -150,7 +150,13 @@ texsurf_status texsurf_check_raw_surface(const texsurf_profile *profile, const v
                               : "write to plain memory through its pointer");
 
     txs_raw_storage found;
-    if (txs_raw_find_array(&checker, "hArray", ours.handle, false, storage, &found))
-        txs_check_surface(&checker, &found.array.desc, 0);
+    if (!txs_raw_find_array(&checker, "hArray", ours.handle, false, storage, &found))
+        return checker.status;
+    if (found.array.format.family == TXS_FAMILY_YUV)
+        txs_refuse(&checker, TEXSURF_RULE_VIDEO_PACKED,
+                   "the array's format is %s; a kernel's stores to it are dropped: write an "
+                   "ordinary array of %s, and copy that",
+                   found.array.format.name, txs_format_of(found.array.format.like)->name);
+    txs_check_surface(&checker, &found.array.desc, 0);
     return checker.status;
 }

@@ -1,53 +1,47 @@
 #include "cuda/resource/aliased.h"
 
 #include "core/check/chain.h"
+#include "cuda/resource/external.h"
 
 #include <unistd.h>
 
 enum {
     /* Sharing adds a millisecond to the creation, which small copies of blocks do not make up. */
-    LEAST_BLOCK_BYTES = 8 << 20,
-    GRANULE_BYTES = 2 << 20,
+    LEAST_BLOCK_BYTES = 8 << 20
 };
 
 /* The driver puts an array at an offset only in memory that it has imported, even if from itself.
  */
 static bool allocate(CUdevice device, uint64_t bytes, CUexternalMemory *out)
 {
-    const CUmemAllocationHandleType type = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
-    CUmemAllocationProp wanted = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
-                                  .requestedHandleTypes = type,
-                                  .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device}};
-    uint64_t size = txs_divide_up(bytes, GRANULE_BYTES) * GRANULE_BYTES;
-    CUmemGenericAllocationHandle memory;
-    if (!txs_cu.mem_create || txs_cu.mem_create(&memory, size, &wanted, 0) != CUDA_SUCCESS)
+    texsurf_vulkan_memory memory;
+    if (txs_external_allocate(device, bytes, &memory, NULL) != TEXSURF_OK)
         return false;
-
-    CUDA_EXTERNAL_MEMORY_HANDLE_DESC shared = {.type = CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD,
-                                               .size = size};
-    bool exported = txs_cu.mem_export(&shared.handle.fd, memory, type, 0) == CUDA_SUCCESS;
-    bool imported = exported && txs_cu.external_import(out, &shared) == CUDA_SUCCESS;
-    if (exported && !imported)
-        close(shared.handle.fd);
-    txs_cu.mem_release(memory);
-    return imported;
+    texsurf_status status = txs_external_import_memory(&memory, out, NULL);
+    close(memory.fd);
+    return status == TEXSURF_OK;
 }
 
+typedef struct place {
+    CUexternalMemory memory;
+    uint64_t offset;
+    uint32_t flags; /* The driver's, beside those of the descriptor. */
+} place;
+
 /* Lay a chain over the memory, and take the handles of its first `count` levels. */
-static bool lay(CUexternalMemory memory, uint64_t offset, const texsurf_array_desc *desc,
-                CUmipmappedArray *out, CUarray *levels, uint32_t count)
+static CUresult lay(place at, const texsurf_array_desc *desc, CUmipmappedArray *out,
+                    CUarray *levels, uint32_t count)
 {
     CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC mapping = {
-        .offset = offset, .arrayDesc = txs_array_descriptor(desc), .numLevels = desc->levels};
+        .offset = at.offset, .arrayDesc = txs_array_descriptor(desc), .numLevels = desc->levels};
+    mapping.arrayDesc.Flags |= at.flags;
     CUmipmappedArray chain;
-    if (txs_cu.external_get_mipmapped(&chain, memory, &mapping) != CUDA_SUCCESS)
-        return false;
-    *out = chain;
-    for (uint32_t level = 0; level < count; level++) {
-        if (txs_cu.mipmapped_get_level(&levels[level], chain, level) != CUDA_SUCCESS)
-            return false;
-    }
-    return true;
+    CUresult result = txs_cu.external_get_mipmapped(&chain, at.memory, &mapping);
+    if (result == CUDA_SUCCESS)
+        *out = chain;
+    for (uint32_t level = 0; level < count && result == CUDA_SUCCESS; level++)
+        result = txs_cu.mipmapped_get_level(&levels[level], chain, level);
+    return result;
 }
 
 static uint32_t plan_integers(const texsurf_array *array, texsurf_array_desc *out)
@@ -63,38 +57,47 @@ static uint32_t plan_integers(const texsurf_array *array, texsurf_array_desc *ou
                : 0;
 }
 
+CUresult txs_array_lay_chains(texsurf_array *array, CUexternalMemory memory, uint64_t offset,
+                              uint32_t flags)
+{
+    const texsurf_array_desc *desc = &array->desc;
+    const place start = {memory, offset, flags};
+    CUmipmappedArray *chain = array->chains;
+    CUresult result = lay(start, desc, chain++, array->levels, desc->levels);
+    array->mipmapped = desc->flags & TEXSURF_ARRAY_MIPMAPPED ? array->chains[0] : NULL;
+    array->chained_levels = desc->levels;
+
+    uint32_t tails = txs_chain_count_tails(desc);
+    for (uint32_t first = 1; result == CUDA_SUCCESS && first <= tails; first++) {
+        texsurf_array_desc tail = txs_chain_tail(desc, first);
+        result = lay((place){memory, offset + txs_chain_offset(desc, first), flags}, &tail, chain++,
+                     &array->levels[first], tail.levels);
+    }
+    texsurf_array_desc integers;
+    uint32_t integer_levels = plan_integers(array, &integers);
+    if (result == CUDA_SUCCESS && integer_levels > 0)
+        result = lay(start, &integers, chain, array->integer_levels, integer_levels);
+    return result;
+}
+
 bool txs_array_build_aliased(texsurf_array *array)
 {
     const texsurf_array_desc *desc = &array->desc;
-    texsurf_array_desc integers;
-    uint32_t integer_levels = plan_integers(array, &integers);
-    uint32_t tails = txs_chain_count_tails(desc);
     bool reachable = txs_chain_reachable_levels(desc, txs_format_of(desc->format)) == desc->levels;
+    uint32_t aliases =
+        reachable ? plan_integers(array, &(texsurf_array_desc){0}) : txs_chain_count_tails(desc);
     CUexternalMemory memory;
-    if ((reachable ? integer_levels : tails) == 0 ||
-        !allocate(array->base.context->device, txs_chain_bytes(desc), &memory))
+    if (aliases == 0 || !allocate(array->base.context->device, txs_chain_bytes(desc), &memory))
         return false;
 
-    CUmipmappedArray *chain = array->chains;
-    bool laid = lay(memory, 0, desc, chain++, array->levels, desc->levels);
-    for (uint32_t first = 1; laid && first <= tails; first++) {
-        texsurf_array_desc tail = txs_chain_tail(desc, first);
-        laid = lay(memory, txs_chain_offset(desc, first), &tail, chain++, &array->levels[first],
-                   tail.levels);
-    }
-    if (laid && integer_levels > 0)
-        laid = lay(memory, 0, &integers, chain, array->integer_levels, integer_levels);
+    bool laid = txs_array_lay_chains(array, memory, 0, 0) == CUDA_SUCCESS;
     /* The chains keep the memory. */
     txs_cu.external_destroy(memory);
-
     if (!laid) {
         txs_array_destroy_chains(array);
         *array = (texsurf_array){.base = array->base, .desc = *desc};
-        return false;
     }
-    array->mipmapped = desc->flags & TEXSURF_ARRAY_MIPMAPPED ? array->chains[0] : NULL;
-    array->chained_levels = desc->levels;
-    return true;
+    return laid;
 }
 
 void txs_array_destroy_chains(texsurf_array *array)

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static void destroy(txs_object *object)
+void txs_array_destroy(txs_object *object)
 {
     texsurf_array *array = (texsurf_array *)object;
     txs_array_destroy_textures(array);
@@ -37,7 +37,7 @@ static bool reuse(txs_object *spare, const void *input)
 }
 
 static const txs_object_class array_class = {.size = sizeof(texsurf_array),
-                                             .destroy = destroy,
+                                             .destroy = txs_array_destroy,
                                              .dispose = txs_array_free_textures,
                                              .waits_to_end = true,
                                              .reuse = reuse};

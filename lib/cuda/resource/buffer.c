@@ -63,8 +63,8 @@ static texsurf_status check_pitched(const texsurf_profile *profile, const texsur
     return TEXSURF_OK;
 }
 
-static texsurf_status check_desc(const texsurf_profile *profile, const texsurf_buffer_desc *desc,
-                                 texsurf_error *err)
+texsurf_status txs_check_buffer(const texsurf_profile *profile, const texsurf_buffer_desc *desc,
+                                texsurf_error *err)
 {
     if (desc->kind == TEXSURF_BUFFER_PITCHED)
         return check_pitched(profile, desc, err);
@@ -140,7 +140,7 @@ texsurf_status texsurf_buffer_create(texsurf_context *context, const texsurf_buf
     TXS_REQUIRE(desc, err);
     texsurf_buffer_desc given;
     TXS_TRY(TXS_STRUCT_READ(&given, desc, err));
-    TXS_TRY(check_desc(&context->profile, &given, err));
+    TXS_TRY(txs_check_buffer(&context->profile, &given, err));
 
     texsurf_status status;
     txs_recipe recipe = {.class = &buffer_class, .build = build, .input = &given};
@@ -176,7 +176,7 @@ texsurf_status texsurf_buffer_wrap(texsurf_context *context, uint64_t address, u
     TXS_REQUIRE(context, err);
     TXS_REQUIRE(address, err);
     texsurf_buffer draft = {.desc = *TEXSURF_BUFFER_DESC(.size = size), .address = address};
-    TXS_TRY(check_desc(&context->profile, &draft.desc, err));
+    TXS_TRY(txs_check_buffer(&context->profile, &draft.desc, err));
 
     texsurf_status status;
     txs_recipe recipe = {&buffer_class, build_wrapped, &draft, .borrowed = true, .loan = loan};

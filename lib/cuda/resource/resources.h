@@ -50,6 +50,13 @@ struct texsurf_surface {
 
 extern const txs_object_class txs_texture_class;
 
+/* For every class of array, as txs_object_class::destroy. */
+void txs_array_destroy(txs_object *object);
+
+/* Check our copy of a caller's descriptor. */
+texsurf_status txs_check_buffer(const texsurf_profile *profile, const texsurf_buffer_desc *desc,
+                                texsurf_error *err);
+
 /* Give a texture that is being built its plan, and the driver's object for that. */
 texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan *plan,
                                 const CUDA_RESOURCE_DESC *resource,

@@ -22,7 +22,7 @@ texsurf_status txs_wrapped_format(uint32_t driver_format, uint32_t channels, txs
     if (!*out)
         return txs_fail_rule(err, TEXSURF_RULE_FORMAT,
                              "the driver's format is 0x%x with %u channels, which texsurf lacks: "
-                             "for video formats, wrap each plane",
+                             "for video, use texsurf_frame_wrap",
                              driver_format, channels);
     if (!hint.named)
         return TEXSURF_OK;

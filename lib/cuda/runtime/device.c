@@ -1,6 +1,9 @@
 #include "cuda/runtime/device.h"
 
 #include <texsurf/device.h>
+#include <texsurf/vulkan.h>
+
+#include <string.h>
 
 /* The first driver whose arrays hold 10:10:10:2. */
 enum {
@@ -71,6 +74,38 @@ texsurf_status texsurf_device_get_memory(uint32_t device, uint64_t *out, texsurf
     TXS_TRY(txs_driver_status(txs_cu.device_total_mem(&bytes, handle), "measure the GPU", err));
     *out = bytes;
     return TEXSURF_OK;
+}
+
+texsurf_status texsurf_device_get_uuid(uint32_t device, uint8_t uuid[16], texsurf_error *err)
+{
+    TXS_REQUIRE(uuid, err);
+    CUdevice handle;
+    CUuuid found;
+    TXS_TRY(txs_device_find(device, &handle, err));
+    TXS_TRY(txs_driver_status(txs_cu.device_get_uuid(&found, handle), "identify the GPU", err));
+    memcpy(uuid, &found, sizeof found);
+    return TEXSURF_OK;
+}
+
+texsurf_status texsurf_device_from_uuid(const uint8_t uuid[16], uint32_t *out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = 0;
+    TXS_REQUIRE(uuid, err);
+    uint32_t count;
+    TXS_TRY(texsurf_device_get_count(&count, err));
+    for (uint32_t device = 0; device < count; device++) {
+        uint8_t found[16];
+        TXS_TRY(texsurf_device_get_uuid(device, found, err));
+        if (memcmp(found, uuid, sizeof found) == 0) {
+            *out = device;
+            return TEXSURF_OK;
+        }
+    }
+    return txs_fail(err, TEXSURF_E_NOT_FOUND,
+                    "no GPU that CUDA sees has the UUID that starts with %02x%02x%02x%02x: choose "
+                    "another Vulkan device, or check CUDA_VISIBLE_DEVICES",
+                    uuid[0], uuid[1], uuid[2], uuid[3]);
 }
 
 texsurf_status txs_device_read_profile(CUdevice device, texsurf_profile *out, texsurf_error *err)

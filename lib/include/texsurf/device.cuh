@@ -15,6 +15,7 @@
 
 #include <texsurf/device/surface.cuh>
 #include <texsurf/device/texture.cuh>
+#include <texsurf/device/video.cuh>
 
 namespace texsurf
 {

@@ -36,5 +36,7 @@
 #include <texsurf/surface.h>
 #include <texsurf/texture.h>
 #include <texsurf/version.h>
+#include <texsurf/video.h>
+#include <texsurf/vulkan.h>
 
 #endif

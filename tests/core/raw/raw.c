@@ -13,6 +13,8 @@
 /* The replay of the driver's verdicts covers the rest, as its trials are built from cuda.h. */
 SAME_FIELD(txs_cu_array2d, channels, CUDA_ARRAY_DESCRIPTOR, NumChannels);
 SAME_FIELD(txs_cu_array3d, flags, CUDA_ARRAY3D_DESCRIPTOR, Flags);
+SAME_FIELD(txs_cu_external_memory, flags, CUDA_EXTERNAL_MEMORY_HANDLE_DESC, flags);
+SAME_FIELD(txs_cu_mapping, levels, CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC, numLevels);
 SAME_FIELD(txs_cu_resource, width, CUDA_RESOURCE_DESC, res.linear.sizeInBytes);
 SAME_FIELD(txs_cu_resource, pitch, CUDA_RESOURCE_DESC, res.pitch2D.pitchInBytes);
 SAME_FIELD(txs_cu_resource, flags, CUDA_RESOURCE_DESC, flags);

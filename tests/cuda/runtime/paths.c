@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define STEP(call)                                                                                 \
     for (texsurf_status status_; (status_ = (call)) != TEXSURF_OK;)                                \
@@ -28,6 +29,7 @@ static uint32_t sent[PROBE_TEXELS];
 static uint32_t received[PROBE_TEXELS];
 
 static char probes_path[32];
+static int memory_fd, semaphore_fd; /* What the double takes for Vulkan's. */
 static void *vast;
 
 static bool came_back(void)
@@ -56,6 +58,9 @@ static void prepare_input(void)
     int file = memfd_create("probes.ptx", 0);
     ck_assert_int_gt(dprintf(file, "%s", probes_ptx), 0);
     snprintf(probes_path, sizeof probes_path, "/proc/self/fd/%d", file);
+    memory_fd = memfd_create("memory", 0);
+    semaphore_fd = memfd_create("semaphore", 0);
+    ck_assert_int_eq(ftruncate(memory_fd, 2 * PROBE_BYTES), 0);
 }
 
 static void unmap(void *context)
@@ -104,6 +109,8 @@ void release_scene(scene *scene)
         texsurf_event_release(scene->events[i]);
         texsurf_buffer_release(scene->buffers[i]);
         texsurf_array_release(scene->arrays[i]);
+        texsurf_frame_release(scene->frames[i]);
+        texsurf_semaphore_release(scene->semaphores[i]);
         texsurf_module_release(scene->modules[i]);
         texsurf_texture_release(scene->textures[i]);
         texsurf_surface_release(scene->surfaces[i]);
@@ -486,6 +493,57 @@ static void link_parts(scene *own, const scene *lender)
                                &own->modules[0], &err));
 }
 
+static void share_memory(scene *own, const scene *lender)
+{
+    (void)lender;
+    BEGIN(own);
+    const texsurf_buffer_desc *bytes = TEXSURF_BUFFER_DESC(.size = PROBE_BYTES);
+    texsurf_vulkan_memory memory = *TEXSURF_VULKAN_MEMORY(.fd = memory_fd, .size = 2 * PROBE_BYTES);
+    texsurf_vulkan_image image;
+    STEP(texsurf_array_desc_to_vulkan(PROBE_ARRAY_DESC(.levels = 2), &image, sizeof image, &err));
+    STEP(texsurf_array_import(context, &memory, &image, &own->arrays[0], &err));
+    STEP(texsurf_buffer_import(context, &memory, bytes, &own->buffers[0], &err));
+    STEP(texsurf_array_create_exported(context, PROBE_ARRAY_DESC(), &memory, sizeof memory,
+                                       &own->arrays[1], &err));
+    close(memory.fd);
+    STEP(texsurf_buffer_create_exported(context, bytes, &memory, sizeof memory, &own->buffers[1],
+                                        &err));
+    close(memory.fd);
+    STEP(texsurf_array_write(own->arrays[1], NULL, TEXSURF_SOURCE(.buffer = own->buffers[0]),
+                             stream, &err));
+}
+
+static void use_semaphores(scene *own, const scene *lender)
+{
+    (void)lender;
+    BEGIN(own);
+    texsurf_semaphore **semaphores = own->semaphores;
+    const texsurf_semaphore_type type = TEXSURF_SEMAPHORE_TIMELINE;
+    uint8_t uuid[16];
+    STEP(texsurf_device_get_uuid(1, uuid, &err));
+    STEP(texsurf_device_from_uuid(uuid, &(uint32_t){0}, &err));
+    STEP(texsurf_semaphore_import(context, semaphore_fd, type, &semaphores[1], &err));
+    BORROW(own, texsurf_semaphore_wrap(context, texsurf_semaphore_get_handle(semaphores[1]), type,
+                                       LOAN(own), &semaphores[0], &err));
+    STEP(texsurf_semaphore_wait(semaphores[0], 1, stream, &err));
+    STEP(texsurf_semaphore_signal(semaphores[0], 2, stream, &err));
+}
+
+static void use_frames(scene *own, const scene *lender)
+{
+    (void)lender;
+    BEGIN(own);
+    texsurf_frame **frames = own->frames;
+    STEP(texsurf_frame_create(
+        context, TEXSURF_FRAME_DESC(.format = TEXSURF_VIDEO_YUV444P, .width = 16, .height = 8),
+        &frames[1], &err));
+    BORROW(own, texsurf_frame_wrap(context, texsurf_frame_get_handle(frames[1]), LOAN(own),
+                                   &frames[0], &err));
+    STEP(texsurf_array_clear(texsurf_frame_get_plane(frames[1], 2), NULL, NULL, stream, &err));
+    STEP(texsurf_texture_create(texsurf_frame_get_plane(frames[1], 1), NULL, NULL,
+                                &own->textures[0], &err));
+}
+
 const path gpu_paths[] = {
     {"devices", ask_about_devices},
     {"streams", order_streams},
@@ -505,6 +563,9 @@ const path gpu_paths[] = {
     {"temporary memory in a graph", capture_temporary_memory},
     {"preloading", preload},
     {"events", use_events},
+    {"shared memory", share_memory},
+    {"semaphores", use_semaphores},
+    {"frames", use_frames},
     {"releases in stream order", release_in_stream_order},
     {"marks of the context", mark_the_context},
     {0},

@@ -15,6 +15,8 @@ typedef struct scene {
     texsurf_event *events[SCENE_SLOTS];
     texsurf_buffer *buffers[SCENE_SLOTS];
     texsurf_array *arrays[SCENE_SLOTS];
+    texsurf_frame *frames[SCENE_SLOTS];
+    texsurf_semaphore *semaphores[SCENE_SLOTS];
     texsurf_texture *textures[SCENE_SLOTS];
     texsurf_surface *surfaces[SCENE_SLOTS];
     texsurf_module *modules[SCENE_SLOTS];

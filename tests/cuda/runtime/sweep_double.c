@@ -4,6 +4,7 @@
 #include "cuda/runtime/paths.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 typedef enum sequel {
     TRY_AGAIN,
@@ -63,11 +64,19 @@ bool step_failed(const char *step, texsurf_status status)
     return !*complaint && planned->sequel == TRY_AGAIN;
 }
 
+static int first_free_descriptor(void)
+{
+    int fd = dup(STDERR_FILENO);
+    close(fd);
+    return fd;
+}
+
 /* The path's own part of a run. Returns what was struck, or NULL if the path ended before that. */
 static const char *run_with_fault(const path *path, const scene *lender, unsigned skip)
 {
     scene own = {0};
     long blocks = heap_blocks();
+    int descriptor = first_free_descriptor();
     failures = 0;
     err = (texsurf_error){0};
     if (planned->result)
@@ -86,6 +95,8 @@ static const char *run_with_fault(const path *path, const scene *lender, unsigne
     texsurf_context_collect(lender->contexts[0], NULL);
     if (heap_blocks() != blocks)
         note_wrong("host memory leaked");
+    if (first_free_descriptor() != descriptor)
+        note_wrong("a file descriptor leaked");
     if (own.loans != 0)
         note_wrong("a loan did not end exactly once");
     return struck;
