@@ -44,6 +44,8 @@ texsurf_SOURCES = \
 	tools/cli/save.c \
 	tools/cli/values.c \
 	tools/cli/values.h \
+	tools/cli/video.c \
+	tools/cli/video.h \
 	tools/commands/bench.c \
 	tools/commands/check.c \
 	tools/commands/commands.def \

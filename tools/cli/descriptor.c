@@ -10,7 +10,8 @@ const cli_option cli_format_option = {
     "format", "FORMAT",
     .help = "r, rg or rgba, then 8 or 16 (alone, or with -snorm, -uint or -sint), 32-uint, "
             "32-sint, 16f or 32f; rgba8-srgb; rgb10a2; bc1 to bc7; or a name of NumPy's, Vulkan's "
-            "or DXGI's"};
+            "or DXGI's; or for a frame of video, nv12, p010, p016, nv16, p210, p216, nv24, p416, "
+            "yuv444p or yuv444p10msb"};
 const cli_option cli_layers_option = {
     "layers", "N", .help = "the layers of a layered shape, counting whole cubes"};
 const cli_option cli_levels_option = {"levels", "N|all", .help = "the mip levels"};

@@ -4,9 +4,11 @@
 #include "cli/files.h"
 #include "cli/profile.h"
 #include "cli/sampler.h"
+#include "cli/video.h"
 
 #include <texsurf/check.h>
 #include <texsurf/device.h>
+#include <texsurf/vulkan.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,10 +24,13 @@ static const cli_option pitch_option = {
     "pitch", "BYTES", .help = "from row to row of pitched memory (default: no padding)"};
 static const cli_option base_option = {
     "base", "ADDRESS", .help = "the first texel of pitched or linear memory (default: aligned)"};
+static const cli_option vulkan_option = {"vulkan", .help = "the array is shared with Vulkan"};
 
 typedef struct question {
     texsurf_resource resource;
     texsurf_array_desc desc;
+    texsurf_video_format video; /* If it is set, desc has no format. */
+    bool is_shared;
     bool has_sampler;
     texsurf_sampler sampler;
     uint64_t pitch;
@@ -81,6 +86,13 @@ static cli_status read_descriptor(const cli_args *args, question *asked)
         return read_header(args, args->operands[0], &asked->desc);
 
     CLI_TRY(cli_forbid(args, cli_input_group.options, "without a FILE"));
+    if (asked->resource == TEXSURF_RESOURCE_ARRAY && (asked->video = cli_video_format(args))) {
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&vulkan_option), "to a frame of video"));
+        CLI_TRY(cli_require(args, &cli_size_option));
+        CLI_TRY(cli_read_layout(args, &asked->desc));
+        asked->desc.shape = cli_frame_like(&asked->desc, asked->video).shape;
+        return CLI_OK;
+    }
     if (asked->resource == TEXSURF_RESOURCE_ARRAY)
         CLI_TRY(cli_require(args, &cli_shape_option));
     CLI_TRY(cli_require(args, &cli_size_option));
@@ -101,6 +113,9 @@ static cli_status read_question(const cli_args *args, question *asked)
         CLI_TRY(cli_forbid(args, CLI_OPTIONS(&pitch_option), "without --memory pitched"));
     if (asked->resource == TEXSURF_RESOURCE_ARRAY)
         CLI_TRY(cli_forbid(args, CLI_OPTIONS(&base_option), "without --memory pitched or linear"));
+    else
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&vulkan_option), "to pitched or linear memory"));
+    asked->is_shared = cli_has(args, &vulkan_option);
 
     CLI_TRY(read_descriptor(args, asked));
     CLI_TRY(cli_read_bytes(args, &pitch_option, &asked->pitch));
@@ -133,9 +148,39 @@ static cli_status choose_profile(const cli_args *args, texsurf_profile **profile
     return cli_check(texsurf_profile_create(NULL, profile, &err), &err);
 }
 
+/* A sampler that suits the luma suits every plane. */
+static texsurf_status apply_to_frame(const texsurf_profile *profile, const question *asked,
+                                     texsurf_error *err)
+{
+    texsurf_frame_desc frame = cli_frame_like(&asked->desc, asked->video);
+    texsurf_array_desc luma;
+    texsurf_status status =
+        cli_check_frame(profile, &asked->desc, asked->video, asked->broken, err);
+    if (status != TEXSURF_OK || !asked->has_sampler || !cli_frame_plane(&frame, 0, &luma))
+        return status;
+    return texsurf_check_texture(profile, &luma, &asked->sampler, NULL, asked->broken, err);
+}
+
+static texsurf_status apply_to_array(const texsurf_profile *profile, const question *asked,
+                                     texsurf_error *err)
+{
+    const texsurf_array_desc *desc = &asked->desc;
+    texsurf_status status =
+        asked->has_sampler
+            ? texsurf_check_texture(profile, desc, &asked->sampler, NULL, asked->broken, err)
+            : texsurf_check_array(profile, desc, asked->broken, err);
+    texsurf_vulkan_image image;
+    if (status != TEXSURF_OK || !asked->is_shared ||
+        texsurf_array_desc_to_vulkan(desc, &image, sizeof image, NULL) != TEXSURF_OK)
+        return status;
+    return texsurf_check_vulkan_image(profile, NULL, &image, asked->broken, err);
+}
+
 static texsurf_status apply_rules(const texsurf_profile *profile, const question *asked,
                                   texsurf_error *err)
 {
+    if (asked->video)
+        return apply_to_frame(profile, asked, err);
     const texsurf_array_desc *desc = &asked->desc;
     uint64_t base = asked->base;
     if (base == 0)
@@ -155,9 +200,7 @@ static texsurf_status apply_rules(const texsurf_profile *profile, const question
             profile,
             TEXSURF_LINEAR_DESC(.format = desc->format, .device = base, .width = desc->width),
             asked->broken, err);
-    if (asked->has_sampler)
-        return texsurf_check_texture(profile, desc, &asked->sampler, NULL, asked->broken, err);
-    return texsurf_check_array(profile, desc, asked->broken, err);
+    return apply_to_array(profile, asked, err);
 }
 
 static cli_status print_broken_rule(const char *profile, const texsurf_error *entry, bool json)
@@ -225,7 +268,7 @@ const cli_command check_command = {
     .examples = CLI_LINES("--shape 3d --size 256x256x256 --format r32f --address wrap",
                           "--memory pitched --size 30x4 --format r32f --pitch 120"),
     .groups = CLI_GROUPS(CLI_GROUP("Options", &profile_option, &memory_option, &pitch_option,
-                                   &base_option, &cli_json_option),
+                                   &base_option, &vulkan_option, &cli_json_option),
                          &cli_descriptor_group, &cli_sampler_group, &cli_input_group,
                          &cli_device_group, &cli_message_group),
     .most_operands = 1,

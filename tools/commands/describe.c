@@ -1,6 +1,6 @@
 #include "commands/describe.h"
 
-#include "cli/descriptor.h"
+#include "cli/video.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -114,15 +114,43 @@ static void print_driver(const description *array)
            flags_text(driver->flags, texsurf_driver_array_flag_get_name, " | ").text);
 }
 
+static void print_vulkan(const texsurf_vulkan_image *image)
+{
+    printf("  vulkan    VK_IMAGE_TYPE_%uD, VkFormat %u, VK_IMAGE_TILING_OPTIMAL, flags 0x%x\n"
+           "            extent %ux%ux%u, mipLevels %u, arrayLayers %u, %" PRIu64 " bytes\n",
+           image->type + 1, image->format, image->flags, image->width, image->height, image->depth,
+           image->levels, image->layers, image->size);
+}
+
+static void print_planes(const texsurf_frame_desc *frame)
+{
+    texsurf_array_desc plane;
+    uint64_t bytes;
+    for (uint32_t index = 0; (bytes = cli_frame_plane(frame, index, &plane)); index++) {
+        char size[48];
+        snprintf(size, sizeof size, "%ux%u %s", plane.width, plane.height,
+                 texsurf_format_get_name(plane.format));
+        printf("  plane %-3u %-18s %12" PRIu64 " bytes\n", index, size, bytes);
+    }
+    printf("  %-28s %12" PRIu64 " bytes\n", "total", cli_frame_bytes(frame));
+}
+
 void describe_as_text(const description *array)
 {
     const texsurf_array_desc *desc = &array->desc;
+    texsurf_frame_desc frame = cli_frame_like(desc, array->video);
     cli_print_line("%s%s%s", array->path ? array->path : "", array->path ? ": " : "",
-                   cli_desc_text(desc).text);
+                   (array->video ? cli_frame_text(&frame) : cli_desc_text(desc)).text);
     if (array->file)
         print_file(array->file);
     printf("  flags     %s\n", flags_text(desc->flags, array_flag_name, ", ").text);
     print_driver(array);
+    if (array->vulkan.size)
+        print_vulkan(&array->vulkan);
+    if (array->video) {
+        print_planes(&frame);
+        return;
+    }
 
     for (uint32_t level = 0; level < desc->levels; level++) {
         texsurf_level_info info = level_of(array, level);
@@ -193,6 +221,32 @@ static json_t *metadata_json(const texsurf_file *file)
     return object;
 }
 
+static json_t *vulkan_json(const texsurf_vulkan_image *image)
+{
+    return json_pack("{si si si si s[iii] si si sI}", "flags", image->flags, "imageType",
+                     image->type, "format", image->format, "tiling", image->tiling, "extent",
+                     image->width, image->height, image->depth, "mipLevels", image->levels,
+                     "arrayLayers", image->layers, "size", (json_int_t)image->size);
+}
+
+static json_t *with_planes(json_t *object, const description *array)
+{
+    texsurf_frame_desc frame = cli_frame_like(&array->desc, array->video);
+    json_t *planes = json_array();
+    texsurf_array_desc plane;
+    uint64_t bytes;
+    for (uint32_t index = 0; (bytes = cli_frame_plane(&frame, index, &plane)); index++)
+        planes = cli_json_append(planes, json_pack("{si si ss sI}", "width", plane.width, "height",
+                                                   plane.height, "format",
+                                                   texsurf_format_get_name(plane.format), "bytes",
+                                                   (json_int_t)bytes));
+    json_object_del(object, "level_sizes");
+    object =
+        cli_json_set(object, "format", json_string(texsurf_video_format_get_name(array->video)));
+    object = cli_json_set(object, "bytes", json_integer((json_int_t)cli_frame_bytes(&frame)));
+    return cli_json_set(object, "planes", planes);
+}
+
 json_t *describe_as_json(const description *array)
 {
     const texsurf_array_desc *desc = &array->desc;
@@ -205,6 +259,10 @@ json_t *describe_as_json(const description *array)
                   texsurf_format_get_name(desc->format), "flags",
                   flags_json(desc->flags, array_flag_name), "bytes", (json_int_t)total_bytes(array),
                   "level_sizes", levels_json(array), "driver", driver_json(array));
+    if (array->vulkan.size)
+        object = cli_json_set(object, "vulkan", vulkan_json(&array->vulkan));
+    if (array->video)
+        return with_planes(object, array);
     if (!array->file)
         return object;
     texsurf_file_info info = info_of(array->file);

@@ -6,6 +6,8 @@
 
 #include <texsurf/check.h>
 #include <texsurf/file.h>
+#include <texsurf/video.h>
+#include <texsurf/vulkan.h>
 
 typedef struct description {
     const char *path; /* NULL, as is `file`, for a descriptor from the command line. */
@@ -15,6 +17,8 @@ typedef struct description {
     const char *refusal; /* Why no array can hold the file, in which case `driver` is not set. */
     const char *profile; /* The device whose limits applied. */
     bool read_back;      /* Whether `desc` came from the driver. */
+    texsurf_video_format video;  /* If it is set, `desc` is that of a frame's luma. */
+    texsurf_vulkan_image vulkan; /* Zeros unless it was asked for. */
 } description;
 
 void describe_as_text(const description *array);

@@ -3,12 +3,16 @@
 #include "cli/descriptor.h"
 #include "cli/device.h"
 #include "cli/files.h"
+#include "cli/video.h"
 #include "commands/describe.h"
 #include "run/code.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+static const cli_option vulkan_option = {
+    "vulkan", .help = "also show the Vulkan image that can share the array's memory"};
 
 typedef struct dumper {
     const cli_args *args;
@@ -58,6 +62,22 @@ static void add_surface_flag(const texsurf_profile *profile, texsurf_array_desc 
         *desc = writable;
 }
 
+static cli_status show(const dumper *dump, const description *array)
+{
+    if (dump->json)
+        return cli_print_json(describe_as_json(array));
+    describe_as_text(array);
+    return CLI_OK;
+}
+
+static texsurf_status add_vulkan_image(const texsurf_profile *profile, description *array,
+                                       texsurf_error *err)
+{
+    texsurf_status status =
+        texsurf_array_desc_to_vulkan(&array->desc, &array->vulkan, sizeof array->vulkan, err);
+    return status ? status : texsurf_check_vulkan_image(profile, NULL, &array->vulkan, NULL, err);
+}
+
 static cli_status dump_array(const dumper *dump, description array)
 {
     const texsurf_profile *profile =
@@ -81,15 +101,53 @@ static cli_status dump_array(const dumper *dump, description array)
     if (status != TEXSURF_OK && insisted)
         return cli_fail("%s: %s", cli_input_name(array.path), err.message);
     array.refusal = status == TEXSURF_OK ? NULL : err.message;
+    if (cli_has(dump->args, &vulkan_option))
+        CLI_TRY(cli_check(add_vulkan_image(profile, &array, &err), &err));
+    return show(dump, &array);
+}
 
-    if (dump->json)
-        return cli_print_json(describe_as_json(&array));
-    describe_as_text(&array);
-    return CLI_OK;
+static texsurf_status read_frame_back(texsurf_context *context, texsurf_frame_desc *desc,
+                                      texsurf_error *err)
+{
+    texsurf_frame *frame;
+    texsurf_frame *wrapped = NULL;
+    texsurf_status status = texsurf_frame_create(context, desc, &frame, err);
+    if (status == TEXSURF_OK)
+        status = texsurf_frame_wrap(context, texsurf_frame_get_handle(frame), NULL, &wrapped, err);
+    if (status == TEXSURF_OK)
+        texsurf_frame_get_desc(wrapped, desc, sizeof *desc);
+    texsurf_frame_release(wrapped);
+    texsurf_frame_release(frame);
+    return status;
+}
+
+static cli_status dump_frame(const dumper *dump, texsurf_video_format format)
+{
+    const texsurf_profile *profile =
+        dump->context ? texsurf_context_get_profile(dump->context) : texsurf_profile_get_builtin();
+    description luma = {.profile = texsurf_profile_get_name(profile),
+                        .read_back = dump->context != NULL,
+                        .video = format};
+    texsurf_error err;
+    CLI_TRY(cli_forbid(dump->args, CLI_OPTIONS(&vulkan_option), "to a frame of video"));
+    CLI_TRY(cli_read_layout(dump->args, &luma.desc));
+    CLI_TRY(cli_check(cli_check_frame(profile, &luma.desc, format, NULL, &err), &err));
+
+    texsurf_frame_desc frame = cli_frame_like(&luma.desc, format);
+    if (luma.read_back)
+        CLI_TRY(cli_check(read_frame_back(dump->context, &frame, &err), &err));
+    CLI_TRY(cli_check(
+        texsurf_frame_desc_to_driver(profile, &frame, &luma.driver, sizeof luma.driver, &err),
+        &err));
+    cli_frame_plane(&frame, 0, &luma.desc);
+    add_surface_flag(profile, &luma.desc);
+    return show(dump, &luma);
 }
 
 static cli_status dump_descriptor(const dumper *dump)
 {
+    if (cli_video_format(dump->args))
+        return dump_frame(dump, cli_video_format(dump->args));
     description array = {0};
     texsurf_error err;
     CLI_TRY(cli_read_descriptor(dump->args, &array.desc));
@@ -113,6 +171,7 @@ static cli_status dump_kernels(const dumper *dump, const char *path, int fd)
 {
     CLI_TRY(cli_forbid(dump->args, cli_descriptor_group.options, "to PTX or other code"));
     CLI_TRY(cli_forbid(dump->args, cli_input_group.options, "to PTX or other code"));
+    CLI_TRY(cli_forbid(dump->args, CLI_OPTIONS(&vulkan_option), "to PTX or other code"));
     return dump_code(path, fd, dump->context, dump->json);
 }
 
@@ -145,7 +204,8 @@ static cli_status run_dump(const cli_args *args)
     if (args->operand_count == 0) {
         if (!cli_find_given(args, cli_descriptor_group.options))
             return cli_fail_usage("name a FILE, or give --shape, --size and --format");
-        CLI_TRY(cli_require_descriptor(args));
+        CLI_TRY(cli_video_format(args) ? cli_require(args, &cli_size_option)
+                                       : cli_require_descriptor(args));
         CLI_TRY(cli_forbid(args, cli_input_group.options, "without a FILE"));
     }
 
@@ -168,9 +228,11 @@ const cli_command dump_command = {
                "For PTX and CUDA source, shows each kernel's parameters and the instructions that "
                "use them as textures or surfaces. A cubin or fatbin needs --device.",
     .examples =
-        CLI_LINES("sky.ktx2 blur.ptx", "--shape cube --size 512 --format bc7 --levels all --json"),
-    .groups = CLI_GROUPS(CLI_GROUP("Options", &cli_json_option), &cli_descriptor_group,
-                         &cli_input_group, &cli_device_group, &cli_message_group),
+        CLI_LINES("sky.ktx2 blur.ptx", "--shape cube --size 512 --format bc7 --levels all --json",
+                  "--size 1920x1080 --format nv12"),
+    .groups =
+        CLI_GROUPS(CLI_GROUP("Options", &vulkan_option, &cli_json_option), &cli_descriptor_group,
+                   &cli_input_group, &cli_device_group, &cli_message_group),
     .most_operands = SIZE_MAX,
     .run = run_dump,
 };

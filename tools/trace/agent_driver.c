@@ -104,6 +104,41 @@ static void read_mipmapped_import(trace_record *record, const void *given)
     agent_announce(record);
 }
 
+static void read_memory(trace_record *record, const void *given)
+{
+    PARAMS(cuImportExternalMemory);
+    TAKE(record->memory, params->memHandleDesc);
+    agent_announce(record);
+}
+
+static void read_mapping(trace_record *record, const void *given)
+{
+    PARAMS(cuExternalMemoryGetMappedMipmappedArray);
+    record->mapping.memory = (uintptr_t)params->extMem;
+    TAKE(record->mapping.desc, params->mipmapDesc);
+    agent_announce(record);
+}
+
+static void read_semaphore(trace_record *record, const void *given)
+{
+    PARAMS(cuImportExternalSemaphore);
+    CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC desc = {0};
+    TAKE(desc, params->semHandleDesc);
+    record->is_timeline = desc.type == CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD;
+    agent_announce(record);
+}
+
+static void read_signals(trace_record *record, const void *given)
+{
+    PARAMS(cuSignalExternalSemaphoresAsync);
+    for (unsigned i = 0; params->extSemArray && params->paramsArray && i < params->numExtSems;
+         i++) {
+        record->signal.semaphore = (uintptr_t)params->extSemArray[i];
+        record->signal.value = params->paramsArray[i].params.fence.value;
+        agent_announce(record);
+    }
+}
+
 static void read_level(trace_record *record, const void *given)
 {
     PARAMS(cuMipmappedArrayGetLevel);
@@ -287,7 +322,11 @@ const agent_call agent_driver_calls[] = {
     CALL(cuArrayGetPlane, IMPORT, read_import),
     CALL(cuGraphicsSubResourceGetMappedArray, IMPORT, read_import),
     CALL(cuGraphicsResourceGetMappedMipmappedArray, IMPORT, read_mipmapped_import),
-    CALL(cuExternalMemoryGetMappedMipmappedArray, IMPORT, read_mipmapped_import),
+    CALL(cuImportExternalMemory, MEMORY, read_memory),
+    CALL(cuExternalMemoryGetMappedMipmappedArray, MAPPING, read_mapping),
+    CALL(cuImportExternalSemaphore, SEMAPHORE, read_semaphore),
+    CALL(cuSignalExternalSemaphoresAsync, SIGNAL, read_signals),
+    CALL(cuSignalExternalSemaphoresAsync_ptsz, SIGNAL, read_signals),
     CALL(cuTexObjectCreate, TEXTURE, read_texture),
     CALL(cuSurfObjectCreate, SURFACE, read_surface),
     CALL(cuArrayDestroy, DESTROY, read_array_end),

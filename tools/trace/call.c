@@ -1,7 +1,10 @@
 #include "trace/call.h"
 
+#include "cli/video.h"
 #include "core/base/arithmetic.h"
 #include "trace/fields.h"
+
+#include <texsurf/vulkan.h>
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -85,15 +88,19 @@ static uint64_t put_desc(inquiry *inquiry, const trace_object *array)
     if (!trace_object_describe(array, &desc) ||
         texsurf_array_desc_get_level(&desc, desc.levels - 1, &last, sizeof last, NULL))
         return 0;
-    inquiry->call->made.summary = cli_desc_text(&desc);
+    texsurf_video_format video = cli_video_format_of_driver(array->array.desc.Format);
+    texsurf_frame_desc frame = cli_frame_like(&desc, video);
+    inquiry->call->made.summary = video ? cli_frame_text(&frame) : cli_desc_text(&desc);
     put(inquiry, "shape", json_string(texsurf_shape_get_name(desc.shape)));
     put(inquiry, "width", json_integer(desc.width));
     put(inquiry, "height", json_integer(desc.height));
     put(inquiry, "depth", json_integer(desc.depth));
     put(inquiry, "layers", json_integer(desc.layers));
     put(inquiry, "levels", json_integer(desc.levels));
-    put(inquiry, "format", json_string(texsurf_format_get_name(desc.format)));
-    uint64_t bytes = last.offset + last.bytes;
+    put(inquiry, "format",
+        json_string(video ? texsurf_video_format_get_name(video)
+                          : texsurf_format_get_name(desc.format)));
+    uint64_t bytes = TXS_MAX(last.offset + last.bytes, cli_frame_bytes(&frame));
     put(inquiry, "bytes", json_integer((json_int_t)bytes));
     return bytes;
 }
@@ -116,6 +123,63 @@ static void begin_array(inquiry *inquiry)
     else
         texsurf_check_raw_array(inquiry->profile, &array->desc, sizeof array->desc, inquiry->report,
                                 NULL);
+}
+
+static void begin_memory(inquiry *inquiry)
+{
+    trace_call *call = inquiry->call;
+    const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memory = &call->record.memory;
+    call->made.memory = *memory;
+    SUMMARIZE(call, "%s%llu bytes",
+              memory->flags & CUDA_EXTERNAL_MEMORY_DEDICATED ? "dedicated, " : "", memory->size);
+}
+
+static void begin_mapping(inquiry *inquiry)
+{
+    trace_call *call = inquiry->call;
+    const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *desc = &call->record.mapping.desc;
+    call->made.made_by = TRACE_IMPORT;
+    call->made.array = (trace_array){desc->arrayDesc, true, desc->numLevels};
+    put_desc(inquiry, &call->made);
+    put(inquiry, "descriptor", trace_json_array(&call->made.array));
+    put(inquiry, "offset", json_integer((json_int_t)desc->offset));
+    const trace_object *memory =
+        trace_ledger_find(inquiry->ledger, TRACE_MEMORY, 0, call->record.mapping.memory);
+    if (memory)
+        put(inquiry, "on", json_string(trace_object_name(memory).text));
+    texsurf_check_raw_import(inquiry->profile, memory ? &memory->memory : NULL,
+                             sizeof memory->memory, desc, sizeof *desc, NULL, inquiry->report,
+                             NULL);
+}
+
+static void begin_semaphore(inquiry *inquiry)
+{
+    trace_call *call = inquiry->call;
+    call->made.is_timeline = call->record.is_timeline;
+    SUMMARIZE(call, "%s", call->made.is_timeline ? "timeline" : "binary");
+}
+
+static void begin_signal(inquiry *inquiry)
+{
+    trace_call *call = inquiry->call;
+    uint64_t value = call->record.signal.value;
+    trace_object *semaphore =
+        trace_ledger_find(inquiry->ledger, TRACE_SEMAPHORE, 0, call->record.signal.semaphore);
+    SUMMARIZE(call, "value %" PRIu64, value);
+    if (!semaphore)
+        return;
+    put(inquiry, "object", json_string(trace_object_name(semaphore).text));
+    if (!semaphore->is_timeline && value)
+        object_to(inquiry, TEXSURF_RULE_SEMAPHORE_VALUE,
+                  "value is %" PRIu64 "; a binary semaphore has none: pass 0, or import a "
+                  "timeline as TIMELINE_SEMAPHORE_FD",
+                  value);
+    if (semaphore->is_timeline && value <= semaphore->signalled)
+        object_to(inquiry, TEXSURF_RULE_SEMAPHORE_VALUE,
+                  "value is %" PRIu64 "; the timeline will have reached %" PRIu64
+                  ", and must rise: signal more, or import a binary semaphore as OPAQUE_FD",
+                  value, semaphore->signalled);
+    semaphore->signalled = value;
 }
 
 static void begin_level(inquiry *inquiry)
@@ -287,10 +351,17 @@ static const struct {
     const char *name;
     void (*begin)(inquiry *inquiry);
 } events[TRACE_EVENTS] = {
-    [TRACE_ARRAY] = {"array", begin_array},       [TRACE_IMPORT] = {"import", begin_array},
-    [TRACE_LEVEL] = {"level", begin_level},       [TRACE_TEXTURE] = {"texture", begin_texture},
-    [TRACE_SURFACE] = {"surface", begin_surface}, [TRACE_COPY] = {"copy", begin_copy},
+    [TRACE_ARRAY] = {"array", begin_array},
+    [TRACE_IMPORT] = {"import", begin_array},
+    [TRACE_LEVEL] = {"level", begin_level},
+    [TRACE_TEXTURE] = {"texture", begin_texture},
+    [TRACE_SURFACE] = {"surface", begin_surface},
+    [TRACE_COPY] = {"copy", begin_copy},
     [TRACE_DESTROY] = {"destroy", begin_destroy},
+    [TRACE_MAPPING] = {"import", begin_mapping},
+    [TRACE_MEMORY] = {"memory", begin_memory},
+    [TRACE_SEMAPHORE] = {"semaphore", begin_semaphore},
+    [TRACE_SIGNAL] = {"signal", begin_signal},
 };
 
 static bool driver_insists(texsurf_rule rule)

@@ -6,18 +6,24 @@
 
 static bool is_array(trace_event made_by)
 {
-    return made_by != TRACE_TEXTURE && made_by != TRACE_SURFACE;
+    return made_by <= TRACE_LEVEL;
 }
 
-/* An array's handle is an address. The others are small numbers, which each context counts anew. */
+static trace_event kind_of(const trace_object *object)
+{
+    return is_array(object->made_by) ? TRACE_ARRAY : object->made_by;
+}
+
+/* Textures and surfaces are small numbers, which each context counts anew. The rest are addresses.
+ */
 static int compare_handles(const void *left, const void *right)
 {
     uint64_t keys[2][3];
     for (int i = 0; i < 2; i++) {
         const trace_object *object = i ? right : left;
         keys[i][0] = object->handle;
-        keys[i][1] = is_array(object->made_by) ? TRACE_ARRAY : object->made_by;
-        keys[i][2] = is_array(object->made_by) ? 0 : object->context;
+        keys[i][1] = kind_of(object);
+        keys[i][2] = object->made_by < TRACE_TEXTURE ? 0 : object->context;
     }
     for (int part = 0; part < 3; part++) {
         if (keys[0][part] != keys[1][part])
@@ -64,7 +70,7 @@ void trace_ledger_close(trace_ledger *ledger)
 
 static bool is_owned(const trace_object *object)
 {
-    return object->made_by != TRACE_IMPORT && object->made_by != TRACE_LEVEL;
+    return object->made_by == TRACE_ARRAY || object->made_by >= TRACE_TEXTURE;
 }
 
 void trace_ledger_set_fate(trace_ledger *ledger, trace_object *object, trace_fate fate)
@@ -90,11 +96,7 @@ void trace_ledger_set_fate(trace_ledger *ledger, trace_object *object, trace_fat
 
 static uint64_t next_number(trace_ledger *ledger, const trace_object *object)
 {
-    if (object->chain)
-        return object->chain->number;
-    if (is_array(object->made_by))
-        return ++ledger->arrays;
-    return object->made_by == TRACE_TEXTURE ? ++ledger->textures : ++ledger->surfaces;
+    return object->chain ? object->chain->number : ++ledger->counts[kind_of(object)];
 }
 
 trace_object *trace_ledger_add(trace_ledger *ledger, const trace_object *fields)
@@ -145,15 +147,18 @@ trace_fate trace_object_fate(const trace_object *object)
 
 cli_text trace_object_name(const trace_object *object)
 {
-    const char *noun = is_array(object->made_by)          ? "array"
-                       : object->made_by == TRACE_TEXTURE ? "texture"
-                                                          : "surface";
+    static const char *const nouns[TRACE_EVENTS] = {[TRACE_ARRAY] = "array",
+                                                    [TRACE_MEMORY] = "memory",
+                                                    [TRACE_SEMAPHORE] = "semaphore",
+                                                    [TRACE_TEXTURE] = "texture",
+                                                    [TRACE_SURFACE] = "surface"};
     cli_text name;
     if (object->chain)
         snprintf(name.text, sizeof name.text, "array %" PRIu64 " level %u", object->number,
                  object->level);
     else
-        snprintf(name.text, sizeof name.text, "%s %" PRIu64, noun, object->number);
+        snprintf(name.text, sizeof name.text, "%s %" PRIu64, nouns[kind_of(object)],
+                 object->number);
     return name;
 }
 

@@ -17,11 +17,14 @@ typedef struct trace_object {
     trace_event made_by;
     uint64_t handle;
     uint64_t context;
-    uint64_t number; /* Counts from 1 in each process: arrays, textures and surfaces apart. */
+    uint64_t number; /* Counts from 1 in each process: each kind apart. */
     trace_fate fate;
     trace_array array; /* For a level, its chain's. */
     uint32_t level;
     struct trace_object *chain;
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC memory;
+    bool is_timeline;
+    uint64_t signalled;
     uint64_t bytes;
     cli_text summary;
 
@@ -32,7 +35,7 @@ typedef struct trace_object {
 typedef struct trace_ledger {
     void *by_handle; /* A tree of search.h. It has the last object of each handle, dead or alive. */
     TAILQ_HEAD(, trace_object) undestroyed; /* Of those that the program must destroy. */
-    uint64_t arrays, textures, surfaces;
+    uint64_t counts[TRACE_EVENTS];          /* Every kind of array counts under TRACE_ARRAY. */
     uint64_t bytes, peak_bytes;
 } trace_ledger;
 

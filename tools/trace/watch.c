@@ -170,10 +170,11 @@ static json_t *summarize(const trace_process *process)
     return json_pack(
         "{s:s, s:i, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o}", "event", "summary", "pid",
         process->start.pid, "program", cli_json_text(process->start.call), "arrays",
-        (json_int_t)ledger->arrays, "textures", (json_int_t)ledger->textures, "surfaces",
-        (json_int_t)ledger->surfaces, "copies", process->copies, "failed", process->failed,
-        "warned", process->warned, "peak_bytes", (json_int_t)ledger->peak_bytes, "leaked_bytes",
-        (json_int_t)leaked, "leaks", leaks);
+        (json_int_t)ledger->counts[TRACE_ARRAY], "textures",
+        (json_int_t)ledger->counts[TRACE_TEXTURE], "surfaces",
+        (json_int_t)ledger->counts[TRACE_SURFACE], "copies", process->copies, "failed",
+        process->failed, "warned", process->warned, "peak_bytes", (json_int_t)ledger->peak_bytes,
+        "leaked_bytes", (json_int_t)leaked, "leaks", leaks);
 }
 
 void trace_watch_finish(trace_watch *watch)

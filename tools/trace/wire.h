@@ -22,9 +22,13 @@ typedef enum trace_event {
     TRACE_ARRAY,
     TRACE_IMPORT, /* An array whose memory is another's: a graphics API's, or a plane of a frame. */
     TRACE_LEVEL,
+    TRACE_MAPPING, /* An import from external memory, whose descriptor the program gives. */
+    TRACE_MEMORY,
+    TRACE_SEMAPHORE,
     TRACE_TEXTURE,
     TRACE_SURFACE,
     TRACE_COPY,
+    TRACE_SIGNAL,
     TRACE_DESTROY,
     TRACE_EVENTS
 } trace_event;
@@ -71,6 +75,15 @@ typedef struct trace_record {
         trace_array array;
         trace_binding binding;
         trace_copy copy;
+        CUDA_EXTERNAL_MEMORY_HANDLE_DESC memory;
+        struct {
+            uint64_t memory;
+            CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC desc;
+        } mapping;
+        bool is_timeline;
+        struct {
+            uint64_t semaphore, value;
+        } signal;
         struct {
             uint64_t chain;
             uint32_t number;

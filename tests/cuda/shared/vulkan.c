@@ -182,7 +182,7 @@ START_TEST(formats_with_the_same_bits_agree)
 {
     const struct twin_format *row = &twin_formats[_i];
     VkImageCreateInfo info = plain_info(row->theirs, row->width, row->height);
-    info.mipLevels = 5;
+    info.mipLevels = 4;
     vulkan_image image = vulkan_create_image(&vk, info);
     texsurf_array *array;
     texsurf_array_desc desc;

@@ -33,6 +33,21 @@ class Check(CommandTest):
             "--shape 2d --size 4x4 --format rgb8-uint --seamless", "channel-count", "seamless-shape"
         )
 
+    def test_frames_of_video(self):
+        self.broken("--format nv12 --size 1920x1080 --filter linear --surface")
+        self.broken("--format P010 --shape 2d-layered --size 64x48 --layers 3")
+        self.broken("--format nv12 --size 64x48 --address wrap", "address-normalized")
+        self.broken("--format yuy2 --size 63x48", "video-packed", "video-format")
+        for options in ("64x47", "64x48 --levels 2", "64x48x2", "64x48x2 --shape 3d"):
+            self.broken(f"--format nv12 --size {options}", "video-format")
+        self.misused("check --memory pitched --format nv12 --size 64x48", "one plane")
+
+    def test_an_array_for_vulkan_is_a_chain(self):
+        wide = "--shape 2d --size 40000x2 --format r8"
+        self.broken(wide)
+        self.broken(f"{wide} --vulkan", "size-limit")
+        self.broken("--shape cube --size 512 --format bc7 --levels all --vulkan")
+
     def test_pitched_memory(self):
         rows = "--memory pitched --size 30x4 --format r32f"
         self.assertRegex(self.broken(f"{rows} --pitch 120", "pitch-alignment"), "120.*32.*128")

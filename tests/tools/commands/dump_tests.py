@@ -5,6 +5,25 @@ SIZES = ("width", "height", "depth", "layers", "levels")
 
 
 class Dump(CommandTest):
+    def test_a_frame_shows_its_planes(self):
+        (frame,) = self.objects("dump --format p010 --size 1920x1080")
+        self.assertEqual((frame["format"], frame["bytes"]), ("p010", 1920 * 1080 * 3))
+        planes = [(plane["width"], plane["height"], plane["format"]) for plane in frame["planes"]]
+        self.assertEqual(planes, [(1920, 1080, "r16"), (960, 540, "rg16")])
+        driver = [frame["driver"][key] for key in ("format_name", "NumChannels", "Flags")]
+        self.assertEqual(driver, ["CU_AD_FORMAT_P010", 3, 0x102])
+        text = self.text("dump --format nv16 --shape 2d-layered --layers 2 --size 8x4")
+        self.assertRegex(text, r"(?s)^2d-layered 8x4 nv16, 2 layers\n.*plane 1 +4x4 rg8 +64 bytes")
+        self.refused("dump --format nv12 --size 7x4", "[video-format]")
+        self.refused("dump --format ayuv --size 8x4", "[video-packed]")
+
+    def test_vulkans_terms(self):
+        line = "dump --shape cube-layered --size 64 --layers 2 --format rgba16f --levels 7 --vulkan"
+        image = self.objects(line)[0]["vulkan"]
+        wanted = {"flags": 0x10, "imageType": 1, "format": 97, "extent": [64, 64, 1]}
+        self.assertEqual({key: image[key] for key in wanted}, wanted)
+        self.assertIn("mipLevels 7, arrayLayers 12", self.text(line))
+
     def test_every_shape_in_our_terms_and_the_drivers(self):
         layered, surface, cubemap = 1, 2, 4  # From cuda.h.
         for shape, options, ours, theirs, flags in (

@@ -72,6 +72,12 @@ class OnGpu(CommandTest):
 
         self.for_each_shape(check)
 
+    def test_the_driver_reads_back_a_frame(self):
+        line = "dump --format p010 --shape 2d-layered --layers 2 --size 64x48"
+        (predicted,), (real,) = self.objects(line), self.objects(f"{line} --device 0")
+        predicted["driver"].update(read_back=True, profile=real["driver"]["profile"])
+        self.assertEqual(real, predicted)
+
     def test_the_sheet_of_a_photo(self):
         self.write_photo(width=451, height=300)
         self.assert_same_on_both("mips photo.png --format rgba8-srgb", "sheet.png")

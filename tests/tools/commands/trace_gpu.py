@@ -119,6 +119,21 @@ class Trace(CommandTest):
             self.assertGreater(summary["copies"], 0)
             self.assertEqual((summary["failed"], summary["warned"], summary["leaks"]), (0, 0, []))
 
+    def test_a_frame_and_its_planes(self):
+        calls, (summary,), _ = self.trace(f"{TEXSURF} dump --format nv12 --size 64x48 --device 0")
+        self.assertEqual((calls[0]["summary"], calls[0]["bytes"]), ("2d 64x48 nv12", 64 * 72))
+        self.assertEqual((calls[2]["width"], calls[2]["height"]), (32, 24))
+        self.assertEqual((summary["failed"], summary["warned"], summary["leaks"]), (0, 0, []))
+
+    def test_the_vulkan_example(self):
+        example = Path(TEXSURF).parent / "docs/examples/vulkan"
+        if not example.exists() or subprocess.call([example]) == 77:
+            self.skipTest("there is no Vulkan")
+        calls, (summary,), _ = self.trace(example)
+        events = Counter(line["event"] for line in calls)
+        self.assertEqual([events[e] for e in ("memory", "import", "signal")], [2, 2, 2])
+        self.assertEqual((summary["failed"], summary["warned"], summary["leaks"]), (0, 0, []))
+
     def test_a_missing_cupti_is_named(self):
         self.environment = {**os.environ, "TEXSURF_CUPTI": str(self.folder / "absent.so")}
         self.assertIn("absent.so", self.notes(f"trace -- {TEXSURF} devices", status=1))

@@ -49,6 +49,31 @@ class Trace(CommandTest):
         _, *calls, _ = self.lines("hidden")
         self.assertEqual(list(map(rules, calls)), [[], ["copy-wide-rows"], [], ["filter-integer"]])
 
+    def test_video_and_imports(self):
+        *calls, summary = self.lines("sharing")
+        self.assertEqual(
+            [(line["event"], line.get("object"), line["summary"], *rules(line)) for line in calls],
+            [
+                ("array", "array 1", "2d 64x48 nv12"),
+                ("array", "array 2", "2d 64x48 yuy2"),
+                ("surface", "surface 1", "on array 2", "video-packed"),
+                ("memory", "memory 1", "65536 bytes"),
+                ("import", "array 3", "2d 64x64 r32f, 7 levels"),
+                ("import", "array 4", "2d 64x64 r32f", "shared-layout"),
+                ("import", "array 5", "3d 64x64x1 r32f", "shared-layout"),
+                ("import", None, "2d 64x64 r32f", "memory-bounds"),
+                ("semaphore", "semaphore 1", "timeline"),
+                ("semaphore", "semaphore 2", "binary"),
+                ("signal", "semaphore 1", "value 220"),
+                ("signal", "semaphore 1", "value 5", "semaphore-value"),
+                ("signal", "semaphore 2", "value 0"),
+                ("signal", "semaphore 2", "value 6", "semaphore-value"),
+                ("import", None, "2d 64x64 r32f", "level-count"),
+            ],
+        )
+        self.assertEqual((calls[0]["format"], calls[0]["bytes"]), ("nv12", 64 * 48 * 3 // 2))
+        self.assertEqual((summary["arrays"], len(summary["leaks"])), (5, 3))
+
     def test_repeats_are_counted_and_a_new_problem_is_still_shown(self):
         rounds = len(self.lines("loop")) - 2
         folded = self.text(f"trace --problems -- {REHEARSAL} loop")

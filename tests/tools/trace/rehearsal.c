@@ -127,6 +127,44 @@ static void hidden_causes(void)
     answer(announce(bind), refused);
 }
 
+static uint64_t map(uint64_t offset, size_t depth, unsigned levels)
+{
+    return announce((trace_record){
+        .event = TRACE_MAPPING,
+        .mapping = {0xE1, {offset, {64, 64, depth, CU_AD_FORMAT_FLOAT, 1, 0}, levels, {0}}}});
+}
+
+static uint64_t signal_with(uint64_t semaphore, uint64_t value)
+{
+    return announce((trace_record){.event = TRACE_SIGNAL, .signal = {semaphore, value}});
+}
+
+/* The driver accepts all of it, but for the last call, in which the process aborts. */
+static void sharing(void)
+{
+    answer(announce((trace_record){.event = TRACE_ARRAY,
+                                   .array = {{64, 48, 0, CU_AD_FORMAT_NV12, 3, 0x100}}}),
+           0xA1);
+    answer(announce((trace_record){.event = TRACE_ARRAY,
+                                   .array = {{64, 48, 0, (CUarray_format)0xa5, 4, 0x102}}}),
+           0xA2);
+    answer(announce((trace_record){.event = TRACE_SURFACE,
+                                   .binding.resource.res.array.hArray = (CUarray)0xA2}),
+           1);
+    answer(announce((trace_record){.event = TRACE_MEMORY, .memory.size = 1 << 16}), 0xE1);
+    answer(map(1024, 0, 7), 0xA3);
+    answer(map(16, 0, 1), 0xA4);
+    answer(map(0, 1, 1), 0xA5);
+    answer(map(60 << 10, 0, 1), refused);
+    answer(announce((trace_record){.event = TRACE_SEMAPHORE, .is_timeline = true}), 0xF1);
+    answer(announce((trace_record){.event = TRACE_SEMAPHORE}), 0xF2);
+    answer(signal_with(0xF1, 220), 0);
+    answer(signal_with(0xF1, 5), 0);
+    answer(signal_with(0xF2, 0), 0);
+    answer(signal_with(0xF2, 6), 0);
+    map(0, 0, 0);
+}
+
 /* A handle is given out again before its destroy has returned, and then a context ends. */
 static void reuse(void)
 {
@@ -181,6 +219,8 @@ int main(int argc, char **argv)
         mistakes();
     if (strcmp(scene, "hidden") == 0)
         hidden_causes();
+    if (strcmp(scene, "sharing") == 0)
+        sharing();
     if (strcmp(scene, "reuse") == 0)
         reuse();
     for (size_t i = 0; strcmp(scene, "loop") == 0 && i < ROUNDS; i++) {
