@@ -101,6 +101,32 @@ START_TEST(a_file_inside_gzip_is_read)
 }
 END_TEST
 
+/* The second half of the file is gone, which only unpacking it would show. */
+START_TEST(gzip_is_unpacked_no_further_than_the_part)
+{
+    texsurf_image *part, *expected;
+    texsurf_image *image =
+        noise(&(rng){1}, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R8, 40, 30, 20));
+    blob plain = saved(image, (texsurf_file_type)_i);
+    gzFile packed = gzopen("a", "wb");
+    ck_assert(gzfwrite(plain.data, plain.size, 1, packed));
+    ck_assert_int_eq(gzclose(packed), Z_OK);
+    ck_assert_int_eq(truncate("a", (off_t)plain.size / 2), 0);
+    free(plain.data);
+    ASSERT_RULE(texsurf_file_load("a", NULL, &part, &err), FILE_TRUNCATED);
+
+    texsurf_file *file;
+    ASSERT_OK(texsurf_file_open("a", NULL, &file, &err));
+    ASSERT_OK(texsurf_file_select_piece(file, 3, &err));
+    ASSERT_OK(texsurf_file_read(file, &part, &err));
+    ASSERT_OK(texsurf_image_unstack(image, 3, &expected, &err));
+    assert_copy(part, expected);
+    texsurf_file_release(file);
+    texsurf_image_release(expected);
+    texsurf_image_release(image);
+}
+END_TEST
+
 static int count_reports(void *user, uint64_t done, uint64_t total)
 {
     ck_assert_uint_le(done, total);
@@ -142,6 +168,8 @@ SUITE("parts")
     add_test_of_written_types(tests, a_part_is_that_of_the_whole, TEXSURF_FILE_NPY);
     add_test_of_written_types(tests, what_follows_a_part_is_not_read, TEXSURF_FILE_NPY);
     add_test_of_written_types(tests, a_file_inside_gzip_is_read, TEXSURF_FILE_NPY);
+    tcase_add_loop_test(tests, gzip_is_unpacked_no_further_than_the_part, TEXSURF_FILE_NPY,
+                        TEXSURF_FILE_KTX2 + 1);
     tcase_add_loop_test(tests, the_way_to_a_part_inside_gzip_counts_as_progress, TEXSURF_FILE_NPY,
                         TEXSURF_FILE_KTX2 + 1);
 }

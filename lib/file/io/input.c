@@ -150,7 +150,9 @@ texsurf_status txs_input_expect(txs_input *input, uint64_t offset, uint64_t size
                                 texsurf_error *err)
 {
     uint64_t end = size <= UINT64_MAX - offset ? offset + size : UINT64_MAX;
-    TXS_TRY(txs_input_read_ahead(input, end, err));
+    /* A packed length bounds the content without unpacking it, of which a part may be wanted. */
+    if (!input->packed || input->packed->size == TXS_UNKNOWN_SIZE)
+        TXS_TRY(txs_input_read_ahead(input, end, err));
     if (input->packed && input->size == TXS_UNKNOWN_SIZE &&
         !txs_compression_can_reach(TEXSURF_COMPRESSION_ZLIB, input->packed->size, end))
         return txs_fail_rule(err, TEXSURF_RULE_FILE_TRUNCATED,

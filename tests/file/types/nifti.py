@@ -55,6 +55,14 @@ class Nifti(TypeTest):
         shift = nib.affines.from_matvec(np.eye(3), [0, 0, 5])
         np.testing.assert_allclose(nib.load("b.nii").affine, OBLIQUE @ shift, atol=1e-4)
 
+    def test_a_slice_needs_nothing_that_follows_it_in_gzip(self):
+        values = self.noise((20, 30, 40), "u2")
+        save("a.nii.gz", values)
+        data = Path("a.nii.gz").read_bytes()
+        Path("a.nii.gz").write_bytes(data[: len(data) // 2])
+        self.assert_same(self.read("a.nii.gz --slice 3"), values[3])
+        self.refused("a.nii.gz --slice 15", "[file-truncated]")
+
     def test_every_number_in_either_version_and_byte_order(self):
         paths = itertools.cycle(["a.nii", "a.nii.gz", "a.nii"])
         types = "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8".split()
