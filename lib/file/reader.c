@@ -118,7 +118,9 @@ static texsurf_status find_type(texsurf_file *file, texsurf_shape raw_shape, tex
                          txs_quote_bytes(start, TXS_MIN(size, 12)).text,
                          asked ? texsurf_file_type_get_name(asked)
                                : txs_file_types_text(TEXSURF_FILE_CAN_READ, TXS_AS_TITLES).text,
-                         asked ? "" : ": for raw data, give its shape, size and format");
+                         asked ? ""
+                               : ": for raw data, give its shape, size and format; for a picture, "
+                                 "run `ffmpeg -i FILE out.png`");
 }
 
 /* "scans.npz:ct" names an array, unless a file has that very name. */

@@ -43,10 +43,11 @@ static const struct {
     const char *advice;
 } unsupported[] = {
     {SIGNATURE("\xABKTX 11"),
-     "KTX 1: convert it to KTX2 with `ktx convert -t ktx` of KTX-Software 5"},
-    {SIGNATURE("GIF8"), "GIF: convert it to PNG with ImageMagick"},
-    {SIGNATURE("\x13\xAB\xA1\x5C"), "ASTC: decode it with astcenc"},
+     "KTX 1: run `ktx convert -t ktx in.ktx out.ktx2`, of KTX-Software 5 or later"},
+    {SIGNATURE("GIF8"), "GIF: convert it with `ffmpeg -i in.gif -frames:v 1 out.png`"},
+    {SIGNATURE("\x13\xAB\xA1\x5C"), "ASTC: run `astcenc -dl in.astc out.png`"},
     {SIGNATURE("\x28\xB5\x2F\xFD"), "compressed with zstd: pipe it through zstdcat"},
+    {SIGNATURE("\3757zXZ"), "compressed with xz: pipe it through xzcat"},
     {SIGNATURE("version https://"), "a Git LFS pointer: fetch the file with `git lfs pull`"},
 };
 

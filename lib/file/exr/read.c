@@ -190,7 +190,8 @@ static texsurf_status check_part(texsurf_file *file, int part, texsurf_error *er
         if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1)
             return txs_fail_rule(err, TEXSURF_RULE_FILE_FORMAT,
                                  "in the header at byte 0, channel %s is subsampled: run "
-                                 "`oiiotool in.exr -o out.exr`, of OpenImageIO 3 or later",
+                                 "`oiiotool --oiioattrib openexr:core 0 in.exr -o out.exr`, of "
+                                 "OpenImageIO 3 or later",
                                  txs_quote_text(list->entries[i].name.str).text);
     }
     int32_t chunks = 0;
@@ -233,7 +234,7 @@ static texsurf_status set_sizes(texsurf_file *file, texsurf_error *err)
     if (layers < parts)
         TXS_TRY(txs_job_note(&file->job, err,
                              "%d of its %d parts are passed over, as they differ from the first; "
-                             "`exrmultipart -separate` gives each a file",
+                             "`exrmultipart -separate -i in.exr -o part` gives each a file",
                              parts - layers, parts));
 
     uint32_t stored, levels = count_levels(context, 0, &stored);

@@ -149,22 +149,23 @@ uint32_t txs_api_code(txs_api api, texsurf_format format)
 texsurf_status txs_api_refuse(txs_api api, const txs_stored_format *stored, uint64_t offset,
                               texsurf_error *err)
 {
-    static const char pvr_tool[] = "decode it with PVRTexToolCLI";
+    static const char pvr_tool[] = "run `PVRTexToolCLI -i FILE -d out.png -noout`";
     static const char ktx_tools[] =
-        "take its data out with `ktx extract --raw`, and convert that or read it as raw data";
-    static const char as_raw[] = "for its bits, read it with --type raw, and an --offset of 128 "
-                                 "(148 if its FourCC is DX10)";
-    static const char ffmpeg[] = "convert it with `ffmpeg -f rawvideo -skip_initial_bytes 128` "
-                                 "(148 if its FourCC is DX10), its -pixel_format and -video_size";
+        "run `ktx extract --raw in.ktx2 out.raw`, and convert that or read it as raw data";
+    static const char as_raw[] = "for its bits, read it with --type raw, a shape, size and format, "
+                                 "and an --offset of 128 (148 if its FourCC is DX10)";
+    static const char ffmpeg[] =
+        "run `ffmpeg -f rawvideo -skip_initial_bytes 128 -pixel_format NAME -video_size WxH -i "
+        "in.dds out.png`, with 148 if its FourCC is DX10, and a NAME such as nv12 or yuyv422";
     static const struct {
         const char *cause;
         const char *remedy[2]; /* By API. */
     } obstacles[] = {
         [TXS_BASIS] = {"Basis Universal data needs a transcoder",
-                       {"convert it with `ktx transcode --target bc7` or `basisu -unpack`"}},
-        [TXS_ASTC] = {"no CUDA array holds ASTC",
-                      {"decode it with `ktx extract` or astcenc", pvr_tool}},
-        [TXS_ETC] = {"no CUDA array holds ETC, EAC or ATC", {pvr_tool, pvr_tool}},
+                       {"run `ktx transcode --target bc7 in.ktx2 out.ktx2`"}},
+        [TXS_ASTC] = {"no CUDA array holds ASTC", {"run `ktx extract in.ktx2 out.png`", as_raw}},
+        [TXS_ETC] = {"no CUDA array holds ETC, EAC or ATC",
+                     {pvr_tool, "run `compressonatorcli in.dds out.png`"}},
         [TXS_PVRTC] = {"no CUDA array holds PVRTC", {pvr_tool, pvr_tool}},
         [TXS_YUV] = {"YUV and other video formats are not read", {ktx_tools, ffmpeg}},
         [TXS_DEPTH] = {"depth is read only as 16 bits or floats, without stencil",

@@ -58,15 +58,20 @@ static texsurf_status judge_error(reading *state, texsurf_error *err)
 {
     if (state->lacks_end)
         return txs_cursor_need(&state->cursor, "the picture", err);
-    switch (state->errors.msg_code) {
+    /* To libjpeg, the frame of JPEG-LS is only an unknown marker. */
+    const int jpeg_ls_frame = 0xF7;
+    int code = state->errors.msg_code;
+    if (code == JERR_UNKNOWN_MARKER && state->errors.msg_parm.i[0] == jpeg_ls_frame)
+        code = JERR_SOF_UNSUPPORTED;
+    switch (code) {
     case JERR_OUT_OF_MEMORY:
         return txs_fail(err, TEXSURF_E_NOMEM, "out of host memory for libjpeg");
     case JERR_BAD_PRECISION:
     case JERR_SOF_UNSUPPORTED:
     case JERR_CONVERSION_NOTIMPL:
         return txs_fail_rule(err, TEXSURF_RULE_FILE_FORMAT,
-                             "before byte %" PRIu64 ", libjpeg says \"%s\": convert the file to "
-                             "PNG with ffmpeg",
+                             "before byte %" PRIu64 ", libjpeg says \"%s\": run `ffmpeg -i "
+                             "in.jpg out.png`",
                              position_of(state), last_message(state).text);
     default:
         return txs_fail_rule(err,

@@ -155,10 +155,12 @@ static texsurf_status check_counts(const texsurf_file *file, const txs_ktx2_head
                                "levelCount at byte %zu is 0; a block format must store its levels",
                                AT(level_count));
     if (header->pixel_depth != 0 && header->layer_count != 0)
-        return txs_fail_rule(err, TEXSURF_RULE_FILE_SHAPE,
-                             "layerCount at byte %zu is %u in a volume; CUDA has no arrays of 3D "
-                             "textures: take a layer out with `ktx extract --layer`",
-                             AT(layer_count), header->layer_count);
+        return txs_fail_rule(
+            err, TEXSURF_RULE_FILE_SHAPE,
+            "layerCount at byte %zu is %u in a volume; CUDA has no arrays of 3D "
+            "textures: run `ktx extract --raw --layer 0 in.ktx2 out.raw`, and read "
+            "that as raw data",
+            AT(layer_count), header->layer_count);
     return TEXSURF_OK;
 }
 

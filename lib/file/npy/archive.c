@@ -204,7 +204,7 @@ static texsurf_status find_member(txs_input *archive, const char *name, txs_zip_
         (!out->deflated && search.entry.method != METHOD_STORED))
         return txs_fail_rule(err, TEXSURF_RULE_FILE_FORMAT,
                              "the array at byte %" PRIu64 " is encrypted, or packed otherwise than "
-                             "by NumPy: take it out with `7z x`",
+                             "by NumPy: take it out with 7-Zip's `7z x in.npz` or `7zz x in.npz`",
                              out->offset);
     local_header header;
     TXS_TRY(txs_input_read(archive, out->offset, &header, sizeof header, "the array", err));

@@ -256,6 +256,7 @@ START_TEST(what_no_array_holds_is_refused_by_name)
     assert_refused(dx10_header(0), "unknown DXGI_FORMAT 0");
     assert_refused(four_cc_header("YUY2"), "ffmpeg");
     assert_refused(four_cc_header("ETC1"), "ETC1");
+    assert_refused(four_cc_header("ATCA"), "compressonatorcli");
     assert_refused(four_cc_header("\x1B[2J"), "\\x1b[2J");
     assert_refused(header(YUV, 16), "YUV");
     assert_refused(header(BUMPLUMINANCE, 16), "bump");
@@ -269,7 +270,8 @@ START_TEST(every_code_is_read_or_refused_with_a_remedy)
     for (uint32_t code = 0; code < 2 * 256; code++) {
         blob file = code < 256 ? dx10_header(code) : four_cc_header((char[4]){(char)code});
         if (load_blob(with_data(file, 16), NULL, NULL) != TEXSURF_OK)
-            ck_assert_msg(err.rule == TEXSURF_RULE_FILE_FORMAT && strstr(err.message, " it with "),
+            ck_assert_msg(err.rule == TEXSURF_RULE_FILE_FORMAT &&
+                              (strstr(err.message, " it with ") || strstr(err.message, ": run `")),
                           "%s", err.message);
     }
 }

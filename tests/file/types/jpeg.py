@@ -66,6 +66,8 @@ class Jpeg(TypeTest):
         struct.pack_into(">2H", data, data.index(b"\xff\xc0") + 5, 60000, 60000)
         Path("a.jpg").write_bytes(data)
         self.refused("a.jpg", "[file-truncated]")
+        Path("a.jpg").write_bytes(data.replace(b"\xff\xc0", b"\xff\xf7", 1))  # JPEG-LS
+        self.refused("a.jpg", "ffmpeg -i in.jpg out.png", "[file-format]")
 
 
 unittest.main()

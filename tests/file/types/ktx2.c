@@ -128,7 +128,7 @@ static const struct {
     {112, 0, 1, "R64_SFLOAT", "ktx extract"},
     {129, 0, 1, "D24_UNORM_S8_UINT", "ktx extract"},
     {152, 0, 161, "ETC2_R8G8B8A8_SRGB_BLOCK", "PVRTexTool"},
-    {184, 0, 162, "ASTC_12x12_SRGB_BLOCK", "astcenc"},
+    {184, 0, 162, "ASTC_12x12_SRGB_BLOCK", "ktx extract in.ktx2 out.png"},
     {1000156000, 0, 2, "G8B8G8R8_422_UNORM", "ktx extract"},
     {999, 0, 1, "unknown VkFormat 999", "ktx extract"},
     {9, 4, 1, "supercompressionScheme at byte 44 is 4", "zstd"},
