@@ -225,8 +225,10 @@ cli_status cli_replace_image(texsurf_image **image, texsurf_image *next, texsurf
 static texsurf_format with_channels(texsurf_format format, uint32_t channels)
 {
     texsurf_format_info info = cli_format_info(format);
-    if (info.channel_bits == 0)
-        info.channel_bits = info.block_edge > 1 && info.number != TEXSURF_NUMBER_FLOAT ? 8 : 16;
+    if (format == TEXSURF_FORMAT_RGB10A2)
+        info.channel_bits = 16;
+    else if (info.block_edge > 1)
+        info.channel_bits = info.number == TEXSURF_NUMBER_FLOAT ? 16 : 8;
     texsurf_format_find(channels == 3 ? 4 : channels, info.channel_bits, info.number, &format,
                         NULL);
     return info.srgb && channels >= 3 ? TEXSURF_FORMAT_RGBA8_SRGB : format;
@@ -250,6 +252,11 @@ cli_status cli_convert_format(const cli_output *output, texsurf_image **image)
                         texsurf_format_get_name(format));
     if (conversion.format == format && !conversion.remap_signed)
         return CLI_OK;
+    if (format == TEXSURF_FORMAT_RGBA8 && conversion.format == TEXSURF_FORMAT_RGBA8_SRGB &&
+        !texsurf_image_get_metadata(*image, "texsurf.transfer", NULL))
+        cli_note(
+            "the input is not marked as sRGB, so it is encoded, and gets brighter; if it holds "
+            "sRGB's codes, as most pictures do, use --format rgba8-srgb instead");
 
     cli_show_stage("converting", texsurf_image_get_size(*image));
     texsurf_image *converted;

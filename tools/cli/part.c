@@ -95,6 +95,8 @@ static cli_status keep_face(subject whole, uint32_t face)
 static cli_status keep_slice(subject whole, uint32_t slice)
 {
     texsurf_array_desc desc = desc_of(whole);
+    if (txs_is_layered(desc.shape))
+        cli_note("--layer takes one of the layers");
     if (desc.shape != TEXSURF_SHAPE_3D)
         return cli_fail("--slice needs a volume; the image is %s", cli_desc_text(&desc).text);
     CLI_TRY(check_index("slice", slice, desc.depth, TEXSURF_RULE_LAYER_RANGE));

@@ -226,6 +226,8 @@ cli_status cli_resolve_geometry(const cli_geometry *geometry, const texsurf_arra
     if (transform.matrix && !cli_has(geometry->args, &cli_convention_option))
         cli_note("the matrix is taken in the order x, y, z, with centres at i + 0.5; for one of "
                  "SciPy's, add --convention scipy");
+    if (geometry->scale_axes && transform.convention == TEXSURF_CONVENTION_SCIPY)
+        cli_note("--scale keeps the edges in place, as SciPy's zoom does only with grid_mode=True");
     texsurf_error err;
     return cli_check(texsurf_transform_resolve(&transform, source, mapping, sizeof *mapping, &err),
                      &err);

@@ -62,7 +62,7 @@ class Convert(CommandTest):
         self.texsurf(f"convert {source} --layer 1 --face -y -o face.raw")
         self.assertEqual(list(self.read("face.raw")), [36, 37, 38, 39, 48 + 9])
         self.refused(f"convert {source} --face +x -o none.npy", "--layer")
-        self.refused(f"convert {source} --slice 0 -o none.npy", "volume")
+        self.refused(f"convert {source} --slice 0 -o none.npy", "volume", "--layer")
         self.misused(f"convert {source} --face top -o none.npy", "+x, -x")
 
     def test_one_slice_of_a_volume(self):

@@ -31,6 +31,9 @@ class Pictures(CommandTest):
         marked = files.png(1, 1, 3, [55] * 3, files.chunk(b"sRGB\0"))
         self.assertEqual(self.converted(marked, srgb), [55, 55, 55, 255])
         self.assertEqual(self.converted(files.png(1, 1, 3, [55] * 3), srgb), [128, 128, 128, 255])
+        for picture, is_noted in ((marked, False), (files.png(1, 1, 3, [55] * 3), True)):
+            notes = self.notes(f"convert - {srgb} -o out.ktx2", stdin=picture)
+            self.assertEqual("--format rgba8-srgb" in notes, is_noted)
 
     def test_a_dropped_profile_or_gamma_is_noted(self):
         for body, note in (

@@ -116,6 +116,7 @@ class Resample(CommandTest):
         self.misused(f"{line} --scale 0", "above 0")
         self.misused(f"{line} --rotate 3,5", "one angle, or three")
         self.refused(f"{line} --rotate 1,2,3", "needs a volume")
+        self.assertIn("grid_mode=True", self.notes(f"{line} --scale 2 --convention scipy"))
         self.refused(f"{line} --scale 1e9", "[transform]")
         self.write("field.npy", files.npy("f4", (13, 6, 2), [0] * 156))
         self.refused(f"{line} --displacement field.npy", "(13, 6, 2)", "(6, 13, 2)")
