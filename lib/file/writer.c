@@ -64,7 +64,7 @@ texsurf_status txs_writer_check_rgb(const txs_writer *writer, texsurf_error *err
     if (!txs_writer_drops_alpha(writer))
         return TEXSURF_OK;
     texsurf_format_info format = txs_format_info(writer->desc.format);
-    if (format.channels != 4 || format.channel_bits == 0)
+    if (!txs_has_four_separate_channels(writer->desc.format))
         return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
                              "RGB is written from an image with four channels of one size, which "
                              "%s is not: convert it to rgba8 or its like",

@@ -79,14 +79,9 @@ static unsigned size_at(const chain *chain, unsigned level, unsigned axis)
     return TXS_MAX(size >> level, 1);
 }
 
-static unsigned divide_up(unsigned count, unsigned size)
-{
-    return (count + size - 1) / size;
-}
-
 static unsigned pitch_of(const chain *chain, unsigned texels)
 {
-    return divide_up(texels * chain->texel_bytes, TXS_MIPS_CHUNK) * TXS_MIPS_CHUNK;
+    return (unsigned)txs_divide_up(texels * chain->texel_bytes, TXS_MIPS_CHUNK) * TXS_MIPS_CHUNK;
 }
 
 static tiling one_tile(const chain *chain, unsigned top, unsigned bottom)
@@ -140,7 +135,7 @@ static unsigned halvings_of(const chain *chain, unsigned top, unsigned bottom)
 /* The words of a tile that lie across its last axis. Each needs a thread. */
 static unsigned columns_at(const chain *chain, const tiling *tiles, unsigned level)
 {
-    return divide_up(extent_at(chain, tiles, level, 0) * chain->texel_bytes, 4) *
+    return (unsigned)txs_divide_up(extent_at(chain, tiles, level, 0) * chain->texel_bytes, 4) *
            (chain->axes == 3 ? extent_at(chain, tiles, level, 1) : 1);
 }
 
@@ -171,7 +166,7 @@ static const workload *workload_of(const chain *chain, bool weighs)
 
 static unsigned tile_count(const chain *chain, const tiling *tiles, unsigned axis)
 {
-    return divide_up(size_at(chain, tiles->bottom, axis), tiles->share[axis]);
+    return (unsigned)txs_divide_up(size_at(chain, tiles->bottom, axis), tiles->share[axis]);
 }
 
 static bool may_relay(const chain *chain, unsigned level)
@@ -199,7 +194,7 @@ static tiling cut(const chain *chain, unsigned top, unsigned bottom, unsigned by
 {
     unsigned shift = bottom - top;
     unsigned aspect = chain->axes == 3 ? VOLUME_ASPECT : PLANE_ASPECT;
-    unsigned least_share = divide_up(shift > 1 ? 4 : 8, chain->texel_bytes);
+    unsigned least_share = (unsigned)txs_divide_up(shift > 1 ? 4 : 8, chain->texel_bytes);
     tiling tiles = {top, bottom, {least_share, 1, 1}, halvings_of(chain, top, bottom)};
     for (;;) {
         uint64_t owned = 1;
@@ -228,7 +223,8 @@ static tiling cut(const chain *chain, unsigned top, unsigned bottom, unsigned by
     for (unsigned axis = 0; axis < chain->axes; axis++) {
         unsigned step = axis == 0 ? least_share : 1;
         unsigned count = tile_count(chain, &tiles, axis);
-        tiles.share[axis] = divide_up(size_at(chain, bottom, axis), count * step) * step;
+        tiles.share[axis] =
+            (unsigned)txs_divide_up(size_at(chain, bottom, axis), count * step) * step;
     }
     return tiles;
 }
@@ -319,9 +315,9 @@ static txs_mips_divisor divisor_of(uint64_t total, bool real)
 /* Cover the tile with items of that many bytes, rows and slices. */
 static void set_items(txs_mips_step *step, const unsigned covers[3])
 {
-    unsigned items = divide_up(step->extent[2], covers[2]);
+    unsigned items = (unsigned)txs_divide_up(step->extent[2], covers[2]);
     for (unsigned axis = 0; axis < 2; axis++) {
-        step->across[axis] = divide_up(step->extent[axis], covers[axis]);
+        step->across[axis] = (unsigned)txs_divide_up(step->extent[axis], covers[axis]);
         step->inverse[axis] = UINT32_MAX / step->across[axis];
         items *= step->across[axis];
     }
@@ -333,8 +329,10 @@ static void set_walk(txs_mips_step *step, unsigned axes, unsigned threads)
 {
     unsigned covers[] = {4, 1, 1};
     if (axes > 1) {
-        unsigned columns = divide_up(step->extent[0], 4) * (axes == 3 ? step->extent[1] : 1);
-        covers[axes - 1] = divide_up(step->extent[axes - 1], TXS_MAX(threads / columns, 1));
+        unsigned columns =
+            (unsigned)txs_divide_up(step->extent[0], 4) * (axes == 3 ? step->extent[1] : 1);
+        covers[axes - 1] =
+            (unsigned)txs_divide_up(step->extent[axes - 1], TXS_MAX(threads / columns, 1));
     }
     step->walk = axes > 1 ? covers[axes - 1] : 1;
     set_items(step, covers);
@@ -430,8 +428,9 @@ static void share_among_threads(const chain *chain, txs_mips_plan *plan)
     unsigned most =
         few ? FEW_BLOCKS_THREADS : workload_of(chain, is_odd(chain, plan->levels[0]))->threads;
     unsigned loads = job->steps[0].items;
-    unsigned threads = TXS_MAX(divide_up(loads, divide_up(loads, most)), LEAST_THREADS);
-    threads = divide_up(threads, WARP) * WARP;
+    unsigned threads =
+        TXS_MAX((unsigned)txs_divide_up(loads, txs_divide_up(loads, most)), LEAST_THREADS);
+    threads = (unsigned)txs_divide_up(threads, WARP) * WARP;
 
     /* The threads that a relay needs wait in every block. */
     unsigned allowed = !plan->relay_level ? threads
@@ -449,7 +448,7 @@ static void share_among_threads(const chain *chain, txs_mips_plan *plan)
             set_walk(step, chain->axes, allowed);
             staying = TXS_MAX(staying, step->items);
         }
-        step->threads = divide_up(staying, WARP) * WARP;
+        step->threads = (unsigned)txs_divide_up(staying, WARP) * WARP;
     }
     plan->launch.block[0] = job->steps[0].threads = TXS_MAX(threads, job->steps[1].threads);
     plan->launch.block[1] = plan->launch.block[2] = 1;

@@ -55,6 +55,13 @@ static inline uint32_t txs_block_family(texsurf_format format)
     return txs_format_is_block(row) ? row->encoding : 0;
 }
 
+/* Whether texels can be stored as RGB, by leaving out the bytes of alpha. */
+static inline bool txs_has_four_separate_channels(texsurf_format format)
+{
+    const txs_format *row = txs_format_of(format);
+    return row->channels == 4 && txs_format_has_separate_channels(row);
+}
+
 /* For a plain format. */
 static inline uint32_t txs_channel_bits(texsurf_format format, uint32_t channel)
 {

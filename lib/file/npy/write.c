@@ -88,8 +88,8 @@ static bool keeps_format(texsurf_format format)
 {
     texsurf_format_info info = txs_format_info(format);
     bool integer = info.number == TEXSURF_NUMBER_UINT || info.number == TEXSURF_NUMBER_SINT;
-    return info.block_edge > 1 ||
-           (info.channel_bits != 0 && !info.srgb && (!integer || info.channel_bits == 32));
+    return info.block_edge > 1 || (format != TEXSURF_FORMAT_RGB10A2 && !info.srgb &&
+                                   (!integer || info.channel_bits == 32));
 }
 
 texsurf_status txs_npy_write(txs_writer *writer, texsurf_error *err)

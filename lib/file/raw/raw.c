@@ -10,7 +10,7 @@ static texsurf_status choose_format(texsurf_file *file, texsurf_error *err)
     uint32_t channels = file->options.channels;
     texsurf_format_info info = txs_format_info(file->wanted.format);
     const char *name = texsurf_format_get_name(file->wanted.format);
-    bool rgb = channels == 3 && info.channels == 4 && info.channel_bits != 0;
+    bool rgb = channels == 3 && txs_has_four_separate_channels(file->wanted.format);
     if (channels != 0 && channels != info.channels && !rgb)
         return txs_fail_rule(err, TEXSURF_RULE_MEMORY_CHANNELS,
                              "channels is %u; %s has %u, and only RGB is padded: leave it out",
