@@ -1,5 +1,6 @@
 #include "cli/device.h"
 
+#include "cli/progress.h"
 #include "core/base/arithmetic.h"
 
 #include <sched.h>
@@ -42,6 +43,7 @@ static texsurf_status open_and_announce(uint32_t index, texsurf_context **contex
 {
     const uint32_t most_threads = 8;
     uint32_t threads = TXS_MIN(cli_thread_count(), most_threads);
+    cli_show_wait("starting the GPU");
     texsurf_status status = texsurf_context_create(
         TEXSURF_CONTEXT_DESC(.device = index, .copy_threads = threads), context, err);
     if (status == TEXSURF_OK)

@@ -109,6 +109,8 @@ void cli_flush_notes(void)
 
 void cli_write_lines(FILE *stream, const char *text)
 {
+    if (*text)
+        cli_clear_progress();
     while (*text) {
         size_t length = strcspn(text, "\n");
         write_escaped(stream, text, length);

@@ -32,6 +32,16 @@ static void draw(const char *what, const char *state)
     drawn = true;
 }
 
+static void draw_amount(const char *what, uint64_t done, uint64_t total)
+{
+    char state[32];
+    if (total)
+        snprintf(state, sizeof state, ": %.0f%%", 100.0 * (double)done / (double)total);
+    else
+        snprintf(state, sizeof state, ": %.0f MiB", (double)done / (1 << 20));
+    draw(what, state);
+}
+
 void cli_show_progress(const char *what, uint64_t done, uint64_t total)
 {
     struct timespec now;
@@ -43,15 +53,8 @@ void cli_show_progress(const char *what, uint64_t done, uint64_t total)
     /* The first call only starts the clock, so that short work shows nothing. */
     bool started = due_ms != 0;
     due_ms = now_ms + REDRAW_MS;
-    if (!started)
-        return;
-
-    char state[32];
-    if (total)
-        snprintf(state, sizeof state, ": %.0f%%", 100.0 * (double)done / (double)total);
-    else
-        snprintf(state, sizeof state, ": %.0f MiB", (double)done / (1 << 20));
-    draw(what, state);
+    if (started)
+        draw_amount(what, done, total);
 }
 
 static void show_work(void *user, uint64_t done, uint64_t total)
@@ -79,6 +82,17 @@ void cli_show_stage(const char *what, uint64_t bytes)
     stage = (struct stage){what, .length = 1};
     if (bytes >= LONG_WORK_BYTES)
         draw(what, "...");
+}
+
+void cli_show_wait(const char *what)
+{
+    cli_show_stage(what, LONG_WORK_BYTES);
+}
+
+void cli_show_timed_step(const char *what, uint64_t done, uint64_t total)
+{
+    texsurf_watch_work(NULL, NULL);
+    draw_amount(what, done, total);
 }
 
 void cli_show_part(const char *what, uint64_t done, uint64_t count, uint64_t total)

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/device.h"
+#include "cli/progress.h"
 
 #include <stdlib.h>
 
@@ -57,7 +58,10 @@ static cli_status run_rows(const cli_args *args, bench *bench, const bench_rows 
     if (table)
         bench_print_heading(list);
     for (bench_row *row = list->rows; row < list->rows + list->count; row++) {
-        if (bench_run_row(bench, row) != CLI_OK) {
+        cli_show_timed_step("timing", (uint64_t)(row - list->rows), list->count);
+        cli_status outcome = bench_run_row(bench, row);
+        cli_clear_progress();
+        if (outcome != CLI_OK) {
             status = cli_fail("the row %s failed", row->name);
             if (bench_wait(bench) != CLI_OK)
                 break;

@@ -13,13 +13,14 @@ static cli_status pass_through_gpu(const cli_args *args, texsurf_image *image)
 {
     texsurf_context *context;
     CLI_TRY(cli_open_gpu(args, &context));
-    cli_show_stage("copying to the GPU and back", texsurf_image_get_size(image));
+    cli_show_stage("copying to the GPU", texsurf_image_get_size(image));
 
     texsurf_array *array;
     texsurf_error err;
     cli_status status =
         cli_check(texsurf_array_create_from_image(context, image, NULL, &array, &err), &err);
     if (status == CLI_OK) {
+        cli_show_stage("copying from the GPU", texsurf_image_get_size(image));
         memset(texsurf_image_get_data(image, 0), 0, texsurf_image_get_size(image));
         status = cli_check(texsurf_array_read_image(array, image, NULL, &err), &err);
     }

@@ -37,11 +37,13 @@ static cli_status build_on_gpu(texsurf_context *context, const texsurf_mips *mip
     texsurf_array *array;
     texsurf_error err;
     CLI_TRY(cli_check_fit(texsurf_array_create(context, &desc, &array, &err), &err));
+    cli_show_stage("copying to the GPU", texsurf_image_get_size(chain));
     texsurf_status status =
         texsurf_array_write(array, NULL,
                             TEXSURF_SOURCE(.host = texsurf_image_get_data(chain, 0),
                                            .size = texsurf_image_get_size(chain)),
                             NULL, &err);
+    cli_show_stage("building the chain", texsurf_image_get_size(chain));
     if (status == TEXSURF_OK)
         status = texsurf_array_generate_mips(array, mips, NULL, &err);
     if (status == TEXSURF_OK)

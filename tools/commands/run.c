@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/device.h"
+#include "cli/progress.h"
 #include "run/argument.h"
 #include "run/code.h"
 
@@ -227,12 +228,15 @@ static cli_status launch_and_save(const job *job)
 {
     texsurf_error err;
     CLI_TRY(check_launch(job));
+    cli_clear_progress(); /* The kernel may print. */
     CLI_TRY(cli_check(
         texsurf_kernel_launch(job->kernel, &job->launch, job->bound, job->count, NULL, &err),
         &err));
     CLI_TRY(cli_check(texsurf_context_synchronize(job->context, &err), &err));
-    for (size_t i = 0; i < job->count; i++)
+    for (size_t i = 0; i < job->count; i++) {
+        cli_show_stage("copying from the GPU", 0);
         CLI_TRY(argument_save(&job->arguments[i]));
+    }
     return CLI_OK;
 }
 
@@ -264,9 +268,11 @@ static cli_status do_job(job *job)
     CLI_TRY(read_code(job));
     CLI_TRY(load_arguments(job));
     CLI_TRY(open_gpu(job));
+    cli_show_wait("building the kernel");
     CLI_TRY(code_build(&job->code, job->args, job->kernel_name, job->context));
     CLI_TRY(find_kernel(job));
     for (size_t i = 0; i < job->count; i++) {
+        cli_show_stage("copying to the GPU", 0);
         CLI_TRY(blame(job, i, argument_bind(&job->arguments[i], job->context)));
         job->bound[i] = argument_get_arg(&job->arguments[i]);
     }

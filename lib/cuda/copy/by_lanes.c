@@ -6,6 +6,7 @@
  */
 #include "cuda/copy/chunks.h"
 #include "host/image/strided.h"
+#include "host/image/threads.h"
 
 enum {
     /* Less is as fast by the driver alone. */
@@ -123,6 +124,7 @@ static void work(job *job, txs_lane *lane)
         uint64_t index = atomic_fetch_add(&job->next_chunk, 1);
         if (index >= job->chunks.count)
             break;
+        txs_tell_watcher(index, job->chunks.count);
         record(job, start(job, &slots[turn % TXS_LANE_SLOTS], index, &err), &err);
     }
     /* Even after a failure, nothing may be left in flight for the lane's next user. */

@@ -40,16 +40,21 @@ texsurf_status texsurf_watch_work(const texsurf_watcher *watcher, texsurf_error 
     return txs_fail(err, TEXSURF_E_NOMEM, "out of room for a thread's own data");
 }
 
+void txs_tell_watcher(uint64_t done, uint64_t total)
+{
+    const texsurf_watcher *watcher = has_key ? pthread_getspecific(watcher_key) : NULL;
+    if (watcher)
+        watcher->advance(watcher->user, done, total);
+}
+
 static void *take_shares(void *shared)
 {
     pool *pool = shared;
-    /* Work of one share is brief, and may be a step of work that is watched. */
-    const texsurf_watcher *watcher =
-        has_key && pool->count > pool->share ? pthread_getspecific(watcher_key) : NULL;
     txs_float_mode callers = txs_float_mode_set_default();
     for (uint64_t first; (first = atomic_fetch_add(&pool->next, pool->share)) < pool->count;) {
-        if (watcher)
-            watcher->advance(watcher->user, first, pool->count);
+        /* Work of one share is brief, and may be a step of work that is watched. */
+        if (pool->count > pool->share)
+            txs_tell_watcher(first, pool->count);
         pool->work(pool->job, first,
                    pool->count - first < pool->share ? pool->count : first + pool->share);
     }

@@ -14,4 +14,7 @@ typedef void txs_work(const void *job, uint64_t first, uint64_t end);
 void txs_share_work(txs_work *work, const void *job, uint64_t count, uint64_t share,
                     uint32_t threads);
 
+/* Tell this thread's watcher, if texsurf_watch_work() gave it one, how far a pass has come. */
+void txs_tell_watcher(uint64_t done, uint64_t total);
+
 #endif

@@ -147,7 +147,10 @@ TEXSURF_API texsurf_status texsurf_image_explain_sample(
     const texsurf_image *image, const texsurf_sampler *sampler, const texsurf_view *view,
     const texsurf_batch *batch, const float *row, texsurf_report *report, texsurf_error *err);
 
-/** Follows long work on images: conversions, sheets, mips, sampling, resampling and prefilters. */
+/**
+ * Follows long work on images: conversions, sheets, mips, sampling, resampling and prefilters. It
+ * also follows large copies between pageable memory and a GPU whose context has `copy_threads`.
+ */
 typedef struct texsurf_watcher {
     /**
      * Told often that @p done of @p total steps of a pass are under way. A call may make several

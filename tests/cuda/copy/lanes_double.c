@@ -93,6 +93,28 @@ START_TEST(a_failure_on_any_thread_ends_the_copy)
 }
 END_TEST
 
+static void count_report(void *user, uint64_t done, uint64_t total)
+{
+    unsigned *reports = user;
+    ck_assert(done == (*reports)++ && done < total);
+}
+
+/* RGB goes by lanes even without helpers, which might take every chunk. */
+START_TEST(the_callers_watcher_follows_the_copy)
+{
+    caller one = make_caller(context, 1);
+    unsigned reports = 0;
+    texsurf_watcher watcher = {count_report, &reports};
+    ASSERT_OK(texsurf_watch_work(&watcher, &err));
+    ASSERT_OK(texsurf_array_write(one.array, NULL,
+                                  TEXSURF_SOURCE(.host = one.written, .size = BYTES, .channels = 3),
+                                  NULL, &err));
+    ck_assert_uint_gt(reports, 1);
+    ASSERT_OK(texsurf_watch_work(NULL, &err));
+    release_caller(&one);
+}
+END_TEST
+
 START_TEST(a_forked_child_waits_for_no_threads)
 {
     texsurf_context *threaded = make_context(TEXSURF_CONTEXT_DESC(.copy_threads = THREADS));
@@ -135,6 +157,7 @@ SUITE("lanes")
     add_sent_fixture(tests);
     tcase_add_test(tests, callers_share_the_threads);
     tcase_add_loop_test(tests, a_failure_on_any_thread_ends_the_copy, 0, 4);
+    tcase_add_test(tests, the_callers_watcher_follows_the_copy);
     tcase_add_test(tests, a_forked_child_waits_for_no_threads);
     tcase_add_test(tests, bgr_stays_as_it_is_until_a_kernel_takes_it);
 }
