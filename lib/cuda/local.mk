@@ -88,6 +88,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/runtime/lifetime/collect.h \
 	lib/cuda/runtime/lifetime/graph_memory.c \
 	lib/cuda/runtime/lifetime/graph_memory.h \
+	lib/cuda/runtime/lifetime/handles.c \
+	lib/cuda/runtime/lifetime/handles.h \
 	lib/cuda/runtime/lifetime/marks.c \
 	lib/cuda/runtime/lifetime/marks.h \
 	lib/cuda/runtime/lifetime/retired.c \

@@ -12,6 +12,8 @@ enum {
     POOL = 8,
     FRAMES = 100000,
     FRAMES_FOR_MEDIAN = 2000,
+    /* Beside the long kernel, the driver waits in its 65,536th create of a texture. */
+    MOST_FRAMES_BY_DRIVER = 30000,
     ROW_ALIGNMENT = 512,
 };
 
@@ -146,6 +148,8 @@ static cli_status time_frames(bench *bench, frames_job *job,
 {
     const bench_words *is = &bench->row->is;
     size_t count = is->tail || is->worst ? FRAMES : FRAMES_FOR_MEDIAN;
+    if (frame == frame_by_driver && count > MOST_FRAMES_BY_DRIVER)
+        count = MOST_FRAMES_BY_DRIVER;
     for (size_t i = 0; i < count; i++) {
         double start = bench_now_us();
         CLI_TRY(frame(bench, job, &job->pool[i % POOL]));

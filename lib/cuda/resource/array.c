@@ -8,6 +8,7 @@
 static void destroy(txs_object *object)
 {
     texsurf_array *array = (texsurf_array *)object;
+    txs_handles_destroy_on(&object->context->idle_handles, array);
     txs_array_destroy_textures(array);
     for (uint32_t level = 0; level < array->desc.levels; level++) {
         CUsurfObject surface = atomic_load(&array->surfaces[level]);

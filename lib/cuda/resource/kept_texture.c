@@ -57,7 +57,9 @@ texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_pla
         return txs_fail_nomem(err, sizeof *kept);
     *kept = (struct txs_kept_texture){.level = plan->view.level,
                                       .sampler = txs_sampler_to_driver(plan)};
-    texsurf_status status = txs_array_create_texture(array, plan, &kept->handle, err);
+    txs_handle_desc desc = txs_texture_on_array(array, plan);
+    texsurf_status status =
+        txs_handle_obtain(&array->base.context->idle_handles, &desc, &kept->handle, err);
     if (status != TEXSURF_OK) {
         free(kept);
         return status;

@@ -36,6 +36,7 @@ struct texsurf_array {
 struct texsurf_texture {
     txs_object base; /* The parent is the array or buffer, unless that is wrapped. */
     CUtexObject handle;
+    txs_handle_desc made_from; /* Unless it is borrowed. */
     txs_texture_plan plan;
     const CUarray *levels; /* The plan.seen.levels arrays that it reads; NULL on plain memory. */
     CUarray wrapped_levels[TXS_MAX_LEVELS];
@@ -50,18 +51,11 @@ struct texsurf_surface {
 
 extern const txs_object_class txs_texture_class;
 
-/* Give a texture that is being built its plan, and the driver's object for that. */
-texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan *plan,
-                                const CUDA_RESOURCE_DESC *resource,
-                                const CUDA_RESOURCE_VIEW_DESC *view, texsurf_error *err);
-
 /* Fill in a zeroed texture or surface from what the driver says of a handle of this context. */
 texsurf_status txs_texture_read(texsurf_texture *texture, uint64_t handle, texsurf_error *err);
 texsurf_status txs_surface_read(texsurf_surface *surface, uint64_t handle, texsurf_error *err);
 
-/* The driver's object for a plan on an array. The context must be current. */
-texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_texture_plan *plan,
-                                        CUtexObject *out, texsurf_error *err);
+txs_handle_desc txs_texture_on_array(const texsurf_array *array, const txs_texture_plan *plan);
 
 /* As texsurf_texture_create(), once its checks have given a plan. */
 texsurf_status txs_texture_create_planned(texsurf_array *array, const txs_texture_plan *plan,

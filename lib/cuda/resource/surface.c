@@ -19,14 +19,19 @@ unsigned txs_surface_access(texsurf_shape shape)
     }
 }
 
-static texsurf_status create_handle(CUarray level, CUsurfObject *out, texsurf_error *err)
+static txs_handle_desc surface_on(const txs_object *array, CUarray level)
 {
-    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY, .res.reserved = {{0}}};
-    resource.res.array.hArray = level;
-    CUsurfObject handle;
-    TXS_TRY(txs_new_handle_status(txs_cu.surf_create(&handle, &resource), "create a surface", err));
-    *out = handle;
-    return TEXSURF_OK;
+    txs_handle_desc desc = {.resource.res.reserved = {{0}}, .array = array, .is_surface = true};
+    desc.resource.resType = CU_RESOURCE_TYPE_ARRAY;
+    desc.resource.res.array.hArray = level;
+    return desc;
+}
+
+static texsurf_status create_handle(const txs_object *array, CUarray level, CUsurfObject *out,
+                                    texsurf_error *err)
+{
+    txs_handle_desc desc = surface_on(array, level);
+    return txs_handle_obtain(&array->context->idle_handles, &desc, out, err);
 }
 
 texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsurfObject *out,
@@ -37,7 +42,8 @@ texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsur
         return TEXSURF_OK;
 
     CUarray integers = array->integer_levels[level];
-    texsurf_status status = create_handle(integers ? integers : array->levels[level], out, err);
+    texsurf_status status =
+        create_handle(&array->base, integers ? integers : array->levels[level], out, err);
     CUsurfObject first = 0;
     if (status == TEXSURF_OK &&
         !atomic_compare_exchange_strong(&array->surfaces[level], &first, *out)) {
@@ -50,8 +56,10 @@ texsurf_status txs_array_get_surface(texsurf_array *array, uint32_t level, CUsur
 static void destroy(txs_object *object)
 {
     texsurf_surface *surface = (texsurf_surface *)object;
-    if (surface->handle && !object->borrowed)
-        txs_cu.surf_destroy(surface->handle);
+    if (!surface->handle || object->borrowed)
+        return;
+    txs_handle_desc desc = surface_on(object->parent, surface->level);
+    txs_handle_end(&object->context->idle_handles, &desc, surface->handle);
 }
 
 static const txs_object_class surface_class = {.size = sizeof(texsurf_surface), .destroy = destroy};
@@ -63,7 +71,7 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
     uint32_t level = *(const uint32_t *)input;
     surface->level = array->levels[level];
     surface->desc = txs_desc_of_level(&array->desc, level);
-    return create_handle(surface->level, &surface->handle, err);
+    return create_handle(object->parent, surface->level, &surface->handle, err);
 }
 
 texsurf_status texsurf_surface_create(texsurf_array *array, uint32_t level, texsurf_surface **out,

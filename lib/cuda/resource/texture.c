@@ -8,23 +8,10 @@ static void destroy(txs_object *object)
 {
     texsurf_texture *texture = (texsurf_texture *)object;
     if (texture->handle && !object->borrowed)
-        txs_cu.tex_destroy(texture->handle);
+        txs_handle_end(&object->context->idle_handles, &texture->made_from, texture->handle);
 }
 
 const txs_object_class txs_texture_class = {.size = sizeof(texsurf_texture), .destroy = destroy};
-
-texsurf_status txs_texture_bind(texsurf_texture *texture, const txs_texture_plan *plan,
-                                const CUDA_RESOURCE_DESC *resource,
-                                const CUDA_RESOURCE_VIEW_DESC *view, texsurf_error *err)
-{
-    CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
-    CUtexObject handle;
-    TXS_TRY(txs_new_handle_status(txs_cu.tex_create(&handle, resource, &sampler, view),
-                                  "create a texture", err));
-    texture->handle = handle;
-    texture->plan = *plan;
-    return TEXSURF_OK;
-}
 
 /* A view of base, which is the whole chain or one level of it, from first_level on. */
 static CUDA_RESOURCE_VIEW_DESC driver_view(const texsurf_array_desc *base, uint32_t first_level,
@@ -46,8 +33,7 @@ static CUDA_RESOURCE_VIEW_DESC driver_view(const texsurf_array_desc *base, uint3
     };
 }
 
-texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_texture_plan *plan,
-                                        CUtexObject *out, texsurf_error *err)
+txs_handle_desc txs_texture_on_array(const texsurf_array *array, const txs_texture_plan *plan)
 {
     uint32_t level = plan->view.level;
     const txs_format *shown = txs_format_of(plan->view.format);
@@ -56,31 +42,27 @@ texsurf_status txs_array_create_texture(const texsurf_array *array, const txs_te
     bool whole_chain =
         plan->seen.flags & TEXSURF_ARRAY_MIPMAPPED || txs_plan_needs_chain(plan, &array->desc);
 
-    CUDA_RESOURCE_DESC resource = {.res.reserved = {{0}}};
-    CUDA_RESOURCE_VIEW_DESC view;
+    txs_handle_desc desc = {.resource.res.reserved = {{0}},
+                            .sampler = txs_sampler_to_driver(plan),
+                            .array = array,
+                            .has_view = viewed};
     if (whole_chain) {
-        resource.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
-        resource.res.mipmap.hMipmappedArray = array->mipmapped;
-        view = driver_view(&array->desc, level, plan);
-        if (view.lastMipmapLevel >= array->chained_levels)
-            view.lastMipmapLevel = array->chained_levels - 1;
+        desc.resource.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
+        desc.resource.res.mipmap.hMipmappedArray = array->mipmapped;
+        desc.view = driver_view(&array->desc, level, plan);
+        if (desc.view.lastMipmapLevel >= array->chained_levels)
+            desc.view.lastMipmapLevel = array->chained_levels - 1;
     } else {
-        resource.resType = CU_RESOURCE_TYPE_ARRAY;
-        resource.res.array.hArray = array->levels[level];
+        desc.resource.resType = CU_RESOURCE_TYPE_ARRAY;
+        desc.resource.res.array.hArray = array->levels[level];
         texsurf_array_desc one_level = txs_desc_of_level(&array->desc, level);
-        view = driver_view(&one_level, 0, plan);
+        desc.view = driver_view(&one_level, 0, plan);
     }
 
-    CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
     /* One level of a chain, without the view that some formats cannot have. */
     if (whole_chain && !viewed && !plan->sampler.mip_filter)
-        sampler.minMipmapLevelClamp = sampler.maxMipmapLevelClamp = (float)level;
-    CUtexObject handle;
-    TXS_TRY(txs_new_handle_status(
-        txs_cu.tex_create(&handle, &resource, &sampler, viewed ? &view : NULL), "create a texture",
-        err));
-    *out = handle;
-    return TEXSURF_OK;
+        desc.sampler.minMipmapLevelClamp = desc.sampler.maxMipmapLevelClamp = (float)level;
+    return desc;
 }
 
 static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
@@ -89,7 +71,9 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
     const texsurf_array *array = (const texsurf_array *)object->parent;
     texture->plan = *(const txs_texture_plan *)input;
     texture->levels = &array->levels[texture->plan.view.level];
-    return txs_array_create_texture(array, &texture->plan, &texture->handle, err);
+    texture->made_from = txs_texture_on_array(array, &texture->plan);
+    return txs_handle_obtain(&object->context->idle_handles, &texture->made_from, &texture->handle,
+                             err);
 }
 
 texsurf_status txs_texture_create_planned(texsurf_array *array, const txs_texture_plan *plan,

@@ -1,6 +1,7 @@
 /* Textures on pitched and on linear memory, and their public checks, which look into buffers. */
 #include "core/check/texture.h"
 #include "cuda/resource/resources.h"
+#include "cuda/resource/sampler.h"
 #include "cuda/runtime/pointer.h"
 
 typedef struct memory_texture {
@@ -48,9 +49,12 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
                              memory->address, object->context->desc.device);
 
     object->bytes = texture->is_lent ? bytes : 0;
-    CUDA_RESOURCE_DESC resource =
+    texsurf_texture *made = (texsurf_texture *)object;
+    made->plan = texture->plan;
+    made->made_from.sampler = txs_sampler_to_driver(&texture->plan);
+    made->made_from.resource =
         driver_resource(memory, found.for_kernels ? found.for_kernels : memory->address);
-    return txs_texture_bind((texsurf_texture *)object, &texture->plan, &resource, NULL, err);
+    return txs_handle_obtain(&object->context->idle_handles, &made->made_from, &made->handle, err);
 }
 
 static texsurf_status create(texsurf_context *context, const memory_texture *texture,

@@ -8,6 +8,7 @@
 #include "cuda/runtime/driver.h"
 #include "cuda/runtime/lanes.h"
 #include "cuda/runtime/lifetime/collect.h"
+#include "cuda/runtime/lifetime/handles.h"
 #include "cuda/runtime/lifetime/retired.h"
 #include "cuda/runtime/lifetime/temporary.h"
 
@@ -33,6 +34,7 @@ struct texsurf_context {
     texsurf_profile profile;
     txs_retired retired;
     txs_collector collector;
+    txs_idle_handles idle_handles;
     txs_temporaries temporaries;
     txs_builtins builtins;
     txs_lanes lanes;

@@ -130,6 +130,47 @@ START_TEST(a_loan_ends_after_its_own_stream_and_no_sooner)
 }
 END_TEST
 
+static texsurf_texture *texture_on_address(uint64_t address)
+{
+    texsurf_texture *texture = NULL;
+    if (texsurf_texture_create_pitched(context,
+                                       TEXSURF_PITCHED_DESC(.format = TEXSURF_FORMAT_R32_UINT,
+                                                            .device = address, .width = PROBE_EDGE,
+                                                            .height = PROBE_EDGE),
+                                       NULL, &texture, &err) != TEXSURF_OK)
+        ck_abort_msg("%s", err.message);
+    return texture;
+}
+
+/* The driver alone would wait in the 65,536th. Its next allocation takes the freed address. */
+START_TEST(endless_textures_never_wait_and_read_what_now_lies_at_their_address)
+{
+    CUdeviceptr address;
+    ASSERT_DRIVER(cuMemAlloc, &address, 2 << 20);
+    hold_stream(busy);
+    for (int i = 0; i < 70000; i++) {
+        if (texsurf_texture_release_after(texture_on_address(address), ours, &err) != TEXSURF_OK)
+            ck_abort_msg("%s", err.message);
+    }
+    assert_undisturbed();
+    catch_up(context);
+
+    ASSERT_DRIVER(cuMemFree, address);
+    ASSERT_DRIVER(cuMemAlloc, &address, 2 << 20);
+    uint32_t counts[PROBE_EDGE * PROBE_EDGE];
+    for (uint32_t i = 0; i < COUNT_OF(counts); i++)
+        counts[i] = 700 + i;
+    ASSERT_DRIVER(cuMemcpyHtoDAsync, address, counts, sizeof counts, ours);
+    texsurf_texture *texture = texture_on_address(address);
+    ASSERT_OK(probe_launch(peek, PROBE_EDGE, texsurf_arg_texture(texture), texsurf_arg_buffer(out),
+                           ours));
+    ASSERT_OK(texsurf_texture_release_after(texture, ours, &err));
+    catch_up(context);
+    assert_counts(texsurf_buffer_get_host(out), PROBE_EDGE, 700);
+    ASSERT_DRIVER(cuMemFree, address);
+}
+END_TEST
+
 /* The mark was made before the stream's capture began. */
 START_TEST(a_poll_spares_a_capture_of_the_marked_stream)
 {
@@ -318,6 +359,7 @@ SUITE("beside")
 {
     tcase_add_checked_fixture(tests, start_afresh, tear_down);
     tcase_add_test(tests, a_loan_ends_after_its_own_stream_and_no_sooner);
+    tcase_add_test(tests, endless_textures_never_wait_and_read_what_now_lies_at_their_address);
     tcase_add_test(tests, a_poll_spares_a_capture_of_the_marked_stream);
     tcase_add_test(tests, plain_releases_await_a_mark_of_the_context);
     tcase_add_test(tests, preloaded_work_with_pageable_and_temporary_memory_disturbs_nothing);

@@ -1,5 +1,6 @@
 /* Ending objects with no wait. The double notes any that ends while queued work uses it. */
 #include "cuda/guest/host.h"
+#include "cuda/runtime/lifetime/handles.h"
 #include "support/tensor.h"
 
 #define NEVER_STALL(...) TEXSURF_CONTEXT_DESC(.flags = TEXSURF_CONTEXT_NEVER_STALL, __VA_ARGS__)
@@ -56,6 +57,75 @@ START_TEST(each_frame_comes_back_beside_a_kernel_and_a_capture)
     }
     assert_undisturbed(&host);
     texsurf_kernel_release(peek);
+    close_host(&host);
+}
+END_TEST
+
+static uint64_t handle_of_frame(const host *host, texsurf_array *array, uint32_t kind)
+{
+    unsigned returns = 0;
+    texsurf_surface *surface = NULL;
+    texsurf_texture *texture = NULL;
+    texsurf_buffer *buffer = kind == 0 ? lend(host, &returns) : NULL;
+    if (buffer)
+        texture = texture_on(buffer);
+    else if (kind == 1)
+        ASSERT_OK(texsurf_surface_create(array, 0, &surface, &err));
+    else
+        ASSERT_OK(texsurf_texture_create(array,
+                                         TEXSURF_SAMPLER(.address_x = TEXSURF_ADDRESS_BORDER,
+                                                         .address_y = TEXSURF_ADDRESS_BORDER,
+                                                         .border = {kind}),
+                                         NULL, &texture, &err));
+    uint64_t handle =
+        surface ? texsurf_surface_get_handle(surface) : texsurf_texture_get_handle(texture);
+    ASSERT_OK(texsurf_surface_release_after(surface, host->ours, &err));
+    ASSERT_OK(texsurf_texture_release_after(texture, host->ours, &err));
+    ASSERT_OK(texsurf_buffer_release_after(buffer, host->ours, &err));
+    catch_up(host, host->ours);
+    return handle;
+}
+
+START_TEST(many_ended_handles_are_reused_for_equal_descriptors_within_a_bound)
+{
+    host host = open_host(NEVER_STALL());
+    texsurf_array *array = counting_array(host.context, 0);
+    unsigned at_first = double_handles();
+    for (unsigned frame = 0; frame < TXS_HANDLES_BEFORE_REUSE; frame++)
+        handle_of_frame(&host, array, frame % 4);
+    unsigned before = double_handles();
+    uint64_t handles[4];
+    for (uint32_t kind = 0; kind < 4; kind++)
+        handles[kind] = handle_of_frame(&host, array, kind);
+    for (unsigned frame = 0; frame < 40; frame++)
+        ck_assert_uint_eq(handle_of_frame(&host, array, frame % 4), handles[frame % 4]);
+    ck_assert_uint_eq(double_handles(), before + 4);
+
+    for (uint32_t kind = 4; kind < TXS_MOST_IDLE_HANDLES + 50; kind++)
+        handle_of_frame(&host, array, kind);
+    ck_assert_uint_eq(double_handles(), before + TXS_MOST_IDLE_HANDLES);
+    ASSERT_OK(texsurf_context_collect(host.context, &err));
+    ck_assert_uint_eq(double_handles(), at_first);
+    texsurf_array_release(array);
+    close_host(&host);
+}
+END_TEST
+
+/* Its owner may destroy a borrowed array as soon as the loan ends. */
+START_TEST(idle_handles_end_with_their_array)
+{
+    host host = open_host(NEVER_STALL());
+    texsurf_array *owned = counting_array(host.context, 0);
+    texsurf_array *borrowed;
+    ASSERT_OK(texsurf_array_wrap(host.context, texsurf_array_get_handle(owned, 0),
+                                 TEXSURF_FORMAT_R32_UINT, NULL, &borrowed, &err));
+    for (unsigned frame = 0; frame < TXS_HANDLES_BEFORE_REUSE + 3; frame++)
+        handle_of_frame(&host, borrowed, frame % 3);
+    unsigned before = double_handles();
+    ASSERT_OK(texsurf_array_release_after(borrowed, host.ours, &err));
+    catch_up(&host, host.ours);
+    ck_assert_uint_eq(double_handles(), before - 2);
+    texsurf_array_release(owned);
     close_host(&host);
 }
 END_TEST
@@ -352,6 +422,8 @@ SUITE("releases")
     tcase_add_checked_fixture(tests, NULL, assert_books_closed);
     tcase_add_loop_test(tests, each_frame_comes_back_beside_a_kernel_and_a_capture, 0,
                         COUNT_OF(all_flags));
+    tcase_add_test(tests, many_ended_handles_are_reused_for_equal_descriptors_within_a_bound);
+    tcase_add_test(tests, idle_handles_end_with_their_array);
     tcase_add_test(tests, every_stream_that_was_named_must_catch_up);
     tcase_add_loop_test(tests, one_plain_release_leaves_the_object_to_a_collect, 0, 2);
     tcase_add_test(tests, a_release_that_cannot_be_ordered_is_a_plain_one);

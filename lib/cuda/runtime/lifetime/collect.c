@@ -22,12 +22,14 @@ void txs_collector_init(texsurf_context *context)
         (txs_bound){objects ? objects : TXS_MOST_AWAITING, bytes ? bytes : UINT64_MAX};
     pthread_mutex_init(&collector->collecting, NULL);
     pthread_mutex_init(&context->retired.lock, NULL);
+    pthread_mutex_init(&context->idle_handles.lock, NULL);
     pthread_mutex_init(&context->temporaries.of_graphs.lock, NULL);
 }
 
 void txs_collector_dispose(texsurf_context *context)
 {
     pthread_mutex_destroy(&context->temporaries.of_graphs.lock);
+    pthread_mutex_destroy(&context->idle_handles.lock);
     pthread_mutex_destroy(&context->retired.lock);
     pthread_mutex_destroy(&context->collector.collecting);
 }
@@ -139,6 +141,7 @@ static CUresult wait_and_destroy(texsurf_context *context, extent extent)
 
     if (txs_shows_idle(result) || extent == EVERYTHING_REGARDLESS) {
         txs_retired_settle(retired, &backlog, reachable);
+        txs_handles_destroy_all(&context->idle_handles, reachable);
         txs_retired_destroy_spares(retired, reachable);
         if (reachable && extent == RETIRED_OBJECTS)
             txs_temporaries_trim(&context->temporaries);
