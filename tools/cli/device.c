@@ -72,8 +72,8 @@ cli_status cli_choose_device(const cli_args *args, double cpu_seconds, texsurf_c
         return CLI_OK;
     }
 
-    /* On an H100, the driver and a context take this long to start. */
-    const double gpu_start_seconds = 0.33;
+    /* On an H200, the smallest job takes this long, for the driver and a context to start. */
+    const double gpu_start_seconds = 0.42;
     if (cpu_seconds / cli_thread_count() < gpu_start_seconds) {
         cli_note("using the CPU: it ends this job before a GPU would start");
         return CLI_OK;

@@ -9,9 +9,9 @@
 extern const cli_group cli_device_group;
 extern const cli_option cli_device_option, cli_cpu_option;
 
-/* What the twin takes on one thread, by the slower formats. */
-#define CLI_SECONDS_PER_MIP_BYTE 4e-9
-#define CLI_SECONDS_PER_SAMPLE 2e-7
+/* What the twin takes on one thread, by the slower formats, beyond the copies that a GPU needs. */
+#define CLI_SECONDS_PER_MIP_BYTE 2e-9
+#define CLI_SECONDS_PER_SAMPLE 1.4e-7
 
 #define CLI_NO_GPU_NOTE "there is no GPU to use (\"texsurf devices\" says why)"
 
