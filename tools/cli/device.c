@@ -1,5 +1,6 @@
 #include "cli/device.h"
 
+#include "cli/progress.h"
 #include "core/base/arithmetic.h"
 
 #include <sched.h>
@@ -42,6 +43,7 @@ static texsurf_status open_and_announce(uint32_t index, texsurf_context **contex
 {
     const uint32_t most_threads = 8;
     uint32_t threads = TXS_MIN(cli_thread_count(), most_threads);
+    cli_show_wait("starting the GPU");
     texsurf_status status = texsurf_context_create(
         TEXSURF_CONTEXT_DESC(.device = index, .copy_threads = threads), context, err);
     if (status == TEXSURF_OK)
@@ -70,8 +72,8 @@ cli_status cli_choose_device(const cli_args *args, double cpu_seconds, texsurf_c
         return CLI_OK;
     }
 
-    /* On an H100, the driver and a context take this long to start. */
-    const double gpu_start_seconds = 0.33;
+    /* On an H200, the smallest job takes this long, for the driver and a context to start. */
+    const double gpu_start_seconds = 0.42;
     if (cpu_seconds / cli_thread_count() < gpu_start_seconds) {
         cli_note("using the CPU: it ends this job before a GPU would start");
         return CLI_OK;
