@@ -66,16 +66,13 @@ $(PIECE_PTX): %.ptx: %.cu $(PIECE_INCLUDES) $(DEVICE_INCLUDES) | tools/dev/compi
 # Sorted by name, for a binary search.
 ptx/pieces.c: $(PIECE_PTX) tools/dev/pieces.awk
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
-	$(AWK) -v opcodes=$@.opcodes -f $(srcdir)/tools/dev/pieces.awk $(filter %.ptx,$^) >$@.rows && { \
+	$(AWK) -f $(srcdir)/tools/dev/pieces.awk $(filter %.ptx,$^) >$@.rows && { \
 		echo '#include "cuda/runtime/assemble.h"'; \
 		echo 'const txs_embedded txs_ptx_pieces[] = {'; \
 		LC_ALL=C sort -u -t '"' -k 2,2 $@.rows; \
 		echo '};'; \
 		echo 'const size_t txs_ptx_piece_count = TXS_COUNT(txs_ptx_pieces);'; \
-		echo 'const char *const txs_ptx_opcodes[] = {'; \
-		cat $@.opcodes; \
-		echo '};'; \
-	} >$@.tmp && rm $@.rows $@.opcodes && mv $@.tmp $@
+	} >$@.tmp && rm $@.rows && mv $@.tmp $@
 
 # $(call embed,TABLE,PREFIX) makes C of the rule's other prerequisites.
 embed = $(AM_V_GEN)$(MKDIR_P) $(@D) && \

@@ -4,69 +4,62 @@
 # The driver's compiler inlines nothing, so the host pastes each function in. For that a function
 # becomes a block, a call becomes the line "#name", and their parameters become 32-bit registers.
 #
-# A third of the text is opcodes, so one byte stands for each common one, with the end of the
-# statement before it. So it does for the commonest starts of operands. The strings for these bytes,
-# from 128 on, go to the file named by `opcodes`.
-
-BEGIN {
-    # The longer of two that start alike comes first.
-    operand_count = split(",%rd1 ,%rd ,%r1 ,%r2 ,%r3 ,%r4 ,%r ,%f1 ,%f2 ,%f ,%p ,%a ,%v " \
-                          "%rd1 %rd %r1 %r2 %r3 %r %f1 %f2 %f %p %a L__BB 0f00000000 0f3F800000",
-                          operands)
-}
+# Text that repeats within a piece is replaced by a reference back, as assemble.h describes.
 
 function emit(line)
 {
-    text = text line "\\n"
+    text = text line "\n"
 }
 
-# A declaration of registers counts as one too.
-function opcode_of(statement)
+function common_length(earlier, here,    count)
 {
-    return match(statement, /^(\.reg \.)?[a-z][a-z0-9.]* /) ? substr(statement, 1, RLENGTH) : ""
+    count = 0
+    while (earlier && count < 67 && here + count <= length(text) &&
+           substr(text, earlier + count, 1) == substr(text, here + count, 1))
+        count++
+    return here - earlier < 255 * 255 ? count : 0
 }
 
-function count_opcodes(text,    statements, i)
+function reference(count, distance)
 {
-    for (i = split(text, statements, /;\\n/); i > 1; i--) {
-        if (opcode_of(statements[i]) != "")
-            uses[opcode_of(statements[i])]++
+    if (distance < 255)
+        return sprintf("\\%o\\%03o", 124 + count, 1 + distance)
+    return sprintf("\\%o\\%03o\\%03o", 188 + count, 1 + int(distance / 255), 1 + distance % 255)
+}
+
+# The last places of the next 4 and of the next 10 characters are the candidates.
+function print_packed(    at, last, near, far, count, longer, literal)
+{
+    for (at = 1; at <= length(text);) {
+        near = last[substr(text, at, 4)]
+        far = last[substr(text, at, 10)]
+        count = common_length(near, at)
+        longer = far == near ? 0 : common_length(far, at)
+        if (longer > count) {
+            count = longer
+            near = far
+        }
+        if (count >= 4 && name != "") {
+            printf "%s", reference(count, at - near)
+        } else {
+            count = 1
+            literal = substr(text, at, 1)
+            printf "%s", literal == "\n" ? "\\n" : literal ~ /["\\]/ ? "\\" literal : literal
+        }
+        for (; count > 0; count--) {
+            last[substr(text, at, 4)] = last[substr(text, at, 10)] = at
+            at++
+        }
     }
-}
-
-# Takes the opcode that has the most uses out of the count.
-function commonest(    opcode, best)
-{
-    for (opcode in uses) {
-        if (best == "" || uses[opcode] > uses[best] || uses[opcode] == uses[best] && opcode < best)
-            best = opcode
-    }
-    delete uses[best]
-    return best
-}
-
-function print_abbreviated(row,    statements, count, i, opcode)
-{
-    for (i = 1; i <= operand_count; i++)
-        gsub(operands[i], sprintf("\\%o", 127 + i), row)
-    count = split(row, statements, /;\\n/)
-    printf "%s", statements[1]
-    for (i = 2; i <= count; i++) {
-        opcode = opcode_of(statements[i])
-        if (opcode in bytes)
-            printf "\\%o%s", bytes[opcode], substr(statements[i], length(opcode) + 1)
-        else
-            printf ";\\n%s", statements[i]
-    }
-    print ""
 }
 
 function finish()
 {
     # NVRTC 12.0 leaves the unused constants of nv::target in every file.
     if (name != "offers" && name !~ /2nv6target/) {
-        rows[++row_count] = "{\"" name "\", \"" text "\"},"
-        count_opcodes(text)
+        printf "{\"%s\", \"", name
+        print_packed()
+        print "\"},"
     }
     name = text = kind = ""
     defined = 0
@@ -127,7 +120,6 @@ function access(line,    type, place, values, count, i)
     gsub(/^ | $/, "")
     gsub(/, /, ",")
     gsub(/[A-Za-z0-9_$]+_param_/, "param_")
-    gsub(/[\\"]/, "\\\\&")
     while (match($0, /Lj7770[0-9][0-9]E/))
         $0 = substr($0, 1, RSTART + 1) "?" substr($0, RSTART + 6)
     if (/^\.maxntid 1,1,1/) next
@@ -176,7 +168,7 @@ name == "" && /^\.(func|extern|visible|global|const|shared)/ {
         print name " takes the address of an argument: index it by constants" >"/dev/stderr"
         exit 1
     } else if (kind == "function" && depth == 0) {
-        if (!sub(/bra \$end;\\n$/, "", text) || text ~ /\$end/)
+        if (!sub(/bra \$end;\n$/, "", text) || text ~ /\$end/)
             emit("$end:")
         emit($0)
     } else {
@@ -187,15 +179,3 @@ name == "" && /^\.(func|extern|visible|global|const|shared)/ {
 }
 
 /^\.address_size/ || depth == 0 && name != "" && (/;$/ || defined) { finish() }
-
-END {
-    for (byte = 1; byte <= operand_count; byte++)
-        print "\"" operands[byte] "\"," >opcodes
-    for (byte += 127; byte < 256; byte++) {
-        opcode = commonest()
-        bytes[opcode] = byte
-        print "\";\\n" opcode "\"," >opcodes
-    }
-    for (row = 1; row <= row_count; row++)
-        print_abbreviated(rows[row])
-}

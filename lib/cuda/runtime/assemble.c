@@ -24,28 +24,43 @@ static void append(assembly *work, text *to, const char *from, size_t length)
         memcpy(to->items + to->size.count - length, from, length);
 }
 
-/* Spells out the opcodes, and the choices: "?3" stands for choice 3. */
-static text expand(assembly *work, const char *piece)
+static text unpack(assembly *work, const char *piece)
 {
     text made = {0};
-    for (;;) {
-        const char *plain = piece;
-        while (*piece && *piece != '?' && (unsigned char)*piece < TXS_FIRST_OPCODE)
-            piece++;
-        append(work, &made, plain, (size_t)(piece - plain) + !*piece);
-        if (!*piece)
+    for (const unsigned char *at = (const unsigned char *)piece;;) {
+        const unsigned char *plain = at;
+        while (*at && *at < 128)
+            at++;
+        append(work, &made, (const char *)plain, (size_t)(at - plain) + !*at);
+        if (!*at)
             return made;
 
-        char number[16], *after;
-        const char *spelled = number;
-        if (*piece == '?') {
-            snprintf(number, sizeof number, "%u", work->choices[strtoul(piece + 1, &after, 10)]);
-            piece = after;
-        } else {
-            spelled = txs_ptx_opcodes[(unsigned char)*piece++ - TXS_FIRST_OPCODE];
-        }
-        append(work, &made, spelled, strlen(spelled));
+        uint32_t length = (*at & 63U) + 4, distance = 0;
+        for (int digits = *at++ < 192 ? 1 : 2; digits > 0; digits--)
+            distance = distance * 255 + *at++ - 1;
+        if (!TXS_GROW(made, length, &work->outcome))
+            return made;
+        /* The repeat may overlap its own start. */
+        for (uint32_t i = made.size.count - length; i < made.size.count; i++)
+            made.items[i] = made.items[i - distance];
     }
+}
+
+/* Unpacks a piece and spells out its choices: "?3" stands for choice 3. */
+static text expand(assembly *work, const char *piece)
+{
+    text made = {0}, unpacked = unpack(work, piece);
+    for (char *at = unpacked.items; work->outcome.status == TEXSURF_OK;) {
+        size_t plain = strcspn(at, "?");
+        append(work, &made, at, plain + !at[plain]);
+        if (!at[plain])
+            break;
+        char number[16];
+        snprintf(number, sizeof number, "%u", work->choices[strtoul(at + plain + 1, &at, 10)]);
+        append(work, &made, number, strlen(number));
+    }
+    free(unpacked.items);
+    return made;
 }
 
 static int compare_name(const void *name, const void *piece)
@@ -60,9 +75,13 @@ static const txs_embedded *find(const char *name)
 
 static void declare(assembly *work, const txs_embedded *variable)
 {
-    if (!work->taken[variable - txs_ptx_pieces])
-        append(work, &work->head, variable->text, strlen(variable->text));
+    if (work->taken[variable - txs_ptx_pieces])
+        return;
     work->taken[variable - txs_ptx_pieces] = true;
+    text made = unpack(work, variable->text);
+    if (work->outcome.status == TEXSURF_OK)
+        append(work, &work->head, made.items, made.size.count - 1);
+    free(made.items);
 }
 
 /* Append a piece, with the function in place of each "#name". Any other word may name a variable.

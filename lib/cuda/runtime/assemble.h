@@ -5,15 +5,15 @@
 #include "core/base/embedded.h"
 #include "cuda/runtime/builtin.h"
 
-/* Sorted by name. The first has none, and is the head of a module: its version and target. */
+/*
+ * Sorted by name. The first has none, and is the head of a module: its version and target.
+ *
+ * The others are packed. A byte from 128 on repeats earlier text of the piece, 4 bytes more than
+ * its low 6 bits say. The distance follows in one digit, or from 192 on in two. Digits have the
+ * base 255 and are stored plus 1, so that none is a NUL.
+ */
 extern const txs_embedded txs_ptx_pieces[];
 extern const size_t txs_ptx_piece_count;
-
-/* What each byte from TXS_FIRST_OPCODE on stands for in a piece. */
-extern const char *const txs_ptx_opcodes[];
-enum {
-    TXS_FIRST_OPCODE = 128
-};
 
 /*
  * One module with the PTX of each skeleton in the list, with its choices made, and of all that they
