@@ -66,9 +66,13 @@ pkgconfig_DATA += lib/texsurf-static.pc
 endif
 EXTRA_DIST += lib/libtexsurf.sym lib/libtexsurf-file.sym
 
+# Libtool's current:revision:age. A release that adds to the interface raises the first and the last,
+# which keeps the soname.
+LIBRARY_VERSION = 1:0:1
+
 libtexsurf_la_SOURCES =
 libtexsurf_la_LIBADD = libtexsurf-internal.la
-libtexsurf_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
+libtexsurf_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined \
 	-Wl,--version-script=$(srcdir)/lib/libtexsurf.sym
 EXTRA_libtexsurf_la_DEPENDENCIES = lib/libtexsurf.sym
 
@@ -99,7 +103,7 @@ endif
 endif
 libtexsurf_file_la_LIBADD = libtexsurf-common.la $(file_type_archives) $(FILE_DEPS_LIBS) \
 	$(FILE_TYPES_LIBS)
-libtexsurf_file_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
+libtexsurf_file_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined \
 	-Wl,--version-script=$(srcdir)/lib/libtexsurf-file.sym
 EXTRA_libtexsurf_file_la_DEPENDENCIES = lib/libtexsurf-file.sym libtexsurf.la $(file_type_archives)
 # Given libtexsurf.la, Libtool would link again when installing, and refuse another prefix then.

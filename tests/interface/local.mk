@@ -1,10 +1,12 @@
 # The interface: its headers, its recorded baseline, and an installed copy.
 
 TESTS += tests/interface/headers.sh tests/interface/layers.sh tests/interface/symbols.sh
-TESTS += tests/interface/configure.sh tests/interface/weight.sh
+TESTS += tests/interface/configure.sh tests/interface/weight.sh tests/interface/comments.sh
 EXTRA_DIST += \
 	tests/interface/baseline \
 	tests/interface/cmake/CMakeLists.txt \
+	tests/interface/comments.awk \
+	tests/interface/comments.sh \
 	tests/interface/configure.sh \
 	tests/interface/constants.txt \
 	tests/interface/headers.sh \

@@ -3,7 +3,8 @@
 #
 #     embed.sh TABLE PREFIX FILE...
 #
-# A file's name in the table is its path after the last PREFIX.
+# A file's name in the table is its path after the last PREFIX. Comments that fill whole lines become
+# empty lines, so that they take no room and a compiler's line numbers stay right.
 set -eu
 table=$1
 prefix=$2
@@ -14,7 +15,9 @@ echo
 echo "const txs_embedded ${table}[] = {"
 for file; do
     echo "{\"${file##*"$prefix"}\","
-    sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' "$file"
+    awk '/^ *\/\*/ && !/\*\/./ { in_comment = 1 }
+        { print in_comment ? "" : $0 }
+        /\*\// { in_comment = 0 }' "$file" | sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/'
     echo '},'
 done
 echo '{0, 0}};'

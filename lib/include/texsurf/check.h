@@ -12,38 +12,72 @@
 
 TEXSURF_BEGIN_DECLS
 
-/** Check as texsurf_array_create() does. */
+/**
+ * Check a descriptor as texsurf_array_create() does.
+ *
+ * @return ::TEXSURF_OK, a failure of texsurf_array_desc_resolve(), or one for what the device
+ *         lacks, such as `size-limit`, `layer-limit` or `format-device`
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_check_array(const texsurf_profile *profile,
                                                const texsurf_array_desc *desc,
                                                texsurf_report *report, texsurf_error *err);
 
-/** Check an array, and a texture on it as texsurf_texture_create() does. */
+/**
+ * Check an array, and a texture on it as texsurf_texture_create() does.
+ *
+ * @param sampler  may be NULL, and so may @p view
+ * @return ::TEXSURF_OK; a failure of texsurf_check_array(); a sampler's, such as
+ *         `address-normalized` or `mip-normalized`; or a view's, such as `level-range` or
+ *         `view-size`
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_check_texture(const texsurf_profile *profile,
                                                  const texsurf_array_desc *desc,
                                                  const texsurf_sampler *sampler,
                                                  const texsurf_view *view, texsurf_report *report,
                                                  texsurf_error *err);
 
-/** Check an array, and a surface on it as texsurf_surface_create() does. */
+/**
+ * Check an array, and a surface on one level as texsurf_surface_create() does.
+ *
+ * @return ::TEXSURF_OK, a failure of texsurf_check_array(), `level-range`, `surface-format` or
+ *         `surface-flag`
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_check_surface(const texsurf_profile *profile,
                                                  const texsurf_array_desc *desc, uint32_t level,
                                                  texsurf_report *report, texsurf_error *err);
 
-/** Check as texsurf_texture_create_pitched() does, taking `device` on trust. */
+/**
+ * Check as texsurf_texture_create_pitched() does, but without asking the driver about `device`.
+ *
+ * @return ::TEXSURF_OK; a sampler's failure, as in texsurf_check_texture(); or one of the memory,
+ *         such as `base-alignment`, `pitch-alignment` or `size-limit`
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_check_pitched(const texsurf_profile *profile,
                                                  const texsurf_pitched_desc *desc,
                                                  const texsurf_sampler *sampler,
                                                  texsurf_report *report, texsurf_error *err);
 
-/** Check as texsurf_texture_create_linear() does, taking `device` on trust. */
+/**
+ * Check as texsurf_texture_create_linear() does, but without asking the driver about `device`.
+ *
+ * @return ::TEXSURF_OK, or a failure such as `base-alignment`, `memory-format` or `size-limit`
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_check_linear(const texsurf_profile *profile,
                                                 const texsurf_linear_desc *desc,
                                                 texsurf_report *report, texsurf_error *err);
 
 /**
- * Check whether pitched or linear memory can stand in for an array: each thing that @p desc or
- * @p sampler asks for and only an array has is a broken rule. The memory's own limits are for the
- * two calls above. Since 0.2.
+ * Check whether pitched or linear memory can stand in for an array. The memory's own limits are for
+ * texsurf_check_pitched() and texsurf_check_linear().
+ *
+ * @return ::TEXSURF_OK, or `conflicting-fields` for each thing that @p desc or @p sampler asks for
+ *         and only an array has
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_check_resource(texsurf_resource resource,
                                                   const texsurf_array_desc *desc,
@@ -62,16 +96,30 @@ typedef struct texsurf_driver_array {
     uint32_t levels;   /**< For `cuMipmappedArrayCreate`; 0 is a plain `cuArray3DCreate`. */
 } texsurf_driver_array;
 
-/** Check @p desc, and fill in @p size bytes of @p out as texsurf_array_create() would ask. */
+/**
+ * Fill in @p out with what texsurf_array_create() would ask of the driver.
+ *
+ * @return ::TEXSURF_OK, or a failure of texsurf_check_array()
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_array_desc_to_driver(const texsurf_profile *profile,
                                                         const texsurf_array_desc *desc,
                                                         texsurf_driver_array *out, size_t size,
                                                         texsurf_error *err);
 
-/** The name of a `CUarray_format`, such as "CU_AD_FORMAT_FLOAT", or NULL if it is none. */
+/**
+ * Returns the static name of a `CUarray_format`, such as "CU_AD_FORMAT_FLOAT", or NULL for an
+ * unknown one.
+ *
+ * @since 0.1
+ */
 TEXSURF_API const char *texsurf_driver_format_get_name(uint32_t format);
 
-/** The name of one flag, such as "CUDA_ARRAY3D_LAYERED", or NULL if it is none. */
+/**
+ * Returns the static name of one flag, such as "CUDA_ARRAY3D_LAYERED", or NULL for an unknown one.
+ *
+ * @since 0.1
+ */
 TEXSURF_API const char *texsurf_driver_array_flag_get_name(uint32_t flag);
 
 TEXSURF_END_DECLS

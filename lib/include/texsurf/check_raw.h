@@ -45,31 +45,50 @@ typedef struct texsurf_storage {
 #define TEXSURF_STORAGE(...) TEXSURF_STRUCT(texsurf_storage, __VA_ARGS__)
 
 /**
- * Fill in @p size bytes of @p desc with an array, a chain or a level, in our terms. The driver's
- * classic integer formats come out as `-uint` and `-sint`, since a texture's flags decide the rest.
+ * Fill in @p desc with an array, a chain or a level, in the library's terms. The driver's classic
+ * integer formats come out as `-uint` and `-sint`, since a texture's flags decide the rest.
+ *
+ * @return ::TEXSURF_OK; `handle-kind` if @p storage is no array; or the rule that its descriptor
+ *         breaks
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_storage_get_desc(const texsurf_storage *storage,
                                                     texsurf_array_desc *desc, size_t size,
                                                     texsurf_error *err);
 
-/** For `cuArray3DCreate` or `cuArrayCreate`: a `CUDA_ARRAY3D_DESCRIPTOR` or its 2D sibling. */
+/**
+ * Check the argument of `cuArray3DCreate` or `cuArrayCreate`.
+ *
+ * @param desc  a `CUDA_ARRAY3D_DESCRIPTOR` or a `CUDA_ARRAY_DESCRIPTOR`
+ * @return ::TEXSURF_OK, or a failure such as `channel-count`, `cube-faces` or `size-limit`
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_check_raw_array(const texsurf_profile *profile, const void *desc,
                                                    size_t desc_size, texsurf_report *report,
                                                    texsurf_error *err);
 
-/** For `cuMipmappedArrayCreate`. */
+/**
+ * Check the arguments of `cuMipmappedArrayCreate`.
+ *
+ * @param desc  a `CUDA_ARRAY3D_DESCRIPTOR`
+ * @return as texsurf_check_raw_array(), or `level-count` for more @p levels than the size has
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_check_raw_mipmapped(const texsurf_profile *profile,
                                                        const void *desc, size_t desc_size,
                                                        uint32_t levels, texsurf_report *report,
                                                        texsurf_error *err);
 
 /**
- * For `cuTexObjectCreate`.
+ * Check the arguments of `cuTexObjectCreate`.
  *
  * @param resource  a `CUDA_RESOURCE_DESC`
  * @param sampler   a `CUDA_TEXTURE_DESC`
  * @param view      a `CUDA_RESOURCE_VIEW_DESC`, or NULL
  * @param storage   what @p resource names
+ * @return ::TEXSURF_OK, or a failure such as `address-normalized`, `lod-clamp-zero` or
+ *         `pitch-alignment`
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_check_raw_texture(const texsurf_profile *profile,
                                                      const void *resource, size_t resource_size,
@@ -78,16 +97,27 @@ TEXSURF_API texsurf_status texsurf_check_raw_texture(const texsurf_profile *prof
                                                      const texsurf_storage *storage,
                                                      texsurf_report *report, texsurf_error *err);
 
-/** For `cuSurfObjectCreate`: a `CUDA_RESOURCE_DESC`, and what it names. */
+/**
+ * Check the argument of `cuSurfObjectCreate`.
+ *
+ * @param resource  a `CUDA_RESOURCE_DESC`
+ * @param storage   what @p resource names
+ * @return ::TEXSURF_OK, or a failure such as `surface-resource` or `surface-flag`
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_check_raw_surface(const texsurf_profile *profile,
                                                      const void *resource, size_t resource_size,
                                                      const texsurf_storage *storage,
                                                      texsurf_report *report, texsurf_error *err);
 
 /**
- * For `cuMemcpy2D`, `cuMemcpy3D` and their kin.
+ * Check the argument of `cuMemcpy2D`, `cuMemcpy3D` or one of their variants.
  *
- * @param copy  a `CUDA_MEMCPY2D`, `CUDA_MEMCPY3D` or `CUDA_MEMCPY3D_PEER`
+ * @param copy    a `CUDA_MEMCPY2D`, `CUDA_MEMCPY3D` or `CUDA_MEMCPY3D_PEER`
+ * @param target  what its `dst` fields name
+ * @param source  what its `src` fields name
+ * @return ::TEXSURF_OK, or a failure such as `region-bounds`, `copy-texels` or `copy-stride`
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile, const void *copy,
                                                   size_t copy_size, const texsurf_storage *target,

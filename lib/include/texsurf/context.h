@@ -18,9 +18,9 @@
  * or a module of the library's own waits for every running kernel, so those are left to a collect,
  * and a create with an equal descriptor reuses the array or the buffer.
  *
- * Such a release takes NULL, and drops the reference even if it fails: it then was a plain one. It
- * fails for a stream of another context (`stream-context`) or in a capture (`capture-order`), and
- * waits only as a plain release does, to keep a bound.
+ * Such a release accepts NULL. It fails for a stream of another context, or for one that is being
+ * captured, and then drops the reference as a plain release would. Like a plain one, it waits only
+ * to keep the retired objects within their bound.
  */
 #ifndef TEXSURF_CONTEXT_H
 #define TEXSURF_CONTEXT_H
@@ -29,6 +29,7 @@
 
 TEXSURF_BEGIN_DECLS
 
+/** A CUDA context on one GPU. Every object on that GPU belongs to one. */
 typedef struct texsurf_context texsurf_context;
 
 /** Bits of texsurf_context_desc::flags. */
@@ -53,7 +54,10 @@ typedef struct texsurf_context_desc {
     uint32_t flags; /**< `TEXSURF_CONTEXT_` bits. */
     /** The bound on retired objects. 0 is 4096, or 65,536 of those that can end with no wait. */
     uint32_t max_retired_objects;
-    /** On their memory, lent memory too. 0 is 256 MiB, past which loans still cause no wait. */
+    /**
+     * The bound on their memory, lent memory included. 0 is 256 MiB; past that default, only the
+     * library's own memory causes a wait.
+     */
     uint64_t max_retired_bytes;
     /**
      * How many threads, the caller's included, may share a large copy of pageable memory; 0 and 1
@@ -67,25 +71,46 @@ typedef struct texsurf_context_desc {
 
 #define TEXSURF_CONTEXT_DESC(...) TEXSURF_STRUCT(texsurf_context_desc, __VA_ARGS__)
 
-/** Open the driver if need be, and take or create a context. It does not become current. */
+/**
+ * Open the driver if need be, and take or create a context. It does not become current.
+ *
+ * @param desc  NULL is the primary context of device 0
+ * @param out   receives the context; drop it with texsurf_context_release()
+ * @return ::TEXSURF_OK, a failure of texsurf_device_get_count(), or `device-index`
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_context_create(const texsurf_context_desc *desc,
                                                   texsurf_context **out, texsurf_error *err);
 
 /**
- * Borrow a context of yours.
+ * Borrow a context of yours. Destroy it only after its loan has ended.
  *
  * @param handle  a `CUcontext`, or NULL for the one that is current
  * @param desc    may be NULL; the handle decides the device, and it cannot be private
+ * @param out     receives the context; drop it with texsurf_context_release()
+ * @return ::TEXSURF_OK; `no-current-context`; or `conflicting-fields` for ::TEXSURF_CONTEXT_PRIVATE
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_context_wrap(struct CUctx_st *handle,
                                                 const texsurf_context_desc *desc,
                                                 const texsurf_loan *loan, texsurf_context **out,
                                                 texsurf_error *err);
 
+/** Add a reference. Returns @p context. @since 0.1 */
 TEXSURF_API texsurf_context *texsurf_context_retain(texsurf_context *context);
+
+/**
+ * Drop a reference. Every object holds one too. Dropping the last waits for all work in the
+ * context, as texsurf_context_collect() does, so hold the context until a wait suits you.
+ *
+ * @since 0.1
+ */
 TEXSURF_API void texsurf_context_release(texsurf_context *context);
 
+/** Returns the `CUcontext`. @since 0.1 */
 TEXSURF_API struct CUctx_st *texsurf_context_get_handle(const texsurf_context *context);
+
+/** Returns the number of the context's GPU, from 0. @since 0.1 */
 TEXSURF_API uint32_t texsurf_context_get_device(const texsurf_context *context);
 
 /**
@@ -93,7 +118,7 @@ TEXSURF_API uint32_t texsurf_context_get_device(const texsurf_context *context);
  * nest, and each needs a texsurf_context_pop() on the same thread. It takes no reference, and does
  * not wait.
  *
- * @return ::TEXSURF_E_CONTEXT_LOST if it was reset; then nothing was pushed
+ * @return ::TEXSURF_OK; or ::TEXSURF_E_CONTEXT_LOST if it was reset, and then nothing is pushed
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_context_push(texsurf_context *context, texsurf_error *err);
@@ -101,14 +126,16 @@ TEXSURF_API texsurf_status texsurf_context_push(texsurf_context *context, texsur
 /**
  * Make the context that was current before the last push current again. Does not wait.
  *
- * @return a failure by `context-stack`, with nothing changed, unless @p context is the current one
+ * @return ::TEXSURF_OK; or `context-stack`, with nothing changed, if @p context is not the current
+ *         one
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_context_pop(texsurf_context *context, texsurf_error *err);
 
-/** The device's limits, valid as long as the context. */
+/** Returns the device's limits, which the context owns. @since 0.1 */
 TEXSURF_API const texsurf_profile *texsurf_context_get_profile(const texsurf_context *context);
 
+/** The memory of a device, and what a context's released objects still hold of it. */
 typedef struct texsurf_memory_usage {
     uint32_t struct_size;
     uint32_t retired_objects;
@@ -119,19 +146,33 @@ typedef struct texsurf_memory_usage {
     uint64_t unmarked_objects;
 } texsurf_memory_usage;
 
-/** Fill in @p size bytes of @p usage. */
+/**
+ * Fill in @p usage with the device's free memory, and with what a collect would add to it.
+ *
+ * @return ::TEXSURF_OK, or a failure of the driver
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_context_get_usage(texsurf_context *context,
                                                      texsurf_memory_usage *usage, size_t size,
                                                      texsurf_error *err);
 
-/** Wait for all work in the context. A kernel's fault shows here, as ::TEXSURF_E_CONTEXT_LOST. */
+/**
+ * Wait for all work in the context.
+ *
+ * @return ::TEXSURF_OK, or ::TEXSURF_E_CONTEXT_LOST after a kernel's fault
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_context_synchronize(texsurf_context *context,
                                                        texsurf_error *err);
 
 /**
- * Wait for all work in the context, then destroy every object released so far and end its loan.
- * A lost context is collected too, and then reported. Loans that another thread's collect has
- * taken are ended by that thread, perhaps a moment later; nothing touches them meanwhile.
+ * Wait for all work in the context, then destroy every object released so far and end its loan. If
+ * another thread is collecting too, it may end some of those loans a moment after this call
+ * returns.
+ *
+ * @return ::TEXSURF_OK; or ::TEXSURF_E_CONTEXT_LOST after a kernel's fault, though the objects are
+ *         still destroyed
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_context_collect(texsurf_context *context, texsurf_error *err);
 
@@ -139,7 +180,7 @@ TEXSURF_API texsurf_status texsurf_context_collect(texsurf_context *context, tex
  * Destroy the released objects whose work is known to be done, and end their loans on this thread.
  * It never waits for the GPU, and disturbs no capture.
  *
- * @return ::TEXSURF_E_CONTEXT_LOST if it meets a kernel's fault, after which no work is left
+ * @return ::TEXSURF_OK, or ::TEXSURF_E_CONTEXT_LOST after a kernel's fault
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_context_poll(texsurf_context *context, texsurf_error *err);
@@ -159,7 +200,7 @@ typedef texsurf_status texsurf_work(void *user, struct CUstream_st *stream, texs
  * stream runs as usual.
  *
  * @param user  passed to @p work
- * @return the failure of @p work, after which nothing is loaded; or that of the load
+ * @return ::TEXSURF_OK; the failure of @p work, after which nothing is loaded; or that of the load
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_context_preload(texsurf_context *context, texsurf_work *work,

@@ -46,6 +46,10 @@ typedef struct texsurf_conversion {
  *   opaque, as in texsurf_image_write().
  *
  * @param report  may be NULL; gets notes on the values that were clamped, and on NaNs
+ * @param out     receives the image; drop it with texsurf_image_release()
+ * @return ::TEXSURF_OK; `convert-blocks` for a block format that is not the image's own; or
+ *         `texel-meaning` if `remap_signed` does not suit the formats
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_image_convert(const texsurf_image *image,
                                                  const texsurf_conversion *conversion,
@@ -78,7 +82,12 @@ typedef struct texsurf_sheet {
  * red and green; "KTXswizzle" in the metadata overrides that. The range does not apply to alpha. A
  * 2D image of one level and 8- or 16-bit unsigned channels keeps its bits, unless a range is given.
  *
+ * @param sheet   NULL chooses the layout and the range from the image
  * @param report  may be NULL; gets notes on the layout and the range
+ * @param out     receives the image; drop it with texsurf_image_release()
+ * @return ::TEXSURF_OK; `sheet-range` for a range that is empty or not finite; or `sheet-size` if
+ *         the sheet would be too large
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_image_create_sheet(const texsurf_image *image,
                                                       const texsurf_sheet *sheet,

@@ -9,6 +9,11 @@
  *         int3 at = texsurf::thread_position();
  *         out.store(at.x, at.y, in.exact(2 * at.x + 1, 2 * at.y + 1));
  *     }
+ *
+ * These calls cannot fail, and own nothing: the host keeps each texture and surface alive. The
+ * headers in device/ describe them.
+ *
+ * @since 0.1
  */
 #ifndef TEXSURF_DEVICE_CUH
 #define TEXSURF_DEVICE_CUH
@@ -20,7 +25,7 @@
 namespace texsurf
 {
 
-/** This thread's place in the launch's extent. Blocks are whole, so it may lie past the end. */
+/** Returns this thread's place in the launch. Blocks are whole, so it may lie past the extent. */
 TEXSURF_DEVICE int3 thread_position()
 {
 #define TEXSURF_ALONG(axis)                                                                        \

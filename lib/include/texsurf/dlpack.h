@@ -40,14 +40,25 @@ typedef struct texsurf_dlpack {
 
 #define TEXSURF_DLPACK(...) TEXSURF_STRUCT(texsurf_dlpack, __VA_ARGS__)
 
-/** Fill in @p size bytes of @p desc with the array or image that would hold the tensor. */
+/**
+ * Fill in @p desc with the array or image that would hold the tensor.
+ *
+ * @return ::TEXSURF_OK; `tensor-type` for elements that suit no format; or `tensor-axes` or
+ *         `tensor-shape` for axes that suit no shape
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_dlpack_get_desc(const texsurf_dlpack *dlpack,
                                                    texsurf_array_desc *desc, size_t size,
                                                    texsurf_error *err);
 
 /**
  * As texsurf_array_write(), from a tensor whose lengths are the region's. Its strides may be
- * anything: negative, overlapping, or 0 to repeat an element.
+ * anything: negative, overlapping, or 0 to repeat an element. Keep the tensor until the work is
+ * done.
+ *
+ * @return as texsurf_array_write(); or `tensor-type`, `tensor-axes`, `tensor-shape` or
+ *         `tensor-device` for a tensor that does not suit the array
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_array_write_dlpack(texsurf_array *array,
                                                       const texsurf_region *region,
@@ -55,7 +66,12 @@ TEXSURF_API texsurf_status texsurf_array_write_dlpack(texsurf_array *array,
                                                       struct CUstream_st *stream,
                                                       texsurf_error *err);
 
-/** As texsurf_array_read(), into a tensor whose lengths are the region's. */
+/**
+ * As texsurf_array_read(), into a tensor whose lengths are the region's.
+ *
+ * @return as texsurf_array_write_dlpack(), or `stride-overlap` if elements share memory
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_array_read_dlpack(texsurf_array *array,
                                                      const texsurf_region *region,
                                                      const texsurf_dlpack *target,
@@ -63,9 +79,9 @@ TEXSURF_API texsurf_status texsurf_array_read_dlpack(texsurf_array *array,
                                                      texsurf_error *err);
 
 /**
- * As texsurf_array_write_dlpack(), for an image, from a tensor in host memory. Does not wait.
+ * As texsurf_array_write_dlpack(), for an image, from a tensor in host memory.
  *
- * @return as that call; a tensor on a GPU is refused (`tensor-device`)
+ * @return as that call, with `tensor-device` for a tensor on a GPU
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_image_write_dlpack(texsurf_image *image,
@@ -73,7 +89,12 @@ TEXSURF_API texsurf_status texsurf_image_write_dlpack(texsurf_image *image,
                                                       const texsurf_dlpack *source,
                                                       texsurf_error *err);
 
-/** As texsurf_array_read_dlpack(), likewise. @since 0.2 */
+/**
+ * As texsurf_array_read_dlpack(), for an image, into a tensor in host memory.
+ *
+ * @return as that call, with `tensor-device` for a tensor on a GPU
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_image_read_dlpack(const texsurf_image *image,
                                                      const texsurf_region *region,
                                                      const texsurf_dlpack *target,
@@ -86,6 +107,10 @@ TEXSURF_API texsurf_status texsurf_image_read_dlpack(const texsurf_image *image,
  *
  * @param slice  which z, layer or face, counted as texsurf_source::stride_z steps; else 0
  * @param loan   ends when the tensor may be freed: call its deleter from there
+ * @param out    receives the texture; drop it with texsurf_texture_release()
+ * @return ::TEXSURF_OK; `tensor-layout` or `tensor-device` for a tensor that no texture can read;
+ *         or a failure of texsurf_dlpack_get_desc() or texsurf_texture_create_pitched()
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_texture_create_dlpack(texsurf_context *context,
                                                          const texsurf_dlpack *dlpack,
@@ -95,15 +120,24 @@ TEXSURF_API texsurf_status texsurf_texture_create_dlpack(texsurf_context *contex
                                                          texsurf_texture **out, texsurf_error *err);
 
 /**
- * Fill in @p size bytes of @p source, for any other call that reads memory: an image's copies, or
- * the coordinates of a batch, whose axes are "xc". That call knows neither the tensor's lengths nor
- * its type. Elements must not overlap, and layers of faces must be evenly spaced.
+ * Fill in @p source with the tensor's memory, for any other call that reads memory, such as the
+ * coordinates of a batch, whose axes are "xc". That call knows neither the tensor's lengths nor its
+ * type.
+ *
+ * @return ::TEXSURF_OK; a failure of texsurf_dlpack_get_desc(); `stride-overlap` if elements share
+ *         memory; or `tensor-layout` if layers of faces are not evenly spaced
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_dlpack_get_source(const texsurf_dlpack *dlpack,
                                                      texsurf_source *source, size_t size,
                                                      texsurf_error *err);
 
-/** The same, for a call that writes memory. */
+/**
+ * Fill in @p target with the tensor's memory, for a call that writes memory.
+ *
+ * @return as texsurf_dlpack_get_source()
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_dlpack_get_target(const texsurf_dlpack *dlpack,
                                                      texsurf_target *target, size_t size,
                                                      texsurf_error *err);

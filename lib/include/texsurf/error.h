@@ -51,7 +51,7 @@ typedef struct texsurf_error {
     char message[992];
 } texsurf_error;
 
-/** A short name such as "context-lost", or NULL if @p status is none. */
+/** Returns a static name such as "context-lost", or NULL for an unknown status. @since 0.1 */
 TEXSURF_API const char *texsurf_status_get_name(texsurf_status status);
 
 /** Who insists on a rule. */
@@ -73,13 +73,19 @@ typedef struct texsurf_rule_info {
     const char *remedy;
 } texsurf_rule_info;
 
-/** The rule after @p rule in the table, or ::TEXSURF_RULE_NONE, which also starts the walk. */
+/**
+ * Step through the table of rules.
+ *
+ * @param rule  ::TEXSURF_RULE_NONE asks for the first
+ * @return the next rule, or ::TEXSURF_RULE_NONE after the last
+ * @since 0.1
+ */
 TEXSURF_API texsurf_rule texsurf_rule_next(texsurf_rule rule);
 
-/** The rule's id, such as "pitch-alignment", or NULL if @p rule is none. */
+/** Returns a static id such as "pitch-alignment", or NULL for an unknown rule. @since 0.1 */
 TEXSURF_API const char *texsurf_rule_get_id(texsurf_rule rule);
 
-/** Fill in @p size bytes of @p info; all but `struct_size` is zero if @p rule is none. */
+/** Fill in @p info with a row of the table, or with zeros for an unknown rule. @since 0.1 */
 TEXSURF_API void texsurf_rule_get_info(texsurf_rule rule, texsurf_rule_info *info, size_t size);
 
 TEXSURF_END_DECLS

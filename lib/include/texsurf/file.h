@@ -2,6 +2,8 @@
  * @file
  * Textures, pictures, scans and arrays in files, to and from images. Link `libtexsurf-file`.
  *
+ * These calls need no driver. They wait for the disk or the pipe, and have finished on return.
+ *
  * A failure's message names the file, the cause and, for damaged content, the byte. Whatever comes
  * from a file or its name is escaped there and in notes, so that both are safe to print.
  *
@@ -32,12 +34,26 @@ enum {
     TEXSURF_FILE_HDR = 10, /**< Radiance's. Only read. */
 };
 
-/** The name, such as "ktx2", or NULL if @p type is none. */
+/** Returns a static name such as "ktx2", or NULL for an unknown type. @since 0.1 */
 TEXSURF_API const char *texsurf_file_type_get_name(texsurf_file_type type);
+
+/**
+ * Look up a type by its name, such as "ktx2".
+ *
+ * @return ::TEXSURF_OK, or `unknown-value` with a list of the names
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_type_from_name(const char *name, texsurf_file_type *out,
                                                        texsurf_error *err);
 
-/** The type that saving to @p path gives: that of its extension, in either case. `.bin` is raw. */
+/**
+ * Find the type that saving to @p path gives: that of its extension, in upper or lower case. `.bin`
+ * is raw.
+ *
+ * @return ::TEXSURF_OK; `file-extension` if it names no type that can be written; or `file-package`
+ *         if this build lacks the type's library
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_type_from_path(const char *path, texsurf_file_type *out,
                                                        texsurf_error *err);
 
@@ -50,16 +66,20 @@ enum {
     TEXSURF_FILE_TAKES_EFFORT = 1 << 4, /**< Even with no `compression`. */
     TEXSURF_FILE_TAKES_BYTE_ORDER = 1 << 5,
     TEXSURF_FILE_TAKES_DX10 = 1 << 6,
-    TEXSURF_FILE_CAN_READ = 1 << 7, /**< In this build, as is the next. */
-    TEXSURF_FILE_CAN_WRITE = 1 << 8,
+    TEXSURF_FILE_CAN_READ = 1 << 7,  /**< In this build. */
+    TEXSURF_FILE_CAN_WRITE = 1 << 8, /**< In this build. */
     TEXSURF_FILE_TAKES_RGB = 1 << 9,
     TEXSURF_FILE_IS_ONLY_READ = 1 << 10, /**< No build writes it. */
 };
 
-/** Those bits, or 0 if @p type is none. Since 0.2. */
+/** Returns the type's `TEXSURF_FILE_` bits, or 0 for an unknown type. @since 0.2 */
 TEXSURF_API uint32_t texsurf_file_type_get_features(texsurf_file_type type);
 
-/** The name as prose spells it, such as "KTX2", or NULL if @p type is none. Since 0.2. */
+/**
+ * Returns the static name that prose uses, such as "KTX2", or NULL for an unknown type.
+ *
+ * @since 0.2
+ */
 TEXSURF_API const char *texsurf_file_type_get_title(texsurf_file_type type);
 
 /** How a file packs its texels, on top of their format. zlib is NIfTI's gzip, and EXR's ZIP. */
@@ -70,8 +90,15 @@ enum {
     TEXSURF_COMPRESSION_ZLIB = 2,
 };
 
-/** "none", "zstd" or "zlib"; NULL if @p compression is none of them. */
+/** Returns "none", "zstd" or "zlib", or NULL for an unknown compression. @since 0.1 */
 TEXSURF_API const char *texsurf_compression_get_name(texsurf_compression compression);
+
+/**
+ * Look up a compression by its name, in upper or lower case.
+ *
+ * @return ::TEXSURF_OK or `unknown-value`
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_compression_from_name(const char *name, texsurf_compression *out,
                                                          texsurf_error *err);
 
@@ -143,19 +170,35 @@ typedef struct texsurf_load_options {
 /**
  * Read a file, with all its levels, layers, faces and metadata, into a new image. Values are kept
  * as stored; channels are put in RGBA order, and RGB gains an opaque alpha.
+ *
+ * @param options  NULL takes the file at its word
+ * @param out      receives the image; drop it with texsurf_image_release()
+ * @return ::TEXSURF_OK; ::TEXSURF_E_IO if the file cannot be read; ::TEXSURF_E_BAD_FILE if it is
+ *         damaged or of no known type; ::TEXSURF_E_UNSUPPORTED for content that no image, or not
+ *         this build, can take; `file-desc` if it contradicts `desc`; or `file-limit` past
+ *         `max_bytes`
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_file_load(const char *path, const texsurf_load_options *options,
                                              texsurf_image **out, texsurf_error *err);
 
-/** As texsurf_file_load(), from @p size bytes at @p data. */
+/**
+ * Read a file from @p size bytes at @p data, which are not kept.
+ *
+ * @return as texsurf_file_load(), whose other parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_load_memory(const void *data, size_t size,
                                                     const texsurf_load_options *options,
                                                     texsurf_image **out, texsurf_error *err);
 
 /**
- * As texsurf_file_load(), from the position of @p fd, which may be a pipe. It stays open, and after
- * success stands just past the file, where the next may start. For raw data of under 16 bytes in a
- * pipe, that needs the `type` to be named.
+ * Read a file from the position of @p fd, which may be a pipe. It stays open, and after success
+ * stands just past the file, where the next may start. For raw data of under 16 bytes in a pipe,
+ * that needs the `type` to be named.
+ *
+ * @return as texsurf_file_load(), whose other parameters it shares
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_file_load_fd(int fd, const texsurf_load_options *options,
                                                 texsurf_image **out, texsurf_error *err);
@@ -167,6 +210,10 @@ TEXSURF_API texsurf_status texsurf_file_load_fd(int fd, const texsurf_load_optio
  * "z-1.5" before "z0.25". Names of faces, such as "posx" or "right", go +X -X +Y -Y +Z -Z. The
  * shape in @p options names the result; without one it is `2d-layered`, or `1d-layered` or
  * `cube-layered` for 1D files or cubes. The metadata is the first file's.
+ *
+ * @param out  receives the image; drop it with texsurf_image_release()
+ * @return as texsurf_file_load(), or `file-stack` if the files do not fit together
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_file_load_stack(const char *const *paths, size_t count,
                                                    const texsurf_load_options *options,
@@ -176,22 +223,37 @@ TEXSURF_API texsurf_status texsurf_file_load_stack(const char *const *paths, siz
 typedef struct texsurf_file texsurf_file;
 
 /**
- * Read the headers alone. The `report` and `user` of @p options must outlive the file, since
- * texsurf_file_read() uses them too. That call, not this one, applies `max_bytes`.
+ * Read and check a file's headers alone. texsurf_file_read() then reads the texels.
+ *
+ * @param options  may be NULL. Its `report` and `user` must outlive the file, since the read uses
+ *                 them too
+ * @param out      receives the file; close it with texsurf_file_release()
+ * @return as texsurf_file_load(), except that `max_bytes` applies only to the read
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_file_open(const char *path, const texsurf_load_options *options,
                                              texsurf_file **out, texsurf_error *err);
 
-/** As texsurf_file_open(). @p data must outlive the file. */
+/**
+ * Open a file that lies in @p size bytes at @p data, which must outlive it.
+ *
+ * @return as texsurf_file_open(), whose other parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_open_memory(const void *data, size_t size,
                                                     const texsurf_load_options *options,
                                                     texsurf_file **out, texsurf_error *err);
 
-/** As texsurf_file_open(). @p fd must outlive the file, and stays open. */
+/**
+ * Open a file at the position of @p fd, which must outlive it and stays yours to close.
+ *
+ * @return as texsurf_file_open(), whose other parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_open_fd(int fd, const texsurf_load_options *options,
                                                 texsurf_file **out, texsurf_error *err);
 
-/** Close @p file, which may be NULL. Images read from it live on. */
+/** Close the file. Images that were read from it live on. @since 0.1 */
 TEXSURF_API void texsurf_file_release(texsurf_file *file);
 
 /** What the headers say beyond the descriptor. */
@@ -212,40 +274,64 @@ typedef struct texsurf_file_info {
     uint32_t reserved;
 } texsurf_file_info;
 
-/** Fill in @p size bytes of @p info. */
+/** Fill in @p info with what the headers say beyond the descriptor. @since 0.1 */
 TEXSURF_API void texsurf_file_get_info(const texsurf_file *file, texsurf_file_info *info,
                                        size_t size);
 
-/** Fill in @p size bytes of @p desc with the descriptor that the image will have. */
+/** Fill in @p desc with the descriptor that the image will have. @since 0.1 */
 TEXSURF_API void texsurf_file_get_desc(const texsurf_file *file, texsurf_array_desc *desc,
                                        size_t size);
 
-/** As texsurf_image_get_metadata_key(). Keys are the file's bytes: escape them to show them. */
+/**
+ * Get a key of the metadata. Keys are the file's own bytes, so pass them through
+ * texsurf_file_escape() before you show them.
+ *
+ * @return the key at @p index in sorted order, or NULL past the last
+ * @since 0.1
+ */
 TEXSURF_API const char *texsurf_file_get_metadata_key(const texsurf_file *file, size_t index);
 
-/** As texsurf_image_get_metadata(). KTX2's text values count their closing NUL in @p size. */
+/**
+ * Get a value of the metadata. KTX2's text values count their closing NUL in @p size.
+ *
+ * @return as texsurf_image_get_metadata(): the value, which the file owns, or NULL
+ * @since 0.1
+ */
 TEXSURF_API const void *texsurf_file_get_metadata(const texsurf_file *file, const char *key,
                                                   size_t *size);
 
 /**
- * Narrow @p file to one of its levels. Its descriptor and metadata become the part's, and
- * texsurf_file_read() reads, and counts against `max_bytes`, that part alone. Compressed data is
- * unpacked as far as the part; an NPY array in Fortran order, and a picture named as 1D layers,
- * are read whole. This call reads nothing. Fails with `TEXSURF_RULE_LEVEL_RANGE` past the last.
- * Since 0.2.
+ * Narrow @p file to one of its levels, without reading anything. Its descriptor and metadata become
+ * the part's, and texsurf_file_read() then reads that part alone, and counts only that against
+ * `max_bytes`.
+ *
+ * Compressed data is unpacked as far as the part. An NPY array in Fortran order, and a picture
+ * named as 1D layers, are read whole.
+ *
+ * @return ::TEXSURF_OK, or `level-range` past the last
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_file_select_level(texsurf_file *file, uint32_t level,
                                                      texsurf_error *err);
 
 /**
- * The same for piece @p index of the slowest axis: a volume of a series, or else the layer, face or
- * slice that texsurf_image_unstack() would give. Each call narrows what the last one left. Fails
- * with `TEXSURF_RULE_LAYER_RANGE` past the last. Since 0.2.
+ * Narrow @p file, as texsurf_file_select_level() does, to piece @p index of its slowest axis. That
+ * is a volume of a series, or else the layer, face or slice that texsurf_image_unstack() would
+ * give. Each call narrows what the last one left.
+ *
+ * @return ::TEXSURF_OK, or `layer-range` past the last
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_file_select_piece(texsurf_file *file, uint32_t index,
                                                      texsurf_error *err);
 
-/** Read the texels into a new image, and move a descriptor past them. A pipe can be read once. */
+/**
+ * Read the texels into a new image. A file that was opened by descriptor leaves it just past them.
+ *
+ * @param out  receives the image; drop it with texsurf_image_release()
+ * @return as texsurf_file_load(), or `file-seek` for a second read of a pipe
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out,
                                              texsurf_error *err);
 
@@ -293,25 +379,42 @@ typedef struct texsurf_save_options {
  * float32. PNG holds one 1D or 2D level of unsigned 8 or 16 bits as it is, and shows any other
  * image as a sheet; for a value range of your own, make the sheet first. TIFF, NIfTI and OpenEXR
  * hold layers, faces and slices, and convert a format that they lack by value, with a note.
+ *
+ * @param options  may be NULL if the extension of @p path names the type
+ * @return ::TEXSURF_OK; ::TEXSURF_E_IO if the file cannot be written; a failure of
+ *         texsurf_file_type_from_path(); `conflicting-fields` for an option that the type does not
+ *         take; or `file-format` or `file-shape` for an image that it cannot hold
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_file_save(const texsurf_image *image, const char *path,
                                              const texsurf_save_options *options,
                                              texsurf_error *err);
 
-/** As texsurf_file_save(), into new memory for texsurf_file_free(). `type` is required. */
+/**
+ * Write an image into new memory, as texsurf_file_save() would write it to a file.
+ *
+ * @param options  must give the `type`
+ * @param data     receives the bytes, or NULL on failure; free them with texsurf_file_free()
+ * @param size     receives their count
+ * @return as texsurf_file_save()
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_save_memory(const texsurf_image *image,
                                                     const texsurf_save_options *options,
                                                     void **data, size_t *size, texsurf_error *err);
 
 /**
- * As texsurf_file_save(), to @p fd, which may be a pipe and stays open. `type` is required. A pipe
- * without a reader gives ::TEXSURF_E_IO, and no signal.
+ * Write an image to @p fd, which may be a pipe and stays open.
+ *
+ * @param options  must give the `type`
+ * @return as texsurf_file_save(). A pipe without a reader gives ::TEXSURF_E_IO, and no signal
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_file_save_fd(const texsurf_image *image, int fd,
                                                 const texsurf_save_options *options,
                                                 texsurf_error *err);
 
-/** Free memory that a call in this header gave you. NULL is fine. */
+/** Free memory that a call in this header gave you. It accepts NULL. @since 0.1 */
 TEXSURF_API void texsurf_file_free(void *data);
 
 enum {
@@ -349,33 +452,62 @@ enum {
 };
 
 /**
- * Read an NPY or NPZ file of any byte and axis order, and fill in @p size bytes of @p tensor. Give
- * its `data` to texsurf_file_free(). Of @p options, what describes images or raw data must be 0.
+ * Read the numbers of an NPY or NPZ file, of any byte and axis order.
+ *
+ * @param flags    `TEXSURF_TENSOR_` bits
+ * @param options  may be NULL. Fields that describe images or raw data must be 0
+ * @param tensor   is filled in; free its `data` with texsurf_file_free()
+ * @return as texsurf_file_load(); `file-array` if an NPZ file's array is not named or not there; or
+ *         `file-text` for text that is no table
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_file_load_tensor(const char *path, uint32_t flags,
                                                     const texsurf_load_options *options,
                                                     texsurf_tensor *tensor, size_t size,
                                                     texsurf_error *err);
 
-/** As texsurf_file_load_tensor(), from the position of @p fd. */
+/**
+ * Read numbers from the position of @p fd, which stays open.
+ *
+ * @return as texsurf_file_load_tensor(), whose other parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_load_tensor_fd(int fd, uint32_t flags,
                                                        const texsurf_load_options *options,
                                                        texsurf_tensor *tensor, size_t size,
                                                        texsurf_error *err);
 
-/** As texsurf_file_load_tensor(), from @p data_size bytes at @p data. Since 0.2. */
+/**
+ * Read numbers from @p data_size bytes at @p data, which are not kept.
+ *
+ * @return as texsurf_file_load_tensor(), whose other parameters it shares
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_file_load_tensor_memory(const void *data, size_t data_size,
                                                            uint32_t flags,
                                                            const texsurf_load_options *options,
                                                            texsurf_tensor *tensor, size_t size,
                                                            texsurf_error *err);
 
-/** Write @p tensor as NPY, with exactly its axes, raw or CSV. Otherwise as texsurf_file_save(). */
+/**
+ * Write @p tensor as NPY with exactly its axes, as raw data or as CSV. The file appears whole or
+ * not at all.
+ *
+ * @return as texsurf_file_save(), or `memory-bounds` if the tensor's `size` is too small for its
+ *         axes
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_save_tensor(const texsurf_tensor *tensor, const char *path,
                                                     const texsurf_save_options *options,
                                                     texsurf_error *err);
 
-/** As texsurf_file_save_tensor(), to @p fd. `type` is required. */
+/**
+ * Write @p tensor to @p fd, which may be a pipe and stays open.
+ *
+ * @param options  must give the `type`, or ::TEXSURF_SAVE_CSV
+ * @return as texsurf_file_save_tensor()
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_file_save_tensor_fd(const texsurf_tensor *tensor, int fd,
                                                        const texsurf_save_options *options,
                                                        texsurf_error *err);
@@ -383,8 +515,11 @@ TEXSURF_API texsurf_status texsurf_file_save_tensor_fd(const texsurf_tensor *ten
 /**
  * Make @p size bytes of a name or of metadata safe for a terminal and valid as UTF-8. Control
  * characters, marks that reorder text and bytes that are not UTF-8 become `\xNN`; a backslash is
- * doubled. As snprintf() does, this writes what fits, ends it with a NUL, and returns the length
- * of the whole, which is at most four times @p size.
+ * doubled.
+ *
+ * @param out  receives what fits in @p out_size bytes, with a closing NUL
+ * @return the length of the whole, as from snprintf(). It is at most four times @p size
+ * @since 0.1
  */
 TEXSURF_API size_t texsurf_file_escape(const void *text, size_t size, char *out, size_t out_size);
 

@@ -92,30 +92,43 @@ typedef struct texsurf_format_info {
     uint32_t srgb; /**< 1 if red, green and blue are stored as sRGB. */
 } texsurf_format_info;
 
-/** The name, such as "rgba8-srgb", or NULL if @p format is none. */
+/** Returns a static name such as "rgba8-srgb", or NULL for an unknown format. @since 0.1 */
 TEXSURF_API const char *texsurf_format_get_name(texsurf_format format);
 
-/** Fill in @p size bytes of @p info; all but `struct_size` is zero if @p format is none. */
+/** Fill in @p info with a row of the table, or with zeros for an unknown format. @since 0.1 */
 TEXSURF_API void texsurf_format_get_info(texsurf_format format, texsurf_format_info *info,
                                          size_t size);
 
 /**
- * Look a format up by name, in any case: ours, or since 0.2 Vulkan's, DXGI's or NumPy's, such as
- * "R8G8B8A8_UNORM" or "float32". For a near miss, such as "rgb8", the error says what to use.
+ * Look up a format by name, in upper or lower case. Beside the library's own names, 0.2 and later
+ * take Vulkan's, DXGI's and NumPy's, such as "R8G8B8A8_UNORM" or "float32".
+ *
+ * @return ::TEXSURF_OK, or ::TEXSURF_E_INVALID. For a near miss, such as "rgb8", the message says
+ *         what to use
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_format_from_name(const char *name, texsurf_format *out,
                                                     texsurf_error *err);
 
 /**
- * The same, where a type of NumPy's gets @p channels channels in place of one, or 4 for 3. It means
- * what it does in an NPY file: "uint16" is unorm, and "int16" is snorm. Since 0.2.
+ * Look up a format by name, where a type of NumPy's means what it does in an NPY file: "uint16" is
+ * unorm, and "int16" is snorm.
+ *
+ * @param channels  how many such a type gets in place of one; 3 becomes 4
+ * @return as texsurf_format_from_name()
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_format_from_name_and_channels(const char *name,
                                                                  uint32_t channels,
                                                                  texsurf_format *out,
                                                                  texsurf_error *err);
 
-/** Find the plain, non-sRGB format that has @p channels channels of @p channel_bits bits. */
+/**
+ * Find the plain, non-sRGB format that has @p channels channels of @p channel_bits bits.
+ *
+ * @return ::TEXSURF_OK; or `channel-count`, `normalized-32` or `format` if there is none
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_format_find(uint32_t channels, uint32_t channel_bits,
                                                texsurf_number number, texsurf_format *out,
                                                texsurf_error *err);

@@ -59,13 +59,13 @@ typedef struct texsurf_mapping {
 } texsurf_mapping;
 
 /**
- * Work out the matrix and the target's size, and fill in @p size bytes of @p mapping. Quarter turns
- * are exact. A size that `scale` gives is rounded, and the factor adjusted to it, as SciPy's `zoom`
- * does with `grid_mode`.
+ * Fill in @p mapping with the matrix and the target's size. Quarter turns are exact. A size that
+ * `scale` gives is rounded, and the factor adjusted to it, as SciPy's `zoom` does with `grid_mode`.
  *
  * @param source  of any shape but a cube; its level 0 is what is resampled
  * @return ::TEXSURF_OK, or ::TEXSURF_E_INVALID for numbers that do not suit the source, or that
  *         conflict
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_transform_resolve(const texsurf_transform *transform,
                                                      const texsurf_array_desc *source,
@@ -91,7 +91,8 @@ typedef struct texsurf_vectors {
  * @param points  each has a number for every axis of @p shape, and one for its layer if it has any
  * @param shape   of the source, which is no cube
  * @param coords  receives as many floats as @p points has, and may be their memory unless planar
- * @return ::TEXSURF_OK or ::TEXSURF_E_INVALID
+ * @return ::TEXSURF_OK, or ::TEXSURF_E_INVALID for a cube or an unknown convention
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_coords_from_points(const texsurf_vectors *points,
                                                       texsurf_shape shape, float *coords,
@@ -105,7 +106,9 @@ TEXSURF_API texsurf_status texsurf_coords_from_points(const texsurf_vectors *poi
  *                every layer; or for each texel of all the layers. Each has a number for every axis
  * @param source  gives the shape and the layers
  * @param coords  receives a row for each texel of every layer: the axes, then any layer
- * @return ::TEXSURF_OK or ::TEXSURF_E_INVALID
+ * @return ::TEXSURF_OK, or ::TEXSURF_E_INVALID if @p field, @p source and @p mapping do not fit
+ *         together
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_coords_from_displacements(const texsurf_vectors *field,
                                                              const texsurf_array_desc *source,

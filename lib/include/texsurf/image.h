@@ -1,6 +1,7 @@
 /**
  * @file
- * Images: arrays' twins in host memory, whose calls give the GPU's results and need no driver.
+ * Images: the twins of arrays in host memory. Their calls run on the CPU, give the GPU's results,
+ * need no driver, and have finished when they return.
  */
 #ifndef TEXSURF_IMAGE_H
 #define TEXSURF_IMAGE_H
@@ -17,117 +18,215 @@ TEXSURF_BEGIN_DECLS
  */
 typedef struct texsurf_image texsurf_image;
 
-/** Allocate an image whose bits are all zero. No device's limits apply. */
+/**
+ * Allocate an image whose bits are all zero. No device's limits apply.
+ *
+ * @param out  receives the image; drop it with texsurf_image_release()
+ * @return ::TEXSURF_OK, a failure of texsurf_array_desc_resolve(), or ::TEXSURF_E_NOMEM
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_create(const texsurf_array_desc *desc, texsurf_image **out,
                                                 texsurf_error *err);
 
 /**
- * Borrow @p size bytes at @p data, aligned for the format's channels, as an image. The loan ends at
- * the last release, which waits for no stream: if @p data is pinned, wait for its copies first.
+ * Borrow @p size bytes at @p data as an image. The loan ends at the last release, which waits for
+ * no stream: if @p data is pinned, wait for its copies first.
+ *
+ * @param out  receives the image; drop it with texsurf_image_release()
+ * @return ::TEXSURF_OK; a failure of texsurf_array_desc_resolve(); `memory-bounds` if @p size is
+ *         too small; or `image-alignment` if @p data is not aligned for the format's channels
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_image_wrap(const texsurf_array_desc *desc, void *data,
                                               uint64_t size, const texsurf_loan *loan,
                                               texsurf_image **out, texsurf_error *err);
 
-/** Copy the levels and layers of @p view, with the metadata, into a new image. NULL is all. */
+/**
+ * Copy some levels and layers, with the metadata, into a new image.
+ *
+ * @param view  NULL is all of them
+ * @param out   receives the image; drop it with texsurf_image_release()
+ * @return ::TEXSURF_OK; `level-range` or `layer-range` for what the image lacks; or `view-size` for
+ *         a format of another size
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_extract(const texsurf_image *image,
                                                  const texsurf_view *view, texsurf_image **out,
                                                  texsurf_error *err);
 
 /**
- * Copy piece @p index of the slowest axis, with the metadata, into a new image without that axis:
- * a layer of a layered shape, a face of a cube, or a slice of a volume's level 0. A 1D or 2D image
- * is its own piece 0. Fails with `TEXSURF_RULE_LAYER_RANGE` past the last. Since 0.2.
+ * Copy piece @p index of the slowest axis, with the metadata, into a new image without that axis: a
+ * layer of a layered shape, a face of a cube, or a slice of a volume's level 0. A 1D or 2D image is
+ * its own piece 0.
+ *
+ * @param out  receives the image; drop it with texsurf_image_release()
+ * @return ::TEXSURF_OK, or `layer-range` past the last
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_image_unstack(const texsurf_image *image, uint32_t index,
                                                  texsurf_image **out, texsurf_error *err);
 
 /**
- * Copy an image, with its metadata, into one of @p levels levels, which may be
- * ::TEXSURF_LEVELS_ALL. Levels that it gains are zero until texsurf_image_generate_mips().
+ * Copy an image, with its metadata, into one that has more or fewer levels. Levels that it gains
+ * are zero until texsurf_image_generate_mips().
+ *
+ * @param levels  a count, or ::TEXSURF_LEVELS_ALL
+ * @param out     receives the image; drop it with texsurf_image_release()
+ * @return ::TEXSURF_OK, or `level-count` for more levels than the size has
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_image_with_levels(const texsurf_image *image, uint32_t levels,
                                                      texsurf_image **out, texsurf_error *err);
 
 /**
- * As texsurf_image_with_levels(), but the result replaces your reference at @p image, which is
- * unchanged on failure. If that is the only one and the memory is the library's, the memory is
- * resized, so that a large image is never held twice. Pointers to its texels are void afterwards.
- * Since 0.2.
+ * As texsurf_image_with_levels(), but the result replaces your reference at @p image. If that is
+ * the only one and the memory is the library's, the memory is resized, so that a large image is
+ * never held twice. Pointers to its texels are invalid afterwards.
+ *
+ * @return as that call. On failure @p image is unchanged
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_image_change_levels(texsurf_image **image, uint32_t levels,
                                                        texsurf_error *err);
 
+/** Add a reference. Returns @p image. @since 0.1 */
 TEXSURF_API texsurf_image *texsurf_image_retain(texsurf_image *image);
+
+/** Drop a reference. The last one frees the texels, or ends their loan, at once. @since 0.1 */
 TEXSURF_API void texsurf_image_release(texsurf_image *image);
 
-/** Fill in @p size bytes of @p desc, with its defaults spelled out. */
+/** Fill in @p desc, with its defaults spelled out. @since 0.1 */
 TEXSURF_API void texsurf_image_get_desc(const texsurf_image *image, texsurf_array_desc *desc,
                                         size_t size);
 
-/** The first texel of a level, which smaller levels follow; NULL past the last. */
+/**
+ * Returns the first texel of a level, which smaller levels follow, or NULL past the last. You may
+ * read and write through it.
+ *
+ * @since 0.1
+ */
 TEXSURF_API void *texsurf_image_get_data(const texsurf_image *image, uint32_t level);
 
-/** The bytes of all levels. */
+/** Returns the bytes of all levels together. @since 0.1 */
 TEXSURF_API uint64_t texsurf_image_get_size(const texsurf_image *image);
 
-/** Keep a copy of @p size bytes under @p key, such as "KTXorientation". NULL removes the key. */
+/**
+ * Keep a copy of @p size bytes under @p key, such as "KTXorientation".
+ *
+ * @param value  NULL removes the key
+ * @return ::TEXSURF_OK, or `metadata-key` for an empty key
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_set_metadata(texsurf_image *image, const char *key,
                                                       const void *value, size_t size,
                                                       texsurf_error *err);
 
-/** Set each key of @p source in @p target too. If memory runs out, only some are. Since 0.2. */
+/**
+ * Give @p target each key of @p source, with its value.
+ *
+ * @return ::TEXSURF_OK; or ::TEXSURF_E_NOMEM, after which only some are set
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_image_copy_metadata(texsurf_image *target,
                                                        const texsurf_image *source,
                                                        texsurf_error *err);
 
-/** The key at @p index, in sorted order; NULL past the last. Valid until the metadata changes. */
+/**
+ * Returns the key at @p index in sorted order, or NULL past the last. It is valid until the
+ * metadata changes.
+ *
+ * @since 0.1
+ */
 TEXSURF_API const char *texsurf_image_get_metadata_key(const texsurf_image *image, size_t index);
 
-/** The value of @p key, or NULL. A NUL follows its bytes, whose count goes to @p size if given. */
+/**
+ * Get a value of the metadata. A NUL follows its bytes, so text can be used as it is.
+ *
+ * @param size  receives the count of bytes without that NUL; may be NULL
+ * @return the value, valid until the metadata changes; or NULL if there is no such key
+ * @since 0.1
+ */
 TEXSURF_API const void *texsurf_image_get_metadata(const texsurf_image *image, const char *key,
                                                    size_t *size);
 
 /**
- * Whether the image says where it lies in the world, as a NIfTI scan does. If so, @p affine
- * receives 3x4 numbers, row by row, that take the indices x, y, z and 1 of a texel of level 0 to
- * the place of its centre. They are the metadata `texsurf.affine`. A copy of a level or a slice
- * gets its own. Since 0.2.
+ * Ask where the image lies in the world, as a NIfTI scan tells. This is the metadata
+ * `texsurf.affine`. A copy of a level or a slice gets its own.
+ *
+ * @param affine  receives 3x4 numbers, row by row, that take the indices x, y, z and 1 of a texel
+ *                of level 0 to the place of its centre
+ * @return 1; or 0 if the image does not say, and then @p affine is unchanged
+ * @since 0.2
  */
 TEXSURF_API int texsurf_image_get_affine(const texsurf_image *image, double affine[12]);
 
-/** Set those numbers, or remove them for NULL. Fails only for lack of memory. Since 0.2. */
+/**
+ * Set the numbers that texsurf_image_get_affine() gives.
+ *
+ * @param affine  NULL removes them
+ * @return ::TEXSURF_OK or ::TEXSURF_E_NOMEM
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_image_set_affine(texsurf_image *image, const double affine[12],
                                                     texsurf_error *err);
 
-/** As texsurf_array_write(). */
+/**
+ * Copy host memory into a region.
+ *
+ * @return as texsurf_array_write(), whose parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_write(texsurf_image *image, const texsurf_region *region,
                                                const texsurf_source *source, texsurf_error *err);
 
-/** As texsurf_array_read(). */
+/**
+ * Copy a region into host memory.
+ *
+ * @return as texsurf_array_read(), whose parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_read(const texsurf_image *image,
                                               const texsurf_region *region,
                                               const texsurf_target *target, texsurf_error *err);
 
-/** As texsurf_array_copy(). */
+/**
+ * Copy the bits of a region of @p source into @p target.
+ *
+ * @return as texsurf_array_copy(), whose parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_copy(texsurf_image *target,
                                               const texsurf_region *target_region,
                                               const texsurf_image *source,
                                               const texsurf_region *source_region,
                                               texsurf_error *err);
 
-/** As texsurf_array_clear(). */
+/**
+ * Fill a region with one value.
+ *
+ * @return as texsurf_array_clear(), whose parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_clear(texsurf_image *image, const texsurf_region *region,
                                                const double value[4], texsurf_error *err);
 
-/** As texsurf_array_generate_mips(), to the bit. */
+/**
+ * Build smaller levels from a larger one, with the bits that a GPU gives.
+ *
+ * @return as texsurf_array_generate_mips(), whose parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_generate_mips(texsurf_image *image,
                                                        const texsurf_mips *mips,
                                                        texsurf_error *err);
 
 /**
- * As texsurf_texture_sample() on a texture made with @p sampler and @p view. What the CPU cannot
- * predict, such as anisotropy with the trilinear shortcut, is refused.
+ * Sample at many coordinates, with the results of texsurf_texture_sample() on a texture that was
+ * made with @p sampler and @p view.
+ *
+ * @return as those two calls; or `not-modelled` for what the CPU cannot predict, such as anisotropy
+ *         with the trilinear shortcut
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_image_sample(const texsurf_image *image,
                                                 const texsurf_sampler *sampler,
@@ -142,6 +241,8 @@ TEXSURF_API texsurf_status texsurf_image_sample(const texsurf_image *image,
  *
  * @param batch  says what is fetched; its count is not read, and NULL is a plain sample
  * @param row    one row of coordinates, as ::texsurf_batch describes
+ * @return as texsurf_image_sample()
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_image_explain_sample(
     const texsurf_image *image, const texsurf_sampler *sampler, const texsurf_view *view,
@@ -161,9 +262,11 @@ typedef struct texsurf_watcher {
 } texsurf_watcher;
 
 /**
- * Have @p watcher told of the work that this thread asks for from now on, and on this thread. It is
- * not copied, so keep it until you replace it; NULL ends the watch. Fails only for lack of memory,
- * or without an `advance`. Since 0.2.
+ * Have @p watcher told, on this thread, of the work that this thread asks for from now on.
+ *
+ * @param watcher  is not copied, so keep it until you replace it. NULL ends the watch
+ * @return ::TEXSURF_OK, or `null-arg` if it has no `advance`
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_watch_work(const texsurf_watcher *watcher, texsurf_error *err);
 

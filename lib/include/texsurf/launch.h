@@ -59,57 +59,84 @@ typedef struct texsurf_arg {
     uint64_t size;
 } texsurf_arg;
 
-/** @name Objects
- * NULL gives a null handle or pointer.
- * @{ */
+/** Returns a texture as an argument. NULL gives a null handle. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_texture(const texsurf_texture *texture);
+
+/** Returns a surface as an argument. NULL gives a null handle. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_surface(const texsurf_surface *surface);
+
+/** Returns a pointer to a buffer's start as an argument. NULL gives a null pointer. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_buffer(const texsurf_buffer *buffer);
-/** A pointer @p offset bytes into @p buffer. */
+
+/** Returns a pointer @p offset bytes into @p buffer, which the launch checks. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_buffer_at(const texsurf_buffer *buffer, uint64_t offset);
-/** @} */
 
 /**
- * A `CUtexObject` or `CUsurfObject`. To check it, each launch asks the driver what it is. One that
- * the driver does not know is refused, so pass 0 for a handle that is not used.
+ * Returns a `CUtexObject` or `CUsurfObject` as an argument. To check it, each launch asks the
+ * driver what it is. One that the driver does not know is refused, so pass 0 for a handle that is
+ * not used.
+ *
+ * @since 0.1
  */
 TEXSURF_API texsurf_arg texsurf_arg_handle(uint64_t handle);
 
-/** A `CUdeviceptr`, which is taken on trust. */
+/** Returns a `CUdeviceptr` as an argument. The address is not checked. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_pointer(uint64_t address);
 
 /**
- * A struct, or a value of any other type, which is read during the launch call. Handles in it are
- * checked as texsurf_arg_handle()'s are, so zero those that are unused.
+ * Returns a struct, or a value of any other type, as an argument. @p data is read during the launch
+ * call, so keep it until then. Handles in it are checked as texsurf_arg_handle()'s are, so zero
+ * those that are unused.
+ *
+ * @since 0.1
  */
 TEXSURF_API texsurf_arg texsurf_arg_bytes(const void *data, size_t size);
 
-/** @name Numbers
- * Those of under 32 bits are since 0.2. A `bool` is one byte, which is 1 unless @p value is 0.
- * @{ */
+/** Returns a `bool` argument: one byte, which is 1 unless @p value is 0. @since 0.2 */
 TEXSURF_API texsurf_arg texsurf_arg_bool(uint32_t value);
+
+/** Returns a `signed char` argument. @since 0.2 */
 TEXSURF_API texsurf_arg texsurf_arg_i8(int8_t value);
+
+/** Returns an `unsigned char` argument. @since 0.2 */
 TEXSURF_API texsurf_arg texsurf_arg_u8(uint8_t value);
+
+/** Returns a `short` argument. @since 0.2 */
 TEXSURF_API texsurf_arg texsurf_arg_i16(int16_t value);
+
+/** Returns an `unsigned short` argument. @since 0.2 */
 TEXSURF_API texsurf_arg texsurf_arg_u16(uint16_t value);
-/** A `__half`, rounded to the nearest. */
+
+/** Returns a `__half` argument, which is @p value rounded to the nearest. @since 0.2 */
 TEXSURF_API texsurf_arg texsurf_arg_f16(float value);
+
+/** Returns an `int` argument. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_i32(int32_t value);
+
+/** Returns an `unsigned` argument. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_u32(uint32_t value);
+
+/** Returns a `long long` argument. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_i64(int64_t value);
+
+/** Returns an `unsigned long long` argument. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_u64(uint64_t value);
+
+/** Returns a `float` argument. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_f32(float value);
+
+/** Returns a `double` argument. @since 0.1 */
 TEXSURF_API texsurf_arg texsurf_arg_f64(double value);
-/** @} */
 
 /**
- * The same argument, with one check left out: for a kernel that breaks a rule on purpose, such as
- * one that fetches floats from an integer texture and uses their bits. All other checks still
- * hold, on this argument too. Nest calls to waive several. Does not wait. Since 0.2.
+ * Returns the same argument with one check left out. This is for a kernel that breaks a rule on
+ * purpose, such as one that fetches floats from an integer texture and uses their bits. All other
+ * checks still hold, on this argument too. Nest calls to waive several.
  *
  * @param arg   of any kind; for a struct, the waiver covers each handle in it
  * @param rule  `TEXSURF_RULE_ARG_` and one of `KIND`, `SHAPE`, `COORDINATES`, `RESULT_TYPE`,
  *              `ALIAS`, `HANDLE`, `WIDTH` and `NUMBER_TYPE`; with any other, the launch is refused
+ * @since 0.2
  */
 TEXSURF_API texsurf_arg texsurf_arg_waive(texsurf_arg arg, texsurf_rule rule);
 
@@ -132,15 +159,23 @@ typedef struct texsurf_stand_in {
 
 #define TEXSURF_STAND_IN(...) TEXSURF_STRUCT(texsurf_stand_in, __VA_ARGS__)
 
-/** An argument that can be checked but not launched. @p stand_in is read during the check. */
+/**
+ * Returns an argument that can be checked but not launched. @p stand_in is read during the check,
+ * so keep it until then.
+ *
+ * @since 0.1
+ */
 TEXSURF_API texsurf_arg texsurf_arg_stand_in(const texsurf_stand_in *stand_in);
 
 /**
- * Check a launch as far as that needs no driver, in the manner of texsurf/check.h. The report also
- * gets notes on what is allowed but seldom meant, such as an integer for a float parameter.
+ * Check a launch as far as that needs no driver, in the manner of check.h. The report also gets
+ * notes on what is allowed but seldom meant, such as an integer for a float parameter.
  *
  * @param profile  NULL is the built-in one
  * @param launch   NULL checks the arguments alone
+ * @return ::TEXSURF_OK; a failure of the shape, such as `launch-block` or `launch-grid`; or one of
+ *         an argument, such as `arg-count`, `arg-size`, `arg-kind` or `arg-shape`
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_check_launch(const texsurf_profile *profile,
                                                 const texsurf_signature *signature,

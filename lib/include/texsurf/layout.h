@@ -23,8 +23,15 @@ enum {
     TEXSURF_SHAPE_CUBE_LAYERED = 7,
 };
 
-/** The name, such as "2d-layered", or NULL if @p shape is none. */
+/** Returns a static name such as "2d-layered", or NULL for an unknown shape. @since 0.1 */
 TEXSURF_API const char *texsurf_shape_get_name(texsurf_shape shape);
+
+/**
+ * Look up a shape by its name, in lower case.
+ *
+ * @return ::TEXSURF_OK, or `shape` with a list of the names
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_shape_from_name(const char *name, texsurf_shape *out,
                                                    texsurf_error *err);
 
@@ -60,17 +67,23 @@ typedef struct texsurf_array_desc {
 #define TEXSURF_ARRAY_DESC(...) TEXSURF_STRUCT(texsurf_array_desc, __VA_ARGS__)
 
 /**
- * Check @p desc by the rules that hold on any device, and fill in @p size bytes of @p out with its
- * defaults spelled out: an unused size is 1, and `levels` is a count. @p out may be @p desc.
+ * Check @p desc by the rules that hold on any device, and spell out its defaults.
+ *
+ * @param out  is filled in, with 1 for an unused size and a count in `levels`. It may be @p desc
+ * @return ::TEXSURF_OK, or a failure such as `shape`, `format`, `size-zero`, `unused-axis`,
+ *         `cube-square` or `level-count`
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_array_desc_resolve(const texsurf_array_desc *desc,
                                                       texsurf_array_desc *out, size_t size,
                                                       texsurf_error *err);
 
 /**
- * Say what @p desc describes, such as "2d-layered 640x480 rgba8, 3 layers, 10 levels", in at most
- * @p size bytes with their NUL; 128 always suffice. Returns @p text, which is empty if @p desc
- * cannot be resolved. Since 0.2.
+ * Say what @p desc describes, such as "2d-layered 640x480 rgba8, 3 layers, 10 levels".
+ *
+ * @param text  receives at most @p size bytes with their NUL; 128 always suffice
+ * @return @p text, which is empty if @p desc is invalid
+ * @since 0.2
  */
 TEXSURF_API char *texsurf_array_desc_to_text(const texsurf_array_desc *desc, char *text,
                                              size_t size);
@@ -92,7 +105,12 @@ typedef struct texsurf_level_info {
     uint64_t offset;      /**< The bytes of all larger levels. */
 } texsurf_level_info;
 
-/** Fill in @p size bytes of @p info for one level of @p desc. */
+/**
+ * Fill in @p info with the size of one level of @p desc, and its place in an image.
+ *
+ * @return ::TEXSURF_OK, a failure of texsurf_array_desc_resolve(), or `level-range` past the last
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_array_desc_get_level(const texsurf_array_desc *desc,
                                                         uint32_t level, texsurf_level_info *info,
                                                         size_t size, texsurf_error *err);
@@ -129,7 +147,7 @@ enum {
     TEXSURF_REDUCTION_MEAN = 0, /**< Weighted by area, and in linear light for sRGB. */
     /** Of every texel that the footprint touches, so a true bound. NaN loses to any number. */
     TEXSURF_REDUCTION_MINIMUM = 1,
-    TEXSURF_REDUCTION_MAXIMUM = 2, /**< Likewise. */
+    TEXSURF_REDUCTION_MAXIMUM = 2, /**< The upper bound, in the same way. */
     /**
      * The mean of normals, at length 1. Unorm holds -1 to 1 as 0 to 1, two channels imply a
      * positive z, and a fourth takes the mean. Since 0.2.

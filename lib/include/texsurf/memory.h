@@ -22,6 +22,12 @@ struct texsurf_context;
  * axis tightly after the one before. The stride of an axis of length 1 addresses nothing, so any
  * value will do, unless a later stride is 0 and so follows from it. In block formats, x and y step
  * from block to block.
+ *
+ * A call fails by `memory-kind` if the address is not of the kind that its field says, by
+ * `memory-bounds` if the texels reach past `size` or the allocation, by `memory-channels` or
+ * `stride-overlap` for an impossible layout, and by `memory-device` for another GPU's memory that
+ * it cannot reach. A framework that carves tensors from one allocation hides their bounds, so give
+ * `size` there.
  */
 typedef struct texsurf_source {
     uint32_t struct_size;
@@ -69,8 +75,12 @@ typedef struct texsurf_extent {
 #define TEXSURF_EXTENT(...) TEXSURF_STRUCT(texsurf_extent, __VA_ARGS__)
 
 /**
- * Copy texels from memory to memory, in stream order: into a pitched buffer, for example. The two
- * must not share any texel.
+ * Queue a copy of texels from memory to memory: into a pitched buffer, for example. It waits if
+ * either side is pageable.
+ *
+ * @return ::TEXSURF_OK; a failure that ::texsurf_source lists; or `copy-overlap` if the two share a
+ *         texel
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_memory_copy(struct texsurf_context *context,
                                                const texsurf_target *target,

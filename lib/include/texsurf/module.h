@@ -12,6 +12,7 @@
 
 TEXSURF_BEGIN_DECLS
 
+/** Compiled code in a context: its kernels and its variables. */
 typedef struct texsurf_module texsurf_module;
 
 /**
@@ -56,62 +57,112 @@ typedef struct texsurf_module_desc {
 #define TEXSURF_MODULE_DESC(...) TEXSURF_STRUCT(texsurf_module_desc, __VA_ARGS__)
 
 /**
- * Load a module, which waits for every running kernel. PTX that the driver takes is loaded even if
- * texsurf_ptx_read() cannot read it. Under ::TEXSURF_CONTEXT_NEVER_STALL, do it within
- * texsurf_context_preload().
+ * Load a module. The driver waits for every running kernel to do that, so under
+ * ::TEXSURF_CONTEXT_NEVER_STALL call this within texsurf_context_preload(). PTX that the driver
+ * takes is loaded even if texsurf_ptx_read() cannot read it.
+ *
+ * @param out  receives the module; drop it with texsurf_module_release()
+ * @return ::TEXSURF_OK; ::TEXSURF_E_IO if the file cannot be read; a failure of
+ *         texsurf_check_code(); ::TEXSURF_E_COMPILE, with the first fault that the driver found;
+ *         `ptx-version` for PTX that is newer than the driver; or `module-architecture` for another
+ *         GPU's code
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_module_create(texsurf_context *context,
                                                  const texsurf_module_desc *desc,
                                                  texsurf_module **out, texsurf_error *err);
 
-/** Short for texsurf_module_create() with `data` and `size`. */
+/**
+ * Load PTX, a cubin or a fatbin from @p size bytes at @p data, which are not kept.
+ *
+ * @return as texsurf_module_create(), which waits in the same way
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_module_load(texsurf_context *context, const void *data,
                                                size_t size, texsurf_module **out,
                                                texsurf_error *err);
 
-/** Short for texsurf_module_create() with `path`. */
+/**
+ * Load PTX, a cubin or a fatbin from a file.
+ *
+ * @return as texsurf_module_create(), which waits in the same way
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_module_load_file(texsurf_context *context, const char *path,
                                                     texsurf_module **out, texsurf_error *err);
 
-/** Compile source for the context's GPU, with an NVRTC that suits its driver, and load it. */
+/**
+ * Compile source for the context's GPU, with an NVRTC that suits its driver, and load it. The load
+ * waits for every running kernel.
+ *
+ * @param out  receives the module; drop it with texsurf_module_release()
+ * @return ::TEXSURF_OK, or a failure of texsurf_program_create() or texsurf_module_create()
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_module_compile(texsurf_context *context,
                                                   const texsurf_program_desc *desc,
                                                   texsurf_module **out, texsurf_error *err);
 
-/** Borrow a `CUmodule` of @p context. @p ptx is as in ::texsurf_module_desc. */
+/**
+ * Borrow a `CUmodule` of @p context.
+ *
+ * @param ptx  what it was made from, so that launches can check handles; may be NULL. The module
+ *             retains it
+ * @param out  receives the module; drop it with texsurf_module_release()
+ * @return ::TEXSURF_OK, or a failure of the driver
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_module_wrap(texsurf_context *context, struct CUmod_st *handle,
                                                texsurf_ptx *ptx, const texsurf_loan *loan,
                                                texsurf_module **out, texsurf_error *err);
 
+/** Add a reference. Returns @p module. @since 0.1 */
 TEXSURF_API texsurf_module *texsurf_module_retain(texsurf_module *module);
+
+/** Drop a reference. Queued work may go on using the module: see context.h. @since 0.1 */
 TEXSURF_API void texsurf_module_release(texsurf_module *module);
 
-/** Release it after the work now queued on @p stream, as context.h describes. @since 0.2 */
+/**
+ * Drop a reference, which only the work now queued on @p stream still uses: see context.h.
+ *
+ * @return ::TEXSURF_OK; or `stream-context` or `capture-order`, after a plain release
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_module_release_after(texsurf_module *module,
                                                         struct CUstream_st *stream,
                                                         texsurf_error *err);
 
+/** Returns the context that the module belongs to. @since 0.1 */
 TEXSURF_API texsurf_context *texsurf_module_get_context(const texsurf_module *module);
+
+/** Returns the `CUmodule`. @since 0.1 */
 TEXSURF_API struct CUmod_st *texsurf_module_get_handle(const texsurf_module *module);
 
-/** The program that it came from, whose cubin and PTX can be cached; or NULL. */
+/** Returns the program that the module came from, or NULL. Its code can be cached. @since 0.1 */
 TEXSURF_API texsurf_program *texsurf_module_get_program(const texsurf_module *module);
 
-/** A kernel's symbol; NULL past the last. Without PTX, a driver before CUDA 12.4 lists none. */
+/**
+ * Returns the symbol of the kernel at @p index, or NULL past the last. Without PTX, a driver before
+ * CUDA 12.4 lists none.
+ *
+ * @since 0.1
+ */
 TEXSURF_API const char *texsurf_module_get_kernel_name(const texsurf_module *module,
                                                        uint32_t index);
 
 /**
- * Find a `__device__` or `__constant__` variable, as a buffer that keeps @p module alive. Drop it
- * with texsurf_buffer_release().
+ * Find a `__device__` or `__constant__` variable, as a buffer that keeps @p module alive.
  *
  * @param name  its symbol, or its C++ name with all its namespaces
+ * @param out   receives the buffer; drop it with texsurf_buffer_release()
+ * @return ::TEXSURF_OK, or `global-name` if there is no such variable
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_module_get_global(texsurf_module *module, const char *name,
                                                      texsurf_buffer **out, texsurf_error *err);
 
 /**
- * Put a texture or a surface in a variable, in stream order. With PTX, it is first checked as an
+ * Queue a store of a texture or a surface in a variable. With PTX, it is first checked as an
  * argument is, against what the module's kernels do with those bytes. It does not wait, and can be
  * captured. The variable holds no reference: release the object after the last launch that uses it.
  *
@@ -119,7 +170,8 @@ TEXSURF_API texsurf_status texsurf_module_get_global(texsurf_module *module, con
  * @param offset  bytes into the variable, a multiple of 8
  * @param handle  from texsurf_arg_texture(), texsurf_arg_surface() or texsurf_arg_handle(), and
  *                perhaps texsurf_arg_waive()
- * @return a failure by `global-name`, `arg-offset`, `object-context` or a rule on handles
+ * @return ::TEXSURF_OK; `global-name`; `arg-offset` for a place outside the variable; or an
+ *         argument's failure, as in texsurf_kernel_check()
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_module_set_handle(texsurf_module *module, const char *name,

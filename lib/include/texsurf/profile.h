@@ -77,27 +77,46 @@ enum {
 /** A name and a value for each limit. Do not change a profile while another thread reads it. */
 typedef struct texsurf_profile texsurf_profile;
 
-/** The limit's key in JSON, such as "pitch_alignment", or NULL if @p limit is none. */
+/**
+ * Returns the limit's static key in JSON, such as "pitch_alignment", or NULL for an unknown limit.
+ *
+ * @since 0.1
+ */
 TEXSURF_API const char *texsurf_limit_get_name(texsurf_limit limit);
 
-/** The built-in profile, that of an H100. It is static. */
+/** Returns the built-in profile, which is static and that of an H100. @since 0.1 */
 TEXSURF_API const texsurf_profile *texsurf_profile_get_builtin(void);
 
-/** Create a profile to change: a copy of @p base, or of the built-in one if that is NULL. */
+/**
+ * Create a profile that you can change.
+ *
+ * @param base  is copied; NULL is the built-in one
+ * @param out   receives the profile; free it with texsurf_profile_release()
+ * @return ::TEXSURF_OK or ::TEXSURF_E_NOMEM
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_profile_create(const texsurf_profile *base,
                                                   texsurf_profile **out, texsurf_error *err);
+
+/** Free a profile that you created. @since 0.1 */
 TEXSURF_API void texsurf_profile_release(texsurf_profile *profile);
 
-/** The device's name, such as "NVIDIA H100 80GB HBM3". */
+/** Returns the device's name, such as "NVIDIA H100 80GB HBM3". @since 0.1 */
 TEXSURF_API const char *texsurf_profile_get_name(const texsurf_profile *profile);
 
-/** Set the name, of which the first 255 bytes are kept. */
+/** Set the name to a copy of the first 255 bytes of @p name. @since 0.1 */
 TEXSURF_API void texsurf_profile_set_name(texsurf_profile *profile, const char *name);
 
-/** The value, or 0 if @p limit is none. */
+/** Returns the value of @p limit, or 0 for an unknown limit. @since 0.1 */
 TEXSURF_API uint64_t texsurf_profile_get_limit(const texsurf_profile *profile, texsurf_limit limit);
 
-/** Set a value. An alignment must be a power of two. */
+/**
+ * Set the value of @p limit.
+ *
+ * @return ::TEXSURF_OK; `unknown-value` for an unknown limit; or `profile-value` for an alignment
+ *         that is no power of two
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_profile_set_limit(texsurf_profile *profile, texsurf_limit limit,
                                                      uint64_t value, texsurf_error *err);
 

@@ -42,24 +42,50 @@ typedef struct texsurf_program_desc {
 /** A list for ::texsurf_program_desc. C only. */
 #define TEXSURF_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/** Compile. If the source is at fault, the error quotes the log's first error. */
+/**
+ * Compile CUDA source.
+ *
+ * @param out  receives the program; drop it with texsurf_program_release()
+ * @return ::TEXSURF_OK; ::TEXSURF_E_NO_COMPILER without NVRTC; ::TEXSURF_E_IO if the file cannot be
+ *         read; `compile-architecture`; or ::TEXSURF_E_COMPILE, with the log's first error
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_program_create(const texsurf_program_desc *desc,
                                                   texsurf_program **out, texsurf_error *err);
 
+/** Add a reference. Returns @p program. @since 0.1 */
 TEXSURF_API texsurf_program *texsurf_program_retain(texsurf_program *program);
+
+/** Drop a reference. The last one frees it, with all that its getters returned. @since 0.1 */
 TEXSURF_API void texsurf_program_release(texsurf_program *program);
 
-/** The PTX. A NUL follows its bytes, whose count goes to @p size if given. */
+/**
+ * Returns the PTX, which ends in a NUL. Its length goes to @p size, unless that is NULL.
+ *
+ * @since 0.1
+ */
 TEXSURF_API const char *texsurf_program_get_ptx(const texsurf_program *program, size_t *size);
 
-/** The cubin; NULL if NVRTC is older than the architecture, whose driver then takes the PTX. */
+/**
+ * Get the machine code.
+ *
+ * @param size  receives its bytes; may be NULL
+ * @return the cubin; or NULL if NVRTC is older than the architecture, whose driver then takes the
+ *         PTX
+ * @since 0.1
+ */
 TEXSURF_API const void *texsurf_program_get_cubin(const texsurf_program *program, size_t *size);
 
-/** The symbol of one of the descriptor's `instances`, spelled as it was there; or NULL. */
+/**
+ * Returns the symbol of one of the descriptor's `instances`, or NULL unless @p instance is spelled
+ * as it was there.
+ *
+ * @since 0.1
+ */
 TEXSURF_API const char *texsurf_program_get_symbol(const texsurf_program *program,
                                                    const char *instance);
 
-/** The version of the NVRTC that compiled it: 12040 is 12.4. */
+/** Returns the version of the NVRTC that compiled it: 12040 is 12.4. @since 0.1 */
 TEXSURF_API uint32_t texsurf_program_get_compiler_version(const texsurf_program *program);
 
 TEXSURF_END_DECLS

@@ -81,9 +81,19 @@ typedef struct texsurf_resampling {
 #define TEXSURF_RESAMPLING(...) TEXSURF_STRUCT(texsurf_resampling, __VA_ARGS__)
 
 /**
- * Fill a region of @p target from @p source, in stream order. They share a context, and may be one
- * array if the levels differ. With the linear filter, the source keeps a texture for each of the
- * first 32 levels and samplers that it meets, and for each that a graph captures.
+ * Queue a resampling of @p source into a region of @p target. They share a context, and may be one
+ * array if the levels differ.
+ *
+ * With the linear filter, the source keeps a texture for each of the first 32 levels and samplers
+ * that it meets, and for each that a graph captures.
+ *
+ * @param region      NULL is all of level 0
+ * @param sampler     NULL takes the nearest texel, and clamps
+ * @param resampling  NULL scales the source to the region
+ * @return ::TEXSURF_OK; `resample-format` for a target that cannot take the source's values;
+ *         `resample-extent` for one whose size does not suit it; `resample-matrix`; `copy-overlap`
+ *         for one level on both sides; or a region's failure, as in texsurf_array_write()
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_array_resample(texsurf_array *target,
                                                   const texsurf_region *region,
@@ -93,9 +103,13 @@ TEXSURF_API texsurf_status texsurf_array_resample(texsurf_array *target,
                                                   struct CUstream_st *stream, texsurf_error *err);
 
 /**
- * The same into memory, of which @p extent gives the format and size. A list of n points is a
- * target of width n. Pageable memory, and texels that are split up or not aligned to their size,
- * go through device memory as large as the target.
+ * Queue a resampling of @p source into memory. It waits if that is pageable. Pageable memory, and
+ * texels that are split up or not aligned to their size, go through device memory as large as the
+ * target.
+ *
+ * @param extent  the target's format and size. A list of n points is a target of width n
+ * @return as texsurf_array_resample(), or a failure that ::texsurf_source lists
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_array_resample_to_memory(
     const texsurf_target *target, const texsurf_extent *extent, texsurf_array *source,
@@ -103,10 +117,10 @@ TEXSURF_API texsurf_status texsurf_array_resample_to_memory(
     struct CUstream_st *stream, texsurf_error *err);
 
 /**
- * Resample straight from memory into memory, in stream order, with no array and no copy. The source
- * may be pitched, as the planes of a video frame are. One that is pageable, or whose rows are not
- * runs of whole and aligned texels, is first copied into temporary device memory. It waits for the
- * stream only where a copy of pageable memory does. Since 0.2.
+ * Queue a resampling straight from memory into memory, with no array and no copy. The source may be
+ * pitched, as the planes of a video frame are. One that is pageable, or whose rows are not runs of
+ * whole and aligned texels, is first copied into temporary device memory. It waits only for
+ * pageable memory.
  *
  * The texture unit takes no part, so ::TEXSURF_FILTER_LINEAR gives what ::TEXSURF_FILTER_EXACT
  * does. The other filters give what they give from an array.
@@ -115,6 +129,7 @@ TEXSURF_API texsurf_status texsurf_array_resample_to_memory(
  * @param source_desc  the shape, format and size of @p source: one level of a plain format, whose
  *                     sizes need not fit an array's limits
  * @return as texsurf_array_resample_to_memory()
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_memory_resample(
     struct texsurf_context *context, const texsurf_target *target, const texsurf_extent *extent,
@@ -135,11 +150,15 @@ typedef struct texsurf_prefiltering {
 #define TEXSURF_PREFILTERING(...) TEXSURF_STRUCT(texsurf_prefiltering, __VA_ARGS__)
 
 /**
- * Turn texels into the coefficients of the cubic B-spline that passes through them, in stream
- * order, each layer or face by itself. It needs no other memory.
+ * Queue the step that the cubic filter needs first: turn texels into the coefficients of the cubic
+ * B-spline that passes through them, each layer or face by itself. It needs no other memory.
  *
- * @param target   of 32-bit floats, with the shape, size and channels of @p source, which it may be
- * @param sampler  gives the address modes and the border; resample with the same
+ * @param target        of 32-bit floats, with the shape, size and channels of @p source, which it
+ *                      may be
+ * @param sampler       gives the address modes and the border; resample with the same
+ * @param prefiltering  NULL goes from level 0 to level 0
+ * @return ::TEXSURF_OK; `level-range`; or `prefilter-target` for any other target
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_array_prefilter(texsurf_array *target, texsurf_array *source,
                                                    const texsurf_sampler *sampler,
@@ -147,11 +166,13 @@ TEXSURF_API texsurf_status texsurf_array_prefilter(texsurf_array *target, texsur
                                                    struct CUstream_st *stream, texsurf_error *err);
 
 /**
- * The same from memory into memory, which is taken as texsurf_memory_resample() takes its source.
- * Since 0.2.
+ * Queue a prefilter from memory into memory, which is taken as texsurf_memory_resample() takes its
+ * source.
  *
  * @param target  receives 32-bit floats, with the size and channels of @p source. It is either
  *                @p source itself, or shares no byte with it
+ * @return as texsurf_array_prefilter(), or a failure that ::texsurf_source lists
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_memory_prefilter(struct texsurf_context *context,
                                                     const texsurf_target *target,
@@ -163,12 +184,14 @@ TEXSURF_API texsurf_status texsurf_memory_prefilter(struct texsurf_context *cont
 /**
  * Upload one level of @p image and prefilter it, into a new array of one level for the cubic
  * filter. Floats are filtered in place. Other formats pass through a second array, whose release
- * may wait, and fail as texsurf_array_create() and texsurf_array_prefilter() do. Since 0.2.
+ * may wait.
  *
  * @param sampler       resample with the same; the coefficients of BC6H gain an alpha, so give it a
  *                      border of 1 there
  * @param prefiltering  names the level; `target_level` is 0
- * @param out           receives an array of 32-bit floats for you to release, or NULL on failure
+ * @param out           receives an array of 32-bit floats; drop it with texsurf_array_release()
+ * @return ::TEXSURF_OK, or a failure of texsurf_array_create() or texsurf_array_prefilter()
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_create_coefficients(
     texsurf_context *context, const texsurf_image *image, const texsurf_sampler *sampler,
@@ -176,8 +199,11 @@ TEXSURF_API texsurf_status texsurf_array_create_coefficients(
     texsurf_error *err);
 
 /**
- * As texsurf_array_resample(). Exact and cubic sums may differ from the GPU's in the last bits.
- * Without a @p region, it also calls texsurf_image_update_affine().
+ * Resample @p source into a region of @p target. Exact and cubic sums may differ from the GPU's in
+ * the last bits. Without a @p region, it also calls texsurf_image_update_affine().
+ *
+ * @return as texsurf_array_resample(), whose parameters it shares
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_image_resample(
     texsurf_image *target, const texsurf_region *region, const texsurf_image *source,
@@ -186,27 +212,48 @@ TEXSURF_API texsurf_status texsurf_image_resample(
 /**
  * Give @p target, whose level 0 was resampled from @p source on the CPU or a GPU, the affine that
  * leaves what it shows in the same place in the world. With `coords`, it keeps the source's grid if
- * the sizes are equal, and else has no affine. If @p source has none, nothing changes. Fails for a
- * level or a matrix that does not fit @p source. Since 0.2.
+ * the sizes are equal, and else has no affine. If @p source has none, nothing changes.
+ *
+ * @return ::TEXSURF_OK, or `level-range` or `resample-matrix` if @p resampling does not suit
+ *         @p source
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_image_update_affine(texsurf_image *target,
                                                        const texsurf_image *source,
                                                        const texsurf_resampling *resampling,
                                                        texsurf_error *err);
 
-/** As texsurf_array_resample_to_memory(). The memory must not be the source's. */
+/**
+ * Resample @p source into host memory, which must not be the source's own.
+ *
+ * @return as texsurf_array_resample_to_memory(), whose parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_resample_to_memory(
     const texsurf_target *target, const texsurf_extent *extent, const texsurf_image *source,
     const texsurf_sampler *sampler, const texsurf_resampling *resampling, texsurf_error *err);
 
-/** As texsurf_array_prefilter(), but for the last bits. */
+/**
+ * Turn texels into the coefficients of their cubic B-spline. The last bits may differ from the
+ * GPU's.
+ *
+ * @return as texsurf_array_prefilter(), whose parameters it shares
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_image_prefilter(texsurf_image *target,
                                                    const texsurf_image *source,
                                                    const texsurf_sampler *sampler,
                                                    const texsurf_prefiltering *prefiltering,
                                                    texsurf_error *err);
 
-/** As texsurf_array_create_coefficients(), into a new image. Since 0.2. */
+/**
+ * Prefilter one level of @p image into a new image, as texsurf_array_create_coefficients() does
+ * into an array.
+ *
+ * @param out  receives an image of 32-bit floats; drop it with texsurf_image_release()
+ * @return ::TEXSURF_OK, or a failure of texsurf_image_prefilter()
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_image_create_coefficients(
     const texsurf_image *image, const texsurf_sampler *sampler,
     const texsurf_prefiltering *prefiltering, texsurf_image **out, texsurf_error *err);

@@ -16,22 +16,26 @@ typedef uint32_t texsurf_filter;
 enum {
     TEXSURF_FILTER_NEAREST = 0,
     TEXSURF_FILTER_LINEAR = 1, /**< The texture unit's, whose weights have 8 fraction bits. */
-    /** Linear, with weights of full precision. For the calls of resample.h, not for textures. */
+    /* The rest are for the calls of resample.h, not for textures. */
+    /** Linear, with weights of full precision. */
     TEXSURF_FILTER_EXACT = 2,
-    /** The cubic B-spline, likewise. It interpolates what texsurf_array_prefilter() gave. */
+    /** The cubic B-spline. It interpolates what texsurf_array_prefilter() gave. */
     TEXSURF_FILTER_CUBIC = 3,
-    /** The mean over the footprint of a target's texel, likewise. Since 0.2. */
+    /** The mean over the footprint of a target's texel. Since 0.2. */
     TEXSURF_FILTER_AREA = 4,
-    /** Lanczos's of three lobes, as wide as that footprint or a texel, likewise. Since 0.2. */
+    /** Lanczos with three lobes, each as wide as that footprint or a texel. Since 0.2. */
     TEXSURF_FILTER_LANCZOS = 5,
 };
 
-/** The name, such as "linear", or NULL if @p filter is none. Since 0.2. */
+/** Returns a static name such as "linear", or NULL for an unknown filter. @since 0.2 */
 TEXSURF_API const char *texsurf_filter_get_name(texsurf_filter filter);
 
 /**
- * Look a filter up in any case: by our name, by another such as "bilinear" or "VK_FILTER_LINEAR",
- * or by SciPy's order. Fails with `TEXSURF_RULE_UNKNOWN_VALUE`. Since 0.2.
+ * Look up a filter, in upper or lower case: by the library's name, by another such as "bilinear" or
+ * "VK_FILTER_LINEAR", or by SciPy's order.
+ *
+ * @return ::TEXSURF_OK or `unknown-value`
+ * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_filter_from_name(const char *name, texsurf_filter *out,
                                                     texsurf_error *err);
@@ -61,10 +65,16 @@ enum {
     TEXSURF_ADDRESS_BORDER_CENTRES = 7, /**< The border is never blended in: SciPy's `constant`. */
 };
 
-/** The name, such as "wrap", or NULL for the default and if @p address is none. Since 0.2. */
+/** Returns a static name such as "wrap", or NULL for the default or an unknown mode. @since 0.2 */
 TEXSURF_API const char *texsurf_address_get_name(texsurf_address address);
 
-/** As texsurf_filter_from_name(), with names such as "repeat" and "reflect". Since 0.2. */
+/**
+ * Look up an address mode, in upper or lower case: by the library's name, or by another such as
+ * "repeat" or "reflect".
+ *
+ * @return ::TEXSURF_OK or `unknown-value`
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_address_from_name(const char *name, texsurf_address *out,
                                                      texsurf_error *err);
 
@@ -135,7 +145,7 @@ typedef struct texsurf_batch {
 
 #define TEXSURF_BATCH(...) TEXSURF_STRUCT(texsurf_batch, __VA_ARGS__)
 
-/** The floats in a row of coordinates, or 0 if @p shape is none. */
+/** Returns the count of floats in a row of coordinates, or 0 for an unknown shape. @since 0.1 */
 TEXSURF_API uint32_t texsurf_batch_get_columns(texsurf_shape shape, texsurf_mip_filter mip_filter,
                                                texsurf_fetch fetch);
 

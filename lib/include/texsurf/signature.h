@@ -27,7 +27,7 @@ typedef struct texsurf_signature_info {
     uint32_t reserved;
 } texsurf_signature_info;
 
-/** Fill in @p size bytes of @p info. */
+/** Fill in @p info with the kernel's names, counts and launch bounds. @since 0.1 */
 TEXSURF_API void texsurf_signature_get_info(const texsurf_signature *signature,
                                             texsurf_signature_info *info, size_t size);
 
@@ -38,7 +38,7 @@ typedef struct texsurf_param_info {
     const char *type; /**< Such as "u64", or "b8" for a struct; "" without PTX. */
 } texsurf_param_info;
 
-/** Fill in @p size bytes of @p info; all but `struct_size` is zero past the last parameter. */
+/** Fill in @p info with the parameter at @p index, or with zeros past the last. @since 0.1 */
 TEXSURF_API void texsurf_signature_get_param(const texsurf_signature *signature, uint32_t index,
                                              texsurf_param_info *info, size_t size);
 
@@ -67,7 +67,12 @@ typedef struct texsurf_use_info {
     uint32_t checked;
 } texsurf_use_info;
 
-/** Fill in @p size bytes of @p info, or zeros past the last. Uses are in order of parameter. */
+/**
+ * Fill in @p info with the use at @p index, or with zeros past the last. Uses are in the order of
+ * their parameters.
+ *
+ * @since 0.1
+ */
 TEXSURF_API void texsurf_signature_get_use(const texsurf_signature *signature, uint32_t index,
                                            texsurf_use_info *info, size_t size);
 

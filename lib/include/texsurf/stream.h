@@ -10,6 +10,7 @@
 
 TEXSURF_BEGIN_DECLS
 
+/** A queue of work for the GPU, which runs in order. */
 typedef struct texsurf_stream texsurf_stream;
 
 typedef struct texsurf_stream_desc {
@@ -20,24 +21,48 @@ typedef struct texsurf_stream_desc {
 
 #define TEXSURF_STREAM_DESC(...) TEXSURF_STRUCT(texsurf_stream_desc, __VA_ARGS__)
 
-/** Create a stream. @p desc may be NULL. */
+/**
+ * Create a stream.
+ *
+ * @param desc  NULL is a stream that takes turns with the NULL stream
+ * @param out   receives the stream; drop it with texsurf_stream_release()
+ * @return ::TEXSURF_OK, or a failure of the driver
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_stream_create(texsurf_context *context,
                                                  const texsurf_stream_desc *desc,
                                                  texsurf_stream **out, texsurf_error *err);
+
+/** Add a reference. Returns @p stream. @since 0.1 */
 TEXSURF_API texsurf_stream *texsurf_stream_retain(texsurf_stream *stream);
+
+/** Drop a reference. Work that is queued on the stream still runs. @since 0.1 */
 TEXSURF_API void texsurf_stream_release(texsurf_stream *stream);
 
+/** Returns the context that the stream belongs to. @since 0.1 */
 TEXSURF_API texsurf_context *texsurf_stream_get_context(const texsurf_stream *stream);
+
+/** Returns the `CUstream`, which is what the other calls take. @since 0.1 */
 TEXSURF_API struct CUstream_st *texsurf_stream_get_handle(const texsurf_stream *stream);
 
-/** Block until the work queued on @p stream is done. */
+/**
+ * Wait until the work queued on @p stream is done.
+ *
+ * @param context  the stream's
+ * @return ::TEXSURF_OK, or ::TEXSURF_E_CONTEXT_LOST after a kernel's fault
+ * @since 0.1
+ */
 TEXSURF_API texsurf_status texsurf_stream_synchronize(texsurf_context *context,
                                                       struct CUstream_st *stream,
                                                       texsurf_error *err);
 
 /**
- * Make later work on @p stream wait for the work now queued on @p other, which may belong to
- * another context or device. It does not block.
+ * Make later work on @p stream wait for the work now queued on @p other. The host does not wait.
+ *
+ * @param context        the one that @p stream belongs to
+ * @param other_context  the one that @p other belongs to, which may be on another device
+ * @return ::TEXSURF_OK, or `stream-context` if either stream belongs elsewhere
+ * @since 0.1
  */
 TEXSURF_API texsurf_status texsurf_stream_wait(texsurf_context *context, struct CUstream_st *stream,
                                                texsurf_context *other_context,

@@ -85,6 +85,7 @@ template <class Object> class owned
         reset();
     }
 
+    /** Returns the object, or NULL. The reference stays here. */
     Object *get() const noexcept
     {
         return object;
@@ -95,30 +96,36 @@ template <class Object> class owned
         return object;
     }
 
-    /** For the `out` of a call. What it held is released first. */
+    /** Returns a place for the `out` of a call. What it held is released first. */
     Object **out() noexcept
     {
         reset();
         return &object;
     }
 
+    /** Returns a second reference. Profiles, reports and files have none. */
     [[nodiscard]] owned share() const noexcept
     {
         return owned(retain(calls_of<Object>{}, object));
     }
 
-    /** Give the reference to the caller. */
+    /** Returns the object with its reference, which is now yours to release. */
     [[nodiscard]] Object *detach() noexcept
     {
         return std::exchange(object, nullptr);
     }
 
+    /** Release what it holds, and take over the reference @p next. */
     void reset(Object *next = nullptr) noexcept
     {
         calls_of<Object>::release(std::exchange(object, next));
     }
 
-    /** Release it in stream order, as texsurf_texture_release_after() and its like do. */
+    /**
+     * Release it in stream order, and hold nothing afterwards.
+     *
+     * @return as texsurf_texture_release_after(); it never throws
+     */
     texsurf_status release_after(CUstream_st *stream, texsurf_error *err = nullptr) noexcept
     {
         return release_in_order(calls_of<Object>{}, detach(), stream, err);
@@ -175,7 +182,7 @@ template <class Object> class owned
 
 #ifdef __cpp_exceptions
 
-/** What call() and create() throw. */
+/** What call() and create() throw. Its `what()` is the message. */
 struct error : std::runtime_error {
     texsurf_error record; /* NOLINT(misc-non-private-member-variables-in-classes): plain data. */
 
@@ -185,7 +192,7 @@ struct error : std::runtime_error {
     }
 };
 
-/** Make a call with all its arguments but `err`, and throw if it fails. */
+/** Make a call with all its arguments but `err`, and throw an `error` if it fails. */
 template <class... Params, class... Args>
 void call(texsurf_status (*function)(Params...), Args &&...args)
 {
@@ -194,7 +201,11 @@ void call(texsurf_status (*function)(Params...), Args &&...args)
         throw error(failure);
 }
 
-/** The same for a call whose last arguments are `out` and `err`. It returns the object. */
+/**
+ * As call(), for a function whose last parameters are `out` and `err`, which are left out here.
+ *
+ * @return an `owned` that holds the new object
+ */
 template <class... Params, class... Args>
 [[nodiscard]] auto create(texsurf_status (*function)(Params...), Args &&...args)
 {

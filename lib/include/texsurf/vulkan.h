@@ -55,11 +55,12 @@ typedef struct texsurf_vulkan_image {
                          .usage = (info).usage, .size = (requirements).size)
 
 /**
- * Make a mipmapped array of a Vulkan image, with no copy. Does not wait. The memory lives until
- * both sides have let go of it, and is never reused for another array.
+ * Make a mipmapped array of a Vulkan image, with no copy. The memory lives until both sides have
+ * let go of it, and is never reused for another array.
  *
- * @param out  receives the array, or NULL on failure; drop it with texsurf_array_release()
- * @return a failure as from texsurf_check_vulkan_image(), or by `shared-descriptor`
+ * @param out  receives the array; drop it with texsurf_array_release()
+ * @return ::TEXSURF_OK; a failure of texsurf_check_vulkan_image(); or `shared-descriptor` if the
+ *         driver does not take the `fd`
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_import(texsurf_context *context,
@@ -68,9 +69,13 @@ TEXSURF_API texsurf_status texsurf_array_import(texsurf_context *context,
                                                 texsurf_array **out, texsurf_error *err);
 
 /**
- * Make a buffer of Vulkan's memory, likewise.
+ * Make a buffer of Vulkan's memory, with no copy. The memory lives until both sides have let go of
+ * it.
  *
  * @param desc  its size; or, for an image of linear tiling, a pitched buffer with its `rowPitch`
+ * @param out   receives the buffer; drop it with texsurf_buffer_release()
+ * @return ::TEXSURF_OK; `memory-bounds` if the memory ends sooner; or `shared-descriptor` if the
+ *         driver does not take the `fd`
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_buffer_import(texsurf_context *context,
@@ -79,11 +84,13 @@ TEXSURF_API texsurf_status texsurf_buffer_import(texsurf_context *context,
                                                  texsurf_buffer **out, texsurf_error *err);
 
 /**
- * Allocate a mipmapped array in memory that Vulkan, or another process, can import. Does not wait.
+ * Allocate a mipmapped array in memory that Vulkan, or another process, can import.
  * texsurf_array_desc_to_vulkan() tells which image to bind to that memory.
  *
- * @param memory  receives @p size bytes. Close its `fd`, unless `vkAllocateMemory` has taken it
- * @param out     receives the array, or NULL on failure, when `fd` is -1
+ * @param memory  is filled in. Close its `fd`, unless `vkAllocateMemory` has taken it; on failure
+ *                that is -1
+ * @param out     receives the array; drop it with texsurf_array_release()
+ * @return as texsurf_array_create(), or the driver's failure if the device cannot export memory
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_create_exported(texsurf_context *context,
@@ -91,7 +98,15 @@ TEXSURF_API texsurf_status texsurf_array_create_exported(texsurf_context *contex
                                                          texsurf_vulkan_memory *memory, size_t size,
                                                          texsurf_array **out, texsurf_error *err);
 
-/** Allocate a device or pitched buffer likewise. @since 0.2 */
+/**
+ * Allocate a device or pitched buffer in memory that Vulkan, or another process, can import.
+ *
+ * @param memory  is filled in, as by texsurf_array_create_exported()
+ * @param out     receives the buffer; drop it with texsurf_buffer_release()
+ * @return as texsurf_buffer_create(); `memory-kind` for a pinned buffer; or the driver's failure if
+ *         the device cannot export memory
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_buffer_create_exported(texsurf_context *context,
                                                           const texsurf_buffer_desc *desc,
                                                           texsurf_vulkan_memory *memory,
@@ -99,9 +114,10 @@ TEXSURF_API texsurf_status texsurf_buffer_create_exported(texsurf_context *conte
                                                           texsurf_error *err);
 
 /**
- * Fill in @p size bytes of @p out with the image that lies in memory as @p desc does. Its usage is
- * transfers and sampling, to which you may add. Needs no driver, and fails if @p desc is invalid.
+ * Fill in @p out with the image that lies in memory as @p desc does. Its usage is transfers and
+ * sampling, to which you may add. It needs no driver.
  *
+ * @return ::TEXSURF_OK, or a failure of texsurf_array_desc_resolve()
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_desc_to_vulkan(const texsurf_array_desc *desc,
@@ -112,6 +128,8 @@ TEXSURF_API texsurf_status texsurf_array_desc_to_vulkan(const texsurf_array_desc
  * Check as texsurf_array_import() does, in the manner of check.h.
  *
  * @param memory  may be NULL, to check the image alone; its `fd` is not looked at
+ * @return ::TEXSURF_OK; `vulkan-image` for an image that no array can stand for; `shared-layout` or
+ *         `memory-bounds` if it does not suit the memory; or a failure of texsurf_check_array()
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_check_vulkan_image(const texsurf_profile *profile,
@@ -120,12 +138,13 @@ TEXSURF_API texsurf_status texsurf_check_vulkan_image(const texsurf_profile *pro
                                                       texsurf_report *report, texsurf_error *err);
 
 /**
- * The same for code that calls `cuExternalMemoryGetMappedMipmappedArray` itself, in the manner of
- * check_raw.h.
+ * Check the arguments of `cuExternalMemoryGetMappedMipmappedArray`, in the manner of check_raw.h.
  *
  * @param memory   the `CUDA_EXTERNAL_MEMORY_HANDLE_DESC` that was imported, or NULL if unknown
  * @param mapping  a `CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC`
  * @param image    what Vulkan made, or NULL. Only this exposes a wrong shape, tiling or format
+ * @return ::TEXSURF_OK, or a failure of texsurf_check_raw_mipmapped() or
+ *         texsurf_check_vulkan_image()
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_check_raw_import(const texsurf_profile *profile,
@@ -135,18 +154,18 @@ TEXSURF_API texsurf_status texsurf_check_raw_import(const texsurf_profile *profi
                                                     texsurf_report *report, texsurf_error *err);
 
 /**
- * Store the 16 bytes that Vulkan knows a GPU by, as its `deviceUUID`. Does not wait.
+ * Store the 16 bytes that Vulkan knows a GPU by, as its `deviceUUID`.
  *
- * @return a failure by `device-index` if there is no such device
+ * @return ::TEXSURF_OK, a failure of texsurf_device_get_count(), or `device-index`
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_device_get_uuid(uint32_t device, uint8_t uuid[16],
                                                    texsurf_error *err);
 
 /**
- * Store the number of the GPU that has this UUID, for texsurf_context_desc. Does not wait.
+ * Store the number of the GPU that has this UUID, for ::texsurf_context_desc.
  *
- * @return ::TEXSURF_E_NOT_FOUND if CUDA sees none, as for another maker's GPU
+ * @return ::TEXSURF_OK, or ::TEXSURF_E_NOT_FOUND if CUDA sees none, as for another maker's GPU
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_device_from_uuid(const uint8_t uuid[16], uint32_t *out,
@@ -166,40 +185,52 @@ enum {
 };
 
 /**
- * Import a `VkSemaphore`. Does not wait.
+ * Import a `VkSemaphore`.
  *
  * @param fd    of the handle type `OPAQUE_FD`, as `vkGetSemaphoreFdKHR` gives it
  * @param type  what it was created as, which the driver cannot tell
- * @param out   receives the semaphore, or NULL on failure; drop it with texsurf_semaphore_release()
- * @return a failure by `shared-descriptor` if the driver does not take @p fd
+ * @param out   receives the semaphore; drop it with texsurf_semaphore_release()
+ * @return ::TEXSURF_OK, or `shared-descriptor` if the driver does not take @p fd
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_semaphore_import(texsurf_context *context, int fd,
                                                     texsurf_semaphore_type type,
                                                     texsurf_semaphore **out, texsurf_error *err);
 
-/** Borrow a `CUexternalSemaphore` of @p context, likewise. @since 0.2 */
+/**
+ * Borrow a `CUexternalSemaphore` of @p context.
+ *
+ * @param type  what it was created as, which the driver cannot tell
+ * @param out   receives the semaphore; drop it with texsurf_semaphore_release()
+ * @return ::TEXSURF_OK, or `unknown-value` for an unknown @p type
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_semaphore_wrap(texsurf_context *context,
                                                   struct CUextSemaphore_st *handle,
                                                   texsurf_semaphore_type type,
                                                   const texsurf_loan *loan, texsurf_semaphore **out,
                                                   texsurf_error *err);
 
-/** @since 0.2 */
+/** Add a reference. Returns @p semaphore. @since 0.2 */
 TEXSURF_API texsurf_semaphore *texsurf_semaphore_retain(texsurf_semaphore *semaphore);
 
-/** Signals and waits that are queued still take effect. @since 0.2 */
+/** Drop a reference. Signals and waits that are queued still take effect. @since 0.2 */
 TEXSURF_API void texsurf_semaphore_release(texsurf_semaphore *semaphore);
 
-/** Release it after the work now queued on @p stream, as context.h describes. @since 0.2 */
+/**
+ * Drop a reference, which only the work now queued on @p stream still uses: see context.h.
+ *
+ * @return ::TEXSURF_OK; or `stream-context` or `capture-order`, after a plain release
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_semaphore_release_after(texsurf_semaphore *semaphore,
                                                            struct CUstream_st *stream,
                                                            texsurf_error *err);
 
-/** @since 0.2 */
+/** Returns the context that the semaphore belongs to. @since 0.2 */
 TEXSURF_API texsurf_context *texsurf_semaphore_get_context(const texsurf_semaphore *semaphore);
 
-/** The `CUexternalSemaphore`, valid as long as @p semaphore. @since 0.2 */
+/** Returns the `CUexternalSemaphore`. @since 0.2 */
 TEXSURF_API struct CUextSemaphore_st *
 texsurf_semaphore_get_handle(const texsurf_semaphore *semaphore);
 
@@ -209,7 +240,7 @@ texsurf_semaphore_get_handle(const texsurf_semaphore *semaphore);
  *
  * @param value  0 for a binary semaphore. For a timeline, more than any signal queued before, and
  *               than a wait that @p stream has just queued
- * @return a failure by `semaphore-value` for any other value
+ * @return ::TEXSURF_OK, or `semaphore-value` for any other value
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_semaphore_signal(texsurf_semaphore *semaphore, uint64_t value,
@@ -221,6 +252,7 @@ TEXSURF_API texsurf_status texsurf_semaphore_signal(texsurf_semaphore *semaphore
  * the GPU's work waits for it too: a collect, or the first load of a kernel.
  *
  * @param value  0 for a binary semaphore, or else the count that the timeline must reach
+ * @return ::TEXSURF_OK, or `semaphore-value` for any other value
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_semaphore_wait(texsurf_semaphore *semaphore, uint64_t value,

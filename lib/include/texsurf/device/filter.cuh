@@ -4,6 +4,8 @@
  * shared memory, or a function that applies address modes of its own.
  *
  * Positions are in texels, and the centre of texel i is at i + 0.5.
+ *
+ * @since 0.1
  */
 #ifndef TEXSURF_DEVICE_FILTER_CUH
 #define TEXSURF_DEVICE_FILTER_CUH
@@ -26,6 +28,7 @@ struct split_position {
     float fraction;
 };
 
+/** Returns @p position as a texel and a fraction. */
 TEXSURF_DEVICE split_position split(float position)
 {
     /* Far enough for any array, and leaves room to count on from. */
@@ -37,7 +40,7 @@ TEXSURF_DEVICE split_position split(float position)
 }
 
 /** @name Filters
- * Each has `weights()`, and `slopes()`, which are their derivatives by the position.
+ * Returns the taps of one axis: `weights()`, or `slopes()`, their derivatives by the position.
  * @{ */
 struct linear_filter {
     static TEXSURF_DEVICE taps<2> weights(split_position at)
@@ -70,8 +73,8 @@ struct cubic_filter {
 /** @} */
 
 /**
- * The weighted sum of `fetch(x, y, z)`, which gives a `float`, `float2` or `float4`: along x, then
- * y, then z. An axis that is left out is read at 0.
+ * Returns the weighted sum of `fetch(x, y, z)`, which gives a `float`, `float2` or `float4`. The
+ * sum runs along x, then y, then z. An axis that is left out is read at 0.
  */
 template <class Fetch, int Columns, int Rows = 1, int Slices = 1>
 TEXSURF_DEVICE auto convolve(Fetch fetch, taps<Columns> x, taps<Rows> y = {0, {1}},
@@ -94,7 +97,7 @@ TEXSURF_DEVICE auto convolve(Fetch fetch, taps<Columns> x, taps<Rows> y = {0, {1
     return sum;
 }
 
-/** The filtered value at one, two or three coordinates. */
+/** Returns the filtered value at one, two or three coordinates. */
 template <class Filter, class Fetch, class... Real>
 TEXSURF_DEVICE auto interpolate(Fetch fetch, Real... at)
 {
@@ -106,7 +109,8 @@ template <class Value> struct gradient {
     Value x, y, z;
 };
 
-/** @name The gradient of interpolate()
+/** @name Gradients
+ * Returns the derivatives of interpolate() at one, two or three coordinates.
  * @{ */
 template <class Filter, class Fetch> TEXSURF_DEVICE auto differentiate(Fetch fetch, float x)
 {
@@ -140,6 +144,7 @@ struct paired_taps {
     taps<2> axis;
 };
 
+/** Returns the places and weights of the two samples for @p position. */
 TEXSURF_DEVICE paired_taps pair_cubic_taps(float position)
 {
     taps<4> four = cubic_filter::weights(split(position));

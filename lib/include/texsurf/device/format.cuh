@@ -1,6 +1,8 @@
 /**
  * @file
  * The formats that a surface can have, and converting to and from their bits.
+ *
+ * @since 0.1
  */
 #ifndef TEXSURF_DEVICE_FORMAT_CUH
 #define TEXSURF_DEVICE_FORMAT_CUH
@@ -107,8 +109,8 @@ TEXSURF_DEVICE unsigned extract(encoding how, unsigned channel, uint4 bits)
 } // namespace detail
 
 /**
- * A texel's bits, from `x` on. `Wide` is `float4`, or `uint4` or `int4` for those kinds. Normalized
- * and integer channels saturate, and NaN is 0 there.
+ * Returns a texel's bits, from `x` on. `Wide` is `float4`, or `uint4` or `int4` for those kinds.
+ * Normalized and integer channels saturate, and NaN is 0 there.
  */
 template <class Wide> TEXSURF_DEVICE uint4 pack(encoding how, Wide value)
 {
@@ -121,7 +123,7 @@ template <class Wide> TEXSURF_DEVICE uint4 pack(encoding how, Wide value)
     return {unsigned(low), unsigned(low >> 32), 0, 0};
 }
 
-/** The reverse of pack(). */
+/** Returns the value of a texel's bits, as the reverse of pack(). */
 template <class Wide> TEXSURF_DEVICE Wide unpack(encoding how, uint4 bits)
 {
     uint4 codes = how.bits == 32
@@ -141,11 +143,13 @@ template <number Kind, unsigned Bits, class Value> struct format {
     using value = Value;
     static constexpr int bytes = Bits * channels<Value>::count / 8;
 
+    /** Returns the bits that store @p texel. */
     static TEXSURF_DEVICE uint4 pack(value texel)
     {
         return texsurf::pack({Kind, Bits, channels<Value>::count}, channels<Value>::widen(texel));
     }
 
+    /** Returns the value that @p bits store. */
     static TEXSURF_DEVICE value unpack(uint4 bits)
     {
         using wide = typename channels<Value>::wide;

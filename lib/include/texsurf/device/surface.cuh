@@ -4,6 +4,8 @@
  *
  * A load of a texel that the same launch has stored is undefined, whichever thread stored it and
  * whatever fence lies between. Pass such data through shared or plain memory.
+ *
+ * @since 0.1
  */
 #ifndef TEXSURF_DEVICE_SURFACE_CUH
 #define TEXSURF_DEVICE_SURFACE_CUH
@@ -16,19 +18,26 @@ namespace texsurf
 
 /**
  * A `cudaSurfaceObject_t` with a type, and of its size: a kernel can take one in its place.
- * Outside the surface, a load gives 0 and a store does nothing.
+ *
+ * `Format` must be the array's, such as `rgba8` or `r32f`; a launch cannot check that. Calls take
+ * an index for each axis, counted in texels, then the layer or face if there is one.
  */
 template <class Format, raw::geometry Geometry, class... Index> struct basic_surface {
     using value = typename Format::value;
 
     handle object;
 
+    /** Returns the value of a texel, or 0 outside the surface. */
     TEXSURF_DEVICE value load(Index... at) const
     {
         int3 in = locate(at...);
         return Format::unpack(unit::load(object, in.x, in.y, in.z));
     }
 
+    /**
+     * Convert @p texel and store it, unless the place is outside the surface. Integer and
+     * normalized channels saturate, and a half overflows to infinity.
+     */
     TEXSURF_DEVICE void store(Index... at, value texel) const
     {
         int3 in = locate(at...);

@@ -1,6 +1,8 @@
 /**
  * @file
  * Textures: the hardware's samples, texels by index, and filters finer than the hardware's.
+ *
+ * @since 0.1
  */
 #ifndef TEXSURF_DEVICE_TEXTURE_CUH
 #define TEXSURF_DEVICE_TEXTURE_CUH
@@ -57,7 +59,7 @@ struct basic_texture<Shape, Value, Coordinates, detail::list<Real...>, detail::l
 
     handle object;
 
-    /** The size of the first level. An absent axis is 1. */
+    /** Returns the size of the first level, in texels. An absent axis is 1. */
     TEXSURF_DEVICE int3 size() const
     {
         int3 size = {1, 1, 1};
@@ -69,18 +71,20 @@ struct basic_texture<Shape, Value, Coordinates, detail::list<Real...>, detail::l
         return size;
     }
 
+    /** Returns the hardware's sample, filtered and addressed as the texture's sampler says. */
     TEXSURF_DEVICE value sample(Real... at, Layer... layer) const
     {
         return narrow(unit::sample(object, detail::to_vector(at...), layer...));
     }
 
+    /** Returns the sample at the level of detail @p lod, for a texture that has a mip filter. */
     TEXSURF_DEVICE value sample_level(Real... at, Layer... layer, float lod) const
     {
         return narrow(
             unit::sample_level(object, detail::to_vector(at...), first_of(layer...), lod));
     }
 
-    /** At the level that suits a footprint with these two sides. */
+    /** Returns the sample at the level that suits a footprint with these two sides. */
     TEXSURF_DEVICE value sample_gradient(Real... at, Layer... layer, raw::vector along_x,
                                          raw::vector along_y) const
     {
@@ -88,35 +92,38 @@ struct basic_texture<Shape, Value, Coordinates, detail::list<Real...>, detail::l
                                             along_x, along_y));
     }
 
+    /** Returns the sample at the centre of one texel. */
     TEXSURF_DEVICE value texel(detail::index<Real>... at, Layer... layer) const
     {
         int3 in = detail::to_int3(at...);
         return read(layer...)(in.x, in.y, in.z);
     }
 
-    /** Linear filtering with full-precision weights, where the hardware's have 8 bits. */
+    /** Returns the linear blend with full-precision weights, where the hardware's have 8 bits. */
     TEXSURF_DEVICE value exact(Real... at, Layer... layer) const
     {
         return interpolate<linear_filter>(read(layer...), at...);
     }
 
+    /** Returns the derivatives of exact(), for a step of one texel. */
     TEXSURF_DEVICE gradient<value> exact_gradient(Real... at, Layer... layer) const
     {
         return differentiate<linear_filter>(read(layer...), at...);
     }
 
-    /** The cubic B-spline. It smooths plain texels, and interpolates prefiltered ones. */
+    /** Returns the cubic B-spline, which smooths texels or interpolates prefiltered ones. */
     TEXSURF_DEVICE value cubic(Real... at, Layer... layer) const
     {
         return interpolate<cubic_filter>(read(layer...), at...);
     }
 
+    /** Returns the derivatives of cubic(), for a step of one texel. */
     TEXSURF_DEVICE gradient<value> cubic_gradient(Real... at, Layer... layer) const
     {
         return differentiate<cubic_filter>(read(layer...), at...);
     }
 
-    /** cubic() from 2, 4 or 8 fetches, with 8-bit weights. It needs the linear filter. */
+    /** Returns cubic() from 2, 4 or 8 fetches, with 8-bit weights. It needs the linear filter. */
     TEXSURF_DEVICE value fast_cubic(Real... at, Layer... layer) const
     {
         const paired_taps pairs[3] = {pair_cubic_taps(at)...};
@@ -189,6 +196,7 @@ template <class Value = float4> struct texture_linear {
 
     handle object;
 
+    /** Returns one texel, or 0 for an index out of range. */
     TEXSURF_DEVICE value texel(int index) const
     {
         using wide = typename channels<Value>::wide;

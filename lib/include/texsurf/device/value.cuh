@@ -1,6 +1,8 @@
 /**
  * @file
  * Values: one, two or four channels of `float`, `int` or `unsigned`.
+ *
+ * @since 0.1
  */
 #ifndef TEXSURF_DEVICE_VALUE_CUH
 #define TEXSURF_DEVICE_VALUE_CUH
@@ -35,8 +37,8 @@ TEXSURF_SCALAR(unsigned, uint2, uint4)
 #undef TEXSURF_CHANNELS
 // clang-format on
 
-/** @name `sum + weight * value`
- * Not operators, which would clash with those that most kernels bring.
+/** @name Sums
+ * Returns `sum + weight * value`. Operators would clash with those that most kernels bring.
  * @{ */
 TEXSURF_DEVICE float add_scaled(float sum, float weight, float value)
 {

@@ -1,6 +1,8 @@
 /**
  * @file
  * Video colour: between the samples of a frame's planes and RGB.
+ *
+ * @since 0.2
  */
 #ifndef TEXSURF_DEVICE_VIDEO_CUH
 #define TEXSURF_DEVICE_VIDEO_CUH
@@ -30,7 +32,7 @@ enum class chroma_siting {
     between /**< Halfway between the pixels of each pair. */
 };
 
-/** The texel coordinate at which a linear texture on a chroma plane has a pixel's colour. */
+/** Returns the texel coordinate of a pixel's colour, in a linear texture on a chroma plane. */
 TEXSURF_DEVICE float chroma_coordinate(int pixel, chroma_siting siting)
 {
     if (siting == chroma_siting::every)
@@ -56,7 +58,7 @@ struct video_coding {
     video_range range;
     int bits; /**< Of a code: 8, or up to 16 in the high bits of 16. */
 
-    /** With an alpha of 1. It is not clamped, since many codes lie outside 0 to 1. */
+    /** Returns RGB and an alpha of 1. It is not clamped, and many codes lie outside 0 to 1. */
     TEXSURF_DEVICE float4 to_rgb(ycbcr pixel) const
     {
         float luma = pixel.luma * (unorm_one() / luma_span()) - black() / luma_span();
@@ -69,7 +71,7 @@ struct video_coding {
                 luma + blue * cb, 1};
     }
 
-    /** The nearest codes, so that a store leaves the unused low bits at 0. Alpha is ignored. */
+    /** Returns the nearest codes, so a store leaves unused low bits at 0. Alpha is ignored. */
     TEXSURF_DEVICE ycbcr from_rgb(float4 rgb) const
     {
         float luma = red_weight() * rgb.x + green_weight() * rgb.y + blue_weight() * rgb.z;
