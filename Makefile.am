@@ -36,6 +36,7 @@ include tests/host/local.mk
 include tests/cuda/local.mk
 include tests/cuda/double.mk
 include tests/cuda/shared/local.mk
+include tests/cuda/sparse/local.mk
 include tests/file/local.mk
 include tests/tools/local.mk
 include tests/python/local.mk

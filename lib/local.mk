@@ -28,10 +28,12 @@ pkginclude_HEADERS += \
 	lib/include/texsurf/rules.def \
 	lib/include/texsurf/sampler.h \
 	lib/include/texsurf/signature.h \
+	lib/include/texsurf/sparse.h \
 	lib/include/texsurf/stream.h \
 	lib/include/texsurf/surface.h \
 	lib/include/texsurf/texsurf.h \
 	lib/include/texsurf/texture.h \
+	lib/include/texsurf/tiling.h \
 	lib/include/texsurf/version.h \
 	lib/include/texsurf/video.h \
 	lib/include/texsurf/vulkan.h
@@ -44,19 +46,21 @@ EXTRA_DIST += tools/dev/cxx-types.awk
 lib/include/texsurf/types.hpp: tools/dev/cxx-types.awk $(filter %.h,$(pkginclude_HEADERS))
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -f $^ >$@.tmp && mv $@.tmp $@
 
-pkginclude_HEADERS += lib/include/texsurf/device.cuh lib/include/texsurf/texel.h
+FOR_HOST_AND_DEVICE = lib/include/texsurf/texel.h lib/include/texsurf/tile_finder.h
+pkginclude_HEADERS += lib/include/texsurf/device.cuh $(FOR_HOST_AND_DEVICE)
 deviceincludedir = $(pkgincludedir)/device
 deviceinclude_HEADERS = \
 	lib/include/texsurf/device/filter.cuh \
 	lib/include/texsurf/device/format.cuh \
 	lib/include/texsurf/device/raw_fetch.cuh \
+	lib/include/texsurf/device/raw_sparse.cuh \
 	lib/include/texsurf/device/raw_surface.cuh \
 	lib/include/texsurf/device/raw_types.cuh \
 	lib/include/texsurf/device/surface.cuh \
 	lib/include/texsurf/device/texture.cuh \
 	lib/include/texsurf/device/value.cuh \
 	lib/include/texsurf/device/video.cuh
-DEVICE_INCLUDES = lib/include/texsurf/device.cuh lib/include/texsurf/texel.h $(deviceinclude_HEADERS)
+DEVICE_INCLUDES = lib/include/texsurf/device.cuh $(FOR_HOST_AND_DEVICE) $(deviceinclude_HEADERS)
 
 lib_LTLIBRARIES = libtexsurf.la
 noinst_LTLIBRARIES = libtexsurf-internal.la libtexsurf-common.la

@@ -19,6 +19,7 @@ PIECE_CUDA = \
 	ptx/copy/channels.cu \
 	ptx/copy/shuffle.cu \
 	ptx/copy/texels.cu \
+	ptx/copy/tiles.cu \
 	ptx/copy/wide.cu \
 	ptx/mips/arithmetic.cu \
 	ptx/mips/coding.cu \

@@ -22,6 +22,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/binary/zstd.c \
 	lib/core/check/array.c \
 	lib/core/check/array.h \
+	lib/core/check/backing.c \
+	lib/core/check/backing.h \
 	lib/core/check/chain.c \
 	lib/core/check/chain.h \
 	lib/core/check/check.c \
@@ -66,6 +68,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/model/shape.h \
 	lib/core/model/span.c \
 	lib/core/model/span.h \
+	lib/core/model/tiles.c \
+	lib/core/model/tiles.h \
 	lib/core/model/video.c \
 	lib/core/model/video.h \
 	lib/core/ptx/binding.c \
@@ -99,6 +103,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/raw/driver_formats.def \
 	lib/core/raw/encode.c \
 	lib/core/raw/import.c \
+	lib/core/raw/mapping.c \
 	lib/core/raw/raw.h \
 	lib/core/raw/sampler.c \
 	lib/core/raw/storage.c \

@@ -12,6 +12,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/copy/no_kernels.c \
 	lib/cuda/copy/operand.c \
 	lib/cuda/copy/operand.h \
+	lib/cuda/copy/tiles.c \
 	lib/cuda/copy/transfer.c \
 	lib/cuda/copy/transfer.h \
 	lib/cuda/module/argument.c \
@@ -61,6 +62,7 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/resource/frame.c \
 	lib/cuda/resource/kept_texture.c \
 	lib/cuda/resource/kept_texture.h \
+	lib/cuda/resource/mapping.c \
 	lib/cuda/resource/resources.h \
 	lib/cuda/resource/sampler.c \
 	lib/cuda/resource/sampler.h \
@@ -70,6 +72,9 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/resource/texture.c \
 	lib/cuda/resource/texture_memory.c \
 	lib/cuda/resource/texture_wrapped.c \
+	lib/cuda/resource/tile_pool.c \
+	lib/cuda/resource/tiled.c \
+	lib/cuda/resource/tiled.h \
 	lib/cuda/resource/wrapped.c \
 	lib/cuda/resource/wrapped.h \
 	lib/cuda/runtime/assemble.c \

@@ -70,6 +70,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/sampler/fused.h \
 	lib/host/sampler/gradient.c \
 	lib/host/sampler/gradient.h \
+	lib/host/sampler/holes.c \
+	lib/host/sampler/holes.h \
 	lib/host/sampler/reciprocal.c \
 	lib/host/sampler/reciprocal.h \
 	lib/host/sampler/sample.c \

@@ -42,6 +42,20 @@ typedef struct txs_copy_job {
     unsigned fill[4]; /* The texel, repeated. */
 } txs_copy_job;
 
+typedef struct txs_tile_place {
+    unsigned x_bytes, y, z;
+    unsigned source_z; /* Its first slice in the stack. */
+} txs_tile_place;
+
+/* For copy_tiles, whose grid has a row of blocks for each tile. Parameters end at 4 KiB. */
+typedef struct txs_tiles_job {
+    unsigned long long surface;
+    txs_copy_operand from;
+    unsigned row_shift;   /* The logarithm of the bytes in a tile's row, */
+    unsigned slice_shift; /* and of the rows in its slice. */
+    txs_tile_place tiles[240];
+} txs_tiles_job;
+
 enum {
     TXS_COPY_THREADS = 256,
     TXS_COPY_WIDE_BYTES = 16,

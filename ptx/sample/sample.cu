@@ -89,21 +89,43 @@ template <class Result> __device__ Result sample_row(const txs_sample_job &job, 
     }
 }
 
-template <class Result> __device__ void sample_batch(const txs_sample_job &job)
-{
-    u64 row = u64(blockIdx.x) * blockDim.x + threadIdx.x;
-    if (row >= job.count)
-        return;
+/* A fetch moves bits, so one type of result serves every format. */
+using reported = texsurf::fetched<uint4>;
 
-    Result result = sample_row<Result>(job, {job.coords, row, 0});
+template <> __device__ reported sample_row<reported>(const txs_sample_job &job, row_reader row)
+{
+    if (job.fetch >= TXS_SAMPLE_GATHER)
+        return gather_row<reported>(job, row);
+    if (shape(job.shape) == shape::plane)
+        return sample_shape<reported, shape::plane, 2, false>(job, row);
+    if (shape(job.shape) == shape::volume)
+        return sample_shape<reported, shape::volume, 3, false>(job, row);
+    return sample_shape<reported, shape::plane_layers, 2, true>(job, row);
+}
+
+template <class Result> __device__ void store_row(const txs_rows &results, u64 row, Result result)
+{
     auto put = [&](unsigned column, decltype(result.x) value) {
-        if (column < job.results.columns)
-            *reinterpret_cast<decltype(value) *>(value_at(job.results, row, column)) = value;
+        if (column < results.columns)
+            *reinterpret_cast<decltype(value) *>(value_at(results, row, column)) = value;
     };
     put(0, result.x);
     put(1, result.y);
     put(2, result.z);
     put(3, result.w);
+}
+
+__device__ void store_row(txs_rows results, u64 row, reported result)
+{
+    *value_at(results, row, --results.columns) = result.resident;
+    store_row(results, row, result.value);
+}
+
+template <class Result> __device__ void sample_batch(const txs_sample_job &job)
+{
+    u64 row = u64(blockIdx.x) * blockDim.x + threadIdx.x;
+    if (row < job.count)
+        store_row(job.results, row, sample_row<Result>(job, {job.coords, row, 0}));
 }
 
 } // namespace
@@ -121,4 +143,9 @@ extern "C" __global__ void sample_unsigned(const txs_sample_job job)
 extern "C" __global__ void sample_signed(const txs_sample_job job)
 {
     sample_batch<int4>(job);
+}
+
+extern "C" __global__ void sample_residency(const txs_sample_job job)
+{
+    sample_batch<reported>(job);
 }

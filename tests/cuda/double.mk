@@ -23,7 +23,8 @@ tests_double_libcuda_so_1_SOURCES = \
 	tests/double/memory.c \
 	tests/double/module.c \
 	tests/double/stream.c \
-	tests/double/texture.c
+	tests/double/texture.c \
+	tests/double/tiled.c
 
 # An RPATH, unlike a RUNPATH, wins over a real driver in LD_LIBRARY_PATH.
 double_ldflags = -Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/../double'

@@ -11,7 +11,22 @@ static bool is_block(CUarray_format format)
     return format >= CU_AD_FORMAT_BC1_UNORM && format <= CU_AD_FORMAT_BC7_UNORM_SRGB;
 }
 
-static size_t element_bytes(const CUDA_ARRAY3D_DESCRIPTOR *desc)
+size_t block_edge(const CUDA_ARRAY3D_DESCRIPTOR *desc)
+{
+    return is_block(desc->Format) ? 4 : 1;
+}
+
+static bool is_tiled(const CUDA_ARRAY3D_DESCRIPTOR *desc)
+{
+    return desc->Flags & (CUDA_ARRAY3D_SPARSE | CUDA_ARRAY3D_DEFERRED_MAPPING);
+}
+
+CUarray first_level(const struct CUmipmappedArray_st *chain)
+{
+    return chain->levels[0];
+}
+
+size_t element_bytes(const CUDA_ARRAY3D_DESCRIPTOR *desc)
 {
     switch (desc->Format) {
     case CU_AD_FORMAT_UNSIGNED_INT8:
@@ -49,7 +64,7 @@ static struct CUarray_st lay_out(const CUDA_ARRAY3D_DESCRIPTOR *top, unsigned le
     if (!(top->Flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP)))
         array.desc.Depth = shrink(top->Depth, level);
 
-    size_t edge = is_block(top->Format) ? 4 : 1;
+    size_t edge = block_edge(top);
     array.row_bytes = (array.desc.Width + edge - 1) / edge * element_bytes(top);
     array.rows = top->Height ? (array.desc.Height + edge - 1) / edge : 1;
     array.slices = top->Depth ? array.desc.Depth : 1;
@@ -59,14 +74,14 @@ static struct CUarray_st lay_out(const CUDA_ARRAY3D_DESCRIPTOR *top, unsigned le
 static size_t bytes_of(const CUDA_ARRAY3D_DESCRIPTOR *top, unsigned level)
 {
     struct CUarray_st array = lay_out(top, level);
-    return array.row_bytes * array.rows * array.slices;
+    return is_tiled(top) ? 0 : array.row_bytes * array.rows * array.slices;
 }
 
 static CUarray fill_in(CUarray array, const CUDA_ARRAY3D_DESCRIPTOR *top, unsigned level)
 {
     record base = array->base;
     base.device_bytes = bytes_of(top, level);
-    base.data = allocate(base.device_bytes);
+    base.data = is_tiled(top) ? NULL : allocate(base.device_bytes);
     *array = lay_out(top, level);
     array->base = base;
     return array;
@@ -78,6 +93,8 @@ CUresult cuArray3DCreate_v2(CUarray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pAl
     if (!has_room(bytes_of(pAllocateArray, 0)))
         return CUDA_ERROR_OUT_OF_MEMORY;
     *pHandle = fill_in(open_record(KIND_ARRAY, sizeof **pHandle), pAllocateArray, 0);
+    if (is_tiled(pAllocateArray))
+        give_tiles(&(*pHandle)->base, pHandle, 1);
     LOG(arrays, array, (double_array){*pHandle, .desc = *pAllocateArray});
     return CUDA_SUCCESS;
 }
@@ -150,6 +167,8 @@ CUresult open_chain(double_array wanted, CUmipmappedArray *out)
     for (unsigned level = 0; level < wanted.levels; level++)
         chain->levels[level] = fill_in(
             open_part(KIND_ARRAY, sizeof(struct CUarray_st), &chain->base), &wanted.desc, level);
+    if (is_tiled(&wanted.desc))
+        give_tiles(&chain->base, chain->levels, wanted.levels);
     wanted.handle = *out = chain;
     LOG(arrays, array, wanted);
     return CUDA_SUCCESS;

@@ -71,7 +71,9 @@ struct CUarray_st {
     size_t row_bytes;
     size_t rows;
     size_t slices;
-    CUarray planes[3]; /* Those of a frame of video that have been asked for. */
+    CUarray planes[3];   /* Those of a frame of video that have been asked for. */
+    struct tiles *tiles; /* Of a sparse or deferred array, and then which level this is. */
+    unsigned level;
 };
 
 typedef enum memory_kind {
@@ -192,8 +194,18 @@ void close_graph(CUgraph graph);
 CUgraph keep_graph_if_it_holds_objects(CUgraph graph);
 
 /* array.c */
+size_t element_bytes(const CUDA_ARRAY3D_DESCRIPTOR *desc);
+size_t block_edge(const CUDA_ARRAY3D_DESCRIPTOR *desc);
+CUarray first_level(const struct CUmipmappedArray_st *chain);
 size_t chain_bytes(const double_array *chain);
 CUresult open_chain(double_array wanted, CUmipmappedArray *out);
+
+/* tiled.c */
+CUresult open_tile_pool(CUmemGenericAllocationHandle *handle, size_t size,
+                        const CUmemAllocationProp *prop);
+void give_tiles(record *owner, CUarray *levels, unsigned count);
+void move_tiled_row(const double_operand *operand, size_t y, size_t z, char *row, size_t bytes,
+                    bool writes);
 
 /* linker.c */
 void log_jit_options(unsigned count, const CUjit_option *options, void *const *values);

@@ -63,6 +63,25 @@ static CUresult use_operand(CUstream stream, double_operand *operand, const size
                       (uintptr_t)row_at(operand, extent[1] - 1, extent[2] - 1) + extent[0]);
 }
 
+static bool is_tiled(const double_operand *operand)
+{
+    return operand->type == CU_MEMORYTYPE_ARRAY && operand->array->tiles;
+}
+
+static void copy_row(const double_operand *to, const double_operand *from, size_t y, size_t z,
+                     size_t bytes)
+{
+    char *row = is_tiled(from) ? allocate(bytes) : row_at(from, y, z);
+    if (is_tiled(from))
+        move_tiled_row(from, y, z, row, bytes, false);
+    if (is_tiled(to))
+        move_tiled_row(to, y, z, row, bytes, true);
+    else
+        memcpy(row_at(to, y, z), row, bytes);
+    if (is_tiled(from))
+        free(row);
+}
+
 static CUresult copy(const char *function, double_operand to, double_operand from,
                      const size_t extent[3], CUstream handle)
 {
@@ -74,7 +93,7 @@ static CUresult copy(const char *function, double_operand to, double_operand fro
         return CUDA_ERROR_INVALID_VALUE;
     for (size_t z = 0; z < extent[2] && !stream->capture; z++) {
         for (size_t y = 0; y < extent[1]; y++)
-            memcpy(row_at(&to, y, z), row_at(&from, y, z), extent[0]);
+            copy_row(&to, &from, y, z, extent[0]);
     }
     return CUDA_SUCCESS;
 }

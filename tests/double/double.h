@@ -11,6 +11,7 @@
  *   empty    has no device
  *   poolless has no memory pools
  *   kepler   has compute capability 3.0
+ *   odd-tiles has tiles of another shape than the standard one
  */
 #ifndef TESTS_DOUBLE_DOUBLE_H
 #define TESTS_DOUBLE_DOUBLE_H
@@ -131,12 +132,13 @@ enum {
 
 /* What the driver was given, in order. It counts every call, and keeps the first of each kind. */
 typedef struct double_log {
-    unsigned arrays, textures, surfaces, copies, launches;
+    unsigned arrays, textures, surfaces, copies, launches, mappings;
     double_array array[DOUBLE_LOGGED];
     double_object texture[DOUBLE_LOGGED];
     double_object surface[DOUBLE_LOGGED];
     double_copy copy[DOUBLE_LOGGED];
     double_launch launch[DOUBLE_LOGGED];
+    CUarrayMapInfo mapping[DOUBLE_LOGGED];
     intptr_t jit_options[DOUBLE_JIT_OPTIONS]; /* The latest value of each, or -1. */
     unsigned semaphores;
     double_semaphore semaphore[DOUBLE_LOGGED];

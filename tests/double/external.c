@@ -14,6 +14,8 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size,
                      const CUmemAllocationProp *prop, unsigned long long flags)
 {
     CALL(CONTEXT | UNSAFE);
+    if (prop->allocFlags.usage == CU_MEM_CREATE_USAGE_TILE_POOL)
+        return open_tile_pool(handle, size, prop);
     if (flags || size % (2 << 20) != 0 || prop->location.id != current_context()->device)
         return mistake("the size is ragged, or the device is another");
     if (!has_room(size))

@@ -25,7 +25,7 @@ echo '#include <texsurf/texsurf.hpp>' | $CXX -x c++ -std=c++17 -fno-exceptions -
 
 for header in "$1"/texsurf/*.h; do
     name=texsurf/${header##*/}
-    case $name in texsurf/file.h | texsurf/texel.h) continue ;; esac
+    case $name in texsurf/file.h | texsurf/texel.h | texsurf/tile_finder.h) continue ;; esac
     echo '#include <texsurf/texsurf.h>' | $CC -x c -M -I"$1" - | grep -qF "$name" && continue
     echo "FAIL: texsurf/texsurf.h lacks $name"
     status=1

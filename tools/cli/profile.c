@@ -103,6 +103,9 @@ static cli_status take_limits(const char *name, json_t *limits, texsurf_profile 
     for (texsurf_limit limit = 1; texsurf_limit_get_name(limit); limit++) {
         const char *key = texsurf_limit_get_name(limit);
         const json_t *value = json_object_get(limits, key);
+        /* Release 0.1 wrote no later limit, and its profiles deserve no note. */
+        if (!value && limit > TEXSURF_LIMIT_HAS_RGB10A2)
+            continue;
         if (!value) {
             first_missing = missing++ ? first_missing : key;
             continue;

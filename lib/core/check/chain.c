@@ -21,39 +21,53 @@ static uint64_t round_up(uint64_t value, uint64_t step)
     return txs_divide_up(value, step) * step;
 }
 
-static uint32_t stack_for(uint64_t tiles)
+static uint32_t stack_for(uint64_t tiles, uint32_t most)
 {
     uint32_t stack = 1;
-    while (stack < tiles && stack < MAX_STACK)
+    while (stack < tiles && stack < most)
         stack *= 2;
     return stack;
 }
 
-static uint64_t fill_stacks(uint64_t tiles)
+static uint64_t fill_stacks(uint64_t tiles, uint32_t most)
 {
-    return round_up(tiles, stack_for(tiles));
+    return round_up(tiles, stack_for(tiles, most));
 }
 
 /* The rows of a plane's stack at level 0. */
 static uint32_t stack_rows(const texsurf_array_desc *array)
 {
     uint32_t rows = txs_format_blocks(txs_format_of(array->format), array->height);
-    return stack_for(txs_divide_up(rows, TILE_ROWS)) * TILE_ROWS;
+    return stack_for(txs_divide_up(rows, TILE_ROWS), MAX_STACK) * TILE_ROWS;
 }
 
 /* Of one layer, or UINT64_MAX if they are more. */
-static uint64_t level_bytes(const texsurf_array_desc *array, const txs_format *format,
-                            uint32_t index)
+static uint64_t stacked_bytes(const texsurf_array_desc *array, const txs_format *format,
+                              uint32_t index, uint32_t most_high, uint32_t most_deep)
 {
     texsurf_array_desc level = txs_desc_of_level(array, index);
     uint64_t row = (uint64_t)txs_format_blocks(format, level.width) * format->block_bytes;
     uint64_t across = txs_divide_up(row, TILE_BYTES);
     uint64_t down = txs_divide_up(txs_format_blocks(format, level.height), TILE_ROWS);
-    uint64_t column =
-        array->shape == TEXSURF_SHAPE_3D ? down * fill_stacks(level.depth) : fill_stacks(down);
+    uint64_t column = fill_stacks(down, most_high) * fill_stacks(level.depth, most_deep);
     uint64_t bytes;
     return __builtin_mul_overflow(across * TILE_BYTES * TILE_ROWS, column, &bytes) ? UINT64_MAX
                                                                                    : bytes;
+}
+
+static uint64_t level_bytes(const texsurf_array_desc *array, const txs_format *format,
+                            uint32_t index)
+{
+    bool volume = array->shape == TEXSURF_SHAPE_3D;
+    return stacked_bytes(array, format, index, volume ? 1 : MAX_STACK, MAX_STACK);
+}
+
+uint64_t txs_chain_stacked_bytes(const texsurf_array_desc *array, uint32_t level, uint32_t height,
+                                 uint32_t depth)
+{
+    const txs_format *format = txs_format_of(array->format);
+    return stacked_bytes(array, format, level, txs_format_blocks(format, height) / TILE_ROWS,
+                         depth);
 }
 
 uint32_t txs_chain_reachable_levels(const texsurf_array_desc *array, const txs_format *format)

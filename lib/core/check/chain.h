@@ -12,6 +12,10 @@ enum {
 /* Where a level starts within its layer. The array must fit a device. */
 uint64_t txs_chain_offset(const texsurf_array_desc *array, uint32_t level);
 
+/* One layer of a level, where stacks are so many texels high and deep at most. */
+uint64_t txs_chain_stacked_bytes(const texsurf_array_desc *array, uint32_t level, uint32_t height,
+                                 uint32_t depth);
+
 /* The memory that the whole array takes. */
 uint64_t txs_chain_bytes(const texsurf_array_desc *array);
 

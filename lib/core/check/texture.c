@@ -3,6 +3,7 @@
 
 #include "core/base/abi.h"
 #include "core/check/array.h"
+#include "core/check/backing.h"
 #include "core/check/chain.h"
 
 bool txs_checker_read(txs_checker *checker, void *ours, size_t our_size, const void *theirs,
@@ -156,5 +157,12 @@ texsurf_status txs_check_batch(txs_checker *checker, const txs_texture_plan *tex
         texsurf_batch_get_columns(texture->seen.shape, texture->sampler.mip_filter, fetch);
     out->results =
         fetch == TEXSURF_FETCH_GATHER ? 4 : txs_format_of(texture->seen.format)->channels;
+    if (out->batch.report_residency &&
+        !txs_can_have_backing(texture->seen.shape, TEXSURF_BACKING_SPARSE))
+        txs_refuse(checker, TEXSURF_RULE_SPARSE_SHAPE,
+                   "batch.report_residency is set and the texture is %s, which cannot have holes: "
+                   "leave it at 0",
+                   texture_kind(texture));
+    out->results += out->batch.report_residency != 0;
     return checker->status;
 }

@@ -1,5 +1,6 @@
 /* CUDA_ARRAY3D_DESCRIPTOR and CUDA_ARRAY_DESCRIPTOR. */
 #include "core/check/array.h"
+#include "core/check/backing.h"
 #include "core/raw/raw.h"
 
 #include <string.h>
@@ -74,6 +75,9 @@ static bool resolve(txs_checker *checker, const txs_cu_array3d *given, uint32_t 
     desc.levels = levels;
     desc.flags |= levels ? TEXSURF_ARRAY_MIPMAPPED : 0U;
     txs_desc_resolve(checker, &desc, &out->desc);
+    out->backing = given->flags & TXS_CU_ARRAY_SPARSE             ? TEXSURF_BACKING_SPARSE
+                   : given->flags & TXS_CU_ARRAY_DEFERRED_MAPPING ? TEXSURF_BACKING_DEFERRED
+                                                                  : TEXSURF_BACKING_DENSE;
     return formed;
 }
 
@@ -95,8 +99,9 @@ static void check_flags(txs_checker *checker, uint32_t flags, const txs_raw_arra
     refuse_flag(checker, flags, TXS_CU_ARRAY_COLOR_ATTACHMENT, "which only imported arrays have");
     if (flags & TXS_CU_ARRAY_DEFERRED_MAPPING)
         refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which excludes deferred mapping");
-    if (flags & TXS_CU_ARRAY_SURFACE_LDST)
-        refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which excludes surfaces");
+    if (flags & TXS_CU_ARRAY_SPARSE)
+        refuse_flag(checker, flags, TXS_CU_ARRAY_SURFACE_LDST,
+                    "which CUDA_ARRAY3D_SPARSE excludes, and its surfaces do without");
     if (shape->axes == 1 || shape->faces > 1)
         refuse_flag(checker, flags, TXS_CU_ARRAY_SPARSE, "which 1d arrays and cubes cannot have");
 }
@@ -144,6 +149,10 @@ static texsurf_status check_creation(txs_checker *checker, const texsurf_profile
         check_video(checker, profile, given.flags, &array);
     check_flags(checker, given.flags, &array);
     txs_check_array_fits(checker, profile, &array.desc, txs_format_of(array.desc.format));
+    txs_check_backing_exists(checker, profile, array.backing);
+    /* A deferred chain is like a dense one, whose far levels are refused where they are used. */
+    if (checker->status == TEXSURF_OK && array.backing == TEXSURF_BACKING_SPARSE)
+        txs_check_backing_chain(checker, &array.desc, array.backing);
     return checker->status;
 }
 

@@ -91,6 +91,17 @@ static void check_array_operand(txs_checker *checker, const txs_cu_copy3d *copy,
                txs_format_is_block(format) ? "rows of blocks" : "rows");
     check_axis(checker, operand, "Z", at->z, "Depth", copy->depth,
                (uint64_t)level.depth * level.layers * level.faces, "slices");
+    if (checker->status != TEXSURF_OK)
+        return;
+
+    const texsurf_storage *given = &operand->found.given;
+    txs_box box = {
+        .level = given->kind == TEXSURF_STORAGE_LEVEL ? given->level : 0,
+        .origin = {(uint32_t)(at->x_bytes / format->block_bytes), (uint32_t)at->y, (uint32_t)at->z},
+        .count = {(uint32_t)(copy->width_bytes / format->block_bytes), (uint32_t)copy->height,
+                  (uint32_t)copy->depth},
+    };
+    txs_raw_check_holes(checker, operand->array, field, &box, operand->written);
 }
 
 /* From the address to the end of the last row. False on overflow. */

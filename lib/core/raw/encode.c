@@ -1,5 +1,6 @@
 /* Our array descriptors in the driver's terms, and the names of its flags. */
 #include "core/base/abi.h"
+#include "core/check/backing.h"
 #include "core/check/frame.h"
 #include "core/raw/terms.h"
 
@@ -51,18 +52,37 @@ texsurf_driver_array txs_driver_array(const texsurf_array_desc *desc)
     return array;
 }
 
+texsurf_driver_array txs_driver_backed_array(const texsurf_array_desc *desc,
+                                             texsurf_backing backing)
+{
+    texsurf_driver_array array = txs_driver_array(desc);
+    /* The driver refuses the surface flag on a sparse array, and makes surfaces without it. */
+    if (backing == TEXSURF_BACKING_SPARSE)
+        array.flags = (array.flags & ~(uint32_t)TXS_CU_ARRAY_SURFACE_LDST) | TXS_CU_ARRAY_SPARSE;
+    if (backing == TEXSURF_BACKING_DEFERRED)
+        array.flags |= TXS_CU_ARRAY_DEFERRED_MAPPING;
+    return array;
+}
+
+texsurf_status texsurf_backing_to_driver(const texsurf_profile *profile,
+                                         const texsurf_array_desc *desc, texsurf_backing backing,
+                                         texsurf_driver_array *out, size_t size, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    texsurf_array_desc resolved;
+    TXS_TRY(txs_check_backed_array(&(txs_checker){.err = err}, txs_profile_or_builtin(profile),
+                                   desc, backing, &resolved));
+    texsurf_driver_array ours = txs_driver_backed_array(&resolved, backing);
+    txs_struct_write(out, size, &ours, sizeof ours);
+    return TEXSURF_OK;
+}
+
 texsurf_status texsurf_array_desc_to_driver(const texsurf_profile *profile,
                                             const texsurf_array_desc *desc,
                                             texsurf_driver_array *out, size_t size,
                                             texsurf_error *err)
 {
-    TXS_REQUIRE(out, err);
-    texsurf_array_desc resolved;
-    TXS_TRY(txs_check_array(&(txs_checker){.err = err}, txs_profile_or_builtin(profile), desc,
-                            &resolved));
-    texsurf_driver_array ours = txs_driver_array(&resolved);
-    txs_struct_write(out, size, &ours, sizeof ours);
-    return TEXSURF_OK;
+    return texsurf_backing_to_driver(profile, desc, TEXSURF_BACKING_DENSE, out, size, err);
 }
 
 texsurf_driver_array txs_frame_driver_array(const texsurf_frame_desc *frame)

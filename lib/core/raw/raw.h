@@ -3,6 +3,7 @@
 #define TXS_CORE_RAW_RAW_H
 
 #include "core/check/checks.h"
+#include "core/model/region.h"
 #include "core/raw/decode.h"
 
 #include <texsurf/check_raw.h>
@@ -24,6 +25,7 @@ uint32_t txs_raw_narrow(txs_checker *checker, const char *field, uint64_t size);
 typedef struct txs_raw_array {
     texsurf_array_desc desc; /* Resolved. */
     txs_raw_format format;
+    texsurf_backing backing;
 } txs_raw_array;
 
 /* An array that exists. levels is 0 for a plain one, and is clamped as the driver clamps it. */
@@ -37,9 +39,21 @@ typedef struct txs_raw_storage {
     texsurf_array_desc chain; /* For a level, what it is part of. */
 } txs_raw_storage;
 
+/* Copy what the caller says of a handle or an address. False if there is none, or it is unknown. */
+bool txs_raw_read_storage(txs_checker *checker, const char *field, uint64_t handle,
+                          const texsurf_storage *storage, texsurf_storage *out);
+
+/* Copy and resolve a caller's storage, which must be an array, a chain or a level. */
+texsurf_status txs_raw_storage_describe(const texsurf_storage *storage, txs_raw_storage *out,
+                                        texsurf_error *err);
+
 /* Check a handle, and what the caller says it names. False unless that is known, and fits. */
 bool txs_raw_find_array(txs_checker *checker, const char *field, uint64_t handle, bool mipmapped,
                         const texsurf_storage *storage, txs_raw_storage *out);
+
+/* The same where an array of several planes will do. */
+bool txs_raw_find_whole_array(txs_checker *checker, const char *field, uint64_t handle,
+                              bool mipmapped, const texsurf_storage *storage, txs_raw_storage *out);
 
 /* The same for an address. Gives the CUmemorytype that the driver has for it, or 0 if unknown. */
 uint64_t txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t address,
@@ -54,6 +68,11 @@ void txs_raw_check_copy_faults(txs_checker *checker, const txs_cu_copy3d *copy,
 /* For a copy, or a texture on one level: refuse a level whose address the driver would wrap. */
 void txs_raw_check_level_offset(txs_checker *checker, const txs_raw_storage *storage,
                                 const char *remedy);
+
+/* Refuse a copy that writes to known holes, or uses a deferred array that is known to be unmapped.
+ */
+void txs_raw_check_holes(txs_checker *checker, const txs_raw_storage *array, const char *field,
+                         const txs_box *box, bool written);
 
 /* What a texture shows of its resource. */
 typedef struct txs_raw_seen {

@@ -11,6 +11,7 @@ static const char *const kind_names[] = {
     [TEXSURF_STORAGE_LEVEL] = "a level's CUarray",
     [TEXSURF_STORAGE_DEVICE] = "memory that kernels reach",
     [TEXSURF_STORAGE_PAGEABLE] = "pageable host memory",
+    [TEXSURF_STORAGE_TILE_POOL] = "a tile pool",
 };
 
 bool txs_raw_take(txs_checker *checker, void *ours, size_t our_size, const void *theirs,
@@ -47,9 +48,8 @@ uint32_t txs_raw_narrow(txs_checker *checker, const char *field, uint64_t size)
     return (uint32_t)size;
 }
 
-/* Whether there is a handle, and something is known of it. */
-static bool read_storage(txs_checker *checker, const char *field, uint64_t handle,
-                         const texsurf_storage *storage, texsurf_storage *out)
+bool txs_raw_read_storage(txs_checker *checker, const char *field, uint64_t handle,
+                          const texsurf_storage *storage, texsurf_storage *out)
 {
     if (!handle)
         txs_refuse(checker, TEXSURF_RULE_NULL_ARG, "%s is NULL", field);
@@ -63,7 +63,7 @@ static bool read_storage(txs_checker *checker, const char *field, uint64_t handl
         return out->kind != TEXSURF_STORAGE_UNKNOWN;
     txs_refuse(checker, TEXSURF_RULE_UNKNOWN_VALUE,
                "storage.kind is %u; its values end at %d: use a TEXSURF_STORAGE_ constant",
-               out->kind, TEXSURF_STORAGE_PAGEABLE);
+               out->kind, TEXSURF_STORAGE_TILE_POOL);
     return false;
 }
 
@@ -89,17 +89,22 @@ static bool describe_storage(txs_checker *checker, txs_raw_storage *out)
     return txs_check_level(checker, &out->chain, "storage.level", given->level) == TEXSURF_OK;
 }
 
-bool txs_raw_find_array(txs_checker *checker, const char *field, uint64_t handle, bool mipmapped,
-                        const texsurf_storage *storage, txs_raw_storage *out)
+bool txs_raw_find_whole_array(txs_checker *checker, const char *field, uint64_t handle,
+                              bool mipmapped, const texsurf_storage *storage, txs_raw_storage *out)
 {
     texsurf_storage *given = &out->given;
-    if (!read_storage(checker, field, handle, storage, given))
+    if (!txs_raw_read_storage(checker, field, handle, storage, given))
         return false;
     bool plain = given->kind == TEXSURF_STORAGE_ARRAY || given->kind == TEXSURF_STORAGE_LEVEL;
     if (mipmapped ? given->kind != TEXSURF_STORAGE_MIPMAPPED : !plain)
         return refuse_kind(checker, field, given->kind);
+    return describe_storage(checker, out);
+}
 
-    if (!describe_storage(checker, out))
+bool txs_raw_find_array(txs_checker *checker, const char *field, uint64_t handle, bool mipmapped,
+                        const texsurf_storage *storage, txs_raw_storage *out)
+{
+    if (!txs_raw_find_whole_array(checker, field, handle, mipmapped, storage, out))
         return false;
     if (out->array.format.family == TXS_FAMILY_PLANAR) {
         txs_refuse(checker, TEXSURF_RULE_VIDEO_ACCESS,
@@ -111,23 +116,30 @@ bool txs_raw_find_array(txs_checker *checker, const char *field, uint64_t handle
     return true;
 }
 
+texsurf_status txs_raw_storage_describe(const texsurf_storage *storage, txs_raw_storage *out,
+                                        texsurf_error *err)
+{
+    TXS_REQUIRE(storage, err);
+    TXS_TRY(TXS_STRUCT_READ(&out->given, storage, err));
+    if (out->given.kind < TEXSURF_STORAGE_ARRAY || out->given.kind > TEXSURF_STORAGE_LEVEL)
+        return txs_fail_rule(err, TEXSURF_RULE_HANDLE_KIND,
+                             "storage.kind is %u; only arrays, chains and levels have a "
+                             "descriptor: name one of those",
+                             out->given.kind);
+
+    txs_checker checker = {.err = err};
+    return describe_storage(&checker, out) ? TEXSURF_OK : txs_failed(checker.status);
+}
+
 texsurf_status texsurf_storage_get_desc(const texsurf_storage *storage, texsurf_array_desc *desc,
                                         size_t size, texsurf_error *err)
 {
     TXS_REQUIRE(storage, err);
     TXS_REQUIRE(desc, err);
     txs_raw_storage found;
-    TXS_TRY(TXS_STRUCT_READ(&found.given, storage, err));
-    if (found.given.kind < TEXSURF_STORAGE_ARRAY || found.given.kind > TEXSURF_STORAGE_LEVEL)
-        return txs_fail_rule(err, TEXSURF_RULE_HANDLE_KIND,
-                             "storage.kind is %u; only arrays, chains and levels have a "
-                             "descriptor: name one of those",
-                             found.given.kind);
-
-    txs_checker checker = {.err = err};
-    if (describe_storage(&checker, &found))
-        txs_struct_write(desc, size, &found.array.desc, sizeof found.array.desc);
-    return checker.status;
+    TXS_TRY(txs_raw_storage_describe(storage, &found, err));
+    txs_struct_write(desc, size, &found.array.desc, sizeof found.array.desc);
+    return TEXSURF_OK;
 }
 
 uint64_t txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t address,
@@ -135,7 +147,7 @@ uint64_t txs_raw_find_memory(txs_checker *checker, const char *field, uint64_t a
 {
     *available = UINT64_MAX;
     texsurf_storage given;
-    if (!read_storage(checker, field, address, storage, &given))
+    if (!txs_raw_read_storage(checker, field, address, storage, &given))
         return 0;
     if (given.kind != TEXSURF_STORAGE_DEVICE && given.kind != TEXSURF_STORAGE_PAGEABLE) {
         refuse_kind(checker, field, given.kind);

@@ -140,4 +140,35 @@ typedef struct txs_cu_copy3d {
     size_t width_bytes, height, depth;
 } txs_cu_copy3d;
 
+/* CUarraySparseSubresourceType and CUmemOperationType */
+enum {
+    TXS_CU_PART_LEVEL = 0,
+    TXS_CU_PART_TAIL = 1,
+    TXS_CU_MAP = 1,
+    TXS_CU_UNMAP = 2,
+};
+
+typedef struct txs_cu_level_part {
+    uint32_t level, layer, x, y, z, width, height, depth;
+} txs_cu_level_part;
+
+typedef struct txs_cu_tail_part {
+    uint32_t layer;
+    uint64_t offset, size;
+} txs_cu_tail_part;
+
+/* CUarrayMapInfo */
+typedef struct txs_cu_map_entry {
+    uint32_t resource_type;
+    uint64_t resource;
+    uint32_t part_type;
+    union {
+        txs_cu_level_part level;
+        txs_cu_tail_part tail;
+    };
+    uint32_t operation, pool_type;
+    uint64_t pool, offset;
+    uint32_t device_mask, flags, reserved[2];
+} txs_cu_map_entry;
+
 #endif

@@ -152,6 +152,9 @@ texsurf_status texsurf_check_raw_surface(const texsurf_profile *profile, const v
     txs_raw_storage found;
     if (!txs_raw_find_array(&checker, "hArray", ours.handle, false, storage, &found))
         return checker.status;
+    /* A sparse array cannot have the flag, and its surfaces work without it. */
+    if (found.array.backing == TEXSURF_BACKING_SPARSE)
+        found.array.desc.flags |= TEXSURF_ARRAY_SURFACE;
     if (found.array.format.family == TXS_FAMILY_YUV)
         txs_refuse(&checker, TEXSURF_RULE_VIDEO_PACKED,
                    "the array's format is %s; a kernel's stores to it are dropped: write an "

@@ -1,6 +1,7 @@
 /* Writing, reading, copying and clearing regions of arrays. */
 #include "core/model/region.h"
 #include "cuda/copy/transfer.h"
+#include "cuda/resource/tiled.h"
 #include "host/image/image.h"
 #include "host/image/pack.h"
 
@@ -46,10 +47,12 @@ texsurf_status txs_array_exchange(texsurf_array *array, const txs_box *box,
                                   const txs_operand *memory, txs_direction direction,
                                   CUstream stream, texsurf_error *err)
 {
+    bool into = direction == TXS_INTO_ARRAY;
+    TXS_TRY(into ? txs_array_check_write(array, box, stream, err)
+                 : txs_array_check_read(array, stream, err));
     txs_texels texels = txs_texels_of_format(array->desc.format, box->count);
     end inside = array_end(array, box);
     end outside = {.operand = *memory};
-    bool into = direction == TXS_INTO_ARRAY;
     return move(array->base.context, into ? &inside : &outside, into ? &outside : &inside, &texels,
                 stream, err);
 }
@@ -120,6 +123,8 @@ static texsurf_status exchange_image(texsurf_array *array, const texsurf_image *
     TXS_REQUIRE(array, err);
     TXS_REQUIRE(image, err);
     TXS_TRY(check_alike(&array->desc, &image->desc, err));
+    if (direction == TXS_INTO_ARRAY)
+        TXS_TRY(txs_array_check_level_writes(array, 0, image->desc.levels, 0, 0, stream, err));
     for (uint32_t level = 0; level < image->desc.levels; level++) {
         texsurf_level_info info = txs_desc_level(&image->desc, level);
         TXS_TRY(exchange(array, TEXSURF_REGION(.level = level),
@@ -181,6 +186,7 @@ texsurf_status texsurf_image_create_from_array(texsurf_array *array, struct CUst
 static texsurf_status move_into(texsurf_array *target, const txs_box *box, const end *from,
                                 CUstream stream, texsurf_error *err)
 {
+    TXS_TRY(txs_array_check_write(target, box, stream, err));
     txs_scope scope;
     TXS_TRY(txs_enter_stream(target->base.context, stream, &scope, err));
     end to = array_end(target, box);
@@ -205,6 +211,7 @@ texsurf_status texsurf_array_copy(texsurf_array *target, const texsurf_region *t
     /* Two objects may share a CUarray, as a chain does with a wrapped level of it. */
     if (target->levels[to.level] == source->levels[from.level])
         TXS_TRY(txs_check_boxes_apart(&to, &from, err));
+    TXS_TRY(txs_array_check_read(source, stream, err));
     end source_end = array_end(source, &from);
     return move_into(target, &to, &source_end, stream, err);
 }

@@ -3,7 +3,7 @@
 #include "core/model/region.h"
 #include "cuda/ops/levels.h"
 #include "cuda/ops/mips_plan.h"
-#include "cuda/resource/resources.h"
+#include "cuda/resource/tiled.h"
 
 /* A buffer of their own lets a borrowed array end with no wait, which freeing memory would need. */
 static texsurf_status allocate_relays(texsurf_array *array, texsurf_error *err)
@@ -75,6 +75,8 @@ texsurf_status texsurf_array_generate_mips(texsurf_array *array, const texsurf_m
     if (range.levels == 0)
         return TEXSURF_OK;
     TXS_TRY(txs_check_surface(&(txs_checker){.err = err}, &array->desc, range.from_level));
+    TXS_TRY(txs_array_check_level_writes(array, range.from_level + 1, range.levels, range.layer,
+                                         range.layers, stream, err));
 
     /* No GPU so far allows a longer side in a mipmapped array. */
     if (array->desc.width > TXS_MIPS_MAX_SIDE || array->desc.height > TXS_MIPS_MAX_SIDE)

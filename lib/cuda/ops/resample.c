@@ -6,6 +6,7 @@
 #include "cuda/copy/transfer.h"
 #include "cuda/ops/resample_kernel.h"
 #include "cuda/resource/kept_texture.h"
+#include "cuda/resource/tiled.h"
 
 enum role {
     SOURCE,
@@ -154,6 +155,8 @@ static texsurf_status queue(call *run, texsurf_error *err)
     TXS_TRY(locate(run, SOURCE, err));
     TXS_TRY(check_apart(run, err));
     txs_operand *source = &run->operands[SOURCE];
+    if (source->array)
+        TXS_TRY(txs_array_check_read(source->array, run->stream, err));
     if (source->array && run->plan.filter == TEXSURF_FILTER_LINEAR)
         TXS_TRY(txs_array_make_passing_texture(source->array, &run->plan.texture, run->stream,
                                                &source->texture, err));
@@ -214,6 +217,7 @@ texsurf_status texsurf_array_resample(texsurf_array *target, const texsurf_regio
                                 &run.plan, err));
     if (target->levels[box.level] == source->levels[run.plan.request.level])
         return txs_refuse_resampling_in_place(box.level, err);
+    TXS_TRY(txs_array_check_write(target, &box, stream, err));
 
     txs_operand whole = level_of(target, box.level);
     run.operands[TARGET] = txs_operand_advance(&whole, box.origin[0], box.origin[1], box.origin[2]);
@@ -267,6 +271,7 @@ texsurf_status texsurf_array_prefilter(texsurf_array *target, texsurf_array *sou
     txs_prefilter_plan plan;
     TXS_TRY(txs_plan_prefilter(&context->profile, &target->desc, &source->desc, sampler,
                                prefiltering, &plan, err));
+    TXS_TRY(txs_array_check_level_writes(target, plan.request.target_level, 1, 0, 0, stream, err));
 
     call run = {plan.copy, true, context, stream,
                 .operands = {[SOURCE] = level_of(source, plan.request.source_level),

@@ -102,7 +102,8 @@ static texsurf_status sample_rows(const batch_run *run, uint64_t first, uint64_t
         .last_layer = texture->seen.layers - 1,
     };
     txs_builtin_launch launch = {
-        .kernel = kernel_of(texture->seen.format),
+        .kernel =
+            run->plan.batch.report_residency ? "sample_residency" : kernel_of(texture->seen.format),
         .grid = {(unsigned)txs_divide_up(rows, TXS_SAMPLE_THREADS), 1, 1},
         .block = {TXS_SAMPLE_THREADS, 1, 1},
     };
@@ -146,6 +147,11 @@ texsurf_status texsurf_texture_sample(texsurf_texture *texture, const texsurf_ba
     TXS_REQUIRE(texture, err);
     batch_run run = {.texture = texture, .stream = stream};
     TXS_TRY(txs_check_batch(&(txs_checker){.err = err}, &texture->plan, batch, &run.plan));
+    if (run.plan.batch.report_residency &&
+        texture->base.context->profile.limits[TEXSURF_LIMIT_COMPUTE_MAJOR] < 6)
+        return txs_fail_rule(err, TEXSURF_RULE_BACKING_DEVICE,
+                             "batch.report_residency is set, which needs compute capability 6.0: "
+                             "leave it at 0");
     if (run.plan.batch.count == 0)
         return TEXSURF_OK;
 

@@ -25,7 +25,7 @@ void txs_array_destroy(txs_object *object)
 }
 
 /* Its own surfaces are as good as new, and so are its textures, if they leave room for more. */
-static bool reuse(txs_object *spare, const void *input)
+bool txs_array_reuse(txs_object *spare, const void *input)
 {
     texsurf_array *array = (texsurf_array *)spare;
     if (memcmp(&array->desc, input, sizeof array->desc) != 0)
@@ -41,16 +41,17 @@ static const txs_object_class array_class = {.size = sizeof(texsurf_array),
                                              .destroy = txs_array_destroy,
                                              .dispose = txs_array_free_textures,
                                              .waits_to_end = true,
-                                             .reuse = reuse};
+                                             .reuse = txs_array_reuse};
 
 /*
  * The driver keeps a level's offset in 32 bits, so a level that starts 4 GiB or more into the chain
  * would lie over level 0. The chain ends before those.
  */
-static texsurf_status build_chain(texsurf_array *array, texsurf_error *err)
+static texsurf_status build_chain(texsurf_array *array, uint32_t flags, texsurf_error *err)
 {
     uint32_t levels = txs_chain_reachable_levels(&array->desc, txs_format_of(array->desc.format));
     CUDA_ARRAY3D_DESCRIPTOR driver = txs_array_descriptor(&array->desc);
+    driver.Flags = flags;
     CUmipmappedArray chain;
     TXS_TRY(txs_allocation_status(txs_cu.mipmapped_create(&chain, &driver, levels), "an array",
                                   array->base.bytes, err));
@@ -63,6 +64,23 @@ static texsurf_status build_chain(texsurf_array *array, texsurf_error *err)
     return TEXSURF_OK;
 }
 
+texsurf_status txs_array_allocate(texsurf_array *array, uint32_t flags, texsurf_error *err)
+{
+    if (array->desc.flags & TEXSURF_ARRAY_MIPMAPPED)
+        TXS_TRY(build_chain(array, flags, err));
+
+    for (uint32_t level = array->chained_levels; level < array->desc.levels; level++) {
+        texsurf_array_desc alone = txs_desc_of_level(&array->desc, level);
+        CUDA_ARRAY3D_DESCRIPTOR driver = txs_array_descriptor(&alone);
+        driver.Flags = flags;
+        CUarray plain;
+        TXS_TRY(txs_allocation_status(txs_cu.array_create(&plain, &driver), "an array",
+                                      array->base.bytes, err));
+        array->levels[level] = plain;
+    }
+    return TEXSURF_OK;
+}
+
 static texsurf_status build(txs_object *object, const void *input, texsurf_error *err)
 {
     texsurf_array *array = (texsurf_array *)object;
@@ -70,18 +88,7 @@ static texsurf_status build(txs_object *object, const void *input, texsurf_error
     object->bytes = txs_desc_bytes(&array->desc);
     if (txs_array_build_aliased(array))
         return TEXSURF_OK;
-    if (array->desc.flags & TEXSURF_ARRAY_MIPMAPPED)
-        TXS_TRY(build_chain(array, err));
-
-    for (uint32_t level = array->chained_levels; level < array->desc.levels; level++) {
-        texsurf_array_desc alone = txs_desc_of_level(&array->desc, level);
-        CUDA_ARRAY3D_DESCRIPTOR driver = txs_array_descriptor(&alone);
-        CUarray plain;
-        TXS_TRY(txs_allocation_status(txs_cu.array_create(&plain, &driver), "an array",
-                                      object->bytes, err));
-        array->levels[level] = plain;
-    }
-    return TEXSURF_OK;
+    return txs_array_allocate(array, txs_driver_array(&array->desc).flags, err);
 }
 
 texsurf_status texsurf_array_create(texsurf_context *context, const texsurf_array_desc *desc,

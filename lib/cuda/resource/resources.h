@@ -31,6 +31,7 @@ struct texsurf_array {
     _Atomic(struct txs_kept_texture *) textures;
     _Atomic(texsurf_buffer *) relays; /* Where the blocks of a mip kernel meet. It is the parent. */
     _Atomic uint32_t zeroed_relays[TXS_MAX_LEVELS]; /* A bit for each slice. */
+    struct txs_tile_table *tiles;                   /* NULL unless it is sparse or deferred. */
 };
 
 struct texsurf_texture {
@@ -51,8 +52,12 @@ struct texsurf_surface {
 
 extern const txs_object_class txs_texture_class;
 
-/* For every class of array, as txs_object_class::destroy. */
+/* For other classes of array: txs_object_class::destroy, and ::reuse for a descriptor. */
 void txs_array_destroy(txs_object *object);
+bool txs_array_reuse(txs_object *spare, const void *input);
+
+/* Give an array that has only its descriptor new handles, with these CUDA_ARRAY3D_ flags. */
+texsurf_status txs_array_allocate(texsurf_array *array, uint32_t flags, texsurf_error *err);
 
 /* Check our copy of a caller's descriptor. */
 texsurf_status txs_check_buffer(const texsurf_profile *profile, const texsurf_buffer_desc *desc,

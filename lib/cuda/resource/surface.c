@@ -1,5 +1,5 @@
 #include "core/base/abi.h"
-#include "cuda/resource/resources.h"
+#include "cuda/resource/tiled.h"
 #include "cuda/resource/wrapped.h"
 #include "jobs.h"
 
@@ -80,6 +80,7 @@ texsurf_status texsurf_surface_create(texsurf_array *array, uint32_t level, texs
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(array, err);
+    TXS_TRY(txs_array_check_mapped(array, "array", err));
     TXS_TRY(txs_check_surface(&(txs_checker){.err = err}, &array->desc, level));
 
     texsurf_status status;

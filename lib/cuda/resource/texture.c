@@ -1,8 +1,8 @@
 /* Textures on arrays, and what all textures share. */
 #include "core/check/texture.h"
 #include "core/base/abi.h"
-#include "cuda/resource/resources.h"
 #include "cuda/resource/sampler.h"
+#include "cuda/resource/tiled.h"
 
 static void destroy(txs_object *object)
 {
@@ -92,6 +92,7 @@ texsurf_status texsurf_texture_create(texsurf_array *array, const texsurf_sample
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(array, err);
+    TXS_TRY(txs_array_check_mapped(array, "array", err));
     texsurf_context *context = array->base.context;
     txs_checker checker = {.err = err};
     txs_texture_plan plan;

@@ -114,6 +114,14 @@ static void paste(assembly *work, const txs_embedded *piece)
     free(made.items);
 }
 
+/* A fetch that reports residency needs a newer GPU than a release's other kernels do. */
+static void raise_target(char *module)
+{
+    char *target = strstr(module, ".target sm_5");
+    if (target && strstr(module, "}|"))
+        memcpy(target + strlen(".target sm_"), (char[]){'6', '0'}, 2);
+}
+
 txs_name txs_entry_name(const char *skeleton, unsigned place)
 {
     txs_name name;
@@ -139,9 +147,11 @@ texsurf_status txs_assemble(const txs_builtin *list, char **out, texsurf_error *
     free(work.kernel.items);
     free(work.taken);
 
-    if (work.outcome.status == TEXSURF_OK)
-        *out = work.head.items;
-    else
+    if (work.outcome.status != TEXSURF_OK) {
         free(work.head.items);
-    return work.outcome.status;
+        return work.outcome.status;
+    }
+    raise_target(work.head.items);
+    *out = work.head.items;
+    return TEXSURF_OK;
 }

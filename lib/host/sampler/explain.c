@@ -233,6 +233,8 @@ static void explain(explanation *text)
     txs_filter_of(state)(state, &text->footprint, 1, &text->results);
 
     say_place(text);
+    if (text->footprint.meets_hole)
+        say(text, "The sample is not resident: its texels in holes count as zero bits\n");
     if (state->gathers) {
         say_gather(text);
         return;

@@ -1,5 +1,7 @@
 #include "host/sampler/fetch.h"
 
+#include "host/sampler/holes.h"
+
 void txs_block_cache_clear(txs_block_cache *cache)
 {
     memset((void *)cache->blocks, 0, sizeof cache->blocks);
@@ -67,5 +69,7 @@ void txs_fetch_texels(const txs_sampler_state *state, txs_block_cache *cache,
                     point_at_texels(level, state->texel_bytes, &patch->quads[z]);
             }
         }
+        if (state->plan.batch.resident)
+            txs_apply_holes(state, footprint);
     }
 }

@@ -34,6 +34,7 @@ typedef struct txs_footprint {
     uint32_t count;
     int bits;
     txs_patch *patches;
+    bool meets_hole; /* Found by the fetch. */
 } txs_footprint;
 
 /* A row of coordinates, as far as it is the same for all levels. */

@@ -23,9 +23,10 @@ static void *value_at(const txs_span *span, uint64_t row, uint32_t column)
     return (unsigned char *)(uintptr_t)txs_span_at(span, row, 0, 0) + column * span->stride_channel;
 }
 
-static void sample_in_stages(const job *job, txs_block_cache *cache,
-                             uint32_t (*rows)[TXS_MAX_COLUMNS], size_t count,
-                             uint32_t (*results)[4])
+/* Returns a bit for each sample that met a hole. */
+static uint32_t sample_in_stages(const job *job, txs_block_cache *cache,
+                                 uint32_t (*rows)[TXS_MAX_COLUMNS], size_t count,
+                                 uint32_t (*results)[4])
 {
     txs_footprint footprints[TXS_FETCH_RUN];
     txs_patch patches[TXS_MAX_PATCHES];
@@ -33,6 +34,11 @@ static void sample_in_stages(const job *job, txs_block_cache *cache,
         footprints[i] = txs_find_footprint(&job->state, rows[i], &patches[2 * i]);
     txs_fetch_texels(&job->state, cache, footprints, count);
     job->filter(&job->state, footprints, count, results);
+
+    uint32_t holes = 0;
+    for (size_t i = 0; i < count; i++)
+        holes |= (uint32_t)footprints[i].meets_hole << i;
+    return holes;
 }
 
 static void sample_run(const job *job, txs_block_cache *cache, uint64_t first, size_t count)
@@ -42,6 +48,7 @@ static void sample_run(const job *job, txs_block_cache *cache, uint64_t first, s
     const txs_span target = job->results;
     uint32_t rows[TXS_FETCH_RUN][TXS_MAX_COLUMNS];
     uint32_t results[TXS_FETCH_RUN][4];
+    uint32_t holes = 0;
 
     for (uint32_t column = 0; column < state->plan.columns; column++) {
         for (size_t i = 0; i < count; i++)
@@ -55,11 +62,16 @@ static void sample_run(const job *job, txs_block_cache *cache, uint64_t first, s
     } else if (state->most_ratio > 0) {
         /* One anisotropic sample may take as many patches as a run of others. */
         for (size_t i = 0; i < count; i++)
-            sample_in_stages(job, cache, &rows[i], 1, &results[i]);
+            holes |= sample_in_stages(job, cache, &rows[i], 1, &results[i]) << i;
     } else {
-        sample_in_stages(job, cache, rows, count, results);
+        holes = sample_in_stages(job, cache, rows, count, results);
     }
-    for (uint32_t column = 0; column < state->plan.results; column++) {
+    bool reports = state->plan.batch.report_residency;
+    uint32_t values = state->plan.results - reports;
+    for (size_t i = 0; reports && i < count; i++)
+        memcpy(value_at(&target, first + i, values), &(uint32_t){~holes >> i & 1},
+               sizeof(uint32_t));
+    for (uint32_t column = 0; column < values; column++) {
         for (size_t i = 0; i < count; i++)
             memcpy(value_at(&target, first + i, column), &results[i][column], sizeof(uint32_t));
     }
@@ -89,7 +101,7 @@ texsurf_status texsurf_image_sample(const texsurf_image *image, const texsurf_sa
     TXS_TRY(txs_span_resolve_host(coords, "coords", &rows, &job.coords, err));
     TXS_TRY(txs_span_resolve_host(results, "results", &samples, &job.results, err));
     job.filter = txs_filter_of(&job.state);
-    job.fused = txs_fused_path_of(&job.state);
+    job.fused = plan->batch.resident ? NULL : txs_fused_path_of(&job.state);
     txs_share_work(sample_rows, &job, plan->batch.count, SHARE_ROWS, plan->batch.threads);
     return TEXSURF_OK;
 }

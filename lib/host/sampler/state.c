@@ -2,6 +2,7 @@
 
 #include "host/image/float_mode.h"
 #include "host/sampler/border.h"
+#include "host/sampler/holes.h"
 
 enum {
     LONGEST_AXIS = 1 << 17 /* Of any texture on an array. */
@@ -61,22 +62,26 @@ static void set_coordinate_bits(txs_sampled_level *level, const texsurf_array_de
     level->coordinate_bits[2] = along;
 }
 
+txs_sampled_level txs_sampled_level_of(const texsurf_array_desc *seen, uint32_t level)
+{
+    texsurf_array_desc one = txs_desc_of_level(seen, level);
+    txs_sampled_level sampled = {.size = {one.width, one.height, one.depth}};
+    set_coordinate_bits(&sampled, seen);
+    return sampled;
+}
+
 static void set_levels(txs_sampler_state *state, const texsurf_image *image,
                        const txs_texture_plan *texture)
 {
     for (uint32_t i = 0; i < texture->seen.levels; i++) {
         texsurf_level_info stored = txs_desc_level(&image->desc, texture->view.level + i);
-        texsurf_array_desc seen = txs_desc_of_level(&texture->seen, i);
-        txs_sampled_level *level = &state->levels[i];
-        *level = (txs_sampled_level){
-            .data = txs_image_slice(image, &stored, (uint64_t)texture->view.layer * stored.faces),
-            .size = {seen.width, seen.height, seen.depth},
-        };
-        set_coordinate_bits(level, &texture->seen);
+        state->levels[i] = txs_sampled_level_of(&texture->seen, i);
+        state->levels[i].data =
+            txs_image_slice(image, &stored, (uint64_t)texture->view.layer * stored.faces);
     }
 }
 
-static int32_t lod_steps(float lod)
+int32_t txs_lod_steps(float lod)
 {
     return (int32_t)txs_float_truncate(texsurf_float_to_bits(lod), TXS_STEP_BITS);
 }
@@ -95,9 +100,9 @@ static void set_sampler(txs_sampler_state *state, const texsurf_sampler *sampler
     state->address[2] = sampler->address_z;
 
     state->mip_filter = state->gathers ? TEXSURF_MIP_FILTER_NONE : sampler->mip_filter;
-    state->lod_bias = lod_steps(sampler->lod_bias);
-    state->min_lod = lod_steps(sampler->min_lod);
-    state->max_lod = lod_steps(sampler->max_lod);
+    state->lod_bias = txs_lod_steps(sampler->lod_bias);
+    state->min_lod = txs_lod_steps(sampler->min_lod);
+    state->max_lod = txs_lod_steps(sampler->max_lod);
 }
 
 static void set_gradients(txs_sampler_state *state, const texsurf_image *image)
@@ -156,5 +161,5 @@ texsurf_status txs_sampler_state_set_up(txs_sampler_state *state, const texsurf_
     set_gradients(state, image);
     set_levels(state, image, texture);
     set_format(state, texture->seen.format, texture->sampler.border);
-    return TEXSURF_OK;
+    return state->plan.batch.resident ? txs_holes_set_up(state, &image->desc, err) : TEXSURF_OK;
 }

@@ -11,6 +11,8 @@
 #include "host/image/image.h"
 #include "host/image/stored.h"
 
+#include <texsurf/tile_finder.h>
+
 /* Positions, weights and levels of detail count in steps of 1 / TXS_ONE. */
 enum {
     TXS_STEP_BITS = 8,
@@ -58,6 +60,10 @@ typedef struct txs_sampler_state {
 
     txs_texture_plan texture;
     txs_batch_plan plan;
+
+    /* These two are set if the batch has a table of resident tiles. */
+    texsurf_tile_finder finder;
+    _Alignas(TXS_MAX_BLOCK_BYTES) unsigned char hole[TXS_MAX_BLOCK_BYTES]; /* A decoded texel. */
 } txs_sampler_state;
 
 /* Check the arguments of a sampling call, and work out the state from them. */
@@ -67,6 +73,12 @@ texsurf_status txs_sampler_state_set_up(txs_sampler_state *state, const texsurf_
 
 /* One of those checks, for a caller that must fail before it starts to sample. */
 texsurf_status txs_sampler_state_check_length(const txs_texture_plan *texture, texsurf_error *err);
+
+/* One of the levels that a texture shows, without its data. */
+txs_sampled_level txs_sampled_level_of(const texsurf_array_desc *seen, uint32_t level);
+
+/* A level of detail as the sampler keeps it. */
+int32_t txs_lod_steps(float lod);
 
 static inline int64_t txs_clamp(int64_t value, int64_t low, int64_t high)
 {

@@ -9,7 +9,7 @@
 #ifndef TEXSURF_CHECK_RAW_H
 #define TEXSURF_CHECK_RAW_H
 
-#include <texsurf/check.h>
+#include <texsurf/tiling.h>
 
 TEXSURF_BEGIN_DECLS
 
@@ -22,6 +22,7 @@ enum {
     TEXSURF_STORAGE_LEVEL = 3,     /**< The `CUarray` of one level of a mipmapped array. */
     TEXSURF_STORAGE_DEVICE = 4,    /**< Memory that kernels reach: device, managed or pinned. */
     TEXSURF_STORAGE_PAGEABLE = 5,  /**< Memory that the driver does not know, as from `malloc`. */
+    TEXSURF_STORAGE_TILE_POOL = 6, /**< From `cuMemCreate`, for use as a tile pool. Since 0.2. */
 };
 
 /** What you know of a handle or an address. With NULL, the rules that need it are passed over. */
@@ -40,6 +41,12 @@ typedef struct texsurf_storage {
      * memory from the device's own. With 0, a copy's memory type is believed. Since 0.2.
      */
     uint64_t memory_type;
+    /**
+     * For a sparse or deferred array, or a level of one: a byte for each tile, and 0 for a hole.
+     * texsurf_storage_note_mapping() keeps it. With NULL, holes pass unseen. Since 0.2.
+     */
+    uint8_t *resident;
+    uint64_t tile_count; /**< The bytes at `resident`. Since 0.2. */
 } texsurf_storage;
 
 #define TEXSURF_STORAGE(...) TEXSURF_STRUCT(texsurf_storage, __VA_ARGS__)
@@ -55,6 +62,27 @@ typedef struct texsurf_storage {
 TEXSURF_API texsurf_status texsurf_storage_get_desc(const texsurf_storage *storage,
                                                     texsurf_array_desc *desc, size_t size,
                                                     texsurf_error *err);
+
+/**
+ * Get the tiles of an array, or of the chain that a level is part of.
+ *
+ * @param tiling  receives @p size bytes; a dense array has no tiles
+ * @return a broken rule if @p storage describes no array
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_storage_get_tiling(const texsurf_storage *storage,
+                                                      texsurf_tiling *tiling, size_t size,
+                                                      texsurf_error *err);
+
+/**
+ * Enter in `storage.resident` what the driver has done with a `CUarrayMapInfo`.
+ *
+ * @return a broken rule if the entry names no tiles of the array, and then nothing is entered
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_storage_note_mapping(const texsurf_storage *storage,
+                                                        const void *entry, size_t entry_size,
+                                                        texsurf_error *err);
 
 /**
  * Check the argument of `cuArray3DCreate` or `cuArrayCreate`.
@@ -123,6 +151,20 @@ TEXSURF_API texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile
                                                   size_t copy_size, const texsurf_storage *target,
                                                   const texsurf_storage *source,
                                                   texsurf_report *report, texsurf_error *err);
+
+/**
+ * For one entry of `cuMemMapArrayAsync`.
+ *
+ * @param entry   a `CUarrayMapInfo`
+ * @param device  the stream's
+ * @param array   what its resource names
+ * @param pool    what its `memHandle` names
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size,
+                                                     uint32_t device, const texsurf_storage *array,
+                                                     const texsurf_storage *pool,
+                                                     texsurf_report *report, texsurf_error *err);
 
 TEXSURF_END_DECLS
 

@@ -72,6 +72,8 @@ enum {
     TEXSURF_LIMIT_COMPUTE_MINOR = 57,
     TEXSURF_LIMIT_DRIVER_VERSION = 58, /**< 12040 is CUDA 12.4. */
     TEXSURF_LIMIT_HAS_RGB10A2 = 59,    /**< 1 or 0. */
+    TEXSURF_LIMIT_HAS_SPARSE = 60,     /**< 1 or 0. @since 0.2 */
+    TEXSURF_LIMIT_HAS_DEFERRED = 61,   /**< 1 or 0. @since 0.2 */
 };
 
 /** A name and a value for each limit. Do not change a profile while another thread reads it. */

@@ -141,6 +141,17 @@ typedef struct texsurf_batch {
     uint64_t count;          /**< Samples; 0 does nothing. */
     uint32_t gather_channel; /**< 0 is red. */
     uint32_t threads;        /**< For images: how many may work, the caller included; 0 is 1. */
+    /**
+     * Nonzero: each row of results ends in a `uint32_t` that is 0 if the sample took a texel from a
+     * hole, and else 1. For the shapes that a sparse array can have. Since 0.2, like the next two.
+     */
+    uint32_t report_residency;
+    uint32_t tile_count; /**< The bytes at `resident`. */
+    /**
+     * For images, which then stand for a sparse array: a byte for each tile, and 0 for a hole, as
+     * texsurf_array_get_residency() gives them. NULL is no holes.
+     */
+    const uint8_t *resident;
 } texsurf_batch;
 
 #define TEXSURF_BATCH(...) TEXSURF_STRUCT(texsurf_batch, __VA_ARGS__)

@@ -32,9 +32,11 @@
 #include <texsurf/resample.h>
 #include <texsurf/sampler.h>
 #include <texsurf/signature.h>
+#include <texsurf/sparse.h>
 #include <texsurf/stream.h>
 #include <texsurf/surface.h>
 #include <texsurf/texture.h>
+#include <texsurf/tiling.h>
 #include <texsurf/version.h>
 #include <texsurf/video.h>
 #include <texsurf/vulkan.h>

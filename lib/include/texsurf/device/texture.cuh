@@ -8,7 +8,8 @@
 #define TEXSURF_DEVICE_TEXTURE_CUH
 
 #include <texsurf/device/filter.cuh>
-#include <texsurf/device/raw_fetch.cuh>
+#include <texsurf/device/raw_sparse.cuh>
+#include <texsurf/tile_finder.h>
 
 namespace texsurf
 {
@@ -92,6 +93,40 @@ struct basic_texture<Shape, Value, Coordinates, detail::list<Real...>, detail::l
                                             along_x, along_y));
     }
 
+    /** @name The same three, with residency
+     * For 2D, layered 2D and 3D textures, from compute capability 6.0 on. Since 0.2.
+     * @{ */
+    TEXSURF_DEVICE fetched<value> try_sample(Real... at, Layer... layer) const
+    {
+        return narrow(reporting::sample(object, detail::to_vector(at...), layer...));
+    }
+
+    TEXSURF_DEVICE fetched<value> try_sample_level(Real... at, Layer... layer, float lod) const
+    {
+        return narrow(
+            reporting::sample_level(object, detail::to_vector(at...), first_of(layer...), lod));
+    }
+
+    TEXSURF_DEVICE fetched<value>
+    try_sample_gradient(Real... at, Layer... layer, raw::vector along_x, raw::vector along_y) const
+    {
+        return narrow(reporting::sample_gradient(object, detail::to_vector(at...),
+                                                 first_of(layer...), along_x, along_y));
+    }
+    /** @} */
+
+    /** Calls `visit(tile)` for each tile that sample_level() needs. For sample(), `lod` is 0. */
+    template <class Visit>
+    static TEXSURF_DEVICE void for_each_tile(const texsurf_tile_finder &finder, Real... at,
+                                             Layer... layer, float lod, Visit visit)
+    {
+        raw::vector in = detail::to_vector(at...);
+        texsurf_needed_tiles needed;
+        texsurf_find_sample_tiles(&finder, in.x, in.y, in.z, first_of(layer...), lod, &needed);
+        for (unsigned i = 0; i < needed.count; i++)
+            visit(texsurf_needed_tile(&needed, i));
+    }
+
     /** Returns the sample at the centre of one texel. */
     TEXSURF_DEVICE value texel(detail::index<Real>... at, Layer... layer) const
     {
@@ -137,11 +172,17 @@ struct basic_texture<Shape, Value, Coordinates, detail::list<Real...>, detail::l
   private:
     using wide = typename channels<Value>::wide;
     using unit = raw::texture<Shape, wide>;
+    using reporting = raw::texture<Shape, fetched<wide>>;
     static constexpr bool is_cube = Shape == raw::shape::cube || Shape == raw::shape::cube_layers;
 
-    static TEXSURF_DEVICE value narrow(wide fetched)
+    static TEXSURF_DEVICE value narrow(wide sample)
     {
-        return channels<Value>::narrow(fetched);
+        return channels<Value>::narrow(sample);
+    }
+
+    static TEXSURF_DEVICE fetched<value> narrow(fetched<wide> sample)
+    {
+        return {narrow(sample.value), sample.resident};
     }
 
     static TEXSURF_DEVICE unsigned first_of(unsigned layer = 0)
