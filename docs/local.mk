@@ -24,6 +24,7 @@ EXTRA_DIST += \
 	docs/examples/opengl.c \
 	docs/examples/parallel-beam.cu \
 	docs/examples/pitched.cu \
+	docs/examples/sparse-volume.cu \
 	docs/examples/tensors.py \
 	docs/examples/texture-arguments.ptx \
 	docs/examples/tomography.cuh \
@@ -58,14 +59,14 @@ EXAMPLES = \
 	docs/examples/texture-arguments \
 	docs/examples/volume
 if BUILD_FILE
-EXAMPLES += docs/examples/cone-beam docs/examples/parallel-beam
+EXAMPLES += docs/examples/cone-beam docs/examples/parallel-beam docs/examples/sparse-volume
 endif
 check_PROGRAMS += $(EXAMPLES)
 TESTS += $(EXAMPLES)
 check_PROGRAMS += docs/examples/video-filter
 TESTS += tests/docs/video-filter.sh
 EXTRA_DIST += tests/docs/video-filter.sh
-CLEANFILES += cone-beam.png parallel-beam.png
+CLEANFILES += cone-beam.png parallel-beam.png sparse-volume.png
 
 docs_examples_backprojection_LDADD = $(PUBLIC_LIBS)
 docs_examples_host_image_LDADD = $(PUBLIC_LIBS)
@@ -77,6 +78,7 @@ docs_examples_video_filter_LDADD = $(PUBLIC_LIBS)
 docs_examples_volume_LDADD = $(PUBLIC_LIBS)
 docs_examples_cone_beam_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
 docs_examples_parallel_beam_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
+docs_examples_sparse_volume_LDADD = libtexsurf-file.la $(PUBLIC_LIBS)
 
 dist_check_DATA = \
 	docs/examples/backprojection.ptx \
@@ -86,10 +88,15 @@ dist_check_DATA = \
 	docs/examples/nv12.ptx \
 	docs/examples/parallel-beam.ptx \
 	docs/examples/pitched.ptx \
+	docs/examples/sparse-volume.ptx \
 	docs/examples/video-filter.ptx \
 	docs/examples/volume.ptx
 MAINTAINERCLEANFILES += $(dist_check_DATA)
 docs/examples/cone-beam.ptx docs/examples/parallel-beam.ptx: docs/examples/tomography.cuh
+
+# Fetches that report residency need a newer GPU than the oldest that NVRTC may know.
+docs/examples/sparse-volume.ptx: %.ptx: %.cu $(DEVICE_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
+	$(COMPILE_PTX) && $(SED) 's/^\.target sm_5.$$/.target sm_60/' $@ >$@.tmp && mv $@.tmp $@
 
 TESTS += tests/docs/compile.sh tests/core/base/rules-page.sh
 

@@ -161,6 +161,7 @@ cli_status bench_frames(bench *bench, bench_result *result);
 cli_status bench_mips(bench *bench, bench_result *result);
 cli_status bench_prefilter(bench *bench, bench_result *result);
 cli_status bench_resample(bench *bench, bench_result *result);
+cli_status bench_tiles(bench *bench, bench_result *result);
 
 texsurf_sampler bench_sampler(const bench_row *row);
 

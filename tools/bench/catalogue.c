@@ -89,6 +89,8 @@ static const char *const families[] = {
     "transfer/rgba8/" UHD "/write,rgb,pageable,threads",
     "transfer/rgba8/2d:4096x4096/write,pageable,threads,callers4",
 
+    "tiles/{r8/3d:2048x2048x2048 rgba8/2d:32768x32768 bc7/2d:65536x65536}/{scattered rows}",
+
     "call/rgba8/2d:256x256/{texture surface array array,chain launch}",
     "call/rgba8/2d:4096x4096/array",
     "frame/nv12/2d:1920x1080/{median tail worst}",

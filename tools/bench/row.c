@@ -19,6 +19,7 @@ static const struct kind {
     {"copy", bench_copy, "write|read|across|clear [rgb|planar] [chain] [idle|callers4|callers16]"},
     {"transfer", bench_copy,
      "write|read pinned|pageable [rgb|planar] [chain] [threads] [callers4|callers16]"},
+    {"tiles", bench_tiles, "scattered|rows"},
     {"call", bench_calls, "texture|surface|array|launch [chain]"},
     {"frame", bench_frames, "median|tail|worst"},
 };

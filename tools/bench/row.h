@@ -18,6 +18,7 @@
     X(memory) X(prefilter) X(whole) X(direct) \
     X(write) X(read) X(across) X(clear) X(rgb) X(planar) X(chain) X(idle) \
     X(pinned) X(pageable) X(threads) X(callers4) X(callers16) \
+    X(scattered) X(rows) \
     X(texture) X(surface) X(array) X(launch) \
     X(median) X(tail) X(worst)
 /* clang-format on */
