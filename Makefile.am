@@ -42,6 +42,7 @@ include tests/tools/local.mk
 include tests/python/local.mk
 include tests/fuzz/local.mk
 include tests/interface/local.mk
+include tests/compatibility/local.mk
 include docs/local.mk
 
 # The tarball must build without NVRTC, and has no folder of fetched packages to find cuda.h in.
