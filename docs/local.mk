@@ -43,7 +43,6 @@ EXTRA_DIST += \
 	docs/reference.dox \
 	docs/python.md \
 	docs/resampling.md \
-	docs/rules.md \
 	docs/sampling.md \
 	docs/scans-and-photos.md \
 	docs/tracing.md \
@@ -98,14 +97,7 @@ docs/examples/cone-beam.ptx docs/examples/parallel-beam.ptx: docs/examples/tomog
 docs/examples/sparse-volume.ptx: %.ptx: %.cu $(DEVICE_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
 	$(COMPILE_PTX) && $(SED) 's/^\.target sm_5.$$/.target sm_60/' $@ >$@.tmp && mv $@.tmp $@
 
-TESTS += tests/docs/compile.sh tests/core/base/rules-page.sh
-
-check_PROGRAMS += tools/dev/rules-page
-tools_dev_rules_page_LDADD = libtexsurf-internal.la
-
-.PHONY: update-rules
-update-rules: tools/dev/rules-page$(EXEEXT)
-	tools/dev/rules-page$(EXEEXT) >rules.md.tmp && mv rules.md.tmp $(srcdir)/docs/rules.md
+TESTS += tests/docs/compile.sh
 
 if BUILD_COMMAND
 # The command prints its own man page, from the text of its help.

@@ -63,6 +63,7 @@ texsurf_SOURCES = \
 	tools/commands/resample.c \
 	tools/commands/resampler.c \
 	tools/commands/resampler.h \
+	tools/commands/rules.c \
 	tools/commands/run.c \
 	tools/commands/sample.c \
 	tools/commands/trace.c \

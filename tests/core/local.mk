@@ -78,7 +78,6 @@ tests_core_test_kernels_SOURCES += tests/core/binary/zstd.c
 endif
 
 EXTRA_DIST += \
-	tests/core/base/rules-page.sh \
 	tests/core/ptx/clang.sh \
 	tests/core/binary/samples/concat.fatbin \
 	tests/core/binary/samples/kernels.ptx \

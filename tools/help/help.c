@@ -29,6 +29,11 @@ static void print_wrapped(FILE *stream, const char *text, int column, int indent
     fputc('\n', stream);
 }
 
+void cli_print_wrapped(const char *text, int column)
+{
+    print_wrapped(stdout, text, column, column);
+}
+
 static void print_option(const cli_option *option)
 {
     int column = option->letter ? printf("  -%c, ", option->letter) : printf("  ");

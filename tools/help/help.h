@@ -10,6 +10,9 @@
     "Results go to standard output, notes to standard error. The exit code is 0 for success, "     \
     "1 for a refused input or failed run, 2 for a wrong command line."
 
+/* Prints `text` from `column`, where the output stands, and starts further lines there too. */
+void cli_print_wrapped(const char *text, int column);
+
 /* The help of one command, that of the program, and its man page. `commands` ends in NULL. */
 void cli_print_help(const cli_command *command);
 void cli_print_overview(FILE *stream, const cli_command *const *commands);

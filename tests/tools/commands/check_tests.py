@@ -6,6 +6,26 @@ from harness import CommandTest
 TALL = "--shape 3d --size 1x200x1 --format r32f"
 
 
+class Rules(CommandTest):
+    def test_a_rule_is_explained_as_check_explains_it(self):
+        (broken,) = self.objects("check --cpu --shape cube --size 4x5 --format r8", status=1)
+        (rule,) = self.objects("rules cube-square")
+        for key in ("rule", "reason", "remedy"):
+            self.assertEqual(rule[key], broken[key])
+        self.assertEqual((rule["number"], rule["source"]), (107, "driver"))
+
+    def test_the_text_has_every_rule(self):
+        rules = self.objects("rules")
+        self.assertEqual({rule["source"] for rule in rules}, {"library", "driver", "stricter"})
+        text = " ".join(self.text("rules").split())
+        for rule in rules:
+            self.assertIn(f"reason {rule['reason']} remedy {rule['remedy']}", text)
+
+    def test_a_mistyped_rule(self):
+        self.misused("rules cube-sqare", "did you mean cube-square")
+        self.misused("rules zzz", "lists them")
+
+
 class Check(CommandTest):
     def broken(self, options, *rules):
         """Exactly these rules must be broken. Returns the messages."""
