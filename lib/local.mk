@@ -115,6 +115,18 @@ if SHARED_LIBRARIES
 libtexsurf_file_la_LDFLAGS += -Wl,.libs/libtexsurf.so -Wl,-rpath,'$$ORIGIN'
 endif
 
+# With the build folder in PKG_CONFIG_PATH, a program links these libraries where they lie.
+uninstalled_packages = $(lib_LTLIBRARIES:lib%.la=%-uninstalled.pc)
+CLEANFILES += $(uninstalled_packages)
+if SHARED_LIBRARIES
+all-local: $(uninstalled_packages)
+endif
+%-uninstalled.pc: Makefile
+	$(AM_V_GEN)printf '%s\n' 'Name: $*' 'Description: $* in its build folder' 'Version: $(VERSION)' \
+		'Requires: $(if $(filter %-file,$*),texsurf)' \
+		'Cflags: -I$(abs_srcdir)/lib/include -I$(abs_builddir)/lib/include' \
+		'Libs: -L$(abs_builddir)/.libs -Wl,-rpath,$(abs_builddir)/.libs -l$*' >$@
+
 cmakedir = $(libdir)/cmake/texsurf
 cmake_DATA = lib/texsurf-config.cmake lib/texsurf-config-version.cmake
 CLEANFILES += $(cmake_DATA)
