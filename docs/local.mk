@@ -2,11 +2,21 @@
 
 EXTRA_DIST += \
 	docs/Doxyfile \
+	docs/README.md \
 	docs/architecture.md \
+	docs/arrays.md \
 	docs/building.md \
 	docs/checking.md \
 	docs/command.md \
+	docs/concepts.md \
 	docs/converting.md \
+	docs/drawings/coordinates.svg \
+	docs/drawings/objects.svg \
+	docs/drawings/references.svg \
+	docs/drawings/shapes.svg \
+	docs/drawings/strides.svg \
+	docs/drawings/tiles.svg \
+	docs/driver.md \
 	docs/embedding.md \
 	docs/examples/README.md \
 	docs/examples/backprojection.cu \
@@ -31,22 +41,21 @@ EXTRA_DIST += \
 	docs/examples/tomography.h \
 	docs/examples/video-filter.cu \
 	docs/examples/volume.cu \
+	docs/file-types.md \
 	docs/files.md \
 	docs/guest.md \
-	docs/guide.md \
 	docs/kernels.md \
 	docs/lifetimes.md \
 	docs/meanings.md \
 	docs/performance.md \
 	docs/performance.svg \
 	docs/porting.md \
-	docs/reference.dox \
 	docs/python.md \
+	docs/reference.dox \
 	docs/resampling.md \
 	docs/sampling.md \
-	docs/scans-and-photos.md \
-	docs/tracing.md \
-	docs/troubleshooting.md
+	docs/troubleshooting.md \
+	docs/tutorial.md
 
 # Examples link the library that users get. tests/interface/hosts builds those for other runtimes.
 EXAMPLES = \
@@ -97,7 +106,13 @@ docs/examples/cone-beam.ptx docs/examples/parallel-beam.ptx: docs/examples/tomog
 docs/examples/sparse-volume.ptx: %.ptx: %.cu $(DEVICE_INCLUDES) | tools/dev/compile-ptx$(EXEEXT)
 	$(COMPILE_PTX) && $(SED) 's/^\.target sm_5.$$/.target sm_60/' $@ >$@.tmp && mv $@.tmp $@
 
-TESTS += tests/docs/compile.sh
+TESTS += tests/docs/compile.sh tests/docs/links.py
+EXTRA_DIST += tests/docs/links.py
+if BUILD_COMMAND
+check_DATA += picture.png $(DOUBLE)
+TESTS += tests/docs/tutorial.py tests/docs/tutorial_gpu.py
+endif
+EXTRA_DIST += tests/docs/tutorial.py tests/docs/tutorial_gpu.py
 
 if BUILD_COMMAND
 # The command prints its own man page, from the text of its help.

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Compiles every C, C++ and CUDA block of the README and the manual. A C block without a main is taken
-# as the body of a function, among the variables of context.h.
+# Compiles every C, C++ and CUDA block of the README and the manual. A C block that defines no function
+# is taken as the body of one, among the variables of context.h.
 set -eu
 : "${srcdir:?}" "${builddir:?}" "${CC:?}"
 work=$(mktemp -d)
@@ -17,7 +17,7 @@ awk -v work="$work" '
 ' "$srcdir/README.md" "$srcdir"/docs/*.md
 
 for block in "$work"/*.c; do
-    if ! grep -q '^int main' "$block"; then
+    if ! grep -q '^{$' "$block"; then
         {
             echo '#include "context.h"'
             sed -n '/^#include/p' "$block"

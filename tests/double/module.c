@@ -65,6 +65,9 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned numOpt
     CALL(CONTEXT | UNSAFE | WAITS);
     log_jit_options(numOptions, options, optionValues);
     image = text_of_code(image);
+    /* The double reads no machine code, so to it a cubin is one for another GPU. */
+    if (strncmp(image, "\177ELF", 4) == 0)
+        return CUDA_ERROR_NO_BINARY_FOR_GPU;
     if (*(const unsigned char *)image > '~')
         return CUDA_ERROR_INVALID_PTX;
     const char *version = strstr(image, ".version ");

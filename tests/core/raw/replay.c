@@ -23,7 +23,7 @@ START_TEST(recorded_verdicts_agree)
         tally_add(&tally, NULL, index, &trial, PRETEND_HANDLES, record_accepts(&recorded, index));
     }
     ck_assert_msg(digest == recorded.digest,
-                  "the trials have changed: record the driver's verdicts anew, as docs/checking.md "
+                  "the trials have changed: record the driver's verdicts anew, as CONTRIBUTING.md "
                   "describes");
     tally_assert(&tally);
 }
