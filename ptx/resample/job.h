@@ -135,7 +135,7 @@ typedef struct txs_resample_job {
     unsigned first_layer;
     unsigned last_layer;
     unsigned doubt; /* A position whose fraction is no larger is worked out again in doubles. */
-    int target_origin[3], source_origin[3]; /* For those. */
+    int target_origin[3], source_origin[3]; /* For those, and for given coordinates. */
     txs_resample_tile tile;
 } txs_resample_job;
 

@@ -130,7 +130,8 @@ template <int Taps> struct by_coords {
     __device__ fixed position(int axis, unsigned pass) const
     {
         return fix_product(given(axis, pass), thread.job.scale[axis]) + tap_offset<Taps> +
-               (has(TXS_TRAIT_INDICES) ? fixed(fixed_one / 2) : 0);
+               (has(TXS_TRAIT_INDICES) ? fixed(fixed_one / 2) : 0) -
+               fixed(fixed_one) * thread.job.source_origin[axis];
     }
 
     __device__ float coordinate(int axis, unsigned pass) const
@@ -144,8 +145,9 @@ template <int Taps> struct by_coords {
         const txs_resample_job &job = thread.job;
         if (!has(TXS_TRAIT_LAYERED))
             return 0;
-        return job.first_layer + min(__float2uint_rz(column(1 + has_axis(1), pass)),
-                                     job.last_layer - job.first_layer);
+        unsigned whole = max(__float2uint_rz(column(1 + has_axis(1), pass)), job.source_origin[2]);
+        return job.first_layer +
+               min(whole - job.source_origin[2], job.last_layer - job.first_layer);
     }
 
     /* The whole block takes part. */
