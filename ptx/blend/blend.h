@@ -145,6 +145,7 @@ TEXSURF_TEXEL_FN void txs_find_own_spot(const txs_blender *blender, const int at
     TXS_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         spot->position[axis] = txs_split_float(point[axis]);
+        spot->position[axis].texel -= blender->map->origin[axis];
         if (txs_is_listed(blender))
             spot->window.sides[axis][axis] = 1;
     }
@@ -160,8 +161,8 @@ TEXSURF_TEXEL_FN int txs_find_layer(const txs_blender *blender, const int at[3])
     if (!blender->mode.given)
         return (int)map->first_layer + (blender->mode.to == TXS_CUBE ? at[2] / TXS_FACES : at[2]);
     float given = txs_read_given(blender->source, at, txs_count_coordinates(&blender->mode));
-    return (int)map->first_layer +
-           (int)txs_held(given, 0, (float)(map->last_layer - map->first_layer));
+    return (int)map->first_layer + (int)txs_held(given - (float)map->origin[2], 0,
+                                                 (float)(map->last_layer - map->first_layer));
 }
 
 TEXSURF_TEXEL_FN txs_cubic_taps txs_find_taps(const txs_blender *blender, int axis, txs_split at)

@@ -32,6 +32,7 @@ typedef struct txs_blend_map {
     txs_window window; /* The matrix's. */
     float widest;      /* Of a window that is shaped for each texel. */
     float scale[3];    /* From a given coordinate to a position. */
+    int origin[3];     /* Is then taken off. With layers, the last is taken off the layer. */
     float border[4];
     int size[3];
     int count[3];

@@ -58,6 +58,24 @@ static texsurf_status check_taps(const txs_resample_plan *plan, const txs_window
                          target, taps, MOST_TAPS_PER_TEXEL);
 }
 
+/* A part takes the rounded steps of its whole to its corner, and so has the whole's positions. */
+static long long find_first_position(const txs_resample_plan *plan, uint32_t axis)
+{
+    const double *whole = plan->given_matrix[axis];
+    const int32_t *corner = plan->request.target_origin;
+    double first = whole[3], farthest = __builtin_fabs(whole[3]);
+    for (uint32_t column = 0; column < plan->axes; column++) {
+        first += plan->by_indices ? 0 : whole[column] / 2;
+        farthest += __builtin_fabs(whole[column]) * corner[column];
+    }
+    if (farthest > TXS_BLEND_FAR)
+        return to_fixed(txs_map(plan->matrix[axis], 0, 0, 0) - 0.5);
+    long long position = to_fixed(plan->by_indices ? first : first - 0.5);
+    for (uint32_t column = 0; column < plan->axes; column++)
+        position += to_fixed(whole[column]) * corner[column];
+    return position - plan->request.source_origin[axis] * (1LL << 32);
+}
+
 static texsurf_status follow_matrix(const txs_resample_plan *plan, txs_blending *out,
                                     texsurf_error *err)
 {
@@ -66,7 +84,7 @@ static texsurf_status follow_matrix(const txs_resample_plan *plan, txs_blending 
     out->separable = plan->filter >= TEXSURF_FILTER_AREA;
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
         const double *row = plan->matrix[axis];
-        map->matrix[axis][3] = to_fixed(txs_map(row, 0, 0, 0) - 0.5);
+        map->matrix[axis][3] = find_first_position(plan, axis);
         for (uint32_t column = 0; column < plan->axes; column++) {
             map->matrix[axis][column] = to_fixed(row[column]);
             map->window.sides[axis][column] = (float)row[column];
@@ -114,6 +132,7 @@ static texsurf_status plan_blending(const txs_resample_plan *plan, txs_blending 
     for (uint32_t axis = 0; axis < 3; axis++) {
         out->mode.address[axis] = axis < plan->axes ? plan->address[axis] : 0;
         out->map.scale[axis] = (float)plan->scale[axis];
+        out->map.origin[axis] = out->mode.given ? plan->request.source_origin[axis] : 0;
         out->map.size[axis] = (int)plan->size[axis];
         out->map.count[axis] = (int)plan->target.count[axis];
     }

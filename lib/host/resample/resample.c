@@ -53,7 +53,8 @@ static uint32_t layer_of(const job *job, const run *run, uint32_t i)
     if (!plan->request.coords)
         return first + (uint32_t)run->z;
     uint32_t last = plan->texture.seen.layers - 1 - first;
-    double given = given_coordinate(job, run, i, plan->axes);
+    double given =
+        (double)given_coordinate(job, run, i, plan->axes) - plan->request.source_origin[2];
     return first + (given >= last ? last : given > 0 ? (uint32_t)given : 0);
 }
 
@@ -92,6 +93,9 @@ static void find_points(const job *job, const run *run, txs_points *points)
                 positions[i] = given_coordinate(job, run, i, axis) * plan->scale[axis];
             for (uint32_t i = 0; plan->by_indices && i < count; i++)
                 positions[i] = txs_position_of_index(positions[i]);
+            int origin = plan->request.source_origin[axis];
+            for (uint32_t i = 0; origin && i < count; i++)
+                positions[i] = txs_hold_position(positions[i], plan->address[axis]) - origin;
             continue;
         }
         /* Copies, which the compiler need not load again after each store. */
