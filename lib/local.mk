@@ -30,6 +30,7 @@ pkginclude_HEADERS += \
 	lib/include/texsurf/signature.h \
 	lib/include/texsurf/sparse.h \
 	lib/include/texsurf/stream.h \
+	lib/include/texsurf/streamed.h \
 	lib/include/texsurf/surface.h \
 	lib/include/texsurf/texsurf.h \
 	lib/include/texsurf/texture.h \

@@ -53,6 +53,9 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/ops/resample_tile.c \
 	lib/cuda/ops/resample_tile.h \
 	lib/cuda/ops/sample.c \
+	lib/cuda/ops/streamed.c \
+	lib/cuda/ops/streamed.h \
+	lib/cuda/ops/streamed_slot.c \
 	lib/cuda/resource/aliased.c \
 	lib/cuda/resource/aliased.h \
 	lib/cuda/resource/array.c \

@@ -10,6 +10,12 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/blocks/bptc.h \
 	lib/host/blocks/s3tc.c \
 	lib/host/blocks/s3tc.h \
+	lib/host/bricks/bricks.c \
+	lib/host/bricks/bricks.h \
+	lib/host/bricks/part.c \
+	lib/host/bricks/part.h \
+	lib/host/bricks/points.c \
+	lib/host/bricks/tiles.c \
 	lib/host/convert/convert.c \
 	lib/host/convert/runs.c \
 	lib/host/convert/runs.h \

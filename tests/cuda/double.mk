@@ -148,3 +148,23 @@ tests_cuda_double_random_SOURCES = $(random_cases) tests/cuda/random/main_double
 
 TESTS += tests/cuda/random/ptxas.sh
 EXTRA_DIST += tests/cuda/random/ptxas.sh
+
+# Streamed resampling. On the double, the CPU does the kernels' work.
+streamed_cases = \
+	tests/cuda/streamed/cases.c \
+	tests/cuda/streamed/streamed.h \
+	tests/host/resample/reference.c
+
+check_PROGRAMS += tests/cuda/gpu-streamed tests/cuda/double-streamed
+TESTS += tests/cuda/gpu-streamed tests/cuda/double-streamed
+tests_cuda_gpu_streamed_LDADD = $(TEST_LIBS)
+tests_cuda_gpu_streamed_LDFLAGS = -Wl,--wrap=txs_cut_bricks
+tests_cuda_gpu_streamed_SOURCES = $(streamed_cases) tests/support/gpu_main.c
+tests_cuda_double_streamed_LDADD = $(TEST_LIBS) $(DOUBLE)
+tests_cuda_double_streamed_LDFLAGS = $(double_ldflags) -Wl,--wrap=txs_cut_bricks \
+	-Wl,--wrap=txs_launch_resampling,--wrap=txs_launch_blending,--wrap=txs_launch_prefilter
+tests_cuda_double_streamed_SOURCES = \
+	$(streamed_cases) \
+	tests/cuda/streamed/calls_double.c \
+	tests/cuda/streamed/twin.c \
+	tests/support/main.c

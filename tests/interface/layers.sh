@@ -6,7 +6,7 @@ export LC_ALL=C
 
 order='core/base core/model core/check core/raw core/ptx core/binary core/launch core/dlpack
        core/geometry
-       host/blocks host/image host/sampler host/convert host/resample
+       host/blocks host/image host/sampler host/convert host/resample host/bricks
        cuda/runtime cuda/resource cuda/copy cuda/ops cuda/module file'
 
 # Prints lines of "FILE KIND NAME", where KIND is "include" or one of nm's letters.

@@ -19,6 +19,7 @@ static const char *const status_names[] = {
     [TEXSURF_E_COMPILE] = "compile",
     [TEXSURF_E_IO] = "io",
     [TEXSURF_E_BAD_FILE] = "bad-file",
+    [TEXSURF_E_CANCELLED] = "cancelled",
 };
 
 static const texsurf_rule_info rules[] = {

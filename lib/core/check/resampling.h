@@ -3,6 +3,7 @@
 #define TXS_CORE_CHECK_RESAMPLING_H
 
 #include "core/check/checks.h"
+#include "core/model/region.h"
 #include "core/model/span.h"
 
 #include <texsurf/resample.h>
@@ -54,6 +55,13 @@ texsurf_status txs_plan_memory_resampling(const texsurf_array_desc *source,
                                           const texsurf_resampling *resampling,
                                           const txs_resample_target *target, txs_resample_plan *out,
                                           texsurf_error *err);
+
+/*
+ * The plan of a box of the target, from a source of that size which starts at `origin`. Layers
+ * count as z, from the whole's first. The whole must outlive it.
+ */
+txs_resample_plan txs_plan_part(const txs_resample_plan *whole, const txs_box *box,
+                                const uint32_t size[3], const int32_t origin[3]);
 
 /* The two kinds of target. A level cannot be resampled into itself. */
 texsurf_status txs_resample_target_of_extent(const texsurf_extent *extent, txs_resample_target *out,

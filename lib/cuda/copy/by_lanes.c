@@ -22,7 +22,10 @@ typedef struct job {
     const txs_transfer *whole;
     bool uploads;
     bool by_kernel;
-    txs_chunks chunks;
+    const txs_box *boxes;
+    size_t box_count;
+    uint64_t chunk_bytes;
+    uint64_t chunks; /* As if each box had as many as the largest. */
     atomic_uint_fast64_t next_chunk;
     _Atomic texsurf_status status; /* The first failure, whose thread also writes err. */
     texsurf_error *err;
@@ -79,9 +82,23 @@ static void copy_on_host(txs_span to, txs_span from, const txs_texels *texels)
     txs_copy_strided(&to, &from, texels);
 }
 
-static texsurf_status start(const job *job, slot *slot, uint64_t index, texsurf_error *err)
+static txs_chunks cut_box(const job *job, size_t index, txs_transfer *box)
 {
-    slot->chunk = txs_chunks_get(&job->chunks, job->whole, index);
+    *box = job->boxes ? txs_transfer_box(job->whole, &job->boxes[index]) : *job->whole;
+    return txs_chunks_cut(&box->texels, job->chunk_bytes);
+}
+
+/* False if its box has too few. */
+static bool find_chunk(const job *job, uint64_t index, txs_transfer *out)
+{
+    txs_transfer box;
+    txs_chunks chunks = cut_box(job, index % job->box_count, &box);
+    *out = txs_chunks_get(&chunks, &box, index / job->box_count);
+    return index / job->box_count < chunks.count;
+}
+
+static texsurf_status start(const job *job, slot *slot, texsurf_error *err)
+{
     txs_transfer leg = far_leg(&slot->chunk, job->uploads, job->by_kernel, slot->address);
     leg.stream = slot->stream;
     slot->span = job->uploads ? leg.from.span : leg.to.span;
@@ -121,11 +138,15 @@ static void work(job *job, txs_lane *lane)
     texsurf_error err;
     size_t turn = 0;
     for (; record(job, finish(job, &slots[turn % TXS_LANE_SLOTS], &err), &err); turn++) {
-        uint64_t index = atomic_fetch_add(&job->next_chunk, 1);
-        if (index >= job->chunks.count)
+        slot *slot = &slots[turn % TXS_LANE_SLOTS];
+        uint64_t index;
+        do
+            index = atomic_fetch_add(&job->next_chunk, 1);
+        while (index < job->chunks && !find_chunk(job, index, &slot->chunk));
+        if (index >= job->chunks)
             break;
-        txs_tell_watcher(index, job->chunks.count);
-        record(job, start(job, &slots[turn % TXS_LANE_SLOTS], index, &err), &err);
+        txs_tell_watcher(index, job->chunks);
+        record(job, start(job, slot, &err), &err);
     }
     /* Even after a failure, nothing may be left in flight for the lane's next user. */
     for (size_t i = 0; i < TXS_LANE_SLOTS; i++)
@@ -139,8 +160,7 @@ static void help(void *shared)
     job *job = shared;
     texsurf_context *context = job->whole->context;
     txs_scope scope;
-    if (atomic_load(&job->next_chunk) >= job->chunks.count ||
-        txs_push(context, &scope) != CUDA_SUCCESS)
+    if (atomic_load(&job->next_chunk) >= job->chunks || txs_push(context, &scope) != CUDA_SUCCESS)
         return;
     txs_lane *lane = txs_lane_take(&context->lanes, context->desc.copy_threads);
     if (lane)
@@ -155,11 +175,10 @@ static uint32_t threads_for(const txs_transfer *transfer)
 }
 
 /* Several for each thread, so that the CPU and the bus overlap. */
-static txs_chunks cut(const txs_transfer *transfer)
+static uint64_t chunk_bytes_for(const txs_transfer *transfer)
 {
     uint64_t bytes = txs_texels_bytes(&transfer->texels) / threads_for(transfer) / THREAD_CHUNKS;
-    return txs_chunks_cut(&transfer->texels,
-                          TXS_MIN(TXS_MAX(bytes, LEAST_CHUNK_BYTES), TXS_SLOT_BYTES));
+    return TXS_MIN(TXS_MAX(bytes, LEAST_CHUNK_BYTES), TXS_SLOT_BYTES);
 }
 
 static bool goes_by_kernel(const txs_transfer *transfer, bool uploads)
@@ -199,8 +218,10 @@ txs_lane *txs_lane_for(const txs_transfer *transfer)
 static texsurf_status rehearse(const job *job, txs_lane *lane, texsurf_error *err)
 {
     texsurf_status status = TEXSURF_OK;
-    for (uint64_t i = 0; job->by_kernel && i < job->chunks.count && status == TEXSURF_OK; i++) {
-        txs_transfer chunk = txs_chunks_get(&job->chunks, job->whole, i);
+    for (uint64_t i = 0; job->by_kernel && i < job->chunks && status == TEXSURF_OK; i++) {
+        txs_transfer chunk;
+        if (!find_chunk(job, i, &chunk))
+            continue;
         txs_transfer leg = far_leg(&chunk, job->uploads, true, (uintptr_t)lane->memory);
         status = txs_copy_by_kernel(&leg, err);
     }
@@ -208,10 +229,17 @@ static texsurf_status rehearse(const job *job, txs_lane *lane, texsurf_error *er
     return status;
 }
 
-texsurf_status txs_copy_by_lanes(const txs_transfer *transfer, txs_lane *lane, texsurf_error *err)
+texsurf_status txs_copy_by_lanes(const txs_transfer *transfer, const txs_box *boxes,
+                                 size_t box_count, txs_lane *lane, texsurf_error *err)
 {
     bool uploads = txs_operand_is_pageable(&transfer->from);
-    job job = {transfer, uploads, goes_by_kernel(transfer, uploads), cut(transfer), .err = err};
+    job job = {transfer,  uploads,   goes_by_kernel(transfer, uploads),
+               boxes,     box_count, chunk_bytes_for(transfer),
+               .err = err};
+    for (size_t i = 0; i < box_count; i++) {
+        uint64_t chunks = cut_box(&job, i, &(txs_transfer){0}).count * box_count;
+        job.chunks = TXS_MAX(job.chunks, chunks);
+    }
     if (txs_rehearsal_of(transfer->stream))
         return rehearse(&job, lane, err);
 

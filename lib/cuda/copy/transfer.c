@@ -201,7 +201,7 @@ static texsurf_status run(const txs_transfer *transfer, texsurf_error *err)
 {
     txs_lane *lane = txs_lane_for(transfer);
     if (lane)
-        return txs_copy_by_lanes(transfer, lane, err);
+        return txs_copy_by_lanes(transfer, NULL, 1, lane, err);
 
     way way = direct_way(transfer);
     if (way == WAY_CPU)
@@ -239,4 +239,17 @@ texsurf_status txs_transfer_run(const txs_transfer *transfer, texsurf_error *err
     texsurf_status status = run_with_or_without_kernels(transfer, err);
     status = txs_operand_guard(&transfer->from, transfer->context, transfer->stream, status, err);
     return txs_operand_guard(&transfer->to, transfer->context, transfer->stream, status, err);
+}
+
+texsurf_status txs_transfer_boxes(const txs_transfer *transfer, const txs_box *boxes, size_t count,
+                                  texsurf_error *err)
+{
+    txs_lane *lane = txs_lane_for(transfer);
+    if (lane)
+        return txs_copy_by_lanes(transfer, boxes, count, lane, err);
+    for (size_t i = 0; i < count; i++) {
+        txs_transfer part = txs_transfer_box(transfer, &boxes[i]);
+        TXS_TRY(txs_transfer_run(&part, err));
+    }
+    return TEXSURF_OK;
 }

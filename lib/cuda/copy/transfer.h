@@ -25,8 +25,24 @@ static inline txs_transfer txs_transfer_columns(const txs_transfer *transfer, ui
     return part;
 }
 
+/* A box of it, likewise. */
+static inline txs_transfer txs_transfer_box(const txs_transfer *transfer, const txs_box *box)
+{
+    const uint32_t *at = box->origin;
+    txs_transfer part = *transfer;
+    part.to = txs_operand_advance(&transfer->to, at[0], at[1], at[2]);
+    part.from = txs_operand_advance(&transfer->from, at[0], at[1], at[2]);
+    for (int axis = 0; axis < 3; axis++)
+        part.texels.count[axis] = box->count[axis];
+    return part;
+}
+
 /* By the fastest way that can do it, through temporary memory if there is no other. */
 texsurf_status txs_transfer_run(const txs_transfer *transfer, texsurf_error *err);
+
+/* Only some boxes of it, outside any capture. Threads share boxes that are too small to cut. */
+texsurf_status txs_transfer_boxes(const txs_transfer *transfer, const txs_box *boxes, size_t count,
+                                  texsurf_error *err);
 
 typedef enum txs_direction {
     TXS_INTO_ARRAY,
@@ -65,8 +81,12 @@ texsurf_status txs_copy_by_kernel(const txs_transfer *transfer, texsurf_error *e
 /* Their stand-in between memories. The target of a fill must be tight. */
 texsurf_status txs_copy_without_kernels(const txs_transfer *transfer, texsurf_error *err);
 
-/* Pageable memory through the context's lanes. The first takes a lane if that is the best way. */
+/*
+ * Pageable memory through the context's lanes. The first takes a lane if that is the best way. The
+ * second copies one box or more, or everything if `boxes` is NULL and their count 1.
+ */
 txs_lane *txs_lane_for(const txs_transfer *transfer);
-texsurf_status txs_copy_by_lanes(const txs_transfer *transfer, txs_lane *lane, texsurf_error *err);
+texsurf_status txs_copy_by_lanes(const txs_transfer *transfer, const txs_box *boxes,
+                                 size_t box_count, txs_lane *lane, texsurf_error *err);
 
 #endif

@@ -29,7 +29,15 @@ enum {
     TEXSURF_E_COMPILE = 14,      /**< Source or PTX does not compile. */
     TEXSURF_E_IO = 15,           /**< A file cannot be opened, read or written. */
     TEXSURF_E_BAD_FILE = 16,     /**< A file's content is damaged, or of no known type. */
+    TEXSURF_E_CANCELLED = 17,    /**< Your callback stopped a streamed call. Since 0.2. */
 };
+
+/**
+ * Told, on the calling thread, that @p done of about @p total bytes have been read or written: for
+ * a file, every few MiB or more often. Return 0 to go on. Anything else makes the call fail, with
+ * ::TEXSURF_E_IO for a file and else with ::TEXSURF_E_CANCELLED.
+ */
+typedef int (*texsurf_progress)(void *user, uint64_t done, uint64_t total);
 
 /** A rule that input must keep. Its number and its id never change. */
 typedef uint32_t texsurf_rule;

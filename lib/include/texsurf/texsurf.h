@@ -34,6 +34,7 @@
 #include <texsurf/signature.h>
 #include <texsurf/sparse.h>
 #include <texsurf/stream.h>
+#include <texsurf/streamed.h>
 #include <texsurf/surface.h>
 #include <texsurf/texture.h>
 #include <texsurf/tiling.h>

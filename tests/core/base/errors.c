@@ -51,7 +51,7 @@ END_TEST
 
 START_TEST(every_status_has_a_name)
 {
-    for (texsurf_status status = TEXSURF_OK; status <= TEXSURF_E_BAD_FILE; status++)
+    for (texsurf_status status = TEXSURF_OK; status <= TEXSURF_E_CANCELLED; status++)
         ck_assert_ptr_nonnull(texsurf_status_get_name(status));
     ck_assert_ptr_null(texsurf_status_get_name(UINT32_MAX));
     ck_assert_uint_eq(sizeof(texsurf_error), 1024);
