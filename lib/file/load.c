@@ -1,6 +1,7 @@
 /* Opening a file of any type, and reading it into an image. */
 #include "core/base/abi.h"
 #include "file/formats/colour.h"
+#include "file/io/mapping.h"
 #include "file/reader.h"
 
 #include <stdlib.h>
@@ -192,6 +193,32 @@ texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out, texsur
     TXS_REQUIRE(file, err);
     texsurf_image *image = NULL;
     texsurf_status status = read_part(file, &image, err);
+    if (status == TEXSURF_OK)
+        *out = image;
+    else
+        texsurf_image_release(image);
+    return txs_job_finish(&file->job, status, err);
+}
+
+texsurf_status texsurf_file_map(texsurf_file *file, texsurf_image **out, texsurf_error *err)
+{
+    TXS_REQUIRE(out, err);
+    *out = NULL;
+    TXS_REQUIRE(file, err);
+    txs_input *input = &file->input;
+    uint64_t bytes = txs_image_bytes(&file->desc);
+    texsurf_image *image = NULL;
+    if (file->is_verbatim && !file->stored.packing.bytes && file->stored_desc.levels == 1 &&
+        input->seekable && !input->packed &&
+        (bytes <= file->options.max_bytes || !file->has_own_limit))
+        image = txs_map_image(&file->desc, input->fd,
+                              input->base + file->data_offset + file->part.piece * bytes, false);
+    if (!image)
+        return texsurf_file_read(file, out, err);
+
+    texsurf_status status = texsurf_image_copy_metadata(image, file->metadata, err);
+    if (status == TEXSURF_OK)
+        status = txs_input_finish(input, err);
     if (status == TEXSURF_OK)
         *out = image;
     else

@@ -7,6 +7,7 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/dds/legacy.c \
 	lib/file/dds/read.c \
 	lib/file/dds/write.c \
+	lib/file/draft.c \
 	lib/file/formats/api_format.c \
 	lib/file/formats/api_format.def \
 	lib/file/formats/api_format.h \
@@ -29,6 +30,8 @@ libtexsurf_file_la_SOURCES = \
 	lib/file/io/input.h \
 	lib/file/io/job.c \
 	lib/file/io/job.h \
+	lib/file/io/mapping.c \
+	lib/file/io/mapping.h \
 	lib/file/io/output.c \
 	lib/file/io/output.h \
 	lib/file/ktx2/dfd.c \

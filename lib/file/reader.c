@@ -53,7 +53,8 @@ texsurf_status txs_file_take_options(texsurf_file *file, const texsurf_load_opti
                           .progress = ours->progress,
                           .user = ours->user};
     TXS_TRY(status);
-    if (ours->max_bytes == 0)
+    file->has_own_limit = ours->max_bytes != 0;
+    if (!file->has_own_limit)
         ours->max_bytes = TEXSURF_DEFAULT_MAX_BYTES;
     TXS_TRY(txs_struct_read(&file->wanted, sizeof file->wanted, ours->desc, "options.desc", err));
     return check_options(file, err);

@@ -16,6 +16,7 @@ struct texsurf_file {
     txs_input input;
     texsurf_load_options options; /* With defaults spelled out, and no use for the pointers. */
     texsurf_array_desc wanted;    /* The options' descriptor. */
+    bool has_own_limit;           /* The caller gave max_bytes. */
     texsurf_file_type type;
     bool may_be_text, is_text; /* For a tensor, content of no known type may be numbers in text. */
 
@@ -35,6 +36,8 @@ struct texsurf_file {
         txs_ktx2_level ktx2_levels[TXS_MAX_LEVELS];
     };
 
+    bool
+        is_verbatim; /* From data_offset on lie the texels as an image holds them, unless packed. */
     bool reads_parts; /* The type's _read goes by txs_file_share(). */
     void *state;      /* The type's own, from its _open until `close`. */
     void (*close)(void *state);

@@ -27,7 +27,7 @@ static texsurf_status check_values(const texsurf_save_options *options, texsurf_
                          unknown);
 }
 
-static texsurf_status check_options(const txs_writer *writer, texsurf_error *err)
+static texsurf_status check_options(const txs_writer *writer, bool of_image, texsurf_error *err)
 {
     const texsurf_save_options *options = &writer->options;
     texsurf_file_type type = options->type;
@@ -42,8 +42,7 @@ static texsurf_status check_options(const txs_writer *writer, texsurf_error *err
         uint32_t feature;
         const char *before, *after;
     } needs[] = {
-        {!writer->image, TEXSURF_FILE_HOLDS_TENSORS, "numbers that are not an image go in",
-         "files"},
+        {!of_image, TEXSURF_FILE_HOLDS_TENSORS, "numbers that are not an image go in", "files"},
         {options->compression, TEXSURF_FILE_TAKES_COMPRESSION, "only",
          "has a choice of compression"},
         {options->byte_order, TEXSURF_FILE_TAKES_BYTE_ORDER, "only", "has a choice of byte order"},
@@ -81,14 +80,15 @@ static texsurf_status follow_extension(texsurf_save_options *options, const char
 }
 
 /* Like raw data, CSV has the numbers alone, so the same options apply. */
-static texsurf_status choose_csv(txs_writer *writer, const char *path, texsurf_error *err)
+static texsurf_status choose_csv(txs_writer *writer, const char *path, bool of_image,
+                                 texsurf_error *err)
 {
     texsurf_save_options *options = &writer->options;
-    if (!writer->image && !options->type && path && txs_path_has_extension(path, "csv"))
+    if (!of_image && !options->type && path && txs_path_has_extension(path, "csv"))
         options->flags |= TEXSURF_SAVE_CSV;
     if (!(options->flags & TEXSURF_SAVE_CSV))
         return TEXSURF_OK;
-    if (writer->image || options->type || options->byte_order)
+    if (of_image || options->type || options->byte_order)
         return txs_fail_rule(
             err, TEXSURF_RULE_CONFLICTING_FIELDS,
             "CSV holds a tensor, and takes no type or byte order: leave the flag or those out");
@@ -96,9 +96,8 @@ static texsurf_status choose_csv(txs_writer *writer, const char *path, texsurf_e
     return TEXSURF_OK;
 }
 
-/* path may be NULL. */
-static texsurf_status take_options(txs_writer *writer, const texsurf_save_options *options,
-                                   const char *path, texsurf_error *err)
+texsurf_status txs_writer_take_options(txs_writer *writer, const texsurf_save_options *options,
+                                       const char *path, bool of_image, texsurf_error *err)
 {
     texsurf_save_options *ours = &writer->options;
     TXS_TRY(TXS_STRUCT_READ(ours, options, err));
@@ -107,7 +106,7 @@ static texsurf_status take_options(txs_writer *writer, const texsurf_save_option
                             .report = ours->report,
                             .progress = ours->progress,
                             .user = ours->user};
-    TXS_TRY(txs_job_finish(&writer->job, choose_csv(writer, path, err), err));
+    TXS_TRY(txs_job_finish(&writer->job, choose_csv(writer, path, of_image, err), err));
     if (ours->type == TEXSURF_FILE_NONE && path)
         TXS_TRY(texsurf_file_type_from_path(path, &ours->type, err));
     if (ours->type == TEXSURF_FILE_NONE)
@@ -116,7 +115,7 @@ static texsurf_status take_options(txs_writer *writer, const texsurf_save_option
                              writer->job.name.text);
     texsurf_status status = path ? follow_extension(ours, path, err) : TEXSURF_OK;
     if (status == TEXSURF_OK)
-        status = check_options(writer, err);
+        status = check_options(writer, of_image, err);
     return txs_job_finish(&writer->job, status, err);
 }
 
@@ -136,16 +135,20 @@ static texsurf_status write_whole(txs_writer *writer, const char *path, texsurf_
     return txs_output_commit(&writer->output, writer->options.flags & TEXSURF_SAVE_SYNC, err);
 }
 
-/* To path, or without one to the writer's output, which is left open. */
-static texsurf_status save(txs_writer *writer, const char *path,
-                           const texsurf_save_options *options, texsurf_error *err)
+texsurf_status txs_writer_finish(txs_writer *writer, const char *path, texsurf_error *err)
 {
-    TXS_TRY(take_options(writer, options, path, err));
     texsurf_status status = write_whole(writer, path, err);
     texsurf_image_release(writer->converted);
     if (path)
         txs_output_close(&writer->output);
     return txs_job_finish(&writer->job, status, err);
+}
+
+static texsurf_status save(txs_writer *writer, const char *path,
+                           const texsurf_save_options *options, texsurf_error *err)
+{
+    TXS_TRY(txs_writer_take_options(writer, options, path, writer->image != NULL, err));
+    return txs_writer_finish(writer, path, err);
 }
 
 static texsurf_status save_fd(txs_writer *writer, int fd, const texsurf_save_options *options,

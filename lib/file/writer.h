@@ -16,6 +16,12 @@ typedef struct txs_writer {
     texsurf_image *converted; /* NULL, or the image, if it is ours to release. */
 } txs_writer;
 
+/* The two steps of a save. Without a path, the second writes to the open output, and leaves it so.
+ */
+texsurf_status txs_writer_take_options(txs_writer *writer, const texsurf_save_options *options,
+                                       const char *path, bool of_image, texsurf_error *err);
+texsurf_status txs_writer_finish(txs_writer *writer, const char *path, texsurf_error *err);
+
 /* Write the tensor as NPY or raw. */
 texsurf_status txs_write_tensor(txs_writer *writer, texsurf_error *err);
 

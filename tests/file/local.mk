@@ -15,6 +15,7 @@ tests_file_test_files_SOURCES = \
 	$(file_test_support) \
 	tests/file/damage.c \
 	tests/file/io/input.c \
+	tests/file/io/mapped.c \
 	tests/file/io/output.c \
 	tests/file/part.c \
 	tests/file/round_trip.c \

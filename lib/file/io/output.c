@@ -188,7 +188,8 @@ texsurf_status txs_output_write(txs_output *output, const void *data, uint64_t s
 {
     if (output->fd < 0)
         return put_in_memory(output, output->size, data, size, err);
-    for (uint64_t done = 0; done < size;) {
+    bool in_place = output->mapped && data == output->mapped + output->size;
+    for (uint64_t done = in_place ? size : 0; done < size;) {
         ssize_t count = write_without_signals(output->fd, (const char *)data + done, size - done);
         if (count >= 0)
             done += (uint64_t)count;
@@ -275,4 +276,5 @@ void txs_output_close(txs_output *output)
     free(output->temporary);
     free(output->path);
     free(output->memory);
+    *output = TXS_MEMORY_OUTPUT;
 }

@@ -10,8 +10,9 @@ typedef struct txs_output {
     unsigned char *memory;
     uint64_t size; /* Bytes written so far. */
     uint64_t capacity;
-    char *path;      /* What the file will replace; NULL if it is written in place. */
-    char *temporary; /* The file's name until then; NULL while it has none. */
+    char *path;         /* What the file will replace; NULL if it is written in place. */
+    char *temporary;    /* The file's name until then; NULL while it has none. */
+    const char *mapped; /* NULL, or the file in memory: bytes from there are written already. */
 } txs_output;
 
 #define TXS_MEMORY_OUTPUT ((txs_output){.fd = -1})

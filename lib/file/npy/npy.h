@@ -24,6 +24,10 @@ texsurf_status txs_npy_read_header(txs_input *input, txs_npy_header *header, tex
 texsurf_status txs_npy_write_header(txs_output *output, const texsurf_tensor *array,
                                     texsurf_error *err);
 
+/* The bytes before the texels, in the file that such an image is saved as. */
+texsurf_status txs_npy_measure_header(const texsurf_array_desc *desc, uint64_t *bytes,
+                                      texsurf_error *err);
+
 /* Such as "float32" and "(25, 41, 33)". */
 txs_quote txs_npy_type_text(const txs_npy_header *header);
 txs_quote txs_npy_shape_text(const texsurf_tensor *array);

@@ -167,6 +167,9 @@ texsurf_status txs_npy_open(texsurf_file *file, texsurf_error *err)
     if (file->npy.is_bool && !file->wanted.format)
         TXS_TRY(txs_job_note(&file->job, err, "True becomes 255; a -uint format keeps it as 1"));
     file->reads_parts = !file->npy.fortran_order;
+    file->data_offset = file->npy.data_offset;
+    file->is_verbatim = file->reads_parts && !file->npy.is_bool && !file->npy.big_endian &&
+                        choose_cast(file) == TXS_NPY_AS_STORED;
     return note_guess(file, has_channels, err);
 }
 

@@ -29,6 +29,17 @@ static texsurf_tensor describe_array(const texsurf_array_desc *desc, bool rgb)
     return array;
 }
 
+texsurf_status txs_npy_measure_header(const texsurf_array_desc *desc, uint64_t *bytes,
+                                      texsurf_error *err)
+{
+    txs_output header = TXS_MEMORY_OUTPUT;
+    texsurf_tensor array = describe_array(desc, false);
+    texsurf_status status = txs_npy_write_header(&header, &array, err);
+    *bytes = header.size;
+    txs_output_close(&header);
+    return status;
+}
+
 static texsurf_status write_rgb10a2(txs_writer *writer, texsurf_error *err)
 {
     TXS_TRY(txs_job_note(&writer->job, err, "rgb10a2 is written as four uint16 codes a texel"));

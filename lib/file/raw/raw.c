@@ -38,8 +38,9 @@ texsurf_status txs_raw_open(texsurf_file *file, texsurf_error *err)
     TXS_TRY(texsurf_array_desc_resolve(wanted, &file->stored_desc, sizeof *wanted, err));
     TXS_TRY(choose_format(file, err));
     file->reads_parts = true;
+    file->is_verbatim = file->options.byte_order == TEXSURF_BYTE_ORDER_LITTLE;
 
-    uint64_t offset = file->options.offset;
+    uint64_t offset = file->data_offset = file->options.offset;
     uint64_t bytes = txs_file_stored_bytes(file, txs_image_bytes(&file->stored_desc));
     txs_quote texels = txs_desc_text(&file->stored_desc);
     TXS_TRY(txs_input_expect(&file->input, offset, bytes, texels.text, err));

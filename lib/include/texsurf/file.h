@@ -108,13 +108,6 @@ enum {
     TEXSURF_BYTE_ORDER_BIG = 1,
 };
 
-/**
- * Told, on the calling thread and every few MiB or more often, that @p done of about @p total bytes
- * have been read or written. Return 0 to go on; anything else makes the call fail with
- * ::TEXSURF_E_IO.
- */
-typedef int (*texsurf_progress)(void *user, uint64_t done, uint64_t total);
-
 /** What texsurf_load_options::max_bytes is unless you say: 16 GiB. */
 #define TEXSURF_DEFAULT_MAX_BYTES 0x400000000ULL
 
@@ -335,6 +328,18 @@ TEXSURF_API texsurf_status texsurf_file_select_piece(texsurf_file *file, uint32_
 TEXSURF_API texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out,
                                              texsurf_error *err);
 
+/**
+ * As texsurf_file_read(), but an NPY or raw file that holds its texels just as an image does is
+ * mapped. It may then be larger than memory, and only a `max_bytes` of your own limits it. Writing
+ * to the image leaves the file alone. While the image lives, the file may be replaced or removed,
+ * but not cut short.
+ *
+ * @return as texsurf_file_read()
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_file_map(texsurf_file *file, texsurf_image **out,
+                                            texsurf_error *err);
+
 /** Bits of texsurf_save_options::flags. */
 enum {
     /** Wait until the disk has the file, so that it survives a power cut as well as a crash. */
@@ -413,6 +418,37 @@ TEXSURF_API texsurf_status texsurf_file_save_memory(const texsurf_image *image,
 TEXSURF_API texsurf_status texsurf_file_save_fd(const texsurf_image *image, int fd,
                                                 const texsurf_save_options *options,
                                                 texsurf_error *err);
+
+/** An image on its way to a file. Use it from one thread at a time. @since 0.2 */
+typedef struct texsurf_draft texsurf_draft;
+
+/**
+ * Begin a file whose texels, all zero at first, you will fill in. If it is NPY or raw and holds
+ * them just as an image does, they lie on the disk from the start, and may be larger than memory.
+ *
+ * @param options  as for texsurf_file_save(); its `report` and `user` must outlive the draft
+ * @param out      receives the draft, or NULL on failure; drop it with texsurf_draft_release()
+ * @return as texsurf_file_save(): a disk without room for such a file gives ::TEXSURF_E_IO here
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_draft_create(const texsurf_array_desc *desc, const char *path,
+                                                const texsurf_save_options *options,
+                                                texsurf_draft **out, texsurf_error *err);
+
+/** Returns the image to fill in, which lasts as long as the draft. @since 0.2 */
+TEXSURF_API texsurf_image *texsurf_draft_get_image(const texsurf_draft *draft);
+
+/**
+ * Put the file in its place. Until then nothing at the path changes; from then on, leave the image
+ * as it is.
+ *
+ * @return as texsurf_file_save(), or ::TEXSURF_E_IO at a second call
+ * @since 0.2
+ */
+TEXSURF_API texsurf_status texsurf_draft_save(texsurf_draft *draft, texsurf_error *err);
+
+/** Free @p draft, which may be NULL. One that was not saved leaves nothing behind. @since 0.2 */
+TEXSURF_API void texsurf_draft_release(texsurf_draft *draft);
 
 /** Free memory that a call in this header gave you. It accepts NULL. @since 0.1 */
 TEXSURF_API void texsurf_file_free(void *data);
