@@ -21,6 +21,7 @@ texsurf_SOURCES = \
 	tools/bench/resample.c \
 	tools/bench/row.c \
 	tools/bench/row.h \
+	tools/bench/streamed.c \
 	tools/bench/tiles.c \
 	tools/cli/command.h \
 	tools/cli/descriptor.c \

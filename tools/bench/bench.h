@@ -161,8 +161,13 @@ cli_status bench_frames(bench *bench, bench_result *result);
 cli_status bench_mips(bench *bench, bench_result *result);
 cli_status bench_prefilter(bench *bench, bench_result *result);
 cli_status bench_resample(bench *bench, bench_result *result);
+cli_status bench_streamed(bench *bench, bench_result *result);
 cli_status bench_tiles(bench *bench, bench_result *result);
 
 texsurf_sampler bench_sampler(const bench_row *row);
+
+/* From the size of the larger of a resampling's source and target, their own sizes and its map. */
+void bench_shape_resampling(const bench_words *is, texsurf_array_desc *from, texsurf_array_desc *to,
+                            double matrix[3][4]);
 
 #endif

@@ -41,6 +41,15 @@ static const struct headline {
      "a checked launch of 4 arguments, in the host's time"},
 };
 
+/* These need 32 GiB of pinned memory, so they run only when named. */
+#define LARGE "streamed/r16/3d:2048x2048x2048/"
+static const struct headline large_rows[] = {
+    {"resample-streamed", LARGE "exact,oblique,pinned",
+     "2048x2048x2048 r16, turned on 3 axes within 2 GiB, from and to pinned memory"},
+    {"zoom-streamed", LARGE "exact,zoom2,pinned", "the same, enlarged from 1024x1024x1024"},
+    {"shear-streamed", LARGE "exact,shear,pinned", "the same, sheared along x and y"},
+};
+
 /* As in a shell, a pattern stands for every choice from its braces. Spaces part the choices. */
 static const char *const families[] = {
     "mips/{r8 rg8 rgba8 rgba8-srgb r16 r16f rgba16f r32f rgba32f rgb10a2}/"
@@ -245,6 +254,8 @@ cli_status bench_add_named(bench_rows *list, const char *const *names, size_t co
 {
     bench_rows offered = {0};
     cli_status status = bench_add_set(&offered, BENCH_HEADLINES);
+    for (size_t i = 0; i < CLI_COUNT(large_rows) && status == CLI_OK; i++)
+        status = add_steady(&offered, &large_rows[i]);
     if (status == CLI_OK)
         status = bench_add_set(&offered, BENCH_FAMILIES);
     if (status == CLI_OK)

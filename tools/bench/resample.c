@@ -67,25 +67,39 @@ static void turn(double matrix[3][4], int axis, double degrees)
     }
 }
 
-/* It scales and turns, and takes the target's centre to the source's. */
-static void set_matrix(const bench_words *is, plane *plane)
+static void shrink(texsurf_array_desc *desc, double by)
 {
-    unsigned axes = bench_axes(plane->from.shape);
+    desc->width = (uint32_t)fmax(desc->width / by, 1);
+    desc->height = (uint32_t)fmax(desc->height / by, 1);
+    desc->depth = (uint32_t)fmax(desc->depth / by, 1);
+}
+
+/* It scales and turns or shears, and takes the target's centre to the source's. */
+void bench_shape_resampling(const bench_words *is, texsurf_array_desc *from, texsurf_array_desc *to,
+                            double matrix[3][4])
+{
+    *to = *from;
+    shrink(from, is->zoom2 ? 2 : 1);
+    shrink(to, is->shrink2 ? 2 : is->shrink37 ? 3.7 : is->shrink4 ? 4 : is->shrink8 ? 8 : 1);
+
+    unsigned axes = bench_axes(from->shape);
     for (int i = 0; i < 3; i++)
-        plane->matrix[i][i] = (double)plane->from.width / plane->to.width;
+        matrix[i][i] = (double)from->width / to->width;
+    if (axes > 1 && is->shear)
+        matrix[0][axes - 1] = 0.3;
+    if (axes == 3 && is->shear)
+        matrix[1][2] = 0.2;
     if (axes == 3 && is->oblique) {
-        turn(plane->matrix, 0, 20);
-        turn(plane->matrix, 1, 30);
+        turn(matrix, 0, 20);
+        turn(matrix, 1, 30);
     }
     if (axes > 1)
-        turn(plane->matrix, 2, is->oblique ? 40 : is->turn90 ? 90 : is->turn5 ? 5 : 0);
+        turn(matrix, 2, is->oblique ? 40 : is->turn90 ? 90 : is->turn5 ? 5 : 0);
 
-    const double from[] = {plane->from.width, plane->from.height, plane->from.depth};
+    const double size[] = {from->width, from->height, from->depth};
     for (int i = 0; i < 3; i++) {
-        double *row = plane->matrix[i];
-        row[3] = (from[i] - row[0] * plane->to.width - row[1] * plane->to.height -
-                  row[2] * plane->to.depth) /
-                 2;
+        double *row = matrix[i];
+        row[3] = (size[i] - row[0] * to->width - row[1] * to->height - row[2] * to->depth) / 2;
     }
 }
 
@@ -285,11 +299,10 @@ static cli_status compare(bench *bench, const resample_job *job, const plane *pl
 static cli_status verify_spline(bench *bench, const resample_job *job, const plane *of)
 {
     plane back = {.from = of->from,
-                  .to = of->from,
                   .spline_desc = of->spline_desc,
                   .spline = of->spline,
                   .target.array = of->source};
-    set_matrix(&(bench_words){0}, &back);
+    bench_shape_resampling(&(bench_words){0}, &back.from, &back.to, back.matrix);
     return compare(bench, job, &back, exact_tolerance);
 }
 
@@ -326,13 +339,6 @@ cli_status bench_prefilter(bench *bench, bench_result *result)
                             &result->limit_us);
 }
 
-static void shrink(texsurf_array_desc *desc, double by)
-{
-    desc->width = (uint32_t)fmax(desc->width / by, 1);
-    desc->height = (uint32_t)fmax(desc->height / by, 1);
-    desc->depth = (uint32_t)fmax(desc->depth / by, 1);
-}
-
 /* The row's size is that of the larger of source and target. */
 static cli_status create_plane(bench *bench, plane *plane, bool chroma, bool prefilters)
 {
@@ -342,14 +348,7 @@ static cli_status create_plane(bench *bench, plane *plane, bool chroma, bool pre
         plane->from.format = TEXSURF_FORMAT_RG8;
         shrink(&plane->from, 2);
     }
-    plane->to = plane->from;
-    shrink(&plane->from, is->zoom2 ? 2 : 1);
-    shrink(&plane->to, is->shrink2    ? 2
-                       : is->shrink37 ? 3.7
-                       : is->shrink4  ? 4
-                       : is->shrink8  ? 8
-                                      : 1);
-    set_matrix(is, plane);
+    bench_shape_resampling(is, &plane->from, &plane->to, plane->matrix);
     CLI_TRY(create_source(bench, plane, prefilters && !is->direct));
     return is->memory ? CLI_OK : bench_random_array(bench, &plane->to, &plane->target.array);
 }

@@ -15,6 +15,9 @@ static const struct kind {
      "nearest|linear|exact|cubic|area|lanczos [same|turn5|turn90|oblique|field] "
      "[zoom2|shrink2|shrink37|shrink4|shrink8] "
      "[clamp|wrap|mirror|border] [memory] [prefilter|whole|direct]"},
+    {"streamed", bench_streamed,
+     "nearest|exact|cubic|area|lanczos [turn5|turn90|oblique|shear] [zoom2|shrink2|shrink4] "
+     "[clamp|wrap|mirror|border] pinned|pageable"},
     {"prefilter", bench_prefilter, "clamp|wrap|mirror|border"},
     {"copy", bench_copy, "write|read|across|clear [rgb|planar] [chain] [idle|callers4|callers16]"},
     {"transfer", bench_copy,
@@ -124,6 +127,8 @@ static const char *subfamily(const bench_row *row)
     };
     const bench_words *is = &row->is;
     unsigned axes = bench_axes(row->desc.shape);
+    if (row->run == bench_streamed)
+        return NULL;
     if (is->min || is->max)
         return "min-max";
     if (is->mean && axes == 2)

@@ -13,7 +13,7 @@
     X(mean) X(min) X(max) \
     X(nearest) X(linear) X(exact) X(cubic) X(area) X(lanczos) \
     X(clamp) X(wrap) X(mirror) X(border) \
-    X(same) X(turn5) X(turn90) X(oblique) X(field) \
+    X(same) X(turn5) X(turn90) X(oblique) X(shear) X(field) \
     X(zoom2) X(shrink2) X(shrink37) X(shrink4) X(shrink8) \
     X(memory) X(prefilter) X(whole) X(direct) \
     X(write) X(read) X(across) X(clear) X(rgb) X(planar) X(chain) X(idle) \

@@ -114,7 +114,9 @@ const cli_command bench_command = {
                "copy or mips:3d, the first parts of rows' names such as mips/r8, or any row as "
                "family/format/shape:size/how. Each row works on random data and verifies its "
                "result. Its time, its baseline and its limit are medians from one run. The "
-               "headline rows need about 5 GiB on the GPU and on the host, and --all 8 GiB.",
+               "headline rows need about 5 GiB on the GPU and on the host, and --all 8 GiB. The "
+               "rows resample-streamed, zoom-streamed and shear-streamed run only when named, and "
+               "need 32 GiB on the host.",
     .examples =
         CLI_LINES("mips-4096 copy-in-3d", "resample/r8/2d:1280x720/cubic,oblique", "--all --json"),
     .groups = CLI_GROUPS(CLI_GROUP("Options", &cli_json_option, &lines_option, &cli_device_option,

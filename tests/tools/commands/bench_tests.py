@@ -14,6 +14,11 @@ class Choosing(CommandTest):
         self.assertEqual(len(self.names("")), 16)
         self.assertEqual(self.names("launch mips-3d launch"), ["mips-3d", "launch"])
 
+    def test_the_streamed_rows_run_only_when_named(self):
+        self.assertEqual(self.names("resample-streamed"), ["resample-streamed"])
+        others = self.names("") + self.names("--all") + self.names("resample")
+        self.assertFalse([name for name in others if "streamed" in name])
+
     def test_each_family_chooses_its_own_rows(self):
         every = self.rows("--all")
         self.assertGreater(len(every), 500)
