@@ -1,6 +1,7 @@
 """The package on a GPU, with CuPy."""
 
 import gc
+from unittest import mock
 
 from harness import Test, main, need, need_gpu, np, texsurf
 from kernel_tests import KernelTests
@@ -64,6 +65,28 @@ class Ndimage(NdimageTests, OutputTests, WithCuPy):
         data = self.draw((600, 700), np.uint8)
         got, expected = (module.rotate(data, 10).astype(int) for module in (ndimage, scipy))
         self.assertLessEqual(np.abs(got - expected).max(), 1)
+
+    def test_numpy_arrays_that_do_not_fit_are_streamed(self):
+        def run_without_room(job, taps, work, stream):
+            run(job, 1 << 30, refuse, stream)
+
+        def refuse(place):
+            self.assertIsNotNone(place[0], "the work was left to the CPU")
+            raise texsurf.Error("", "out-of-device-memory")
+
+        job = need("texsurf.ndimage._resample").Job
+        run, data = job.run, self.draw((40, 300, 310), np.int16)
+        points = self.random.uniform(-9, 320, (3, 5000)).astype("f4")
+        for name, args, options in (
+            ("rotate", [10, (1, 2)], {}),
+            ("zoom", [(1, 1.1, 0.9)], {"mode": "nearest", "prefilter": False}),
+            ("map_coordinates", [points], {"order": 1, "mode": "wrap"}),
+            ("spline_filter", [], {"output": "f4"}),
+        ):
+            with self.subTest(name), mock.patch.object(job, "run", run_without_room):
+                got = getattr(ndimage, name)(data, *args, **options).astype(float)
+                expected = getattr(scipy, name)(data, *args, **options)
+                np.testing.assert_allclose(got, expected, 0, 1)
 
     def test_origins_make_parts_of_a_whole(self):
         data, rows = self.give(self.draw((90, 90))), ((0.1, 0.0, 0.0), (0.0, 0.7, 0.0))

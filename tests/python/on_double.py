@@ -196,7 +196,7 @@ class OnDouble(Test):
 
 
 class NdimageOnDouble(Test):
-    def test_numpy_arrays_go_to_a_gpu_if_they_are_large_and_fit(self):
+    def test_numpy_arrays_go_to_a_gpu_if_they_are_large(self):
         ndimage, data = need("texsurf.ndimage"), self.draw((512, 512))
         before = calls("cuLaunchKernel")
         ndimage.shift(data[:99], 1)
@@ -204,8 +204,25 @@ class NdimageOnDouble(Test):
         ndimage.shift(data, 1)
         self.assertEqual(calls("cuLaunchKernel"), before + 3)
         texsurf.collect()
-        double.double_set_capacity(ctypes.c_uint64(1 << 19))
+
+    def test_what_does_not_fit_is_streamed_or_else_left_to_the_cpu(self):
+        ndimage, data = need("texsurf.ndimage"), self.draw((1500, 1500))
+        texsurf.collect()
+        double.double_set_capacity(ctypes.c_uint64(1 << 22))
         self.addCleanup(double.double_set_capacity, ctypes.c_uint64(1 << 30))
+        points = np.indices((600, 600), "f4")
+        for work in (
+            lambda: ndimage.shift(data, 1),
+            lambda: ndimage.map_coordinates(data, points),
+            lambda: ndimage.spline_filter(data, output="f4"),
+        ):
+            before = calls("cuEventSynchronize")
+            work()
+            self.assertGreater(calls("cuEventSynchronize"), before + 3)
+
+        texsurf.collect()
+        double.double_set_capacity(ctypes.c_uint64(1 << 10))
+        data = data[:512, :512]
         np.testing.assert_allclose(ndimage.shift(data, 1)[1:, 1:], data[:-1, :-1], 0, 1e-5)
 
 

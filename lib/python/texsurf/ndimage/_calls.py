@@ -6,11 +6,11 @@ A call's structs are made once, since that takes longer than a small resampling 
 import ctypes
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import _api as api
 from .._device import context
-from .._library import c, create, holding, threads
+from .._library import c, create, holding, query, threads
 from ._arguments import Map, Shape
 
 # A device and a stream; and the address of packed texels, with the device that they are on.
@@ -62,6 +62,22 @@ def make_sampler(filter: int, addresses: Sequence[int], border: Sequence[float])
     return api.Sampler(filter=filter, address_x=x, address_y=y, address_z=z, border=tuple(border))
 
 
+def make_streaming(device: int, *, prefiltered: bool = False) -> Any:
+    contexts = (ctypes.c_void_p * 1)(context(device))
+    streaming = api.Streaming(
+        contexts=ctypes.addressof(contexts), context_count=1, prefiltered=prefiltered
+    )
+    streaming.kept = contexts
+    return streaming
+
+
+class Part(NamedTuple):
+    """For each axis of an input, runs that, joined and in the same mode, stand in for all of it."""
+
+    runs: list[list[range]]
+    origin: Shape
+
+
 class Prefilter:
     def __init__(self, target: Grid, source: Grid, sampler: Any) -> None:
         self.target, self.source, self.sampler = target, source, sampler
@@ -74,6 +90,12 @@ class Prefilter:
             return
         with self.target.as_image(target) as to, self.source.as_image(source) as from_:
             c.image_prefilter(to, from_, self.sampler, api.Prefiltering(threads=threads()))
+
+    def stream(self, device: int, target: Memory, source: Memory) -> None:
+        to, from_ = locate(self.target.target, target), locate(self.source.source, source)
+        c.memory_prefilter_streamed(
+            to, from_, self.source.desc, self.sampler, make_streaming(device)
+        )
 
 
 class Resampler:
@@ -103,15 +125,19 @@ class Resampler:
             resampling.target_origin = map.output_origin[::-1]
             resampling.source_origin = map.input_origin[::-1]
 
-    def __call__(
-        self, place: Place, target: Memory, source: Memory, map: Map, points: Memory | None
-    ) -> None:
-        device, stream = place
+    def describe(self, map: Map, points: Memory | None) -> Any:
         resampling = api.Resampling.from_buffer_copy(self.resampling)
         if points:
             resampling.coords = ctypes.pointer(locate(self.coords, points))
         else:
             self.add_matrix(resampling, map)
+        return resampling
+
+    def __call__(
+        self, place: Place, target: Memory, source: Memory, map: Map, points: Memory | None
+    ) -> None:
+        device, stream = place
+        resampling = self.describe(map, points)
         to, extent = locate(self.target.target, target), self.target.extent
         if device is not None:
             gpu, from_, desc = context(device), locate(self.source.source, source), self.source.desc
@@ -120,3 +146,19 @@ class Resampler:
         resampling.threads = threads()
         with self.source.as_image(source) as image:
             c.image_resample_to_memory(to, extent, image, self.sampler, resampling)
+
+    def stream(self, streaming: Any, target: Memory, source: Memory, resampling: Any) -> None:
+        resampling.threads = threads()
+        to, from_ = locate(self.target.target, target), locate(self.source.source, source)
+        c.memory_resample_streamed(
+            to, self.target.extent, from_, self.source.desc, self.sampler, resampling, streaming
+        )
+
+    def find_part(self, map: Map) -> Part | None:
+        """It is None if the output is all border."""
+        about = self.target.extent, self.source.desc, self.sampler, self.describe(map, None)
+        part = query(c.find_source_part, api.SourcePart, *about)
+        axes = range(len(map.rows))[::-1]
+        ends = [(part.head[at], part.start[at], part.start[at] + part.count[at]) for at in axes]
+        runs = [[range(head), range(start, stop)] for head, start, stop in ends]
+        return None if part.all_border else Part(runs, tuple(part.origin[at] for at in axes))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from .. import _api as api
 from .._frameworks import packed_strides
 from ._arguments import ADDRESSES, FILTERS, Map, Sampling, Shape
-from ._calls import Grid, Prefilter, Resampler, make_sampler
+from ._calls import Grid, Part, Prefilter, Resampler, make_sampler
 from ._numbers import COMPLEX64, FLOAT32, FLOATS, DType, choose_formats
 
 
@@ -87,9 +87,19 @@ class Plan:
         self.prefilter = Prefilter(floats, texels, sampler) if has_prefilter else None
         target = Grid(shape, written, self.written.itemsize, count, layered)
         self.resample = Resampler(target, floats if has_prefilter else texels, sampler, count)
+        # A streamed call prefilters by itself.
+        self.streamed = Resampler(target, texels, sampler, count)
 
 
 make_plan = lru_cache(maxsize=256)(Plan)
+
+
+def find_part(input_shape: Shape, shape: Shape, map: Map, sampling: Sampling) -> Part | None:
+    """What a chunk reads. The shapes have only the axes that are resampled."""
+    plain = Sampling(sampling.order, sampling.mode, 0, False)
+    return make_plan(input_shape, FLOAT32, shape, FLOAT32, plain, None, True).resample.find_part(
+        map
+    )
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from .._frameworks import NUMPY, View, packed_strides
 from .._library import Error, c
 from .._tensor import Tensor
 from ._arguments import Map, Sampling, Shape, check_type, host_array, take_output
-from ._calls import Place
+from ._calls import Place, make_streaming
 from ._numbers import COMPLEX64, FLOAT32, DType, narrow_points, store
 from ._plan import make_plan, plan_filter, widen
 
@@ -73,20 +73,22 @@ class Job:
                 return self.output
         return self.empty(shape, dtype)
 
-    def run(self, taps: int, work: Callable[[Place], None]) -> None:
+    def run(self, taps: int, work: Callable[[Place], None], stream: Callable[[int], None]) -> None:
         if self.device is not None:
             work((self.device, self.framework.stream(self.device)))
             if not self.framework.has_streams:
                 c.stream_synchronize(context(self.device), 0)
             return
         if taps >= GPU_TAPS and (gpu := choose()) is not None:
-            try:
-                return work((gpu, frameworks.current_stream(gpu)))
-            except Error as error:
-                if error.status != "out-of-device-memory":
-                    raise
-            finally:
-                release_dropped()
+            # In one piece if that fits, and else in bricks if those do.
+            for attempt in (lambda at: work((at, frameworks.current_stream(at))), stream):
+                try:
+                    return attempt(gpu)
+                except Error as error:
+                    if error.status != "out-of-device-memory":
+                        raise
+                finally:
+                    release_dropped()
         return work((None, 0))
 
     def deliver(self, result: Any) -> Any:
@@ -148,6 +150,7 @@ def resample(input: Any, map: Map, sampling: Sampling, output: Any) -> Any:
     points = None if by_matrix else job.view_points(map.points, plan.points_strides)
     result = job.target(plan.shape, plan.written, not plan.moves, source, points)
     target = framework.address(result), job.device
+    given = points and (points.address, points.device)
 
     def work(place: Place) -> None:
         texels = source.address, source.device
@@ -160,9 +163,14 @@ def resample(input: Any, map: Map, sampling: Sampling, output: Any) -> Any:
                 room = framework.view(job.empty(source.shape, plan.floats))
             plan.prefilter(place, (room.address, room.device), texels)
             texels = room.address, room.device
-        plan.resample(place, target, texels, map, points and (points.address, points.device))
+        plan.resample(place, target, texels, map, given)
 
-    job.run(plan.taps, work)
+    def stream(device: int) -> None:
+        streaming = make_streaming(device, prefiltered=not sampling.prefilter)
+        resampling = plan.streamed.describe(map, given)
+        plan.streamed.stream(streaming, target, (source.address, None), resampling)
+
+    job.run(plan.taps, work, stream)
     if plan.top_bit:
         result ^= plan.top_bit
     if plan.written != job.dtype:
@@ -187,7 +195,8 @@ def filter_spline(input: Any, axes: Shape | None, sampling: Sampling, output: An
     moves = axes is not None and axes[0] != len(view.shape) - 1
     result = job.target(view.shape, dtype, not moves, source)
     to, from_ = (job.framework.address(result), job.device), (source.address, job.device)
-    job.run(math.prod(view.shape) * len(axes or view.shape), lambda at: prefilter(at, to, from_))
+    taps = math.prod(view.shape) * len(axes or view.shape)
+    job.run(taps, lambda at: prefilter(at, to, from_), lambda at: prefilter.stream(at, to, from_))
     if moves or dtype != job.dtype:
         result = job.framework.convert(job.move_axes(result, axes, back=True), job.dtype)
     return job.deliver(result)
