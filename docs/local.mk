@@ -45,6 +45,7 @@ EXTRA_DIST += \
 	docs/files.md \
 	docs/guest.md \
 	docs/kernels.md \
+	docs/large-volumes.md \
 	docs/lifetimes.md \
 	docs/meanings.md \
 	docs/performance.md \

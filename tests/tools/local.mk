@@ -16,7 +16,7 @@ $(twin_builds): tests/host/sampler/texsurf-%: libtexsurf-internal.la texsurf$(EX
 CLEANFILES += $(twin_builds) tests/host/sampler/.libs/*texsurf-*
 
 if BUILD_COMMAND
-check_DATA += $(twin_builds)
+check_DATA += $(twin_builds) $(DOUBLE)
 check_PROGRAMS += tests/tools/trace/rehearsal
 TESTS += \
 	tests/tools/commands/anywhere.py \
@@ -48,6 +48,7 @@ EXTRA_DIST += \
 	tests/tools/commands/flags.py \
 	tests/tools/commands/gpu.py \
 	tests/tools/commands/harness.py \
+	tests/tools/commands/large_tests.py \
 	tests/tools/commands/meaning_tests.py \
 	tests/tools/commands/mips_tests.py \
 	tests/tools/commands/picture_tests.py \

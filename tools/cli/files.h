@@ -34,9 +34,10 @@ cli_status cli_load_bytes(const cli_args *args, const char *path, char **data, s
 /* Read the headers from `fd`, or from `path` if that is negative, as `args` say. */
 cli_status cli_open_file(const cli_args *args, const char *path, int fd, texsurf_file **file);
 
-/* The two steps of loading an image, between which a part may be selected. */
+/* The two steps of loading an image, between which a part may be selected. The second may map it.
+ */
 cli_status cli_open_image(const cli_args *args, const char *path, texsurf_file **file);
-cli_status cli_read_image(texsurf_file *file, texsurf_image **image);
+cli_status cli_read_image(texsurf_file *file, bool maps, texsurf_image **image);
 
 /* Load one file as `args` say, or several as the layers, faces or slices of one image. */
 cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image **image);
@@ -59,6 +60,11 @@ cli_status cli_save_image(const char *path, const texsurf_save_options *options,
 cli_status cli_save_tensor(const char *path, const texsurf_save_options *options,
                            const texsurf_tensor *tensor);
 cli_status cli_save_bytes(const char *path, const void *data, size_t size);
+
+/* The same for an image that is filled in its file. End a draft even if beginning it failed. */
+cli_status cli_begin_draft(const char *path, const texsurf_save_options *options,
+                           const texsurf_array_desc *desc, texsurf_draft **draft);
+cli_status cli_end_draft(texsurf_draft *draft, bool saves);
 
 /* The choices of an option that takes a byte order. */
 const char *cli_byte_order_name(texsurf_byte_order order);

@@ -266,10 +266,10 @@ cli_status cli_open_image(const cli_args *args, const char *path, texsurf_file *
                          &desc, &err);
 }
 
-cli_status cli_read_image(texsurf_file *file, texsurf_image **image)
+cli_status cli_read_image(texsurf_file *file, bool maps, texsurf_image **image)
 {
     texsurf_error err;
-    texsurf_status status = texsurf_file_read(file, image, &err);
+    texsurf_status status = (maps ? texsurf_file_map : texsurf_file_read)(file, image, &err);
     cli_clear_progress();
     return cli_check(status, &err);
 }
@@ -279,7 +279,7 @@ cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image 
     *image = NULL;
     texsurf_file *file;
     CLI_TRY(cli_open_image(args, path, &file));
-    cli_status status = cli_read_image(file, image);
+    cli_status status = cli_read_image(file, false, image);
     texsurf_file_info info;
     texsurf_file_get_info(file, &info, sizeof info);
     if (info.volumes)

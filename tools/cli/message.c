@@ -79,6 +79,8 @@ void cli_note_option_for(texsurf_rule rule)
         cli_note("with --normalized, coordinates run from 0 to 1");
     if (rule == TEXSURF_RULE_FILE_LIMIT)
         cli_note("--max-bytes sets the limit");
+    if (rule == TEXSURF_RULE_RESAMPLE_BUDGET)
+        cli_note("--gpu-memory sets the budget, and with --cpu there is none");
 }
 
 void cli_print_line(const char *format, ...)

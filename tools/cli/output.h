@@ -18,6 +18,7 @@ typedef struct cli_output {
     const cli_args *args;
     const char *path;
     cli_pick level, layer, face, slice;
+    bool maps_input;               /* The image is only read, so it may stay in its file. */
     uint32_t channels;             /* 0 keeps the format's. */
     texsurf_conversion conversion; /* Without its format, which may depend on the image's. */
     bool decoding_given;

@@ -89,13 +89,46 @@ static int show_writing(void *user, uint64_t done, uint64_t total)
     return caught_signal;
 }
 
-/* Saves the image, or without one the tensor. */
-static cli_status save(const char *path, const texsurf_save_options *given,
-                       const texsurf_image *image, const texsurf_tensor *tensor)
+static texsurf_save_options with_progress(const texsurf_save_options *given)
 {
     texsurf_save_options options = given ? *given : *TEXSURF_SAVE_OPTIONS();
     options.progress = show_writing;
     options.report = cli_notes;
+    return options;
+}
+
+static void guard_against_signals(const char *path)
+{
+    struct stat existing;
+    is_written = false;
+    snprintf(temporary_prefix, sizeof temporary_prefix, "/.texsurf-%d-", getpid());
+    open_files = opendir("/proc/self/fd");
+    /* Pipes and devices are written in place. */
+    if (stat(path, &existing) != 0 || S_ISREG(existing.st_mode))
+        set_stop_handler(catch_signal);
+}
+
+static void end_guard(void)
+{
+    set_stop_handler(SIG_DFL);
+    if (open_files)
+        closedir(open_files);
+    open_files = NULL;
+}
+
+static cli_status end_saving(texsurf_status status, const texsurf_error *err)
+{
+    cli_clear_progress();
+    if (caught_signal)
+        raise(caught_signal);
+    return cli_check(status, err);
+}
+
+/* Saves the image, or without one the tensor. */
+static cli_status save(const char *path, const texsurf_save_options *given,
+                       const texsurf_image *image, const texsurf_tensor *tensor)
+{
+    texsurf_save_options options = with_progress(given);
     cli_show_stage("preparing the file", 0);
     texsurf_error err;
     texsurf_status status;
@@ -108,23 +141,31 @@ static cli_status save(const char *path, const texsurf_save_options *given,
         if (status == TEXSURF_E_IO && poll(&output, 1, 0) > 0 && (output.revents & POLLERR))
             raise(SIGPIPE);
     } else {
-        struct stat existing;
-        is_written = false;
-        snprintf(temporary_prefix, sizeof temporary_prefix, "/.texsurf-%d-", getpid());
-        open_files = opendir("/proc/self/fd");
-        /* Pipes and devices are written in place. */
-        if (stat(path, &existing) != 0 || S_ISREG(existing.st_mode))
-            set_stop_handler(catch_signal);
+        guard_against_signals(path);
         status = image ? texsurf_file_save(image, path, &options, &err)
                        : texsurf_file_save_tensor(tensor, path, &options, &err);
-        set_stop_handler(SIG_DFL);
-        if (open_files)
-            closedir(open_files);
+        end_guard();
     }
-    cli_clear_progress();
-    if (caught_signal)
-        raise(caught_signal);
-    return cli_check(status, &err);
+    return end_saving(status, &err);
+}
+
+cli_status cli_begin_draft(const char *path, const texsurf_save_options *options,
+                           const texsurf_array_desc *desc, texsurf_draft **draft)
+{
+    texsurf_save_options ours = with_progress(options);
+    texsurf_error err;
+    guard_against_signals(path);
+    return cli_check(texsurf_draft_create(desc, path, &ours, draft, &err), &err);
+}
+
+cli_status cli_end_draft(texsurf_draft *draft, bool saves)
+{
+    texsurf_error err;
+    cli_show_stage("preparing the file", 0);
+    texsurf_status status = saves ? texsurf_draft_save(draft, &err) : TEXSURF_OK;
+    texsurf_draft_release(draft);
+    end_guard();
+    return end_saving(status, &err);
 }
 
 cli_status cli_save_image(const char *path, const texsurf_save_options *options,

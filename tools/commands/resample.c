@@ -17,6 +17,8 @@ typedef struct request {
     cli_meaning meaning;
     texsurf_mapping mapping;
     texsurf_source coords; /* From a field of displacements; its memory is ours. */
+    bool has_draft;
+    texsurf_draft *draft; /* Holds the result, if that is too large to be kept in memory. */
 } request;
 
 /* A picture of blocks takes 8 bits, as `convert` gives it. */
@@ -63,19 +65,42 @@ static texsurf_shape result_shape(texsurf_shape source, texsurf_projection proje
                                  txs_is_layered(source));
 }
 
-static cli_status create_result(const request *asked, const texsurf_image *source,
-                                texsurf_image **out)
+/* Whether resampling into the wanted format gives what a conversion from floats would. */
+static bool converts_by_itself(const request *asked, texsurf_format from, texsurf_format working)
 {
-    texsurf_array_desc from = cli_image_desc(source);
+    texsurf_format wanted = cli_output_format(&asked->output, working);
+    texsurf_format_info to = cli_format_info(wanted);
+    bool only_rounds = working == cli_float_format(from) && working == cli_float_format(wanted) &&
+                       !is_integer(wanted) && !to.srgb && to.block_edge == 1;
+    return !asked->output.conversion.remap_signed && (wanted == working || only_rounds);
+}
+
+/* A large result is made in its file, so that it need not fit in memory. */
+static cli_status create_result(request *asked, const texsurf_image *source, texsurf_image **out)
+{
+    const uint64_t large_bytes = 1 << 30;
+    const cli_output *output = &asked->output;
     const uint32_t *size = asked->mapping.size;
+    texsurf_array_desc from = cli_image_desc(source);
+    texsurf_array_desc to =
+        *TEXSURF_ARRAY_DESC(.shape = result_shape(from.shape, asked->geometry.projection),
+                            .layers = from.layers, .format = working_format(from.format, asked),
+                            .width = size[0], .height = size[1], .depth = size[2]);
+    texsurf_level_info level;
     texsurf_error err;
-    CLI_TRY(cli_check(
-        texsurf_image_create(
-            TEXSURF_ARRAY_DESC(.shape = result_shape(from.shape, asked->geometry.projection),
-                               .layers = from.layers, .format = working_format(from.format, asked),
-                               .width = size[0], .height = size[1], .depth = size[2]),
-            out, &err),
-        &err));
+    CLI_TRY(cli_check(texsurf_array_desc_get_level(&to, 0, &level, sizeof level, &err), &err));
+    asked->has_draft =
+        (level.bytes >= large_bytes || cli_has(asked->args, &cli_gpu_memory_option)) &&
+        !cli_is_standard_stream(output->path) &&
+        !(texsurf_file_type_get_features(output->save.type) & TEXSURF_FILE_IS_PICTURE) &&
+        converts_by_itself(asked, from.format, to.format);
+    if (asked->has_draft) {
+        to.format = cli_output_format(output, to.format);
+        CLI_TRY(cli_begin_draft(output->path, &output->save, &to, &asked->draft));
+        *out = texsurf_image_retain(texsurf_draft_get_image(asked->draft));
+    } else {
+        CLI_TRY(cli_check(texsurf_image_create(&to, out, &err), &err));
+    }
     return cli_check(texsurf_image_copy_metadata(*out, source, &err), &err);
 }
 
@@ -180,15 +205,16 @@ static cli_status resample_image(request *asked, texsurf_image **source, texsurf
         cli_note("resampling level 0 of %u; \"texsurf mips\" builds a new chain", desc.levels);
 
     cli_resampler resampler;
+    uint64_t beside = texsurf_image_get_size(*result) + asked->coords.size;
     cli_status status =
-        cli_open_resampler(asked->args, *source, 0, &sampler,
+        cli_open_resampler(asked->args, *source, 0, &sampler, beside,
                            estimate_seconds(asked, &desc, sampler.filter, *result), &resampler);
     if (status == CLI_OK)
         status = fill_result(asked, &resampler, *source, *result);
     cli_close_resampler(&resampler);
     CLI_TRY(status);
     CLI_TRY(cli_convert_format(&asked->output, result));
-    return cli_write_output(&asked->output, *result);
+    return asked->has_draft ? CLI_OK : cli_write_output(&asked->output, *result);
 }
 
 static cli_status run_resample(const cli_args *args)
@@ -199,15 +225,19 @@ static cli_status run_resample(const cli_args *args)
     CLI_TRY(cli_read_sampler(args, TEXSURF_SHAPE_NONE, &sampler));
     CLI_TRY(cli_read_meaning(args, &asked.meaning));
     CLI_TRY(cli_check_device_options(args));
+    CLI_TRY(cli_read_gpu_memory(args, &(uint64_t){0}));
     CLI_TRY(cli_read_output(args, &asked.output));
     if (asked.output.decoding_given)
         return cli_fail_usage("--decoding does not apply here: blocks are sampled as the GPU does");
 
     texsurf_image *source;
     texsurf_image *result = NULL;
+    asked.output.maps_input = true;
     cli_status status = cli_load_part(args, &asked.output, &source);
     if (status == CLI_OK)
         status = resample_image(&asked, &source, &result);
+    if (asked.has_draft && cli_end_draft(asked.draft, status == CLI_OK) != CLI_OK)
+        status = CLI_FAILED;
     free((void *)asked.coords.host);
     texsurf_image_release(result);
     texsurf_image_release(source);
@@ -226,7 +256,9 @@ const cli_command resample_command = {
                "The filters exact and cubic equal SciPy's orders 1 and 3. To shrink, use area or "
                "lanczos, which take every texel in. The "
                "output has the input's format, unless that is a block format or --to-format names "
-               "another.",
+               "another.\n\n"
+               "What does not fit the GPU goes through it brick by brick. NPY and raw files are "
+               "mapped, so they need not fit in memory either.",
     .examples =
         CLI_LINES("photo.png -o large.png --to-size 3840x2160 --filter cubic",
                   "photo.png -o small.png --scale 0.1 --filter lanczos",
@@ -237,7 +269,9 @@ const cli_command resample_command = {
     .groups =
         CLI_GROUPS(&cli_geometry_group, &cli_level_sampler_group,
                    CLI_GROUP("Colours", &cli_transfer_option, &cli_alpha_option), &cli_output_group,
-                   &cli_descriptor_group, &cli_input_group, &cli_device_group, &cli_message_group),
+                   &cli_descriptor_group, &cli_input_group,
+                   CLI_GROUP("Device", &cli_device_option, &cli_cpu_option, &cli_gpu_memory_option),
+                   &cli_message_group),
     .least_operands = 1,
     .most_operands = 1,
     .run = run_resample,

@@ -6,17 +6,30 @@
 
 #include <texsurf/resample.h>
 
-/* It holds the array on a GPU, else the image. For the cubic filter, they hold coefficients. */
+extern const cli_option cli_gpu_memory_option;
+
+/* 0 if it is not given. */
+cli_status cli_read_gpu_memory(const cli_args *args, uint64_t *bytes);
+
+/*
+ * On a GPU it holds the array, or streams the image if that does not fit. For the cubic filter, the
+ * array and the CPU's image hold coefficients.
+ */
 typedef struct cli_resampler {
     texsurf_sampler sampler;
     cli_meaning meaning;
     texsurf_image *image;
     texsurf_array *array;
+    texsurf_context *context;
+    uint64_t budget;
 } cli_resampler;
 
-/* Take one level of `image` to the device of cli_choose_device(). Close it after a failure too. */
+/*
+ * Take one level of `image` to the device of cli_choose_device(), which will need so many bytes
+ * beside it. Close it after a failure too.
+ */
 cli_status cli_open_resampler(const cli_args *args, texsurf_image *image, uint32_t level,
-                              const texsurf_sampler *sampler, double cpu_seconds,
+                              const texsurf_sampler *sampler, uint64_t beside, double cpu_seconds,
                               cli_resampler *resampler);
 void cli_close_resampler(cli_resampler *resampler);
 

@@ -112,7 +112,7 @@ static cli_status choose_sampler(const cli_args *args, sampling *job, uint64_t r
     bool prefers_gpu = cli_is_computed(job->sampler.filter) || cli_has(args, &explain_option);
     double seconds = prefers_gpu ? INFINITY : CLI_SECONDS_PER_SAMPLE * (double)rows;
     if (job->resamples)
-        return cli_open_resampler(args, job->image, job->view.level, &job->sampler, seconds,
+        return cli_open_resampler(args, job->image, job->view.level, &job->sampler, 0, seconds,
                                   &job->resampler);
     texsurf_context *context;
     CLI_TRY(cli_choose_device(args, seconds, &context));

@@ -5,6 +5,6 @@ import sys
 from harness import main
 
 TOPICS = "bench usage dump check mips sample coords resample convert picture run verify trace"
-MODULES = [f"{topic}_tests" for topic in (*TOPICS.split(), "meaning")]
+MODULES = [f"{topic}_tests" for topic in (*TOPICS.split(), "meaning", "large")]
 
 main(module=None, argv=[sys.argv[0], *(sys.argv[1:] or MODULES)])

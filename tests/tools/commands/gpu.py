@@ -162,6 +162,28 @@ class OnGpu(CommandTest):
         self.write_texels(8)
         self.for_each_shape(check)
 
+    def test_bricks_give_the_result_of_one_piece(self):
+        def run(name):
+            line = f"resample in.npy {lines[name]} --filter {name} --to-format r32f -o"
+            self.assertIn("brick", self.notes(f"{line} {name}.npy --gpu-memory 2MiB"))
+            self.assertNotIn("brick", self.notes(f"{line} whole-{name}.npy --device 0"))
+            return (self.read_npy(f"{start}{name}.npy").values for start in ("", "whole-"))
+
+        shape = (60, 90, 100)
+        self.write("in.npy", files.npy("u1", shape, []) + self.random.randbytes(math.prod(shape)))
+        field = [self.random.uniform(-3, 3) for _ in range(3000)] * (math.prod(shape) // 1000)
+        self.write("field.npy", files.npy("f4", (*shape, 3), field))
+        lines = {
+            "nearest": "--rotate 20,30,40 --address wrap",
+            "exact": "--displacement field.npy",
+            "cubic": "--rotate 20,30,40 --address mirror",
+            "lanczos": "--scale 1.1",
+        }
+        with ThreadPoolExecutor(len(lines)) as pool:
+            for name, (got, whole) in zip(lines, pool.map(run, lines), strict=True):
+                worst = max(abs(a - b) for a, b in zip(got, whole, strict=True))
+                self.assertLessEqual(worst, 0 if name == "nearest" else 1e-5, name)
+
     def test_an_image_too_large_for_the_gpu(self):
         width = self.objects("devices")[0]["limits"]["texture_1d_width"] + 1
         self.write("long.npy", files.npy("u1", (width,), bytes(width)))
