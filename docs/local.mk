@@ -56,7 +56,9 @@ EXTRA_DIST += \
 	docs/resampling.md \
 	docs/sampling.md \
 	docs/troubleshooting.md \
-	docs/tutorial.md
+	docs/tutorial.md \
+	docs/video.md \
+	docs/vulkan.md
 
 # Examples link the library that users get. tests/interface/hosts builds those for other runtimes.
 EXAMPLES = \

@@ -95,7 +95,10 @@ static void run(const char *owner, texsurf_array *(*share)(vulkan_image *))
     must(texsurf_image_generate_mips(expected, NULL, &err));
 
     build_mips(&image, array, &desc);
-    expect_near("the difference from the CPU's mips", memcmp(vk.staged, texels, size), 0, 0);
+    if (memcmp(vk.staged, texels, size) != 0) {
+        fprintf(stderr, "in %s's memory, Vulkan reads other mips than the CPU's\n", owner);
+        exit(EXIT_FAILURE);
+    }
     char text[128];
     printf("in %s's memory, Vulkan reads CUDA's mips of %s\n", owner,
            texsurf_array_desc_to_text(&desc, text, sizeof text));

@@ -28,6 +28,7 @@ tests_core_test_core_SOURCES = \
 	tests/core/check/memory_texture.c \
 	tests/core/check/texture.c \
 	tests/core/check/video.c \
+	tests/core/check/vulkan.c \
 	tests/core/dlpack/tensors.c \
 	tests/core/geometry/transform.c \
 	tests/core/model/formats.c \

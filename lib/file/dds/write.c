@@ -69,7 +69,7 @@ static txs_dds_header make_header(const txs_writer *writer)
         .mip_map_count = desc->levels,
         .pixel_format = {.flags = DDPF_FOURCC},
         .caps = DDSCAPS_TEXTURE,
-        .dxgi_format = txs_api_code(TXS_DXGI, desc->format),
+        .dxgi_format = txs_dxgi_code(desc->format),
         .resource_dimension =
             txs_is_1d(desc->shape) ? DDS_DIMENSION_TEXTURE1D : DDS_DIMENSION_TEXTURE2D,
         .array_size = desc->layers,

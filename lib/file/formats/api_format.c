@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    LAST_CORE_CODE = 145 + 1 /* Vulkan's sRGB BC7. DXGI's formats of ours end before it. */
+    LAST_DXGI_CODE = 99 /* Of our formats: sRGB BC7. */
 };
 
 static const struct run {
@@ -134,12 +134,11 @@ txs_stored_format txs_api_format(txs_api api, uint32_t code)
     return txs_api_format_named(name, TXS_OTHER);
 }
 
-uint32_t txs_api_code(txs_api api, texsurf_format format)
+uint32_t txs_dxgi_code(texsurf_format format)
 {
-    for (uint32_t code = 1; code <= LAST_CORE_CODE; code++) {
-        txs_stored_format stored = txs_api_format(api, code);
-        bool same_meaning = !stored.typeless && !stored.opaque && !says(&stored, "SCALED") &&
-                            !is_depth_or_stencil(stored.name);
+    for (uint32_t code = 1; code <= LAST_DXGI_CODE; code++) {
+        txs_stored_format stored = txs_api_format(TXS_DXGI, code);
+        bool same_meaning = !stored.typeless && !is_depth_or_stencil(stored.name);
         if (stored.format == format && stored.packing.bytes == 0 && same_meaning)
             return code;
     }

@@ -38,8 +38,8 @@ txs_stored_format txs_api_format(txs_api api, uint32_t code);
 /* Read a name in either API's style, such as "B5G6R5_UNORM" or "BC6H_SFLOAT_BLOCK". */
 txs_stored_format txs_api_format_named(const char *name, txs_obstacle obstacle);
 
-/* The API's code for one of our formats. Both have them all. */
-uint32_t txs_api_code(txs_api api, texsurf_format format);
+/* DXGI has all our formats. Vulkan's code is in their table. */
+uint32_t txs_dxgi_code(texsurf_format format);
 
 /* Refuse a format that has an obstacle, and say what converts it. */
 texsurf_status txs_api_refuse(txs_api api, const txs_stored_format *stored, uint64_t offset,

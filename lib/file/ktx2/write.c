@@ -163,7 +163,7 @@ static txs_ktx2_header make_header(const txs_writer *writer, uint32_t dfd_length
     uint32_t dfd_offset =
         (uint32_t)(sizeof(txs_ktx2_header) + desc->levels * sizeof(txs_ktx2_level));
     txs_ktx2_header header = {
-        .vk_format = txs_api_code(TXS_VULKAN, desc->format) -
+        .vk_format = txs_format_of(desc->format)->vulkan_format -
                      (is_opaque_bc1(writer) ? VK_BC1_RGBA_TO_RGB : 0),
         .type_size = txs_format_of(desc->format)->word_bytes,
         .pixel_width = desc->width,

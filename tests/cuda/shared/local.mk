@@ -1,5 +1,9 @@
 # Arrays that are shared with Vulkan or with a video engine.
 
+check_PROGRAMS += tests/cuda/test-colour
+TESTS += tests/cuda/test-colour
+tests_cuda_test_colour_SOURCES = tests/cuda/shared/colour.cpp
+
 check_PROGRAMS += tests/cuda/gpu-video
 TESTS += tests/cuda/gpu-video
 tests_cuda_gpu_video_LDADD = $(TEST_LIBS)

@@ -23,8 +23,8 @@ static const unsigned formats[][2] = {
 
 typedef struct video_trial {
     texsurf_video_format format;
-    CUDA_ARRAY3D_DESCRIPTOR desc;
     unsigned levels; /* 0 is a plain array. */
+    CUDA_ARRAY3D_DESCRIPTOR desc;
     CUarray array;
     CUmipmappedArray chain;
 } video_trial;

@@ -54,9 +54,11 @@ struct ycbcr {
  *     float4 rgba = hd.to_rgb({luma.texel(x, y), chroma.texel(x / 2, y / 2)});
  */
 struct video_coding {
+    // NOLINTBEGIN(misc-non-private-member-variables-in-classes): a host can pass three ints.
     video_matrix matrix;
     video_range range;
     int bits; /**< Of a code: 8, or up to 16 in the high bits of 16. */
+    // NOLINTEND(misc-non-private-member-variables-in-classes)
 
     /** Returns RGB and an alpha of 1. It is not clamped, and many codes lie outside 0 to 1. */
     TEXSURF_DEVICE float4 to_rgb(ycbcr pixel) const
@@ -135,7 +137,7 @@ struct video_coding {
     TEXSURF_DEVICE float nearest(float code) const
     {
         float held = code > last_code() ? last_code() : code > 0 ? code : 0;
-        return float(int(held + 0.5F)) * (1 / unorm_one());
+        return float((int(2 * held) + 1) >> 1) * (1 / unorm_one());
     }
 };
 
