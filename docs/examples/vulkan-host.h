@@ -272,8 +272,7 @@ static inline void vulkan_submit(const vulkan *vk, VkCommandBuffer commands, vul
 
 static inline VkImageAspectFlags aspect_of(const vulkan_image *image)
 {
-    bool is_depth =
-        image->info.format == VK_FORMAT_D16_UNORM || image->info.format == VK_FORMAT_D32_SFLOAT;
+    bool is_depth = image->info.format == VK_FORMAT_D32_SFLOAT;
     return is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
 }
 

@@ -46,18 +46,26 @@ CUresult cuMemExportToShareableHandle(void *shareableHandle, CUmemGenericAllocat
     return ftruncate(file, (off_t)exported->size) == 0 ? CUDA_SUCCESS : CUDA_ERROR_OPERATING_SYSTEM;
 }
 
+static CUresult import_memory(CUexternalMemory *out, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *desc)
+{
+    CALL_AS("cuImportExternalMemory", CONTEXT | UNSAFE);
+    struct stat file;
+    if (fstat(desc->handle.fd, &file) != 0 || file.st_size == 0)
+        return CUDA_ERROR_UNKNOWN;
+    *out = open_record(KIND_SHAREABLE, sizeof **out);
+    (*out)->size = desc->size < (uint64_t)file.st_size ? desc->size : (uint64_t)file.st_size;
+    logged.import = *desc;
+    return CUDA_SUCCESS;
+}
+
+/* As on a GPU, it takes any size, and closes even a descriptor that it does not know. */
 CUresult cuImportExternalMemory(CUexternalMemory *extMem_out,
                                 const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memHandleDesc)
 {
-    CALL(CONTEXT | UNSAFE);
-    struct stat file;
-    if (fstat(memHandleDesc->handle.fd, &file) != 0 || (uint64_t)file.st_size < memHandleDesc->size)
-        return CUDA_ERROR_INVALID_VALUE;
-    close(memHandleDesc->handle.fd);
-    *extMem_out = open_record(KIND_SHAREABLE, sizeof **extMem_out);
-    (*extMem_out)->size = memHandleDesc->size;
-    logged.import = *memHandleDesc;
-    return CUDA_SUCCESS;
+    CUresult result = import_memory(extMem_out, memHandleDesc);
+    if (result == CUDA_SUCCESS || result == CUDA_ERROR_UNKNOWN)
+        close(memHandleDesc->handle.fd);
+    return result;
 }
 
 CUresult cuDestroyExternalMemory(CUexternalMemory extMem)
@@ -87,7 +95,7 @@ CUresult cuExternalMemoryGetMappedBuffer(CUdeviceptr *devPtr, CUexternalMemory e
     if (!is_usable(extMem, KIND_SHAREABLE))
         return CUDA_ERROR_INVALID_HANDLE;
     if (bufferDesc->offset + bufferDesc->size > extMem->size)
-        return mistake("the buffer runs past the memory");
+        return CUDA_ERROR_INVALID_VALUE;
     logged.imported_buffer = *bufferDesc;
     return allocate_memory(MEMORY_DEVICE, bufferDesc->size, devPtr);
 }
@@ -104,7 +112,7 @@ CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out,
     CALL(CONTEXT | UNSAFE);
     struct stat file;
     if (fstat(semHandleDesc->handle.fd, &file) != 0 || file.st_size != 0)
-        return CUDA_ERROR_INVALID_VALUE;
+        return CUDA_ERROR_UNKNOWN;
     close(semHandleDesc->handle.fd);
     *extSem_out = open_record(KIND_SEMAPHORE, sizeof **extSem_out);
     (*extSem_out)->type = semHandleDesc->type;
@@ -113,7 +121,7 @@ CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out,
 
 CUresult cuDestroyExternalSemaphore(CUexternalSemaphore extSem)
 {
-    CALL(CONTEXT | UNSAFE | UNDOES);
+    CALL(CONTEXT | UNSAFE | WAITS | UNDOES);
     return destroy(extSem, KIND_SEMAPHORE, this_call.outcome);
 }
 

@@ -105,6 +105,18 @@ uint64_t txs_chain_bytes(const texsurf_array_desc *array)
     return layer_bytes(array) * slices_of(array);
 }
 
+uint64_t txs_chain_image_bytes(const texsurf_array_desc *array)
+{
+    uint64_t layer = txs_chain_offset(array, array->levels > 1 ? txs_desc_max_levels(array) : 1);
+    uint32_t rows = stack_rows(array);
+    /* Plain texels get a lower stack unless they fill two thirds of this one. */
+    if (!txs_format_is_block(txs_format_of(array->format)) && rows > TILE_ROWS &&
+        (uint64_t)array->height * 3 / 2 < rows)
+        rows /= 2;
+    return slices_of(array) == 1 ? layer
+                                 : round_up(layer, (uint64_t)rows * TILE_BYTES) * slices_of(array);
+}
+
 texsurf_array_desc txs_chain_tail(const texsurf_array_desc *array, uint32_t first)
 {
     texsurf_array_desc tail = txs_desc_of_level(array, first);

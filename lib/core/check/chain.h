@@ -19,6 +19,9 @@ uint64_t txs_chain_stacked_bytes(const texsurf_array_desc *array, uint32_t level
 /* The memory that the whole array takes. */
 uint64_t txs_chain_bytes(const texsurf_array_desc *array);
 
+/* What Vulkan requires for an image like it, to the byte. A mip chain counts as a whole one. */
+uint64_t txs_chain_image_bytes(const texsurf_array_desc *array);
+
 /* The levels from `first` on, as a chain of their own. */
 texsurf_array_desc txs_chain_tail(const texsurf_array_desc *array, uint32_t first);
 

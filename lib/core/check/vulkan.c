@@ -4,15 +4,13 @@
 #include "core/check/chain.h"
 #include "core/check/texture.h"
 
-#include <string.h>
-
-/* Vulkan's constants, without its header. A test compares them with it. */
+/* Vulkan's constants, without its header. */
 enum {
     TYPE_3D = 2, /* The types count axes from 0. */
     TILING_OPTIMAL = 0,
     CREATE_CUBE_COMPATIBLE = 0x10,
-    /* Those that leave the layout alone: also mutable, block view, extended usage and alias. */
-    HARMLESS_FLAGS = CREATE_CUBE_COMPATIBLE | 0x8 | 0x80 | 0x100 | 0x400,
+    /* Beside it mutable format, 2D array, block view, extended usage and alias keep the layout. */
+    HARMLESS_FLAGS = CREATE_CUBE_COMPATIBLE | 0x8 | 0x20 | 0x80 | 0x100 | 0x400,
     USAGE_TRANSFERS_AND_SAMPLED = 0x7,
     USAGE_COLOR_ATTACHMENT = 0x10,
     FORMAT_FIRST_BGRA = 44,
@@ -21,14 +19,13 @@ enum {
 };
 
 enum {
-    IMAGE_ALIGNMENT = 512,
-    LARGEST_PADDING = 2 << 20,
+    IMAGE_ALIGNMENT = 512
 };
 
 /* Formats whose bits are those of another, which the table of formats has. */
 static const uint16_t twin_formats[][2] = {
     {51, 37},   {52, 38},   {55, 41}, {56, 42}, {57, 43}, /* A8B8G8R8, packed in 32 bits. */
-    {124, 70},  {126, 100},                               /* D16 and D32. */
+    {126, 100},                                           /* D32. D16 is not laid out as R16 is. */
     {131, 133}, {132, 134},                               /* BC1 without alpha. */
 };
 
@@ -56,7 +53,7 @@ static texsurf_format translate_format(txs_checker *checker, uint32_t code)
     else
         txs_refuse(checker, TEXSURF_RULE_FORMAT,
                    "image.format is %u, a VkFormat that no array has: use R, RG or RGBA channels "
-                   "of one size, A2B10G10R10, D16, D32, or BC1 to BC7",
+                   "of one size, A2B10G10R10, D32, or BC1 to BC7",
                    code);
     return TEXSURF_FORMAT_NONE;
 }
@@ -110,12 +107,10 @@ static texsurf_array_desc translate_shape(txs_checker *checker, const texsurf_vu
                                .flags = image->array_flags);
 }
 
-/* Vulkan's requirement for an image. */
-static uint64_t shared_bytes(const texsurf_array_desc *desc)
+uint32_t txs_shared_levels(const texsurf_array_desc *desc)
 {
-    texsurf_array_desc whole = *desc;
-    whole.levels = desc->levels > 1 ? txs_desc_max_levels(desc) : 1;
-    return txs_chain_bytes(&whole);
+    bool has_layers = desc->layers > 1 || txs_is_cube(desc->shape);
+    return has_layers && desc->levels > 1 ? txs_desc_max_levels(desc) : desc->levels;
 }
 
 texsurf_status txs_check_exported_array(txs_checker *checker, const texsurf_profile *profile,
@@ -129,13 +124,15 @@ texsurf_status txs_check_exported_array(txs_checker *checker, const texsurf_prof
     TXS_TRY(txs_check_array(checker, profile, &chain, &out->desc));
     if (txs_chain_count_tails(&chain) == 0)
         txs_check_chain_offsets(checker, &chain, txs_format_of(chain.format), 0, chain.levels - 1);
-    out->bytes = shared_bytes(&out->desc);
+    out->bytes = txs_chain_image_bytes(&out->desc);
     return checker->status;
 }
 
+/* Vulkan may round a size up to its alignment. */
 static void check_size(txs_checker *checker, uint64_t size, const txs_shared_array *array)
 {
-    if (size >= txs_desc_bytes(&array->desc) && size < array->bytes + LARGEST_PADDING)
+    if (size == array->bytes ||
+        size == txs_divide_up(array->bytes, array->alignment) * array->alignment)
         return;
     char text[128];
     txs_refuse(checker, TEXSURF_RULE_SHARED_LAYOUT,
@@ -151,8 +148,7 @@ texsurf_status txs_check_vulkan_image(txs_checker *checker, const texsurf_profil
     texsurf_error failure;
     if (!image)
         return txs_refuse(checker, TEXSURF_RULE_NULL_ARG, "image is NULL");
-    if (TXS_STRUCT_READ(&given, image, &failure) != TEXSURF_OK ||
-        txs_check_reserved("image.reserved", given.reserved, &failure) != TEXSURF_OK)
+    if (TXS_STRUCT_READ(&given, image, &failure) != TEXSURF_OK)
         return txs_failed(txs_checker_add(checker, &failure));
 
     check_arrangement(checker, &given);
@@ -161,6 +157,7 @@ texsurf_status txs_check_vulkan_image(txs_checker *checker, const texsurf_profil
     desc.format = translate_format(checker, given.format);
     TXS_TRY(checker->status);
     TXS_TRY(txs_check_exported_array(checker, profile, &desc, out));
+    out->alignment = TXS_MAX(given.alignment, IMAGE_ALIGNMENT);
     check_size(checker, given.size, out);
     out->bytes = given.size;
     out->is_attachment = given.usage & USAGE_COLOR_ATTACHMENT;
@@ -188,13 +185,14 @@ texsurf_status txs_check_vulkan_memory(txs_checker *checker, const texsurf_vulka
     return checker->status;
 }
 
-texsurf_status txs_check_image_offset(txs_checker *checker, uint64_t offset)
+texsurf_status txs_check_image_offset(txs_checker *checker, uint64_t offset, uint32_t alignment)
 {
-    if (offset % IMAGE_ALIGNMENT)
+    alignment = TXS_MAX(alignment, IMAGE_ALIGNMENT);
+    if (offset % alignment)
         txs_refuse(checker, TEXSURF_RULE_SHARED_LAYOUT,
-                   "offset is %" PRIu64 "; an image starts at a multiple of %d, or its first copy "
+                   "offset is %" PRIu64 "; an image starts at a multiple of %u, or its first copy "
                    "ends the context: give the memoryOffset of vkBindImageMemory",
-                   offset, IMAGE_ALIGNMENT);
+                   offset, alignment);
     return checker->status;
 }
 
@@ -209,7 +207,7 @@ texsurf_status texsurf_check_vulkan_image(const texsurf_profile *profile,
     txs_check_vulkan_image(&checker, txs_profile_or_builtin(profile), image, &array);
     if (memory)
         txs_check_vulkan_memory(&checker, memory, array.bytes, &given);
-    return txs_check_image_offset(&checker, given.offset);
+    return txs_check_image_offset(&checker, given.offset, array.alignment);
 }
 
 texsurf_status texsurf_array_desc_to_vulkan(const texsurf_array_desc *desc,
@@ -227,8 +225,8 @@ texsurf_status texsurf_array_desc_to_vulkan(const texsurf_array_desc *desc,
                              .width = array.width, .height = array.height, .depth = array.depth,
                              .levels = array.levels, .layers = array.layers * shape->faces,
                              .samples = 1, .tiling = TILING_OPTIMAL,
-                             .usage = USAGE_TRANSFERS_AND_SAMPLED, .size = shared_bytes(&array),
-                             .array_flags = array.flags);
+                             .usage = USAGE_TRANSFERS_AND_SAMPLED,
+                             .size = txs_chain_image_bytes(&array), .array_flags = array.flags);
     txs_struct_write(out, size, image, sizeof *image);
     return TEXSURF_OK;
 }

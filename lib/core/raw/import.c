@@ -7,6 +7,7 @@ static void check_against(txs_checker *checker, const txs_cu_array3d *given, uin
                           const txs_shared_array *image)
 {
     texsurf_driver_array right = txs_driver_array(&image->desc);
+    uint32_t right_levels = txs_shared_levels(&image->desc);
     const txs_format *stored = txs_format_of(image->desc.format);
     const txs_format *named = txs_format_of(txs_decode_format(given->format, given->channels).like);
     bool has_layers = right.flags & (TXS_CU_ARRAY_LAYERED | TXS_CU_ARRAY_CUBEMAP);
@@ -16,13 +17,13 @@ static void check_against(txs_checker *checker, const txs_cu_array3d *given, uin
     if (given->width == right.width && given->height == right.height && depth == right.depth &&
         (depth == 0 || says_layers == has_layers) && named->block_bytes == stored->block_bytes &&
         named->block_edge == stored->block_edge &&
-        (has_layers ? levels == right.levels : levels <= right.levels))
+        (has_layers ? levels == right_levels : levels <= right_levels))
         return;
     txs_refuse(checker, TEXSURF_RULE_SHARED_LAYOUT,
                "the array is not laid out as the image is, and would scramble it: use Width %u, "
                "Height %u, Depth %u, %s with %u channels, Flags 0x%x and numLevels %u",
                right.width, right.height, right.depth, texsurf_driver_format_get_name(right.format),
-               right.channels, right.flags, right.levels);
+               right.channels, right.flags, right_levels);
 }
 
 /* Gives the least bytes that the array can take. */
@@ -48,9 +49,15 @@ static uint64_t check_array(txs_checker *checker, const texsurf_profile *profile
     if (texsurf_check_raw_mipmapped(profile, &array, sizeof array, levels, NULL, &failure))
         txs_checker_add(checker, &failure);
     txs_raw_array found;
-    return txs_raw_array_describe(&(txs_checker){0}, &array, sizeof array, levels, &found)
-               ? txs_desc_bytes(&found.desc)
-               : 0;
+    if (!txs_raw_array_describe(&(txs_checker){0}, &array, sizeof array, levels, &found))
+        return 0;
+    if (found.desc.levels < txs_shared_levels(&found.desc))
+        txs_refuse(
+            checker, TEXSURF_RULE_SHARED_LAYOUT,
+            "numLevels is %u; Vulkan spaces layers and faces as if they had whole chains, so "
+            "all but the first would be scrambled: give %u, and leave the rest unused",
+            levels, txs_shared_levels(&found.desc));
+    return txs_desc_bytes(&found.desc);
 }
 
 texsurf_status texsurf_check_raw_import(const texsurf_profile *profile, const void *memory,
@@ -68,7 +75,7 @@ texsurf_status texsurf_check_raw_import(const texsurf_profile *profile, const vo
         return checker.status;
     profile = txs_profile_or_builtin(profile);
 
-    txs_shared_array made;
+    txs_shared_array made = {0};
     if (image && txs_check_vulkan_image(&checker, profile, image, &made) == TEXSURF_OK)
         check_against(&checker, &given.array, given.levels, &made);
     if (!image && given.array.depth == 1 && !(given.array.flags & TXS_CU_ARRAY_LAYERED))
@@ -83,5 +90,5 @@ texsurf_status texsurf_check_raw_import(const texsurf_profile *profile, const vo
                             TEXSURF_VULKAN_MEMORY(.size = imported.size, .offset = given.offset,
                                                   .dedicated = imported.flags & TXS_CU_DEDICATED),
                             bytes, &(texsurf_vulkan_memory){0});
-    return txs_check_image_offset(&checker, given.offset);
+    return txs_check_image_offset(&checker, given.offset, made.alignment);
 }

@@ -42,14 +42,10 @@ static texsurf_status copy_descriptor(int fd, int *out, texsurf_error *err)
     return txs_fail(err, TEXSURF_E_IO, "cannot copy descriptor %d: %s", fd, strerror(errno));
 }
 
-static texsurf_status judge_import(CUresult result, int fd, int copy, const char *what,
-                                   texsurf_error *err)
+/* To the driver, a descriptor that is not its own is an unknown error. */
+static texsurf_status import_status(CUresult result, int fd, const char *what, texsurf_error *err)
 {
-    if (result == CUDA_SUCCESS)
-        return TEXSURF_OK;
-    close(copy);
-    if (result != CUDA_ERROR_INVALID_VALUE && result != CUDA_ERROR_INVALID_HANDLE &&
-        result != CUDA_ERROR_OPERATING_SYSTEM)
+    if (result != CUDA_ERROR_UNKNOWN)
         return txs_driver_status(result, "import a descriptor", err);
     texsurf_status status = txs_fail_rule(
         err, TEXSURF_RULE_SHARED_DESCRIPTOR,
@@ -71,8 +67,11 @@ texsurf_status txs_external_import_memory(const texsurf_vulkan_memory *memory,
     };
     TXS_TRY(copy_descriptor(memory->fd, &desc.handle.fd, err));
     CUexternalMemory handle;
-    TXS_TRY(judge_import(txs_cu.external_import(&handle, &desc), memory->fd, desc.handle.fd,
-                         "memory of that size", err));
+    CUresult result = txs_cu.external_import(&handle, &desc);
+    /* Against its documentation, the driver also closes one that it finds to be no memory. */
+    if (result != CUDA_SUCCESS && result != CUDA_ERROR_UNKNOWN)
+        close(desc.handle.fd);
+    TXS_TRY(import_status(result, memory->fd, "memory", err));
     *out = handle;
     return TEXSURF_OK;
 }
@@ -87,8 +86,10 @@ texsurf_status txs_external_import_semaphore(int fd, texsurf_semaphore_type type
     };
     TXS_TRY(copy_descriptor(fd, &desc.handle.fd, err));
     CUexternalSemaphore handle;
-    TXS_TRY(judge_import(txs_cu.semaphore_import(&handle, &desc), fd, desc.handle.fd, "a semaphore",
-                         err));
+    CUresult result = txs_cu.semaphore_import(&handle, &desc);
+    if (result != CUDA_SUCCESS)
+        close(desc.handle.fd);
+    TXS_TRY(import_status(result, fd, "a semaphore", err));
     *out = handle;
     return TEXSURF_OK;
 }

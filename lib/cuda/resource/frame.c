@@ -99,9 +99,8 @@ static texsurf_status build_plane(txs_object *object, const void *input, texsurf
     texsurf_array *plane = (texsurf_array *)object;
     uint32_t index = *(const uint32_t *)input;
     plane->desc = txs_frame_plane(&frame->desc, index);
-    TXS_TRY(txs_driver_status(txs_cu.array_get_plane(&plane->levels[0], frame->handle, index),
-                              "find a plane", err));
-    return txs_wrapped_is_normalized(plane->levels[0], &plane->normalized, err);
+    return txs_driver_status(txs_cu.array_get_plane(&plane->levels[0], frame->handle, index),
+                             "find a plane", err);
 }
 
 static texsurf_status create(texsurf_context *context, const txs_recipe *recipe,

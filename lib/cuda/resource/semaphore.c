@@ -20,8 +20,8 @@ static void destroy(txs_object *object)
         txs_cu.semaphore_destroy(semaphore->handle);
 }
 
-static const txs_object_class semaphore_class = {.size = sizeof(texsurf_semaphore),
-                                                 .destroy = destroy};
+static const txs_object_class semaphore_class = {
+    .size = sizeof(texsurf_semaphore), .destroy = destroy, .waits_to_end = true};
 
 typedef struct origin {
     texsurf_semaphore_type type;
@@ -159,7 +159,7 @@ static texsurf_status queue(texsurf_semaphore *semaphore, bool signals, uint64_t
 
     txs_scope scope;
     TXS_TRY(txs_enter_stream(semaphore->base.context, stream, &scope, err));
-    /* The driver gives no id for a stream that is being captured, so all of those have 0. */
+    /* Asking for its id would ruin a capture, so all captured streams count as one. */
     unsigned long long id = 0;
     bool capturing;
     texsurf_status status = txs_is_capturing(stream, &capturing, err);

@@ -34,6 +34,18 @@ static texsurf_status attach(const txs_object *object, texsurf_vulkan_memory *me
     return txs_external_import_memory(memory, out, err);
 }
 
+/* An import takes any size on trust, and the checks have left no other cause. */
+static texsurf_status mapping_status(CUresult result, const texsurf_vulkan_memory *memory,
+                                     texsurf_error *err)
+{
+    if (result != CUDA_ERROR_INVALID_VALUE)
+        return txs_driver_status(result, "map shared memory", err);
+    return txs_fail_rule(err, TEXSURF_RULE_MEMORY_BOUNDS,
+                         "memory.size is %" PRIu64 "; the driver finds less behind fd %d: give the "
+                         "allocationSize of that memory",
+                         memory->size, memory->fd);
+}
+
 static void destroy_array(txs_object *object)
 {
     txs_array_destroy(object);
@@ -49,9 +61,11 @@ static texsurf_status build_array(txs_object *object, const void *input, texsurf
     object->bytes = asked->array->bytes;
     TXS_TRY(attach(object, asked->memory, &shared->memory, err));
     uint32_t flags = asked->array->is_attachment ? CUDA_ARRAY3D_COLOR_ATTACHMENT : 0;
-    return txs_driver_status(
-        txs_array_lay_chains(&shared->array, shared->memory, asked->memory->offset, flags),
-        "lay an array over shared memory", err);
+    texsurf_array *array = &shared->array;
+    array->desc.levels = txs_shared_levels(&array->desc);
+    CUresult result = txs_array_lay_chains(array, shared->memory, asked->memory->offset, flags);
+    array->desc.levels = array->chained_levels = asked->array->desc.levels;
+    return mapping_status(result, asked->memory, err);
 }
 
 static void destroy_buffer(txs_object *object)
@@ -73,8 +87,8 @@ static texsurf_status build_buffer(txs_object *object, const void *input, texsur
     CUDA_EXTERNAL_MEMORY_BUFFER_DESC mapping = {.offset = asked->memory->offset,
                                                 .size = asked->buffer->size};
     CUdeviceptr address;
-    TXS_TRY(txs_driver_status(txs_cu.external_get_buffer(&address, shared->memory, &mapping),
-                              "lay a buffer over shared memory", err));
+    TXS_TRY(mapping_status(txs_cu.external_get_buffer(&address, shared->memory, &mapping),
+                           asked->memory, err));
     shared->buffer.address = address;
     return TEXSURF_OK;
 }
@@ -131,7 +145,7 @@ texsurf_status texsurf_array_import(texsurf_context *context, const texsurf_vulk
     texsurf_vulkan_memory given;
     TXS_TRY(txs_check_vulkan_image(&checker, &context->profile, image, &array));
     TXS_TRY(txs_check_vulkan_memory(&checker, memory, array.bytes, &given));
-    TXS_TRY(txs_check_image_offset(&checker, given.offset));
+    TXS_TRY(txs_check_image_offset(&checker, given.offset, array.alignment));
 
     texsurf_status status;
     *out = create(context, &(request){&given, .array = &array}, &status, err);

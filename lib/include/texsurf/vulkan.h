@@ -24,12 +24,12 @@ typedef struct texsurf_vulkan_memory {
 
 #define TEXSURF_VULKAN_MEMORY(...) TEXSURF_STRUCT(texsurf_vulkan_memory, __VA_ARGS__)
 
-/** The fields of a `VkImageCreateInfo`. As in Vulkan, no size or count may be 0. @since 0.2 */
+/** The fields of a `VkImageCreateInfo`. As in Vulkan, no extent or count is 0. @since 0.2 */
 typedef struct texsurf_vulkan_image {
     uint32_t struct_size;
     uint32_t flags;  /**< `VkImageCreateFlags`. Compatible layers become cubes. */
     uint32_t type;   /**< A `VkImageType`. */
-    uint32_t format; /**< A `VkFormat`. Depth of 16 bits or floats becomes one red channel. */
+    uint32_t format; /**< A `VkFormat`. `D32_SFLOAT` becomes r32f. */
     uint32_t width;
     uint32_t height;
     uint32_t depth;
@@ -39,8 +39,8 @@ typedef struct texsurf_vulkan_image {
     uint32_t tiling;      /**< A `VkImageTiling`. Only optimal images are arrays. */
     uint32_t usage;       /**< `VkImageUsageFlags`. */
     uint64_t size;        /**< From its `VkMemoryRequirements`. It exposes a wrong description. */
+    uint32_t alignment;   /**< From there too; 0 if it is unknown. */
     uint32_t array_flags; /**< `TEXSURF_ARRAY_` bits that the array is to have, such as gather. */
-    uint32_t reserved;
 } texsurf_vulkan_image;
 
 #define TEXSURF_VULKAN_IMAGE(...) TEXSURF_STRUCT(texsurf_vulkan_image, __VA_ARGS__)
@@ -52,11 +52,13 @@ typedef struct texsurf_vulkan_image {
                          .height = (info).extent.height, .depth = (info).extent.depth,             \
                          .levels = (info).mipLevels, .layers = (info).arrayLayers,                 \
                          .samples = (uint32_t)(info).samples, .tiling = (uint32_t)(info).tiling,   \
-                         .usage = (info).usage, .size = (requirements).size)
+                         .usage = (info).usage, .size = (requirements).size,                       \
+                         .alignment = (uint32_t)(requirements).alignment)
 
 /**
  * Make a mipmapped array of a Vulkan image, with no copy. The memory lives until both sides have
- * let go of it, and is never reused for another array.
+ * let go of it, and is never reused for another array. With layers or faces, its
+ * `CUmipmappedArray` may have more levels than the image.
  *
  * @param out  receives the array; drop it with texsurf_array_release()
  * @return ::TEXSURF_OK; a failure of texsurf_check_vulkan_image(); or `shared-descriptor` if the

@@ -11,7 +11,7 @@ enum {
     CUBE_COMPATIBLE = 0x10,
 };
 
-/* Six layers of 256x256 with all their levels, and the size that an H100's Vulkan gave them. */
+/* Six layers of 256x256 with all their levels. */
 static texsurf_vulkan_image chain(void)
 {
     return *TEXSURF_VULKAN_IMAGE(.type = TYPE_2D, .format = RGBA8_UNORM, .width = 256,
@@ -91,15 +91,42 @@ START_TEST(images_that_would_be_misread_are_refused)
     ASSERT_IMAGE(image.layers = 0, SIZE_ZERO);
     ASSERT_IMAGE(image.size = 0, SIZE_ZERO);
     ASSERT_IMAGE(image.levels = 10, LEVEL_COUNT);
-    ASSERT_IMAGE(image.reserved = 1, UNKNOWN_VALUE);
+    ASSERT_IMAGE(image.format = 124, FORMAT);
     ASSERT_RULE(check(NULL, NULL), NULL_ARG);
+}
+END_TEST
+
+/* What Vulkan required on an H200: type, format, width, height, depth, levels, layers and size. */
+static const uint32_t required[][8] = {
+    {0, 20, 8192, 1, 1, 5, 1, 264192},    {1, 97, 1023, 1, 1, 6, 1, 131584},
+    {2, 13, 3, 4, 44, 4, 1, 54784},       {0, 13, 774, 1, 1, 4, 3, 49152},
+    {1, 41, 8191, 16, 1, 12, 3, 2362368}, {1, 82, 10, 10, 1, 2, 6, 15360},
+    {1, 83, 107, 107, 1, 3, 24, 1966080}, {1, 95, 10, 10, 1, 4, 12, 43008},
+    {1, 81, 11, 11, 1, 4, 12, 36864},     {1, 92, 42, 42, 1, 6, 12, 417792},
+    {1, 75, 1, 43, 1, 6, 3, 36864},       {1, 96, 85, 85, 1, 7, 24, 3047424},
+    {1, 101, 86, 86, 1, 5, 12, 1572864},  {1, 142, 3, 40, 1, 5, 2, 8192},
+    {1, 78, 32, 19, 1, 1, 4, 16384},      {2, 141, 65, 63, 1, 1, 1, 5120},
+};
+
+START_TEST(sizes_are_vulkans_to_the_byte)
+{
+    const uint32_t *row = required[_i];
+    texsurf_vulkan_image image = {sizeof image, 0,      row[0], row[1], row[2],
+                                  row[3],       row[4], row[5], row[6], .size = row[7]};
+    ASSERT_OK(check(NULL, &image));
+    image.size = row[7] - 512;
+    ASSERT_RULE(check(NULL, &image), SHARED_LAYOUT);
+    image.size = (row[7] | 0xfffff) + 1;
+    ASSERT_RULE(check(NULL, &image), SHARED_LAYOUT);
+    image.alignment = 1 << 20;
+    ASSERT_OK(check(NULL, &image));
 }
 END_TEST
 
 START_TEST(the_size_exposes_a_wrong_description)
 {
     ASSERT_IMAGE(image.levels = 1, SHARED_LAYOUT);
-    ASSERT_IMAGE(image.width = (image.levels = 8, 200), SHARED_LAYOUT);
+    ASSERT_IMAGE(image.width = 200, SHARED_LAYOUT);
     ASSERT_IMAGE(image.height = 512, SHARED_LAYOUT);
     ASSERT_IMAGE(image.layers = 5, SHARED_LAYOUT);
     ASSERT_IMAGE(image.format = 16, SHARED_LAYOUT);
@@ -178,6 +205,8 @@ static texsurf_status check_raw(const raw_import *raw)
 START_TEST(raw_imports_are_checked_by_themselves)
 {
     ASSERT_RAW(false, raw.mapping.numLevels = 0, LEVEL_COUNT);
+    ASSERT_RAW(false, raw.mapping.numLevels = 4, SHARED_LAYOUT);
+    ASSERT_SAYS("give 9");
     ASSERT_RAW(false, raw.mapping.offset = 16, SHARED_LAYOUT);
     ASSERT_RAW(false, (array->Depth = 1, array->Flags = 0), SHARED_LAYOUT);
     ASSERT_RAW(false, raw.memory.size = 1 << 20, MEMORY_BOUNDS);
@@ -222,6 +251,7 @@ SUITE("vulkan")
     tcase_add_loop_test(tests, every_shape_and_format_goes_there_and_back, 1, LAST_SHAPE + 1);
     tcase_add_test(tests, only_whole_compatible_cubes_are_cubes);
     tcase_add_test(tests, images_that_would_be_misread_are_refused);
+    tcase_add_loop_test(tests, sizes_are_vulkans_to_the_byte, 0, COUNT_OF(required));
     tcase_add_test(tests, the_size_exposes_a_wrong_description);
     tcase_add_test(tests, an_image_lies_aligned_within_its_memory);
     tcase_add_test(tests, a_huge_chain_is_shared_only_if_all_levels_can_be_reached);

@@ -49,6 +49,8 @@ static bool names_the_fault(texsurf_status status)
     bool pinned = double_struck() && strcmp(double_struck(), "cuMemHostAlloc") == 0;
     if (pinned && planned->result == CUDA_ERROR_OUT_OF_MEMORY)
         return status == TEXSURF_E_NOMEM;
+    if (err.rule == TEXSURF_RULE_SHARED_DESCRIPTOR)
+        return planned->result == CUDA_ERROR_UNKNOWN;
     bool of_handle = planned->result == CUDA_ERROR_OUT_OF_MEMORY && double_struck() &&
                      strstr(double_struck(), "ObjectCreate") && !strstr(double_struck(), "User");
     return status == planned->status && err.status == status && err.rule == TEXSURF_RULE_NONE &&

@@ -65,6 +65,14 @@ static bool draw_image(rng *rng, texsurf_array_desc *desc, VkImageCreateInfo *in
     info->flags |= flags[random_between(rng, 0, COUNT_OF(flags) - 1)];
     if (desc->format > LAST_PLAIN_FORMAT && info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT)
         info->flags |= VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT;
+    if (shape == TEXSURF_SHAPE_3D && random_between(rng, 0, 1))
+        info->flags |= VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
+    if (!is_line && shape != TEXSURF_SHAPE_3D && random_between(rng, 0, 15) == 0) {
+        desc->format = TEXSURF_FORMAT_R32F;
+        info->format = VK_FORMAT_D32_SFLOAT;
+        info->flags = terms.flags;
+        info->usage = terms.usage | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    }
     return is_supported(info);
 }
 
@@ -172,7 +180,6 @@ static const struct twin_format {
     uint32_t width, height;
 } twin_formats[] = {
     {VK_FORMAT_D32_SFLOAT, TEXSURF_FORMAT_R32F, 300, 200},
-    {VK_FORMAT_D16_UNORM, TEXSURF_FORMAT_R16, 300, 200},
     {VK_FORMAT_A8B8G8R8_SRGB_PACK32, TEXSURF_FORMAT_RGBA8_SRGB, 300, 200},
     {VK_FORMAT_BC1_RGB_UNORM_BLOCK, TEXSURF_FORMAT_BC1, 300, 200},
     {VK_FORMAT_BC7_UNORM_BLOCK, TEXSURF_FORMAT_BC7, 4096, 3000}, /* With integers over it. */
@@ -214,6 +221,79 @@ START_TEST(a_description_of_another_image_is_refused)
     wrong[3].layers = 1;
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         ASSERT_RULE(texsurf_check_vulkan_image(NULL, NULL, &wrong[i], NULL, &err), SHARED_LAYOUT);
+    vulkan_destroy_image(&vk, &image);
+}
+END_TEST
+
+/* The driver's chain has more levels than this image, and no sample may reach those. */
+START_TEST(a_short_chain_with_layers_is_sampled_and_built)
+{
+    VkImageCreateInfo info = plain_info(VK_FORMAT_R8G8B8A8_UNORM, 100, 60);
+    info.mipLevels = 3;
+    info.arrayLayers = 4;
+    vulkan_image image = vulkan_create_image(&vk, info);
+    texsurf_array *array;
+    texsurf_array_desc desc;
+    ASSERT_OK(import_image(&image, 0, &array));
+    texsurf_array_get_desc(array, &desc, sizeof desc);
+    rng rng = {5};
+    texsurf_image *twin = random_image(&rng, &desc);
+    memcpy(vk.staged, texsurf_image_get_data(twin, 0), texsurf_image_get_size(twin));
+    finish(vulkan_copy(&vk, &image, FROM_STAGING, &desc, 1));
+    ASSERT_OK(texsurf_array_generate_mips(array, NULL, NULL, &err));
+    ASSERT_OK(texsurf_image_generate_mips(twin, NULL, &err));
+
+    static float rows[200][4], got[200][4], wanted[200][4];
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        rows[i][0] = (float)random_real(&rng, 0, 1);
+        rows[i][1] = (float)random_real(&rng, 0, 1);
+        rows[i][2] = (float)(i % 4);
+        rows[i][3] = (float)random_real(&rng, 0, 7);
+    }
+    const texsurf_sampler *trilinear =
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .normalized = 1,
+                        .mip_filter = TEXSURF_MIP_FILTER_LINEAR);
+    const texsurf_batch *batch =
+        TEXSURF_BATCH(.count = COUNT_OF(rows));
+    const texsurf_source *source = TEXSURF_SOURCE(.host = rows, .size = sizeof rows);
+    texsurf_texture *texture;
+    ASSERT_OK(texsurf_texture_create(array, trilinear, NULL, &texture, &err));
+    ASSERT_OK(texsurf_texture_sample(texture, batch, source,
+                                     TEXSURF_TARGET(.host = got, .size = sizeof got), NULL, &err));
+    ASSERT_OK(texsurf_image_sample(twin, trilinear, NULL, batch, source,
+                                   TEXSURF_TARGET(.host = wanted, .size = sizeof wanted), &err));
+    ck_assert_mem_eq(got, wanted, sizeof got);
+    texsurf_texture_release(texture);
+    texsurf_image_release(twin);
+    texsurf_array_release(array);
+    vulkan_destroy_image(&vk, &image);
+}
+END_TEST
+
+/* Level 1 starts 4 GiB in, where the driver's own handle would lie over level 0. */
+START_TEST(far_levels_of_a_huge_chain_agree)
+{
+    VkImageCreateInfo info = plain_info(VK_FORMAT_R32G32B32A32_UINT, 16384, 16384);
+    info.mipLevels = 15;
+    vulkan_image image = vulkan_create_image(&vk, info);
+    texsurf_array *array;
+    ASSERT_OK(import_image(&image, 0, &array));
+    VkCommandBuffer commands = vulkan_begin(&vk);
+    pass_image(commands, &image, false);
+    for (uint32_t level = 0; level < info.mipLevels; level++)
+        vkCmdClearColorImage(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL,
+                             &(VkClearColorValue){.uint32 = {level + 1}}, 1,
+                             &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, 1});
+    pass_image(commands, &image, true);
+    finish(commands);
+    for (uint32_t level = 0; level < info.mipLevels; level++) {
+        uint32_t texel[4], last = (16384U >> level) - 1;
+        ASSERT_OK(texsurf_array_read(array, TEXSURF_REGION(.level = level, .x = last, .y = last),
+                                     TEXSURF_TARGET(.host = texel, .size = sizeof texel), NULL,
+                                     &err));
+        ck_assert_uint_eq(texel[0], level + 1);
+    }
+    texsurf_array_release(array);
     vulkan_destroy_image(&vk, &image);
 }
 END_TEST
@@ -435,19 +515,14 @@ END_TEST
 
 START_TEST(a_descriptor_of_something_else_is_named)
 {
-    int fd;
     texsurf_buffer *buffer;
-    VkSemaphore theirs = vulkan_export_semaphore(&vk, VK_SEMAPHORE_TYPE_BINARY, &fd);
-    ASSERT_RULE(texsurf_buffer_import(gpu, TEXSURF_VULKAN_MEMORY(.fd = fd, .size = 4096),
-                                      TEXSURF_BUFFER_DESC(.size = 4096), &buffer, &err),
-                SHARED_DESCRIPTOR);
-    ck_assert_int_eq(close(fd), 0);
-    vkDestroySemaphore(vk.device, theirs, NULL);
-
     int ends[2];
     texsurf_semaphore *semaphore;
     ck_assert_int_eq(pipe(ends), 0);
     ASSERT_RULE(texsurf_semaphore_import(gpu, ends[0], TEXSURF_SEMAPHORE_BINARY, &semaphore, &err),
+                SHARED_DESCRIPTOR);
+    ASSERT_RULE(texsurf_buffer_import(gpu, TEXSURF_VULKAN_MEMORY(.fd = ends[0], .size = 4096),
+                                      TEXSURF_BUFFER_DESC(.size = 4096), &buffer, &err),
                 SHARED_DESCRIPTOR);
     ck_assert_int_eq(close(ends[0]), 0);
     close(ends[1]);
@@ -500,7 +575,7 @@ START_TEST(sharing_never_stalls)
     ASSERT_DRIVER(cuStreamEndCapture, captured, &graph);
     ck_assert_msg(DRIVER(cuStreamQuery)(busy) == CUDA_ERROR_NOT_READY, "a call has waited");
     *is_open = 1;
-    ck_assert_uint_eq(retired_objects(guest), 3);
+    ck_assert_uint_eq(retired_objects(guest), 4);
     ASSERT_DRIVER(cuGraphDestroy, graph);
     ASSERT_OK(texsurf_context_pop(gpu, &err));
     close(fd);
@@ -518,6 +593,8 @@ SUITE("vulkan")
 {
     tcase_add_loop_test(tests, formats_with_the_same_bits_agree, 0, COUNT_OF(twin_formats));
     tcase_add_test(tests, a_description_of_another_image_is_refused);
+    tcase_add_test(tests, a_short_chain_with_layers_is_sampled_and_built);
+    tcase_add_test(tests, far_levels_of_a_huge_chain_agree);
     tcase_add_test(tests, a_linear_image_is_a_pitched_buffer);
     tcase_add_loop_test(tests, buffers_agree_both_ways, -1, 3);
     tcase_add_loop_test(tests, semaphores_order_the_two_sides, 0, 2);

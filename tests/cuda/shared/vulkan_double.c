@@ -45,6 +45,7 @@ static texsurf_vulkan_image image_like(const texsurf_array_desc *desc)
     return image;
 }
 
+/* Layers and faces lie a whole chain of 6 levels apart. */
 START_TEST(each_shape_reaches_the_driver_in_its_own_terms)
 {
     static const struct {
@@ -70,7 +71,8 @@ START_TEST(each_shape_reaches_the_driver_in_its_own_terms)
     ASSERT_OK(texsurf_array_import(busy.context, MEMORY(.offset = 4096), &image, &array, &err));
 
     const double_array *got = &sent->array[0];
-    ck_assert(got->imported && got->offset == 4096 && got->levels == 4 && got->desc.Width == 32);
+    ck_assert(got->imported && got->offset == 4096 && got->levels == (_i < 3 ? 4 : 6) &&
+              got->desc.Width == 32);
     ck_assert(got->desc.Format == CU_AD_FORMAT_HALF && got->desc.NumChannels == 2);
     ck_assert_uint_eq(got->desc.Height, rows[_i].driver_height);
     ck_assert_uint_eq(got->desc.Depth, rows[_i].driver_depth);
@@ -78,6 +80,7 @@ START_TEST(each_shape_reaches_the_driver_in_its_own_terms)
                                            (_i % 2 ? CUDA_ARRAY3D_COLOR_ATTACHMENT : 0U));
     ck_assert(sent->import.size == MEMORY_BYTES && sent->import.flags == 0);
     ck_assert_ptr_eq(texsurf_array_get_mipmapped_handle(array), got->handle);
+    ck_assert(texsurf_array_get_handle(array, 3) && !texsurf_array_get_handle(array, 4));
     texsurf_array_release(array);
 }
 END_TEST
@@ -169,6 +172,8 @@ START_TEST(bad_descriptors_and_requests_are_named)
     ASSERT_RULE(texsurf_buffer_import(busy.context, TEXSURF_VULKAN_MEMORY(.fd = memory_fd), desc,
                                       &buffer, &err),
                 MEMORY_BOUNDS);
+    memory = *TEXSURF_VULKAN_MEMORY(.fd = memory_fd, .size = 1 << 30, .offset = MEMORY_BYTES);
+    ASSERT_RULE(texsurf_buffer_import(busy.context, &memory, desc, &buffer, &err), MEMORY_BOUNDS);
     ASSERT_RULE(texsurf_buffer_create_exported(busy.context, desc, &memory, 8, &buffer, &err),
                 STRUCT_SIZE);
     ASSERT_RULE(texsurf_buffer_create_exported(
@@ -198,12 +203,10 @@ START_TEST(a_binary_semaphore_has_no_value)
         ck_assert(got->type == CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD &&
                   got->signals == i % 2 && got->stream == busy.ours);
     }
-    unsigned handles = double_handles();
+    /* Destroying it would wait for the long kernel. */
     ASSERT_OK(texsurf_semaphore_release_after(semaphore, busy.ours, &err));
-    ck_assert_uint_eq(double_calls("cuDestroyExternalSemaphore"), 0);
     catch_up(&busy, busy.ours);
-    ck_assert_uint_eq(double_calls("cuDestroyExternalSemaphore"), 1);
-    ck_assert_uint_le(double_handles(), handles);
+    ck_assert_uint_eq(retired_objects(busy.context), 1);
 }
 END_TEST
 
