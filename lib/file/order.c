@@ -14,7 +14,7 @@
 /* How a set of names writes its numbers. One name cannot show that "z-1" is negative. */
 typedef struct notation {
     bool sign_follows[UCHAR_MAX + 1]; /* After which characters a dash is a minus sign. */
-    bool has_fractions;               /* Else a dot only separates two counters. */
+    bool has_fractions;               /* If not, a dot only separates two counters. */
 } notation;
 
 typedef struct number {
@@ -241,7 +241,10 @@ static bool gather_first_cube(const char **paths, size_t count, face_names *name
     return false;
 }
 
-/* Whoever gives the sides axis by axis knows their signs better than we do. */
+/*
+ * Names such as "left" do not say which side is +. If the caller gave the faces in pairs, axis by
+ * axis, keep the order within each pair.
+ */
 static void keep_given_signs(const char *const *given, const char **sorted)
 {
     for (size_t face = 0; face < TXS_CUBE_FACES; face++) {

@@ -38,7 +38,10 @@ static bool check_argument(const txs_inspection *in, size_t index)
     return false;
 }
 
-/* Only a doubt: PTX from a text editor may declare any type, and a caller may mean the bits. */
+/*
+ * This is a note and no refusal: PTX that was not compiled from C may declare any type, and a
+ * caller may mean to pass the bits.
+ */
 static void doubt_number_type(const txs_inspection *in, size_t index)
 {
     const txs_param *params = in->target->signature->params;

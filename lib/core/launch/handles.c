@@ -39,7 +39,9 @@ static uint64_t word_of(const txs_inspection *in, const txs_slot *slot)
 
 static void describe(const txs_inspection *in, const txs_slot *slot, txs_binding *binding)
 {
-    /* Not the levels, whose clearing would be a good part of a launch's checks. */
+    /*
+     * Leave the list of levels as it is: clearing it would take much of a launch's checking time.
+     */
     memset(binding, 0, offsetof(txs_binding, levels));
     const texsurf_arg *arg = &in->args[slot->param];
     uint64_t word = word_of(in, slot);
@@ -139,7 +141,10 @@ static const txs_use *find_odd_access(const txs_inspection *in, const txs_slot *
     return odd;
 }
 
-/* Only a doubt: a wide access moves many texels at once, and a narrow one a channel. */
+/*
+ * This is a note and no refusal, since a kernel may mean to move several texels with one wide
+ * access, or one channel with a narrow one.
+ */
 static void doubt_width(const txs_inspection *in, const txs_slot *slot, const txs_binding *binding)
 {
     uint32_t bytes = txs_format_of(binding->format)->block_bytes;
@@ -159,7 +164,7 @@ static void doubt_width(const txs_inspection *in, const txs_slot *slot, const tx
               store ? "store" : "load", bytes, plural);
 }
 
-/* Refuse a binding that fits no use, and doubt one that fits only in part. */
+/* Refuse a binding that fits no use, and add a note for one that fits only in part. */
 static void compare_with_uses(const txs_inspection *in, const txs_slot *slot,
                               const txs_binding *binding)
 {

@@ -46,7 +46,10 @@ static texsurf_status fit_blocks(const char *name, const axis *axis, uint32_t or
     return TEXSURF_OK;
 }
 
-/* An empty range may start at the end of its axis. Each is made a range that must fit instead. */
+/*
+ * An empty range may start at the very end of its axis, which the checks on bounds would refuse. So
+ * move its origin to 0, unless it lies further out. Returns whether any range is empty.
+ */
 static bool replace_empty_ranges(texsurf_region *region, const texsurf_array_desc *level)
 {
     const txs_shape *shape = txs_shape_of(level->shape);

@@ -24,7 +24,7 @@ typedef struct txs_use {
     bool integer_results;
     bool integer_coordinates;
     bool checked;
-    uint32_t bytes; /* That a raw surface access moves; else 0. */
+    uint32_t bytes; /* The width of a raw surface access; else 0. */
     uint32_t param;
     uint32_t offset;
     uint32_t line;

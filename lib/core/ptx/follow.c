@@ -24,7 +24,7 @@ enum {
 typedef struct cell {
     txs_value latest;
     txs_value ever;
-    uint32_t stretch; /* Of ops without a label, in which `latest` was set. */
+    uint32_t stretch; /* The run of ops between labels in which `latest` was set. */
 } cell;
 
 typedef struct frame {
@@ -50,7 +50,7 @@ typedef struct follower {
     TXS_VECTOR(finding) findings;
     uint32_t stretch;
     const txs_token *reference;
-    bool follows_globals; /* They are then the first objects. */
+    bool follows_globals; /* If so, the module's variables are the first objects. */
 } follower;
 
 static bool can_go_on(const follower *f)

@@ -229,7 +229,7 @@ static int match_of(const char *symbol, const char *wanted)
 
 typedef struct matches {
     int best;
-    uint32_t count; /* Of those that are as good; of all if none matches. */
+    uint32_t count; /* How many match as well as the best; all of them if none matches. */
     uint32_t first;
 } matches;
 

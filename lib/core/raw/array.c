@@ -70,7 +70,7 @@ static bool resolve(txs_checker *checker, const txs_cu_array3d *given, uint32_t 
     txs_raw_narrow(checker, "Height", given->height);
     texsurf_array_desc desc = txs_decode_array(given);
     check_depth(checker, &desc, txs_raw_narrow(checker, "Depth", given->depth));
-    /* Any stand-in lets the sizes be checked. */
+    /* If the format is invalid, go on with any valid one, so that the sizes are still checked. */
     desc.format = formed ? out->format.like : TEXSURF_FORMAT_R8;
     desc.levels = levels;
     desc.flags |= levels ? TEXSURF_ARRAY_MIPMAPPED : 0U;

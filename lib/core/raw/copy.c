@@ -220,7 +220,7 @@ texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile, const void
     txs_cu_copy3d ours;
     if (!read_copy(&checker, &ours, copy, copy_size))
         return checker.status;
-    /* The driver looks no further either. */
+    /* The driver skips its other checks for an empty copy, so this does too. */
     if (!ours.width_bytes || !ours.height || !ours.depth)
         return txs_refuse(&checker, TEXSURF_RULE_COPY_EMPTY,
                           "%s is 0; nothing would be copied: use 1 for an axis that the array "

@@ -5,9 +5,9 @@
 enum {
     /* With less for each launch, the driver's copy is about as fast: see `bench --sweep`. */
     LEAST_LAUNCH_BYTES = 4 << 20,
-    /* It copies blocks at a sixteenth of the memory's rate. */
+    /* The bound for block formats, which the driver copies at a sixteenth of the memory's rate. */
     LEAST_LAUNCH_BLOCK_BYTES = 256 << 10,
-    /* Less is as fast texel by texel, which needs one launch and one kernel. */
+    /* A smaller copy is as fast texel by texel, which needs only one launch and one kernel. */
     LEAST_SHUFFLED_BYTES = 128 << 10,
     MAX_GRID_YZ = 65535,
 };

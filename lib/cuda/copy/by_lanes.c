@@ -9,11 +9,11 @@
 #include "host/image/threads.h"
 
 enum {
-    /* Less is as fast by the driver alone. */
+    /* The driver alone makes a smaller copy just as fast. */
     LEAST_BYTES = 1 << 20,
-    /* What it takes to pay for waking a thread. */
+    /* A thread is worth waking only for at least this much. */
     LEAST_THREAD_BYTES = 512 << 10,
-    /* It holds any row of an array with layers, whose copies must start at a small x. */
+    /* Large enough for any row of a layered array, where the driver mishandles a large x. */
     LEAST_CHUNK_BYTES = 512 << 10,
     THREAD_CHUNKS = 2,
 };

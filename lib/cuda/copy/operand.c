@@ -32,7 +32,10 @@ static texsurf_status find_host(const texsurf_context *context, const char *name
     return TEXSURF_OK;
 }
 
-/* Such a buffer spares a small copy the question to the driver, a tenth of its time. */
+/*
+ * For such a buffer the driver need not be asked about the address, which saves a small copy a
+ * tenth of its time.
+ */
 static bool is_own_device_buffer(const texsurf_context *context, const texsurf_buffer *buffer)
 {
     return buffer && buffer->base.context == context && !buffer->base.borrowed &&

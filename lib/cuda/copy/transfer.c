@@ -27,7 +27,7 @@ static bool has_kernels(const txs_transfer *transfer)
     return !txs_builtins_refused(&transfer->context->builtins);
 }
 
-/* Their stand-in takes no arrays. */
+/* Where the kernels cannot load, no_kernels.c takes their place, but only for plain memory. */
 static bool suits_kernels(const txs_transfer *transfer, const txs_operand *operand)
 {
     return txs_operand_suits_kernels(transfer->context, operand) &&
@@ -159,7 +159,7 @@ static bool is_out_of_reach(const txs_transfer *transfer, const txs_operand *ope
            txs_driver_loses_origin(operand, &transfer->texels);
 }
 
-/* The chunk has `lead` columns too many, which are taken before the array's operand. */
+/* The chunk includes `lead` extra columns, which lie before the array's operand. */
 /* NOLINTBEGIN(misc-no-recursion): each call brings one of the two operands within reach. */
 static texsurf_status run_widened_chunk(txs_transfer chunk, bool writes, uint32_t lead,
                                         CUdeviceptr temporary, texsurf_error *err)
@@ -179,7 +179,10 @@ static texsurf_status run_widened_chunk(txs_transfer chunk, bool writes, uint32_
     return writes ? go(&back, WAY_DRIVER, err) : TEXSURF_OK;
 }
 
-/* Blocks at an x that the driver loses go with the columns before them, from an x that it keeps. */
+/*
+ * The driver wraps an x from TXS_LOST_X_BYTES on. So widen the copy to start at the last x that it
+ * gets right, and carry the extra columns along unchanged.
+ */
 static texsurf_status run_widened(const txs_transfer *transfer, bool writes, texsurf_error *err)
 {
     uint32_t kept_x = TXS_LOST_X_BYTES / txs_texel_bytes(&transfer->texels) - 1;
@@ -215,7 +218,10 @@ static texsurf_status run(const txs_transfer *transfer, texsurf_error *err)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-/* That our kernels cannot or may not load shows at a launch. A copy may be repeated, so it is. */
+/*
+ * Only a launch reveals that our kernels cannot be loaded, or may not be. A copy is safe to repeat,
+ * so it is then run again without them.
+ */
 static texsurf_status run_with_or_without_kernels(const txs_transfer *transfer, texsurf_error *err)
 {
     bool had_kernels = has_kernels(transfer);

@@ -72,18 +72,20 @@ bool txs_driver_copies_rightly(const txs_transfer *transfer);
  */
 bool txs_driver_loses_origin(const txs_operand *operand, const txs_texels *texels);
 
-/* Our kernels, for any two operands that suit kernels. They are wide unless they go texel by texel.
+/*
+ * Copies by our kernels, for operands that they can reach. A wide kernel moves several texels with
+ * each access.
  */
 bool txs_kernels_beat_driver(const txs_transfer *transfer);
 bool txs_kernels_are_wide(const txs_transfer *transfer);
 texsurf_status txs_copy_by_kernel(const txs_transfer *transfer, texsurf_error *err);
 
-/* Their stand-in between memories. The target of a fill must be tight. */
+/* The fallback where no kernel can load, between memories. A fill's target must be tight. */
 texsurf_status txs_copy_without_kernels(const txs_transfer *transfer, texsurf_error *err);
 
 /*
- * Pageable memory through the context's lanes. The first takes a lane if that is the best way. The
- * second copies one box or more, or everything if `boxes` is NULL and their count 1.
+ * Copies of pageable memory through pinned lanes. txs_lane_for gives NULL if another way is better.
+ * The copy takes one box or more, or everything if `boxes` is NULL and their count 1.
  */
 txs_lane *txs_lane_for(const txs_transfer *transfer);
 texsurf_status txs_copy_by_lanes(const txs_transfer *transfer, const txs_box *boxes,

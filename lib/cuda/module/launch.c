@@ -39,7 +39,10 @@ texsurf_status texsurf_kernel_check(const texsurf_kernel *kernel, const texsurf_
     texsurf_launch resolved;
     txs_checker checker = {err, report, TEXSURF_OK};
     texsurf_status status = check(&checker, &kernel->target, launch, args, count, &resolved);
-    /* The caps that this lifts are no part of what a caller sees of the kernel. */
+    /*
+     * This may raise the driver's caps on the kernel. No caller can see those, so const is cast
+     * away.
+     */
     if (status == TEXSURF_OK && launch)
         status = txs_check_residency(&checker, (texsurf_kernel *)kernel, &resolved);
     txs_leave(&scope);

@@ -32,7 +32,7 @@ static void dispose_module(txs_object *object)
 static const txs_object_class module_class = {sizeof(texsurf_module), destroy_module,
                                               dispose_module, .waits_to_end = true};
 
-/* A module's makings. Code has a NUL after it. */
+/* What a module is made from. Each piece of code has a NUL after it. */
 typedef struct module_source {
     const char *binary;
     size_t binary_size;

@@ -16,7 +16,7 @@ struct texsurf_module {
     texsurf_program *program; /* May be NULL. */
     texsurf_ptx *ptx;         /* May be NULL. */
     uint32_t kernel_count;
-    const char *const *names;  /* The PTX's, or the next. */
+    const char *const *names;  /* The PTX's names, or else driver_names. */
     const char **driver_names; /* Our own list of the driver's strings. May be NULL. */
     char *cubin;               /* A copy, for what the driver does not tell. May be NULL. */
     size_t cubin_size;
@@ -35,7 +35,7 @@ struct texsurf_kernel {
     txs_launch_target target;
     texsurf_signature own_signature; /* From the driver, for want of PTX. */
     atomic_bool has_all_shared;      /* The driver's cap on dynamic shared memory is lifted. */
-    atomic_bool has_large_clusters;  /* So is that on the size of a cluster. */
+    atomic_bool has_large_clusters;  /* The driver's cap on a cluster's size is lifted. */
     txs_last_launch last_launch;
 };
 

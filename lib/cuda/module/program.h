@@ -26,8 +26,8 @@ typedef struct txs_invocation {
     TXS_VECTOR(char *) options; /* Owned. */
     TXS_VECTOR(char *) kept;    /* Owned: names and texts that the other members point to. */
     bool is_mended;
-    uint32_t given_headers; /* Those from before it was mended. */
-    char toolkit[PATH_MAX]; /* The whole path of its headers once mended; or empty. */
+    uint32_t given_headers; /* How many headers it had before it was mended. */
+    char toolkit[PATH_MAX]; /* Once mended, the full path of the toolkit's headers; or empty. */
     TXS_VECTOR(const char *) header_names;
     TXS_VECTOR(const char *) header_texts;
 } txs_invocation;

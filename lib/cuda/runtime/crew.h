@@ -24,7 +24,7 @@ typedef struct txs_crew {
     pthread_cond_t called;
     txs_task *tasks; /* The oldest first. */
     bool ending;
-    pid_t process; /* That started the threads. */
+    pid_t process; /* The one that started the threads, to tell a forked child. */
     uint32_t count;
     pthread_t threads[TXS_MAX_COPY_THREADS - 1];
 } txs_crew;

@@ -7,7 +7,7 @@
 #include "file/dds/dds.h"
 
 typedef struct txs_dds_layout {
-    uint32_t levels;    /* That each layer or face stores, which may go on past 1x1. */
+    uint32_t levels;    /* Stored for each layer or face; they may go on past 1x1. */
     uint32_t pitch;     /* Of level 0's rows, or 0 if they are tight. */
     uint32_t alignment; /* Of the rows of the other levels, or 0. */
 } txs_dds_layout;

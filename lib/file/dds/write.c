@@ -5,7 +5,7 @@
 static const struct legacy_form {
     texsurf_format format;
     bool needs_swizzle;
-    const char *swizzle; /* That the form implies, or NULL. */
+    const char *swizzle; /* The swizzle that the form implies, or NULL. */
     txs_dds_pixel_format pixel_format;
 } legacy_forms[] = {
     {TEXSURF_FORMAT_RGBA8,

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#ifndef __clang_analyzer__ /* It would judge stb_image's code as ours. */
+#ifndef __clang_analyzer__ /* The analyzer would report stb_image's code as ours. */
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
 #endif

@@ -17,7 +17,7 @@ enum {
 
 /* The numbers of TXS_KEY_NIFTI_CODES. */
 enum {
-    TXS_NIFTI_SPACE, /* That the affine leads to; 0 if it only gives the size of a voxel. */
+    TXS_NIFTI_SPACE, /* The space that the affine maps to; 0 if it only gives a voxel's size. */
     TXS_NIFTI_UNITS,
     TXS_NIFTI_TIME_STEP,
     TXS_NIFTI_INTENT, /* Its three parameters follow. */

@@ -14,9 +14,9 @@ enum {
 };
 
 typedef struct scan {
-    txs_npy_header numbers; /* They lie as those of an NPY array do. */
+    txs_npy_header numbers; /* A scan's numbers are laid out like an NPY array's. */
     txs_npy_cast cast;
-    uint32_t channels; /* That are stored side by side. */
+    uint32_t channels; /* Channels that are stored side by side. */
     uint32_t vectors;  /* Channels that are stored one after another, each a whole scan. */
     uint64_t voxels;
 } scan;

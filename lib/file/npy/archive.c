@@ -136,7 +136,7 @@ typedef struct search {
     size_t arrays, matches;
     txs_quote first;
     char names[MOST_NAMES_LISTED * 40];
-    directory_entry entry; /* Of the last match, as is the next. */
+    directory_entry entry; /* This and `member` describe the last match. */
     txs_zip_member member;
 } search;
 

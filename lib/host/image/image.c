@@ -22,7 +22,7 @@ static texsurf_status adopt(const texsurf_array_desc *desc, void *data, const te
     return TEXSURF_OK;
 }
 
-/* Its address tells our own memory from a loan that is given back by free(). */
+/* A wrapper, so that its address tells our own memory from a loan whose callback is free(). */
 static void free_texels(void *data)
 {
     free(data);

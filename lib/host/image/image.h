@@ -14,7 +14,7 @@ struct texsurf_image {
     atomic_size_t references;
     texsurf_array_desc desc; /* Resolved. */
     unsigned char *data;
-    texsurf_loan loan;             /* Gives data back, also if it is our own. */
+    texsurf_loan loan;             /* Frees our own data, or gives borrowed data back. */
     txs_metadata_entry **metadata; /* Sorted by key. */
     size_t metadata_count;
 };

@@ -6,7 +6,7 @@
 
 enum {
     TXS_MAX_TAPS = 16,
-    TXS_MAX_TAP_BITS = 2 /* That the weights of taps have beyond a step. */
+    TXS_MAX_TAP_BITS = 2 /* The bits by which a tap's weight is finer than a step. */
 };
 
 /* They lie in a line, evenly to either side of the sample's position. */

@@ -8,7 +8,7 @@ typedef struct txs_float_type {
     int fraction_bits;
     int exponent_bits;
     int cut_bits;    /* The fraction bits that a quad keeps of its largest texel. */
-    bool subnormals; /* Without them, one counts as zero, in texels and in results. */
+    bool subnormals; /* If false, a subnormal counts as zero, in texels and in results. */
 } txs_float_type;
 
 TXS_INLINE txs_float_type txs_float_type_of(txs_storage storage)

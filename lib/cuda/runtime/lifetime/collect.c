@@ -125,7 +125,7 @@ static void destroy_own_handles(texsurf_context *context)
 typedef enum extent {
     RETIRED_OBJECTS,
     EVERYTHING,
-    EVERYTHING_REGARDLESS, /* Even if the wait fails. */
+    EVERYTHING_REGARDLESS, /* Destroy the objects even if the wait fails. */
 } extent;
 
 static CUresult wait_and_destroy(texsurf_context *context, extent extent)
@@ -219,7 +219,10 @@ static bool mark_all_streams(texsurf_context *context)
     return marked;
 }
 
-/* Waiting for another thread's collect keeps this one from outrunning the bounds. */
+/*
+ * Take the lock even if another thread is collecting: otherwise this thread could go on releasing
+ * objects, far past the bounds.
+ */
 static void keep_bounds(texsurf_context *context)
 {
     pthread_mutex_lock(&context->collector.collecting);
@@ -277,7 +280,7 @@ txs_shortage txs_shortage_begin(texsurf_context *context)
     return (txs_shortage){context, .destroyed = atomic_load(&context->retired.destroyed)};
 }
 
-/* This disturbs no capture. */
+/* Unlike a collect, this never synchronizes the context, and so disturbs no capture. */
 static void free_idle_memory(texsurf_context *context)
 {
     txs_scope scope;
@@ -293,7 +296,10 @@ static void free_idle_memory(texsurf_context *context)
         txs_retired_end_loans(&context->retired);
 }
 
-/* What another thread has freed meanwhile counts too, and so does a pool, which does not tell. */
+/*
+ * A retry is worthwhile after another thread has freed something too, and after trimming a pool,
+ * which does not tell how much it gave back.
+ */
 bool txs_shortage_relieve(txs_shortage *shortage)
 {
     texsurf_context *context = shortage->context;

@@ -19,8 +19,8 @@ typedef struct txs_bound {
 } txs_bound;
 
 typedef struct txs_collector {
-    txs_bound usual; /* On objects that have no mark, and on those whose end waits. */
-    txs_bound total; /* On all. It is the same where the caller has named a bound. */
+    txs_bound usual; /* Bounds objects that have no mark, and those whose end waits. */
+    txs_bound total; /* Bounds all objects. It equals `usual` if the caller named a bound. */
     /* Held over a wait or a mark of the whole context, but never over a loan's callback. */
     pthread_mutex_t collecting;
     /* Made on first use. It waits for work in other contexts that uses this one's objects. */
@@ -59,7 +59,10 @@ typedef struct txs_shortage {
     bool in_capture;
 } txs_shortage;
 
-/* Call the first before trying, and the second after each failure. True if it may work now. */
+/*
+ * Call txs_shortage_begin before an allocation, and txs_shortage_relieve after each failure. That
+ * frees what it can, and returns true if another try may succeed.
+ */
 txs_shortage txs_shortage_begin(texsurf_context *context);
 bool txs_shortage_relieve(txs_shortage *shortage);
 

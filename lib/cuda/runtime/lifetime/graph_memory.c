@@ -104,7 +104,7 @@ texsurf_status txs_graph_memory_take(texsurf_context *context, uint64_t bytes, C
         result = CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
     TXS_TRY(txs_driver_status(result, "use the stream", err));
 
-    /* That handle names another stream on each thread, so work on it may run side by side. */
+    /* The per-thread stream is a different one on each thread, so its work cannot share memory. */
     graph_memory *memory =
         stream == CU_STREAM_PER_THREAD ? NULL : take_resting(memories, capture, stream, bytes);
     texsurf_status status = TEXSURF_OK;
@@ -148,7 +148,7 @@ bool txs_graph_memory_give_back(txs_graph_memories *memories, CUdeviceptr addres
     return found != NULL;
 }
 
-/* A graph that outlives the context will still post its semaphore, which so cannot be freed. */
+/* A graph that outlives the context will still post its semaphore, so that is never freed. */
 void txs_graph_memories_retire(txs_graph_memories *memories, bool all)
 {
     pthread_mutex_lock(&memories->lock);

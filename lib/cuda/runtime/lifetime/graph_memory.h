@@ -15,7 +15,7 @@
 typedef struct txs_graph_memories {
     pthread_mutex_t lock;
     struct txs_graph_memory *resting;
-    _Atomic(struct txs_graph_memory *) taken; /* By calls that are under way. */
+    _Atomic(struct txs_graph_memory *) taken; /* In use by calls under way. */
 } txs_graph_memories;
 
 /* For a stream that is being captured. Later calls on it share the memory once it is given back. */

@@ -9,7 +9,9 @@ typedef struct txs_idle_handle {
     unsigned long long handle;
 } idle_handle;
 
-/* A border is its bits, and what is compared as bytes has no padding. */
+/*
+ * Comparing bytes is right here: borders are equal only if their bits are, and nothing is padded.
+ */
 /* NOLINTBEGIN(bugprone-suspicious-memory-comparison) */
 static bool is_equal(const txs_handle_desc *a, const txs_handle_desc *b)
 {

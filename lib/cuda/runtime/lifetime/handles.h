@@ -31,7 +31,7 @@ typedef struct txs_handle_desc {
 
 typedef struct txs_idle_handles {
     pthread_mutex_t lock;
-    uint32_t ended; /* Since the context last waited, up to TXS_HANDLES_BEFORE_REUSE. */
+    uint32_t ended; /* Handles ended since the last wait, up to TXS_HANDLES_BEFORE_REUSE. */
     uint32_t count;
     struct txs_idle_handle *oldest_first[TXS_MOST_IDLE_HANDLES];
 } txs_idle_handles;

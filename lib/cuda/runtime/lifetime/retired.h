@@ -58,7 +58,10 @@ typedef struct txs_backlog {
     uint64_t marks;
 } txs_backlog;
 
-/* One thread at a time may have it, and hands it to one of the next three. */
+/*
+ * Only one thread at a time may hold the backlog, and it must pass it to one of the next three
+ * calls.
+ */
 txs_backlog txs_retired_take_backlog(txs_retired *retired);
 void txs_retired_put_back(txs_retired *retired, const txs_backlog *backlog);
 bool txs_retired_mark_backlog(txs_retired *retired, const txs_backlog *backlog, CUcontext context);

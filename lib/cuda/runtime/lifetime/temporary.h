@@ -9,7 +9,10 @@ typedef struct txs_temporaries {
     txs_graph_memories of_graphs;
 } txs_temporaries;
 
-/* For the work that is queued between these two. The second passes a failure on. */
+/*
+ * The memory serves the work that is queued between these two calls. Giving it back returns
+ * `so_far` if that is a failure.
+ */
 texsurf_status txs_temporary_take(texsurf_context *context, uint64_t bytes, CUstream stream,
                                   CUdeviceptr *out, texsurf_error *err);
 texsurf_status txs_temporary_give_back(texsurf_context *context, CUdeviceptr address,
