@@ -13,6 +13,7 @@
  *   ::TEXSURF_E_CONTEXT_LOST and ::TEXSURF_E_FORKED.
  * - A call that queues work: `stream-context`, `capture-pageable`, and ::TEXSURF_E_OLD_DRIVER or
  *   ::TEXSURF_E_UNSUPPORTED if it needs a kernel that this driver cannot load.
+ * - A call that writes to a sparse array, or uses a deferred one: `tile-hole`, as sparse.h says.
  * - Under ::TEXSURF_CONTEXT_NEVER_STALL: `would-stall`.
  *
  * **Structs.** A struct that starts with `struct_size` may gain fields. Zero it, set `struct_size`
@@ -23,9 +24,9 @@
  *
  * **Objects** are counted: a create or a wrap gives one reference, `_retain` adds one and
  * `_release` drops one. Both accept NULL. A child keeps its parent and its context alive, so
- * objects can be released in any order, and while the GPU still uses them. Profiles, reports and
- * open files have one owner, and no `_retain`. A getter that returns no status needs a live object.
- * What it returns is not yours to release, and lasts as long as that object.
+ * objects can be released in any order, and while the GPU still uses them. Profiles, reports, open
+ * files and drafts have one owner, and no `_retain`. A getter that returns no status needs a live
+ * object. What it returns is not yours to release, and lasts as long as that object.
  *
  * **Threads.** Any thread may make any call, on shared objects too, unless the type says otherwise.
  * No call changes the thread's current CUDA context, but texsurf_context_push() and its pop.

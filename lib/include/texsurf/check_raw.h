@@ -64,10 +64,10 @@ TEXSURF_API texsurf_status texsurf_storage_get_desc(const texsurf_storage *stora
                                                     texsurf_error *err);
 
 /**
- * Get the tiles of an array, or of the chain that a level is part of.
+ * Fill in @p tiling with the tiles of an array, or of the chain that a level is part of. A dense
+ * array has none.
  *
- * @param tiling  receives @p size bytes; a dense array has no tiles
- * @return a broken rule if @p storage describes no array
+ * @return as texsurf_storage_get_desc()
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_storage_get_tiling(const texsurf_storage *storage,
@@ -77,7 +77,8 @@ TEXSURF_API texsurf_status texsurf_storage_get_tiling(const texsurf_storage *sto
 /**
  * Enter in `storage.resident` what the driver has done with a `CUarrayMapInfo`.
  *
- * @return a broken rule if the entry names no tiles of the array, and then nothing is entered
+ * @return ::TEXSURF_OK; or a failure such as `tile-range` if the entry names no tiles of the array,
+ *         and then nothing is entered
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_storage_note_mapping(const texsurf_storage *storage,
@@ -153,12 +154,13 @@ TEXSURF_API texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile
                                                   texsurf_report *report, texsurf_error *err);
 
 /**
- * For one entry of `cuMemMapArrayAsync`.
+ * Check one entry of `cuMemMapArrayAsync`.
  *
  * @param entry   a `CUarrayMapInfo`
  * @param device  the stream's
  * @param array   what its resource names
  * @param pool    what its `memHandle` names
+ * @return ::TEXSURF_OK, or a failure such as `tile-region`, `tile-range` or `mapping-size`
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size,

@@ -200,11 +200,12 @@ TEXSURF_API texsurf_status texsurf_file_load_fd(int fd, const texsurf_load_optio
  * Read files of one size and format as the layers, faces or slices of one image.
  *
  * They are taken in the natural order of their paths, where "slice2" comes before "slice10" and
- * "z-1.5" before "z0.25". Names of faces, such as "posx" or "right", go +X -X +Y -Y +Z -Z. The
- * shape in @p options names the result; without one it is `2d-layered`, or `1d-layered` or
- * `cube-layered` for 1D files or cubes. The metadata is the first file's.
+ * "z-1.5" before "z0.25". Names of faces, such as "posx" or "right", go +X -X +Y -Y +Z -Z.
+ * ::TEXSURF_LOAD_KEEP_ORDER keeps the order given instead. The metadata is the first file's.
  *
- * @param out  receives the image; drop it with texsurf_image_release()
+ * @param options  its shape names the result. Without one that is `2d-layered`, or `1d-layered` or
+ *                 `cube-layered` for 1D files or cubes
+ * @param out      receives the image; drop it with texsurf_image_release()
  * @return as texsurf_file_load(), or `file-stack` if the files do not fit together
  * @since 0.1
  */

@@ -30,10 +30,10 @@ typedef struct texsurf_tile_pool_desc {
 #define TEXSURF_TILE_POOL_DESC(...) TEXSURF_STRUCT(texsurf_tile_pool_desc, __VA_ARGS__)
 
 /**
- * Allocate a pool. Its content is undefined. It does not wait for queued work.
+ * Allocate a pool. Its content is undefined.
  *
- * @param out  receives the pool, or NULL; drop it with texsurf_tile_pool_release()
- * @return `TEXSURF_E_DEVICE_NOMEM` or `TEXSURF_E_NOMEM` if it does not fit, or the rule
+ * @param out  receives the pool; drop it with texsurf_tile_pool_release()
+ * @return ::TEXSURF_OK; ::TEXSURF_E_DEVICE_NOMEM or ::TEXSURF_E_NOMEM if it does not fit; or
  *         `backing-device` if the device or the driver has no such pools
  * @since 0.2
  */
@@ -41,35 +41,40 @@ TEXSURF_API texsurf_status texsurf_tile_pool_create(texsurf_context *context,
                                                     const texsurf_tile_pool_desc *desc,
                                                     texsurf_tile_pool **out, texsurf_error *err);
 
-/** Add a reference, and return @p pool. @since 0.2 */
+/** Add a reference. Returns @p pool. @since 0.2 */
 TEXSURF_API texsurf_tile_pool *texsurf_tile_pool_retain(texsurf_tile_pool *pool);
 
 /** Drop a reference. Tiles that are mapped stay so. @since 0.2 */
 TEXSURF_API void texsurf_tile_pool_release(texsurf_tile_pool *pool);
 
-/** Release it after the work now queued on @p stream, as context.h describes. @since 0.2 */
+/**
+ * Drop a reference, which only the work now queued on @p stream still uses: see context.h.
+ *
+ * @return ::TEXSURF_OK; or `stream-context` or `capture-order`, after a plain release
+ * @since 0.2
+ */
 TEXSURF_API texsurf_status texsurf_tile_pool_release_after(texsurf_tile_pool *pool,
                                                            struct CUstream_st *stream,
                                                            texsurf_error *err);
 
-/** Get the pool's context, with no new reference. @since 0.2 */
+/** Returns the context that the pool belongs to. @since 0.2 */
 TEXSURF_API texsurf_context *texsurf_tile_pool_get_context(const texsurf_tile_pool *pool);
 
-/** Fill in @p size bytes of @p desc, with the count of tiles rounded up. @since 0.2 */
+/** Fill in @p desc, with the count of tiles rounded up. @since 0.2 */
 TEXSURF_API void texsurf_tile_pool_get_desc(const texsurf_tile_pool *pool,
                                             texsurf_tile_pool_desc *desc, size_t size);
 
-/** Get the `CUmemGenericAllocationHandle`, which the pool owns. @since 0.2 */
+/** Returns the `CUmemGenericAllocationHandle`, which the pool owns. @since 0.2 */
 TEXSURF_API uint64_t texsurf_tile_pool_get_handle(const texsurf_tile_pool *pool);
 
 /**
  * Create an array with any backing. A sparse or deferred one has no memory yet.
  *
- * A sparse array is used like any other, except that the library's calls refuse to write to a
- * hole, as `tile-hole`. A kernel's stores to one are dropped. A deferred array must be mapped
- * before any other use, and then stays mapped.
+ * A sparse array is used like any other, except that the library's calls refuse to write to a hole,
+ * as `tile-hole`. A kernel's stores to one are dropped. A deferred array must be mapped before any
+ * other use, and then stays mapped.
  *
- * @param out  receives the array, or NULL; drop it with texsurf_array_release()
+ * @param out  receives the array; drop it with texsurf_array_release()
  * @return as texsurf_array_create(), or a failure of texsurf_check_backing()
  * @since 0.2
  */
@@ -78,15 +83,10 @@ TEXSURF_API texsurf_status texsurf_array_create_backed(texsurf_context *context,
                                                        texsurf_backing backing, texsurf_array **out,
                                                        texsurf_error *err);
 
-/** Get the array's backing. A borrowed array counts as dense. @since 0.2 */
+/** Returns the array's backing. A borrowed array counts as dense. @since 0.2 */
 TEXSURF_API texsurf_backing texsurf_array_get_backing(const texsurf_array *array);
 
-/**
- * Get the array's tiles. A dense array has none.
- *
- * @param tiling  receives @p size bytes
- * @since 0.2
- */
+/** Fill in @p tiling with the array's tiles. A dense array has none. @since 0.2 */
 TEXSURF_API void texsurf_array_get_tiling(const texsurf_array *array, texsurf_tiling *tiling,
                                           size_t size);
 
@@ -97,7 +97,8 @@ TEXSURF_API void texsurf_array_get_tiling(const texsurf_array *array, texsurf_ti
  *                    for the tail. NULL is the whole array, with all its levels.
  * @param pool        may be released at any time afterwards
  * @param first_slot  for the region's first tile
- * @return a failure of texsurf_check_mapping(), or the rule `capture-mapping`
+ * @return ::TEXSURF_OK; a failure of texsurf_check_mapping(); `object-context` for another
+ *         context's pool; or `capture-mapping`
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_map(texsurf_array *array, const texsurf_region *region,
@@ -107,7 +108,8 @@ TEXSURF_API texsurf_status texsurf_array_map(texsurf_array *array, const texsurf
 /**
  * Turn a region of a sparse array into holes. It may have some already.
  *
- * @param region  as for texsurf_array_map(), whose failures this shares
+ * @param region  as for texsurf_array_map()
+ * @return as that call, or `backing-kind` unless the array is sparse
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_unmap(texsurf_array *array, const texsurf_region *region,
@@ -119,7 +121,8 @@ TEXSURF_API texsurf_status texsurf_array_unmap(texsurf_array *array, const texsu
  *
  * @param tiles  @p count numbers, in any order. Of a tile that is named twice, the last counts.
  * @param slots  one for each tile
- * @return the rules `tile-range`, `backing-kind` and `capture-mapping`
+ * @return ::TEXSURF_OK; `tile-range` for a tile or a slot that does not exist; `backing-kind`
+ *         unless the array is sparse; or `capture-mapping`
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_map_tiles(texsurf_array *array, const uint32_t *tiles,
@@ -128,8 +131,9 @@ TEXSURF_API texsurf_status texsurf_array_map_tiles(texsurf_array *array, const u
                                                    struct CUstream_st *stream, texsurf_error *err);
 
 /**
- * Turn some tiles of a sparse array into holes. All else is as for texsurf_array_map_tiles().
+ * Turn some tiles of a sparse array into holes.
  *
+ * @return as texsurf_array_map_tiles(), whose parameters it shares
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_unmap_tiles(texsurf_array *array, const uint32_t *tiles,
@@ -156,7 +160,7 @@ TEXSURF_API texsurf_status texsurf_array_write_tiles(texsurf_array *array, const
  *
  * @param region  any texels; NULL is the whole array, with all its levels
  * @param holes   receives 0 if the region is resident, as a dense array always is
- * @return a broken rule if the region does not lie in the array
+ * @return ::TEXSURF_OK, or a region's failure, as in texsurf_array_write()
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_count_holes(texsurf_array *array,
@@ -164,10 +168,11 @@ TEXSURF_API texsurf_status texsurf_array_count_holes(texsurf_array *array,
                                                      texsurf_error *err);
 
 /**
- * Find out which tiles are resident, likewise.
+ * Find out which tiles are resident. It does not wait: the answer holds once the mappings that have
+ * been queued are done.
  *
  * @param resident  receives a byte for each of @p count tiles from @p first on: 1, or 0 for a hole
- * @return the rule `tile-range` if the array has fewer
+ * @return ::TEXSURF_OK, or `tile-range` if the array has fewer tiles
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_array_get_residency(texsurf_array *array, uint32_t first,
@@ -175,9 +180,10 @@ TEXSURF_API texsurf_status texsurf_array_get_residency(texsurf_array *array, uin
                                                        texsurf_error *err);
 
 /**
- * Describe a texture's tiles to a kernel. All else is as for texsurf_tile_finder_init().
+ * Describe a texture's tiles to a kernel, as texsurf_tile_finder_init() does.
  *
- * @return the rule `backing-kind` unless the texture was created on a sparse array
+ * @return ::TEXSURF_OK; `backing-kind` unless the texture was created on a sparse array; or
+ *         `not-modelled` for more than 16 levels
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_texture_get_tile_finder(const texsurf_texture *texture,

@@ -80,12 +80,12 @@ typedef struct texsurf_source_part {
 
 /**
  * Find the part of a source that a resampling reads, for work that you share out yourself. For the
- * cubic filter it includes what the prefilter reads. It needs no GPU, and does not wait.
+ * cubic filter it includes what the prefilter reads. It needs no GPU.
  *
  * @param extent      the format and size of the part of the target that starts at `target_origin`
  * @param resampling  has no `coords`; otherwise as for texsurf_memory_resample_streamed()
- * @param part        receives @p size bytes
- * @return a failure by the rules that the resampling itself would break
+ * @param part        is filled in
+ * @return ::TEXSURF_OK, or the failure that the resampling itself would have
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_find_source_part(const texsurf_extent *extent,

@@ -103,7 +103,7 @@ template <class Object> class owned
         return &object;
     }
 
-    /** Returns a second reference. Profiles, reports and files have none. */
+    /** Returns a second reference. Only objects that have a `_retain` allow this. */
     [[nodiscard]] owned share() const noexcept
     {
         return owned(retain(calls_of<Object>{}, object));

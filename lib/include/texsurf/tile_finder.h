@@ -40,7 +40,7 @@ typedef struct texsurf_needed_tiles {
     /** @endcond */
 } texsurf_needed_tiles;
 
-/** One of the tiles, for an @p index below their count. */
+/** Returns one of the tiles, for an @p index below their count. */
 TEXSURF_FINDER_FN unsigned texsurf_needed_tile(const texsurf_needed_tiles *needed, unsigned index)
 {
     return index < needed->listed ? needed->tiles[index]

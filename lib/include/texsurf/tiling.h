@@ -42,17 +42,14 @@ typedef struct texsurf_tiling {
     uint32_t tiles;      /**< All tiles, with the tails'. */
 } texsurf_tiling;
 
-/**
- * Get the name of a backing, such as "sparse".
- *
- * @return a static string, or NULL if @p backing is none
- * @since 0.2
- */
+/** Returns a static name such as "sparse", or NULL for an unknown backing. @since 0.2 */
 TEXSURF_API const char *texsurf_backing_get_name(texsurf_backing backing);
 
 /**
- * Check as texsurf_array_create_backed() does. The arguments and results are as in check.h.
+ * Check a descriptor as texsurf_array_create_backed() does, in the manner of check.h.
  *
+ * @return ::TEXSURF_OK; a failure of texsurf_check_array(); `backing-device`; `sparse-shape`; or
+ *         `backing-chain` for a level that starts 4 GiB or more into its layer
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_check_backing(const texsurf_profile *profile,
@@ -61,8 +58,9 @@ TEXSURF_API texsurf_status texsurf_check_backing(const texsurf_profile *profile,
                                                  texsurf_error *err);
 
 /**
- * As texsurf_array_desc_to_driver(), for any backing.
+ * Fill in @p out with what texsurf_array_create_backed() would ask of the driver.
  *
+ * @return ::TEXSURF_OK, or a failure of texsurf_check_backing()
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_backing_to_driver(const texsurf_profile *profile,
@@ -72,11 +70,10 @@ TEXSURF_API texsurf_status texsurf_backing_to_driver(const texsurf_profile *prof
                                                      texsurf_error *err);
 
 /**
- * Work out the tiles of an array without creating it.
+ * Fill in @p out with the tiles of an array, without creating it.
  *
  * @param profile  NULL is the built-in one
- * @param out      receives @p size bytes
- * @return a failure of texsurf_check_backing(), or the rule `backing-kind` for a dense array
+ * @return ::TEXSURF_OK; a failure of texsurf_check_backing(); or `backing-kind` for a dense array
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_tiling_from_desc(const texsurf_profile *profile,
@@ -85,11 +82,10 @@ TEXSURF_API texsurf_status texsurf_tiling_from_desc(const texsurf_profile *profi
                                                     size_t size, texsurf_error *err);
 
 /**
- * Get the texels of a tile, cut to the level's edge. For a tile of a tail, that is the whole of
- * the tail's first level.
+ * Fill in @p region with the texels of a tile, cut to the level's edge. For a tile of a tail, that
+ * is the whole of the tail's first level.
  *
- * @param region  receives @p size bytes
- * @return the rule `tile-range` if there is no such tile
+ * @return ::TEXSURF_OK, or `tile-range` if there is no such tile
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_tiling_get_region(const texsurf_tiling *tiling, uint32_t tile,
@@ -102,7 +98,7 @@ TEXSURF_API texsurf_status texsurf_tiling_get_region(const texsurf_tiling *tilin
  * @param region  NULL is the whole array, with all its levels
  * @param tiles   receives the first @p capacity of them; may be NULL if that is 0
  * @param count   receives how many there are
- * @return a broken rule if the region does not lie in the array
+ * @return ::TEXSURF_OK, or a region's failure, as in texsurf_array_write()
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_tiling_find_tiles(const texsurf_tiling *tiling,
@@ -113,6 +109,8 @@ TEXSURF_API texsurf_status texsurf_tiling_find_tiles(const texsurf_tiling *tilin
 /**
  * Check as texsurf_array_map() does, for a pool of @p pool_tiles tiles.
  *
+ * @return ::TEXSURF_OK; a region's failure, as in texsurf_array_write(); `tile-region` for part of
+ *         a tile; or `tile-range` if the pool has too few slots
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_check_mapping(const texsurf_tiling *tiling,
@@ -126,7 +124,8 @@ struct texsurf_tile_finder;
  * result is plain data, which a kernel takes by value.
  *
  * @param sampler  as for texsurf_texture_create(), and so is @p view
- * @return a broken rule if there can be no such texture, or `backing-kind` for a deferred array
+ * @return ::TEXSURF_OK; a failure of texsurf_check_texture(); `backing-kind` for a deferred array;
+ *         or `not-modelled` for more than 16 levels
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_tile_finder_init(const texsurf_tiling *tiling,

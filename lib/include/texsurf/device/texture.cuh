@@ -94,7 +94,10 @@ struct basic_texture<Shape, Value, Coordinates, detail::list<Real...>, detail::l
     }
 
     /** @name The same three, with residency
-     * For 2D, layered 2D and 3D textures, from compute capability 6.0 on. Since 0.2.
+     * Returns the sample, and whether all of its texels were resident. For 2D, layered 2D and 3D
+     * textures, from compute capability 6.0 on.
+     *
+     * @since 0.2
      * @{ */
     TEXSURF_DEVICE fetched<value> try_sample(Real... at, Layer... layer) const
     {
@@ -115,7 +118,11 @@ struct basic_texture<Shape, Value, Coordinates, detail::list<Real...>, detail::l
     }
     /** @} */
 
-    /** Calls `visit(tile)` for each tile that sample_level() needs. For sample(), `lod` is 0. */
+    /**
+     * Call `visit(tile)` for each tile that sample_level() needs. For sample(), `lod` is 0.
+     *
+     * @since 0.2
+     */
     template <class Visit>
     static TEXSURF_DEVICE void for_each_tile(const texsurf_tile_finder &finder, Real... at,
                                              Layer... layer, float lod, Visit visit)
