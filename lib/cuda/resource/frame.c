@@ -36,9 +36,30 @@ static bool reuse(txs_object *spare, const void *input)
 static const txs_object_class frame_class = {
     .size = sizeof(texsurf_frame), .destroy = destroy, .waits_to_end = true, .reuse = reuse};
 
-static const txs_object_class plane_class = {.size = sizeof(texsurf_array),
+typedef struct plane_key {
+    const texsurf_frame *frame;
+    uint32_t index;
+} plane_key;
+
+typedef struct frame_plane {
+    texsurf_array array;
+    plane_key key;
+} frame_plane;
+
+/* A frame that is reused gets its own planes back, and with them their idle textures. */
+static bool reuse_plane(txs_object *spare, const void *input)
+{
+    const plane_key *wanted = input;
+    frame_plane *plane = (frame_plane *)spare;
+    return plane->key.frame == wanted->frame && plane->key.index == wanted->index &&
+           txs_array_reuse(spare, &plane->array.desc);
+}
+
+static const txs_object_class plane_class = {.size = sizeof(frame_plane),
                                              .destroy = txs_array_destroy,
-                                             .dispose = txs_array_free_textures};
+                                             .dispose = txs_array_free_textures,
+                                             .waits_to_end = true,
+                                             .reuse = reuse_plane};
 
 static void describe(texsurf_frame *frame, const texsurf_frame_desc *desc)
 {
@@ -95,12 +116,15 @@ static texsurf_status build_wrapped(txs_object *object, const void *input, texsu
 
 static texsurf_status build_plane(txs_object *object, const void *input, texsurf_error *err)
 {
-    const texsurf_frame *frame = (const texsurf_frame *)object->parent;
-    texsurf_array *plane = (texsurf_array *)object;
-    uint32_t index = *(const uint32_t *)input;
-    plane->desc = txs_frame_plane(&frame->desc, index);
-    return txs_driver_status(txs_cu.array_get_plane(&plane->levels[0], frame->handle, index),
-                             "find a plane", err);
+    frame_plane *plane = (frame_plane *)object;
+    plane->key = *(const plane_key *)input;
+    const texsurf_frame *frame = plane->key.frame;
+    plane->array.desc = txs_frame_plane(&frame->desc, plane->key.index);
+    /* Like a level of a chain, its CUarray ends with the whole. */
+    plane->array.chained_levels = 1;
+    return txs_driver_status(
+        txs_cu.array_get_plane(&plane->array.levels[0], frame->handle, plane->key.index),
+        "find a plane", err);
 }
 
 static texsurf_status create(texsurf_context *context, const txs_recipe *recipe,
@@ -113,7 +137,8 @@ static texsurf_status create(texsurf_context *context, const txs_recipe *recipe,
 
     memset(frame->planes, 0, sizeof frame->planes);
     for (uint32_t index = 0; index < count_planes(frame) && status == TEXSURF_OK; index++) {
-        txs_recipe plane = {&plane_class, build_plane, &index, &frame->base, .borrowed = true};
+        txs_recipe plane = {&plane_class, build_plane, &(plane_key){frame, index}, &frame->base,
+                            .borrowed = recipe->borrowed};
         frame->planes[index] = txs_object_create(context, &plane, &status, err);
     }
     if (status == TEXSURF_OK) {

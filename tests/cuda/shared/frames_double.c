@@ -92,6 +92,24 @@ START_TEST(idle_frames_are_reused_with_no_wait)
 }
 END_TEST
 
+/* Beside a kernel that never ends, the driver would run out of handles and then wait. */
+START_TEST(a_steady_loop_stops_making_textures)
+{
+    unsigned made = 0;
+    for (int round = 0; round < 1200; round++) {
+        made = round == 1100 ? double_calls("cuTexObjectCreate") : made;
+        texsurf_frame *frame = create(SMALL_FRAME(NV12));
+        texsurf_texture *chroma;
+        ASSERT_OK(
+            texsurf_texture_create(texsurf_frame_get_plane(frame, 1), NULL, NULL, &chroma, &err));
+        ASSERT_OK(texsurf_texture_release_after(chroma, busy.ours, &err));
+        ASSERT_OK(texsurf_frame_release_after(frame, busy.ours, &err));
+        catch_up(&busy, busy.ours);
+    }
+    ck_assert_uint_eq(double_calls("cuTexObjectCreate"), made);
+}
+END_TEST
+
 START_TEST(only_planar_video_is_wrapped_as_a_frame)
 {
     static const struct {
@@ -117,5 +135,6 @@ SUITE("frames")
     tcase_add_test(tests, the_driver_gets_one_video_array);
     tcase_add_loop_test(tests, a_loan_lasts_as_long_as_any_plane, 0, 3);
     tcase_add_test(tests, idle_frames_are_reused_with_no_wait);
+    tcase_add_test(tests, a_steady_loop_stops_making_textures);
     tcase_add_loop_test(tests, only_planar_video_is_wrapped_as_a_frame, 0, 3);
 }

@@ -162,6 +162,23 @@ START_TEST(random_images_agree_both_ways)
 }
 END_TEST
 
+START_TEST(the_checks_know_vulkans_sizes)
+{
+    rng rng = {9};
+    for (int count = 0; count < 30000; count++) {
+        texsurf_array_desc desc;
+        VkImageCreateInfo info;
+        while (!draw_image(&rng, &desc, &info))
+            continue;
+        vulkan_image image = vulkan_create_image(&vk, info);
+        ASSERT_OK(texsurf_check_vulkan_image(texsurf_context_get_profile(gpu), NULL,
+                                             TEXSURF_VULKAN_IMAGE_OF(info, image.needs), NULL,
+                                             &err));
+        vulkan_destroy_image(&vk, &image);
+    }
+}
+END_TEST
+
 static VkImageCreateInfo plain_info(VkFormat format, uint32_t width, uint32_t height)
 {
     return (VkImageCreateInfo){.imageType = VK_IMAGE_TYPE_2D,
@@ -253,8 +270,7 @@ START_TEST(a_short_chain_with_layers_is_sampled_and_built)
     const texsurf_sampler *trilinear =
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .normalized = 1,
                         .mip_filter = TEXSURF_MIP_FILTER_LINEAR);
-    const texsurf_batch *batch =
-        TEXSURF_BATCH(.count = COUNT_OF(rows));
+    const texsurf_batch *batch = TEXSURF_BATCH(.count = COUNT_OF(rows));
     const texsurf_source *source = TEXSURF_SOURCE(.host = rows, .size = sizeof rows);
     texsurf_texture *texture;
     ASSERT_OK(texsurf_texture_create(array, trilinear, NULL, &texture, &err));
@@ -575,7 +591,7 @@ START_TEST(sharing_never_stalls)
     ASSERT_DRIVER(cuStreamEndCapture, captured, &graph);
     ck_assert_msg(DRIVER(cuStreamQuery)(busy) == CUDA_ERROR_NOT_READY, "a call has waited");
     *is_open = 1;
-    ck_assert_uint_eq(retired_objects(guest), 4);
+    ck_assert_uint_eq(retired_objects(guest), 4 + 2); /* With the frame's planes. */
     ASSERT_DRIVER(cuGraphDestroy, graph);
     ASSERT_OK(texsurf_context_pop(gpu, &err));
     close(fd);
@@ -592,6 +608,7 @@ END_TEST
 SUITE("vulkan")
 {
     tcase_add_loop_test(tests, formats_with_the_same_bits_agree, 0, COUNT_OF(twin_formats));
+    tcase_add_test(tests, the_checks_know_vulkans_sizes);
     tcase_add_test(tests, a_description_of_another_image_is_refused);
     tcase_add_test(tests, a_short_chain_with_layers_is_sampled_and_built);
     tcase_add_test(tests, far_levels_of_a_huge_chain_agree);

@@ -32,15 +32,20 @@ static void push(_Atomic(txs_object *) *stack, txs_object *object)
     while (!atomic_compare_exchange_weak(stack, &top, object));
 }
 
-static txs_object *take_oldest_first(_Atomic(txs_object *) *stack)
+static txs_object *reverse(txs_object *newest)
 {
     txs_object *oldest = NULL;
-    for (txs_object *object = atomic_exchange(stack, NULL), *older; object; object = older) {
+    for (txs_object *object = newest, *older; object; object = older) {
         older = object->next_retired;
         object->next_retired = oldest;
         oldest = object;
     }
     return oldest;
+}
+
+static txs_object *take_oldest_first(_Atomic(txs_object *) *stack)
+{
+    return reverse(atomic_exchange(stack, NULL));
 }
 
 static void append(txs_object_queue *queue, txs_object *object)
@@ -265,7 +270,8 @@ txs_object *txs_retired_take_spare(txs_retired *retired, const txs_object_class 
 void txs_retired_destroy_spares(txs_retired *retired, bool driver_is_reachable)
 {
     pthread_mutex_lock(&retired->lock);
-    txs_object *spares = retired->spares;
+    /* Oldest first, so that children end before their parents. */
+    txs_object *spares = reverse(retired->spares);
     retired->spares = NULL;
     pthread_mutex_unlock(&retired->lock);
     for (txs_object *next; spares; spares = next) {
