@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 enum {
-    TILE_BYTES = 1 << 20,
+    /* Each tile is a call of the driver, unless threads share them. */
+    PINNED_TILE_BYTES = 4 << 20,
+    PAGEABLE_TILE_BYTES = 1 << 20,
     /* The GPU copies rows of 256 bytes at three quarters of its rate. The CPU needs longer ones. */
     PINNED_ROW_COST = 80,
     PAGEABLE_ROW_COST = 512,
@@ -119,7 +121,7 @@ static texsurf_status open_and_run(txs_streamed_job *job, texsurf_error *err)
                   !txs_operand_is_pageable(&host[TXS_AREA_TARGET]);
     job->bricks.room = budget / TXS_BRICKS_IN_FLIGHT;
     job->bricks.row_cost = pinned ? PINNED_ROW_COST : PAGEABLE_ROW_COST;
-    job->bricks.tile_bytes = TILE_BYTES;
+    job->bricks.tile_bytes = pinned ? PINNED_TILE_BYTES : PAGEABLE_TILE_BYTES;
     TXS_TRY(txs_cut_bricks(&job->bricks, err));
     return run_bricks(job, err);
 }

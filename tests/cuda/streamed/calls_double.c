@@ -97,7 +97,7 @@ START_TEST(a_turned_volume_goes_up_less_than_twice)
 {
     static txs_bricks bricks = {.texel_bytes = {[TXS_AREA_TARGET] = 2, [TXS_AREA_SOURCE] = 2},
                                 .room = 680 << 20,
-                                .tile_bytes = 1 << 20,
+                                .tile_bytes = 4 << 20,
                                 .row_cost = 80};
     static txs_box tiles[TXS_MOST_TILES];
     double matrix[12], parts = 0, sent = 0;

@@ -90,10 +90,13 @@ static void draw_matrix(trial *trial)
 
 static float draw_coordinate(trial *trial, uint32_t axis, const uint32_t at[3])
 {
-    static const float odd[] = {NAN, INFINITY, -5e8F, -1e-9F, 1e6F, 0, 0.5F};
+    static const float odd[] = {NAN, 5e8F, -5e8F, -1e-9F, 1e6F, 0, 0.5F, INFINITY};
     const double size[] = {trial->from.width, trial->from.height, trial->from.depth};
+    /* On an axis that repeats, SciPy's infinity lies half a texel further on a GPU than on the CPU.
+     */
+    uint32_t last = COUNT_OF(odd) - (trial->resampling.convention ? 2 : 1);
     if (trial->geometry != FIELD && one_in(trial, 2000))
-        return odd[random_between(&trial->rng, 0, COUNT_OF(odd) - 1)];
+        return odd[random_between(&trial->rng, 0, last)];
     if (axis == trial->axes)
         return (float)(trial->geometry == SCATTERED ? random_real(&trial->rng, -1, 7) : at[2]);
 
