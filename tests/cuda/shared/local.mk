@@ -1,5 +1,7 @@
 # Arrays that are shared with Vulkan or with a video engine.
 
+tests_cuda_gpu_runtime_SOURCES += tests/cuda/shared/exports.c
+
 check_PROGRAMS += tests/cuda/test-colour
 TESTS += tests/cuda/test-colour
 tests_cuda_test_colour_SOURCES = tests/cuda/shared/colour.cpp
