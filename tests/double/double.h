@@ -11,7 +11,6 @@
  *   empty    has no device
  *   poolless has no memory pools
  *   kepler   has compute capability 3.0
- *   odd-tiles has tiles of another shape than the standard one
  */
 #ifndef TESTS_DOUBLE_DOUBLE_H
 #define TESTS_DOUBLE_DOUBLE_H
@@ -64,6 +63,9 @@ void double_set_capturing(CUstream stream, bool capturing);
 
 /* Bytes that each device has. The default is 1 GiB. */
 void double_set_capacity(uint64_t bytes);
+
+/* From now on, say that tiles are so many times narrower than the standard ones. */
+void double_set_tile_divisor(unsigned divisor);
 
 /* Take the caller's memory for a chunk of mapped virtual memory, which cuMemFree lets go of. */
 void double_map(void *address, size_t size);

@@ -28,6 +28,14 @@ struct tiles {
     char *slots[];
 };
 
+static unsigned tile_divisor = 1;
+
+void double_set_tile_divisor(unsigned divisor)
+{
+    CONTROL();
+    tile_divisor = divisor;
+}
+
 CUresult open_tile_pool(CUmemGenericAllocationHandle *handle, size_t size,
                         const CUmemAllocationProp *prop)
 {
@@ -170,7 +178,7 @@ static CUresult tell_tiles(CUDA_ARRAY_SPARSE_PROPERTIES *out, const struct tiles
     size_t extent[3];
     measure_in_texels(tiles, extent);
     *out = (CUDA_ARRAY_SPARSE_PROPERTIES){
-        .tileExtent = {(unsigned)extent[0] / (poses_as("odd-tiles") ? 2 : 1), (unsigned)extent[1],
+        .tileExtent = {(unsigned)extent[0] / tile_divisor, (unsigned)extent[1],
                        (unsigned)extent[2]},
         .miptailFirstLevel = tiles->tail_tiles ? tiles->tail_level : 0,
         .miptailSize = tiles->tail_tiles * TILE_BYTES,

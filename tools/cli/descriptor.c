@@ -19,6 +19,10 @@ const cli_option cli_surface_option = {"surface",
                                        .help = "insist that kernels can write the array"};
 const cli_option cli_gather_option = {"gather", .help = "let textures gather"};
 
+const cli_option cli_sparse_option = {"sparse", .help = "the array gets its memory tile by tile"};
+const cli_option cli_deferred_option = {
+    "deferred", .help = "the array gets its memory from a tile pool, in one piece"};
+
 const cli_group cli_descriptor_group = {
     "DESCRIPTOR",
     CLI_OPTIONS(&cli_shape_option, &cli_size_option, &cli_format_option, &cli_layers_option,
@@ -70,6 +74,17 @@ cli_status cli_read_descriptor(const cli_args *args, texsurf_array_desc *desc)
 {
     CLI_TRY(cli_read_layout(args, desc));
     return cli_read_format(args, &cli_format_option, 1, &desc->format);
+}
+
+cli_status cli_read_backing(const cli_args *args, const cli_option *excluded, texsurf_backing *out)
+{
+    bool sparse = cli_has(args, &cli_sparse_option);
+    *out = sparse                                ? TEXSURF_BACKING_SPARSE
+           : cli_has(args, &cli_deferred_option) ? TEXSURF_BACKING_DEFERRED
+                                                 : TEXSURF_BACKING_DENSE;
+    if (sparse)
+        return cli_forbid(args, CLI_OPTIONS(&cli_deferred_option, excluded), "with --sparse");
+    return *out ? cli_forbid(args, CLI_OPTIONS(excluded), "with --deferred") : CLI_OK;
 }
 
 cli_status cli_require_descriptor(const cli_args *args)

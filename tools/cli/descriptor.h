@@ -7,6 +7,7 @@
 
 #include <texsurf/image.h>
 #include <texsurf/texture.h>
+#include <texsurf/tiling.h>
 
 extern const cli_group cli_descriptor_group;
 extern const cli_option cli_shape_option, cli_size_option, cli_format_option, cli_layers_option,
@@ -24,6 +25,11 @@ cli_status cli_read_descriptor(const cli_args *args, texsurf_array_desc *desc);
 
 /* The same but for the format, for a caller that reports a refused one in its own way. */
 cli_status cli_read_layout(const cli_args *args, texsurf_array_desc *desc);
+
+/* The two options that name a backing. They exclude each other, and the one that is given here. */
+extern const cli_option cli_sparse_option, cli_deferred_option;
+#define CLI_BACKING_OPTIONS &cli_sparse_option, &cli_deferred_option
+cli_status cli_read_backing(const cli_args *args, const cli_option *excluded, texsurf_backing *out);
 
 /* Fail unless shape, size and format were all given. */
 cli_status cli_require_descriptor(const cli_args *args);

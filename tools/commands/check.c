@@ -31,6 +31,7 @@ typedef struct question {
     texsurf_array_desc desc;
     texsurf_video_format video; /* If it is set, desc has no format. */
     bool is_shared;
+    texsurf_backing backing;
     bool has_sampler;
     texsurf_sampler sampler;
     uint64_t pitch;
@@ -87,7 +88,8 @@ static cli_status read_descriptor(const cli_args *args, question *asked)
 
     CLI_TRY(cli_forbid(args, cli_input_group.options, "without a FILE"));
     if (asked->resource == TEXSURF_RESOURCE_ARRAY && (asked->video = cli_video_format(args))) {
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&vulkan_option), "to a frame of video"));
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&vulkan_option, CLI_BACKING_OPTIONS),
+                           "to a frame of video"));
         CLI_TRY(cli_require(args, &cli_size_option));
         CLI_TRY(cli_read_layout(args, &asked->desc));
         asked->desc.shape = cli_frame_like(&asked->desc, asked->video).shape;
@@ -114,8 +116,10 @@ static cli_status read_question(const cli_args *args, question *asked)
     if (asked->resource == TEXSURF_RESOURCE_ARRAY)
         CLI_TRY(cli_forbid(args, CLI_OPTIONS(&base_option), "without --memory pitched or linear"));
     else
-        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&vulkan_option), "to pitched or linear memory"));
+        CLI_TRY(cli_forbid(args, CLI_OPTIONS(&vulkan_option, CLI_BACKING_OPTIONS),
+                           "to pitched or linear memory"));
     asked->is_shared = cli_has(args, &vulkan_option);
+    CLI_TRY(cli_read_backing(args, &vulkan_option, &asked->backing));
 
     CLI_TRY(read_descriptor(args, asked));
     CLI_TRY(cli_read_bytes(args, &pitch_option, &asked->pitch));
@@ -161,6 +165,26 @@ static texsurf_status apply_to_frame(const texsurf_profile *profile, const quest
     return texsurf_check_texture(profile, &luma, &asked->sampler, NULL, asked->broken, err);
 }
 
+/* The checks of a texture and of a backing both start with the array's own rules. */
+static texsurf_status apply_to_backing(const texsurf_profile *profile, const question *asked,
+                                       texsurf_error *err)
+{
+    texsurf_report *found;
+    texsurf_status status = texsurf_report_create(&found, err);
+    if (status != TEXSURF_OK)
+        return status;
+    texsurf_check_array(profile, &asked->desc, found, NULL);
+    size_t repeated = texsurf_report_get_count(found);
+    status = texsurf_check_backing(profile, &asked->desc, asked->backing, found, err);
+    const texsurf_error *entry;
+    for (size_t i = 2 * repeated; (entry = texsurf_report_get_entry(found, i)); i++) {
+        if (texsurf_report_add_entry(asked->broken, entry, err) != TEXSURF_OK)
+            status = TEXSURF_E_NOMEM;
+    }
+    texsurf_report_release(found);
+    return status;
+}
+
 static texsurf_status apply_to_array(const texsurf_profile *profile, const question *asked,
                                      texsurf_error *err)
 {
@@ -169,6 +193,8 @@ static texsurf_status apply_to_array(const texsurf_profile *profile, const quest
         asked->has_sampler
             ? texsurf_check_texture(profile, desc, &asked->sampler, NULL, asked->broken, err)
             : texsurf_check_array(profile, desc, asked->broken, err);
+    if (asked->backing && status != TEXSURF_E_NOMEM)
+        return apply_to_backing(profile, asked, err);
     texsurf_vulkan_image image;
     if (status != TEXSURF_OK || !asked->is_shared ||
         texsurf_array_desc_to_vulkan(desc, &image, sizeof image, NULL) != TEXSURF_OK)
@@ -267,10 +293,11 @@ const cli_command check_command = {
                "Nothing is allocated. The exit code is 1 if a rule is broken.",
     .examples = CLI_LINES("--shape 3d --size 256x256x256 --format r32f --address wrap",
                           "--memory pitched --size 30x4 --format r32f --pitch 120"),
-    .groups = CLI_GROUPS(CLI_GROUP("Options", &profile_option, &memory_option, &pitch_option,
-                                   &base_option, &vulkan_option, &cli_json_option),
-                         &cli_descriptor_group, &cli_sampler_group, &cli_input_group,
-                         &cli_device_group, &cli_message_group),
+    .groups =
+        CLI_GROUPS(CLI_GROUP("Options", &profile_option, &memory_option, &pitch_option,
+                             &base_option, CLI_BACKING_OPTIONS, &vulkan_option, &cli_json_option),
+                   &cli_descriptor_group, &cli_sampler_group, &cli_input_group, &cli_device_group,
+                   &cli_message_group),
     .most_operands = 1,
     .run = run_check,
 };

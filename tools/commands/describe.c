@@ -114,6 +114,23 @@ static void print_driver(const description *array)
            flags_text(driver->flags, texsurf_driver_array_flag_get_name, " | ").text);
 }
 
+static void print_tiling(const texsurf_tiling *tiling)
+{
+    printf("  backing   %s, %u tile%s, %" PRIu64 " bytes when all is mapped\n",
+           texsurf_backing_get_name(tiling->backing), tiling->tiles, tiling->tiles > 1 ? "s" : "",
+           (uint64_t)tiling->tiles * TEXSURF_TILE_BYTES);
+    if (tiling->backing != TEXSURF_BACKING_SPARSE)
+        return;
+    printf("  tile      %ux%u", tiling->tile_width, tiling->tile_height);
+    if (tiling->shape == TEXSURF_SHAPE_3D)
+        printf("x%u", tiling->tile_depth);
+    printf(" texels\n");
+    if (tiling->tails)
+        printf("  tail      %u tile%s%s, from level %u on\n", tiling->tail_tiles,
+               tiling->tail_tiles > 1 ? "s" : "", tiling->tails > 1 ? " for each layer" : "",
+               tiling->tail_level);
+}
+
 static void print_vulkan(const texsurf_vulkan_image *image)
 {
     printf("  vulkan    VK_IMAGE_TYPE_%uD, VkFormat %u, VK_IMAGE_TILING_OPTIMAL, flags 0x%x\n"
@@ -145,6 +162,8 @@ void describe_as_text(const description *array)
         print_file(array->file);
     printf("  flags     %s\n", flags_text(desc->flags, array_flag_name, ", ").text);
     print_driver(array);
+    if (array->tiling.backing)
+        print_tiling(&array->tiling);
     if (array->vulkan.size)
         print_vulkan(&array->vulkan);
     if (array->video) {
@@ -221,6 +240,15 @@ static json_t *metadata_json(const texsurf_file *file)
     return object;
 }
 
+static json_t *tiling_json(const texsurf_tiling *tiling)
+{
+    return json_pack("{ss sI s[iii] si sI si}", "backing",
+                     texsurf_backing_get_name(tiling->backing), "tiles", (json_int_t)tiling->tiles,
+                     "tile", tiling->tile_width, tiling->tile_height, tiling->tile_depth,
+                     "tail_level", tiling->tail_level, "tail_tiles", (json_int_t)tiling->tail_tiles,
+                     "tails", tiling->tails);
+}
+
 static json_t *vulkan_json(const texsurf_vulkan_image *image)
 {
     return json_pack("{si si si si s[iii] si si sI}", "flags", image->flags, "imageType",
@@ -259,6 +287,8 @@ json_t *describe_as_json(const description *array)
                   texsurf_format_get_name(desc->format), "flags",
                   flags_json(desc->flags, array_flag_name), "bytes", (json_int_t)total_bytes(array),
                   "level_sizes", levels_json(array), "driver", driver_json(array));
+    if (array->tiling.backing)
+        object = cli_json_set(object, "tiling", tiling_json(&array->tiling));
     if (array->vulkan.size)
         object = cli_json_set(object, "vulkan", vulkan_json(&array->vulkan));
     if (array->video)

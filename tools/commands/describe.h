@@ -6,6 +6,7 @@
 
 #include <texsurf/check.h>
 #include <texsurf/file.h>
+#include <texsurf/tiling.h>
 #include <texsurf/video.h>
 #include <texsurf/vulkan.h>
 
@@ -14,9 +15,10 @@ typedef struct description {
     const texsurf_file *file;
     texsurf_array_desc desc; /* With its defaults spelled out. */
     texsurf_driver_array driver;
-    const char *refusal; /* Why no array can hold the file, in which case `driver` is not set. */
-    const char *profile; /* The device whose limits applied. */
-    bool read_back;      /* Whether `desc` came from the driver. */
+    texsurf_tiling tiling; /* All zeros for a dense array. */
+    const char *refusal;   /* Why no array can hold the file, in which case `driver` is not set. */
+    const char *profile;   /* The device whose limits applied. */
+    bool read_back;        /* Whether `desc` came from the driver. */
     texsurf_video_format video;  /* If it is set, `desc` is that of a frame's luma. */
     texsurf_vulkan_image vulkan; /* Zeros unless it was asked for. */
 } description;

@@ -7,6 +7,8 @@
 #include "commands/describe.h"
 #include "run/code.h"
 
+#include <texsurf/sparse.h>
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -17,6 +19,7 @@ static const cli_option vulkan_option = {
 typedef struct dumper {
     const cli_args *args;
     texsurf_context *context; /* NULL without --device. */
+    texsurf_backing backing;
     bool json;
 } dumper;
 
@@ -32,16 +35,18 @@ static texsurf_status wrap_again(texsurf_array *array, texsurf_format format,
                               err);
 }
 
-static texsurf_status read_back(texsurf_context *context, texsurf_array_desc *desc,
-                                texsurf_error *err)
+static texsurf_status read_back(const dumper *dump, description *shown, texsurf_error *err)
 {
+    texsurf_array_desc *desc = &shown->desc;
     texsurf_array *array;
     texsurf_array *wrapped = NULL;
-    texsurf_status status = texsurf_array_create(context, desc, &array, err);
+    texsurf_status status =
+        texsurf_array_create_backed(dump->context, desc, dump->backing, &array, err);
     if (status == TEXSURF_OK)
         status = wrap_again(array, desc->format, &wrapped, err);
     if (status == TEXSURF_OK) {
         texsurf_array_get_desc(wrapped, desc, sizeof *desc);
+        texsurf_array_get_tiling(array, &shown->tiling, sizeof shown->tiling);
         if (texsurf_array_get_handle(array, desc->levels))
             cli_note(
                 "this shows %u levels; the others start 4 GiB or more into the chain, where the "
@@ -87,16 +92,23 @@ static cli_status dump_array(const dumper *dump, description array)
     add_surface_flag(profile, &array.desc);
 
     texsurf_error err;
-    texsurf_status status =
-        array.read_back ? read_back(dump->context, &array.desc, &err) : TEXSURF_OK;
+    texsurf_status status = TEXSURF_OK;
+    if (array.read_back)
+        status = read_back(dump, &array, &err);
+    else if (dump->backing)
+        status = texsurf_tiling_from_desc(profile, &array.desc, dump->backing, &array.tiling,
+                                          sizeof array.tiling, &err);
+    /* A sparse array has surfaces, though the driver gives it no flag for them. */
+    if (dump->backing == TEXSURF_BACKING_SPARSE)
+        add_surface_flag(profile, &array.desc);
     if (status == TEXSURF_OK)
-        status = texsurf_array_desc_to_driver(profile, &array.desc, &array.driver,
-                                              sizeof array.driver, &err);
+        status = texsurf_backing_to_driver(profile, &array.desc, dump->backing, &array.driver,
+                                           sizeof array.driver, &err);
     if (status != TEXSURF_OK && !array.file)
         return cli_fail("%s", err.message);
 
     /* A file is worth describing even if no array can hold it, unless an array was asked for. */
-    bool insisted = array.read_back || cli_has(dump->args, &cli_surface_option) ||
+    bool insisted = array.read_back || dump->backing || cli_has(dump->args, &cli_surface_option) ||
                     cli_has(dump->args, &cli_gather_option);
     if (status != TEXSURF_OK && insisted)
         return cli_fail("%s: %s", cli_input_name(array.path), err.message);
@@ -129,7 +141,8 @@ static cli_status dump_frame(const dumper *dump, texsurf_video_format format)
                         .read_back = dump->context != NULL,
                         .video = format};
     texsurf_error err;
-    CLI_TRY(cli_forbid(dump->args, CLI_OPTIONS(&vulkan_option), "to a frame of video"));
+    CLI_TRY(cli_forbid(dump->args, CLI_OPTIONS(&vulkan_option, CLI_BACKING_OPTIONS),
+                       "to a frame of video"));
     CLI_TRY(cli_read_layout(dump->args, &luma.desc));
     CLI_TRY(cli_check(cli_check_frame(profile, &luma.desc, format, NULL, &err), &err));
 
@@ -171,7 +184,8 @@ static cli_status dump_kernels(const dumper *dump, const char *path, int fd)
 {
     CLI_TRY(cli_forbid(dump->args, cli_descriptor_group.options, "to PTX or other code"));
     CLI_TRY(cli_forbid(dump->args, cli_input_group.options, "to PTX or other code"));
-    CLI_TRY(cli_forbid(dump->args, CLI_OPTIONS(&vulkan_option), "to PTX or other code"));
+    CLI_TRY(cli_forbid(dump->args, CLI_OPTIONS(&vulkan_option, CLI_BACKING_OPTIONS),
+                       "to PTX or other code"));
     return dump_code(path, fd, dump->context, dump->json);
 }
 
@@ -210,6 +224,7 @@ static cli_status run_dump(const cli_args *args)
     }
 
     dumper dump = {.args = args, .json = cli_has(args, &cli_json_option)};
+    CLI_TRY(cli_read_backing(args, &vulkan_option, &dump.backing));
     if (cli_has(args, &cli_device_option))
         CLI_TRY(cli_open_gpu(args, &dump.context));
     cli_status status = args->operand_count ? dump_files(&dump) : dump_descriptor(&dump);
@@ -231,8 +246,8 @@ const cli_command dump_command = {
         CLI_LINES("sky.ktx2 blur.ptx", "--shape cube --size 512 --format bc7 --levels all --json",
                   "--size 1920x1080 --format nv12"),
     .groups =
-        CLI_GROUPS(CLI_GROUP("Options", &vulkan_option, &cli_json_option), &cli_descriptor_group,
-                   &cli_input_group, &cli_device_group, &cli_message_group),
+        CLI_GROUPS(CLI_GROUP("Options", CLI_BACKING_OPTIONS, &vulkan_option, &cli_json_option),
+                   &cli_descriptor_group, &cli_input_group, &cli_device_group, &cli_message_group),
     .most_operands = SIZE_MAX,
     .run = run_dump,
 };

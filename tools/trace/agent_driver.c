@@ -139,6 +139,28 @@ static void read_signals(trace_record *record, const void *given)
     }
 }
 
+static void read_pool(trace_record *record, const void *given)
+{
+    PARAMS(cuMemCreate);
+    if (!params->prop || !(params->prop->allocFlags.usage & CU_MEM_CREATE_USAGE_TILE_POOL))
+        return;
+    record->pool.size = params->size;
+    record->pool.on_host = params->prop->location.type != CU_MEM_LOCATION_TYPE_DEVICE;
+    agent_announce(record);
+}
+
+static void read_tiles(trace_record *record, const void *given)
+{
+    PARAMS(cuMemMapArrayAsync);
+    CUdevice device = 0;
+    agent_cu.get_device(&device);
+    record->tiles.device = (uint32_t)device;
+    for (unsigned i = 0; params->mapInfoList && i < params->count; i++) {
+        record->tiles.entry = params->mapInfoList[i];
+        agent_announce(record);
+    }
+}
+
 static void read_level(trace_record *record, const void *given)
 {
     PARAMS(cuMipmappedArrayGetLevel);
@@ -327,6 +349,9 @@ const agent_call agent_driver_calls[] = {
     CALL(cuImportExternalSemaphore, SEMAPHORE, read_semaphore),
     CALL(cuSignalExternalSemaphoresAsync, SIGNAL, read_signals),
     CALL(cuSignalExternalSemaphoresAsync_ptsz, SIGNAL, read_signals),
+    CALL(cuMemCreate, POOL, read_pool),
+    CALL(cuMemMapArrayAsync, TILES, read_tiles),
+    CALL(cuMemMapArrayAsync_ptsz, TILES, read_tiles),
     CALL(cuTexObjectCreate, TEXTURE, read_texture),
     CALL(cuSurfObjectCreate, SURFACE, read_surface),
     CALL(cuArrayDestroy, DESTROY, read_array_end),

@@ -105,6 +105,18 @@ static uint64_t put_desc(inquiry *inquiry, const trace_object *array)
     return bytes;
 }
 
+static void put_backing(inquiry *inquiry, texsurf_backing backing)
+{
+    trace_object *made = &inquiry->call->made;
+    texsurf_storage storage = trace_object_storage(made);
+    texsurf_tiling tiling;
+    if (texsurf_storage_get_tiling(&storage, &tiling, sizeof tiling, NULL) == TEXSURF_OK)
+        made->tile_count = tiling.tiles;
+    cli_text desc = made->summary;
+    SUMMARIZE(inquiry->call, "%s %.110s", texsurf_backing_get_name(backing), desc.text);
+    put(inquiry, "backing", json_string(texsurf_backing_get_name(backing)));
+}
+
 static void begin_array(inquiry *inquiry)
 {
     trace_object *made = &inquiry->call->made;
@@ -117,6 +129,9 @@ static void begin_array(inquiry *inquiry)
 
     bool unbacked = array->desc.Flags & (CUDA_ARRAY3D_SPARSE | CUDA_ARRAY3D_DEFERRED_MAPPING);
     made->bytes = unbacked ? 0 : bytes;
+    if (unbacked)
+        put_backing(inquiry, array->desc.Flags & CUDA_ARRAY3D_SPARSE ? TEXSURF_BACKING_SPARSE
+                                                                     : TEXSURF_BACKING_DEFERRED);
     if (array->mipmapped)
         texsurf_check_raw_mipmapped(inquiry->profile, &array->desc, sizeof array->desc,
                                     array->levels, inquiry->report, NULL);
@@ -180,6 +195,40 @@ static void begin_signal(inquiry *inquiry)
                   ", and must rise: signal more, or import a binary semaphore as OPAQUE_FD",
                   value, semaphore->signalled);
     semaphore->signalled = value;
+}
+
+static void begin_pool(inquiry *inquiry)
+{
+    trace_call *call = inquiry->call;
+    uint64_t size = call->made.pool_bytes = call->record.pool.size;
+    SUMMARIZE(call, "%" PRIu64 " tiles%s", size / TEXSURF_TILE_BYTES,
+              call->record.pool.on_host ? " on the host" : "");
+    if (size == 0 || size % (2 << 20) != 0)
+        object_to(inquiry, TEXSURF_RULE_TILE_RANGE,
+                  "size is %" PRIu64 " bytes; a pool has a multiple of 2 MiB: round it up", size);
+}
+
+/* Every tile pool is seen as it is made, so a handle that is not known is none. */
+static void begin_tiles(inquiry *inquiry)
+{
+    trace_call *call = inquiry->call;
+    const CUarrayMapInfo *entry = &call->record.tiles.entry;
+    place array = find_array(inquiry, (uintptr_t)entry->resource.array);
+    const trace_object *pool =
+        trace_ledger_find(inquiry->ledger, TRACE_POOL, 0, entry->memHandle.memHandle);
+    call->subject = trace_object_hold(array.array);
+    if (entry->memOperationType == CU_MEM_OPERATION_TYPE_UNMAP)
+        SUMMARIZE(call, "unmap in %.50s", array.name.text);
+    else
+        SUMMARIZE(call, "map %.50s into %.50s", pool ? trace_object_name(pool).text : "memory",
+                  array.name.text);
+    put(inquiry, "array", json_string(array.name.text));
+    put(inquiry, "entry", trace_json_map_entry(entry));
+    texsurf_check_raw_mapping(
+        entry, sizeof *entry, call->record.tiles.device, &array.storage,
+        TEXSURF_STORAGE(.kind = pool ? TEXSURF_STORAGE_TILE_POOL : TEXSURF_STORAGE_DEVICE,
+                        .size = pool ? pool->pool_bytes : 0),
+        inquiry->report, NULL);
 }
 
 static void begin_level(inquiry *inquiry)
@@ -362,6 +411,8 @@ static const struct {
     [TRACE_MEMORY] = {"memory", begin_memory},
     [TRACE_SEMAPHORE] = {"semaphore", begin_semaphore},
     [TRACE_SIGNAL] = {"signal", begin_signal},
+    [TRACE_POOL] = {"pool", begin_pool},
+    [TRACE_TILES] = {"tiles", begin_tiles},
 };
 
 static bool driver_insists(texsurf_rule rule)
@@ -437,6 +488,11 @@ json_t *trace_call_end(trace_call *call, trace_ledger *ledger, const trace_recor
     json_t *line = gave ? book(call, ledger, returned->returned.handle) : call->line;
     if (event == TRACE_DESTROY && call->subject && !succeeded)
         trace_ledger_set_fate(ledger, call->subject, TRACE_ALIVE);
+    if (event == TRACE_TILES && call->subject && succeeded) {
+        texsurf_storage array = trace_object_storage(call->subject);
+        texsurf_storage_note_mapping(&array, &call->record.tiles.entry, sizeof(CUarrayMapInfo),
+                                     NULL);
+    }
     trace_object_drop(call->subject);
 
     line = cli_json_set(line, "ok", json_boolean(succeeded));

@@ -8,7 +8,7 @@ typedef struct trace_call {
     trace_record record;
     json_t *line;          /* What will be printed, but for the result. NULL if memory is short. */
     trace_object made;     /* What the call adds to the ledger if it succeeds. */
-    trace_object *subject; /* Held: the chain of a level, or what is being destroyed. */
+    trace_object *subject; /* Held: a level's chain, or what is being mapped or destroyed. */
     struct trace_call *next;
 } trace_call;
 

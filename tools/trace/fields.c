@@ -21,6 +21,8 @@ typedef const char *namer(uint32_t value);
 NAMER(resource_name, "ARRAY", "MIPMAPPED_ARRAY", "LINEAR", "PITCH2D")
 NAMER(address_name, "WRAP", "CLAMP", "MIRROR", "BORDER")
 NAMER(filter_name, "POINT", "LINEAR")
+NAMER(operation_name, NULL, "MAP", "UNMAP")
+NAMER(part_name, "SPARSE_LEVEL", "MIPTAIL")
 NAMER(memory_name, NULL, "HOST", "DEVICE", "ARRAY", "UNIFIED")
 NAMER(sampler_flag_name, [CU_TRSF_READ_AS_INTEGER] = "READ_AS_INTEGER",
       [CU_TRSF_NORMALIZED_COORDINATES] = "NORMALIZED_COORDINATES", [CU_TRSF_SRGB] = "SRGB",
@@ -153,4 +155,27 @@ json_t *trace_json_copy(const CUDA_MEMCPY3D *copy)
     NUMBER(fields, copy, WidthInBytes);
     NUMBER(fields, copy, Height);
     return NUMBER(fields, copy, Depth);
+}
+
+json_t *trace_json_map_entry(const CUarrayMapInfo *entry)
+{
+    json_t *fields = json_object();
+    NAMED(fields, entry, memOperationType, operation_name);
+    NAMED(fields, entry, subresourceType, part_name);
+    if (entry->subresourceType == CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_MIPTAIL) {
+        NUMBER(fields, &entry->subresource, miptail.layer);
+        NUMBER(fields, &entry->subresource, miptail.offset);
+        NUMBER(fields, &entry->subresource, miptail.size);
+    } else {
+        NUMBER(fields, &entry->subresource.sparseLevel, level);
+        NUMBER(fields, &entry->subresource.sparseLevel, layer);
+        NUMBER(fields, &entry->subresource.sparseLevel, offsetX);
+        NUMBER(fields, &entry->subresource.sparseLevel, offsetY);
+        NUMBER(fields, &entry->subresource.sparseLevel, offsetZ);
+        NUMBER(fields, &entry->subresource.sparseLevel, extentWidth);
+        NUMBER(fields, &entry->subresource.sparseLevel, extentHeight);
+        NUMBER(fields, &entry->subresource.sparseLevel, extentDepth);
+    }
+    NUMBER(fields, entry, offset);
+    return NUMBER(fields, entry, deviceBitMask);
 }

@@ -13,5 +13,6 @@ json_t *trace_json_resource(const CUDA_RESOURCE_DESC *resource);
 json_t *trace_json_sampler(const CUDA_TEXTURE_DESC *sampler);
 json_t *trace_json_view(const CUDA_RESOURCE_VIEW_DESC *view);
 json_t *trace_json_copy(const CUDA_MEMCPY3D *copy);
+json_t *trace_json_map_entry(const CUarrayMapInfo *entry);
 
 #endif

@@ -43,6 +43,7 @@ void trace_object_drop(trace_object *object)
 {
     while (object && --object->references == 0) {
         trace_object *chain = object->chain;
+        free(object->resident);
         free(object);
         object = chain;
     }
@@ -113,6 +114,9 @@ trace_object *trace_ledger_add(trace_ledger *ledger, const trace_object *fields)
     object->references = 1;
     object->number = next_number(ledger, object);
     trace_object_hold(object->chain);
+    /* Without the table, only the holes go unseen. */
+    if (object->tile_count)
+        object->resident = calloc(object->tile_count, 1);
     if (*node != object) {
         trace_object_drop(*node);
         *node = object;
@@ -147,11 +151,9 @@ trace_fate trace_object_fate(const trace_object *object)
 
 cli_text trace_object_name(const trace_object *object)
 {
-    static const char *const nouns[TRACE_EVENTS] = {[TRACE_ARRAY] = "array",
-                                                    [TRACE_MEMORY] = "memory",
-                                                    [TRACE_SEMAPHORE] = "semaphore",
-                                                    [TRACE_TEXTURE] = "texture",
-                                                    [TRACE_SURFACE] = "surface"};
+    static const char *const nouns[TRACE_EVENTS] = {
+        [TRACE_ARRAY] = "array",         [TRACE_MEMORY] = "memory",   [TRACE_POOL] = "pool",
+        [TRACE_SEMAPHORE] = "semaphore", [TRACE_TEXTURE] = "texture", [TRACE_SURFACE] = "surface"};
     cli_text name;
     if (object->chain)
         snprintf(name.text, sizeof name.text, "array %" PRIu64 " level %u", object->number,
@@ -168,6 +170,9 @@ texsurf_storage trace_object_storage(const trace_object *object)
     texsurf_storage storage = *TEXSURF_STORAGE(.kind = TEXSURF_STORAGE_ARRAY, .desc = &array->desc,
                                                .desc_size = sizeof array->desc,
                                                .levels = array->levels, .level = object->level);
+    const trace_object *whole = object->chain ? object->chain : object;
+    storage.resident = whole->resident;
+    storage.tile_count = whole->tile_count;
     if (array->mipmapped)
         storage.kind = object->chain ? TEXSURF_STORAGE_LEVEL : TEXSURF_STORAGE_MIPMAPPED;
     return storage;

@@ -22,6 +22,9 @@ typedef struct trace_object {
     trace_array array; /* For a level, its chain's. */
     uint32_t level;
     struct trace_object *chain;
+    uint8_t *resident; /* Of a sparse or deferred array: a byte for each tile. */
+    uint32_t tile_count;
+    uint64_t pool_bytes;
     CUDA_EXTERNAL_MEMORY_HANDLE_DESC memory;
     bool is_timeline;
     uint64_t signalled;

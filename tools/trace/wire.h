@@ -24,11 +24,13 @@ typedef enum trace_event {
     TRACE_LEVEL,
     TRACE_MAPPING, /* An import from external memory, whose descriptor the program gives. */
     TRACE_MEMORY,
+    TRACE_POOL,
     TRACE_SEMAPHORE,
     TRACE_TEXTURE,
     TRACE_SURFACE,
     TRACE_COPY,
     TRACE_SIGNAL,
+    TRACE_TILES, /* One entry of a list that maps and unmaps tiles. */
     TRACE_DESTROY,
     TRACE_EVENTS
 } trace_event;
@@ -81,6 +83,14 @@ typedef struct trace_record {
             CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC desc;
         } mapping;
         bool is_timeline;
+        struct {
+            uint64_t size;
+            bool on_host;
+        } pool;
+        struct {
+            CUarrayMapInfo entry;
+            uint32_t device;
+        } tiles;
         struct {
             uint64_t semaphore, value;
         } signal;

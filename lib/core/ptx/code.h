@@ -26,6 +26,7 @@ typedef enum txs_opcode {
     TXS_OP_MOVE,      /* value = source + offset */
     TXS_OP_INDEX,     /* value = source + something unknown */
     TXS_OP_CONVERT,   /* value = source, as an address in another state space */
+    TXS_OP_WIDEN,     /* value = the word of which source is the half at byte `offset` */
     TXS_OP_LOAD,      /* value = bytes at source + offset */
     TXS_OP_STORE,     /* bytes at source + offset = value */
     TXS_OP_ESCAPE,    /* Something that is not modelled reads source. */

@@ -253,6 +253,9 @@ static void run_op(follower *f, uint32_t frame_index, const txs_op *op)
         source = txs_value_to_address(memory, &source);
         value = txs_value_add(memory, &source, op->offset);
         break;
+    case TXS_OP_WIDEN:
+        value = txs_value_widen(memory, &source, op->offset);
+        break;
     case TXS_OP_LOAD:
         value = txs_value_load(memory, &source, how);
         break;

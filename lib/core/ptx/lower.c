@@ -201,6 +201,27 @@ static bool lower_add(const instruction *in)
     return true;
 }
 
+/* NVRTC may load a struct that holds a handle by halves, and insert the high one into the low. */
+static bool lower_insertion(const instruction *in)
+{
+    txs_op op;
+    int32_t start;
+    int32_t bits;
+    if (!start_assignment(in, 5, TXS_OP_WIDEN, &op) || !to_constant(in->operands[3], &start) ||
+        !to_constant(in->operands[4], &bits) || start != 32 || bits != 32)
+        return false;
+    txs_operand high = operand_or_escape(in, in->operands[1]);
+    op.source = operand_or_escape(in, in->operands[2]);
+    if (high.kind == op.value.kind && high.index == op.value.index)
+        return false;
+    txs_emit(in->parser, op);
+    op.source = high;
+    op.offset = start / 8;
+    op.conditional = true;
+    txs_emit(in->parser, op);
+    return true;
+}
+
 /* What a load or a store moves. */
 typedef struct payload {
     const txs_type *type; /* NULL if none is named. */
@@ -347,6 +368,7 @@ static const struct {
     {"add", .lower = lower_add},
     {"or", .lower = lower_add},
     {"selp", .lower = lower_select},
+    {"bfi", .lower = lower_insertion},
     {"setp", .lower = lower_comparison},
     {"ld", .lower = lower_transfer},
     {"st", .lower = lower_transfer},

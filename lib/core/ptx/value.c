@@ -118,6 +118,11 @@ txs_value txs_value_to_handle(txs_frame_memory *memory, const txs_value *value)
     return recast(memory, value, TXS_ARGUMENT, TXS_ARGUMENT);
 }
 
+txs_value txs_value_widen(txs_frame_memory *memory, const txs_value *value, int32_t offset)
+{
+    return recast(memory, value, offset ? TXS_HIGH_HALF : TXS_LOW_HALF, TXS_ARGUMENT);
+}
+
 /* For an access to half a word. */
 static uint32_t half_at(txs_origin place, txs_transfer how)
 {

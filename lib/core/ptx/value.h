@@ -66,6 +66,9 @@ txs_value txs_value_to_handle(txs_frame_memory *memory, const txs_value *value);
 /* The value plus a number, which may be TXS_ANY_OFFSET. A handle does not survive that. */
 txs_value txs_value_add(txs_frame_memory *memory, const txs_value *value, int32_t offset);
 
+/* The arguments of which the value is the half at byte 0 or 4. */
+txs_value txs_value_widen(txs_frame_memory *memory, const txs_value *value, int32_t offset);
+
 /* The value as an address. An argument that is used as one is marked, and followed no further. */
 txs_value txs_value_to_address(txs_frame_memory *memory, const txs_value *value);
 

@@ -49,7 +49,7 @@ static bool find_array(txs_checker *checker, const texsurf_storage *storage, ent
         txs_refuse(checker, TEXSURF_RULE_BACKING_KIND,
                    "the array is dense, and has no tiles to map: create it with "
                    "CUDA_ARRAY3D_SPARSE or CUDA_ARRAY3D_DEFERRED_MAPPING");
-    else
+    else if (!txs_raw_format_is_video(&check->array.array.format)) /* Those were not measured. */
         return find_tiling(checker, &check->array, &check->tiling);
     return false;
 }
@@ -211,7 +211,8 @@ texsurf_status texsurf_storage_get_tiling(const texsurf_storage *storage, texsur
     TXS_TRY(txs_raw_storage_describe(storage, &found, err));
     txs_checker checker = {.err = err};
     texsurf_tiling ours = {.struct_size = sizeof ours};
-    if (found.array.backing == TEXSURF_BACKING_DENSE || find_tiling(&checker, &found, &ours))
+    if (found.array.backing == TEXSURF_BACKING_DENSE ||
+        txs_raw_format_is_video(&found.array.format) || find_tiling(&checker, &found, &ours))
         txs_struct_write(tiling, size, &ours, sizeof ours);
     return checker.status;
 }

@@ -39,6 +39,12 @@ static const struct {
     {HALVES "st.local.v2.u32 [local], {w0, w1}; ld.local.u64 r1, [local];" FETCH("r1"), "T"},
     {HALVES "st.local.v2.u32 [local], {w1, w0};" FETCH("r0"), "t"},
     {HALVES "mov.b64 r1, {w0, w1};" FETCH("r0"), "t"},
+    {"ld.param.u32 r1, [handle]; ld.param.u32 r2, [handle+4]; bfi.b64 r3, r2, r1, 32, 32;" FETCH(
+         "r3"),
+     "T"},
+    {"ld.param.u32 r1, [handle]; ld.param.u32 r2, [handle+4]; bfi.b64 r3, r1, r2, 32, 32;" FETCH(
+         "r0"),
+     "t"},
     {HALVES "setp.eq.u32 p, w0, 2;" FETCH("r0"), "t"},
     {"again: cvt.u64.u32 r1, w0;" HALVES "@p bra again;" FETCH("r0"), "t"},
     {"ld.param.u32 r1, [handle];" STORE("r1") FETCH("r0"), "t"},

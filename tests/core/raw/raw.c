@@ -23,6 +23,8 @@ SAME_FIELD(txs_cu_view, last_layer, CUDA_RESOURCE_VIEW_DESC, lastLayer);
 SAME_FIELD(txs_cu_copy2d, target.pitch, CUDA_MEMCPY2D, dstPitch);
 SAME_FIELD(txs_cu_copy3d, target.height, CUDA_MEMCPY3D, dstHeight);
 SAME_FIELD(txs_cu_copy3d, target.height, CUDA_MEMCPY3D_PEER, dstHeight);
+SAME_FIELD(txs_cu_map_entry, tail.size, CUarrayMapInfo, subresource.miptail.size);
+SAME_FIELD(txs_cu_map_entry, reserved, CUarrayMapInfo, reserved);
 
 static const CUDA_ARRAY3D_DESCRIPTOR plane = {
     8, 4, 0, CU_AD_FORMAT_FLOAT, 1, CUDA_ARRAY3D_SURFACE_LDST};

@@ -109,6 +109,7 @@ void release_scene(scene *scene)
         texsurf_event_release(scene->events[i]);
         texsurf_buffer_release(scene->buffers[i]);
         texsurf_array_release(scene->arrays[i]);
+        texsurf_tile_pool_release(scene->pools[i]);
         texsurf_frame_release(scene->frames[i]);
         texsurf_semaphore_release(scene->semaphores[i]);
         texsurf_module_release(scene->modules[i]);
@@ -544,6 +545,48 @@ static void use_frames(scene *own, const scene *lender)
                                 &own->textures[0], &err));
 }
 
+static texsurf_status release_array_after(scene *own, struct CUstream_st *stream)
+{
+    texsurf_array *array = own->arrays[0];
+    own->arrays[0] = NULL;
+    return texsurf_array_release_after(array, stream, &err);
+}
+
+static void map_tiles(scene *own, const scene *lender)
+{
+    (void)lender;
+    BEGIN(own);
+    texsurf_array **arrays = own->arrays;
+    const uint32_t tiles[] = {8, 1, 2, 3, 4, 5, 6, 0};
+    const texsurf_array_desc *desc =
+        TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_R32_UINT,
+                           .width = LARGE_EDGE, .height = LARGE_EDGE, .levels = 4);
+    STEP(texsurf_tile_pool_create(context, TEXSURF_TILE_POOL_DESC(.tiles = 32), &own->pools[0],
+                                  &err));
+    STEP(texsurf_buffer_create(context,
+                               TEXSURF_BUFFER_DESC(.size = COUNT_OF(tiles) * TEXSURF_TILE_BYTES),
+                               &own->buffers[0], &err));
+    STEP(texsurf_array_create_backed(context, desc, TEXSURF_BACKING_SPARSE, &arrays[0], &err));
+    STEP(texsurf_array_create_backed(context, PROBE_ARRAY_DESC(), TEXSURF_BACKING_DEFERRED,
+                                     &arrays[1], &err));
+    STEP(texsurf_array_map_tiles(arrays[0], tiles, COUNT_OF(tiles), own->pools[0], tiles, stream,
+                                 &err));
+    STEP(texsurf_array_write_tiles(arrays[0], tiles, COUNT_OF(tiles),
+                                   TEXSURF_SOURCE(.buffer = own->buffers[0]), stream, &err));
+    STEP(texsurf_array_unmap(arrays[0], TEXSURF_REGION(.y = 256), stream, &err));
+    STEP(texsurf_array_map(arrays[1], NULL, own->pools[0], 31, stream, &err));
+    STEP(texsurf_array_write(arrays[1], NULL, TEXSURF_SOURCE(ALL_OF(sent)), stream, &err));
+    STEP(texsurf_array_read(arrays[1], NULL, TEXSURF_TARGET(ALL_OF(received)), stream, &err));
+    EXPECT(came_back());
+
+    STEP(release_array_after(own, stream));
+    STEP(texsurf_stream_synchronize(context, stream, &err));
+    STEP(texsurf_array_create_backed(context, desc, TEXSURF_BACKING_SPARSE, &arrays[0], &err));
+    uint8_t resident;
+    STEP(texsurf_array_get_residency(arrays[0], 0, 1, &resident, &err));
+    EXPECT(!resident);
+}
+
 const path gpu_paths[] = {
     {"devices", ask_about_devices},
     {"streams", order_streams},
@@ -568,6 +611,7 @@ const path gpu_paths[] = {
     {"frames", use_frames},
     {"releases in stream order", release_in_stream_order},
     {"marks of the context", mark_the_context},
+    {"sparse and deferred arrays", map_tiles},
     {0},
 };
 

@@ -15,6 +15,7 @@ typedef struct scene {
     texsurf_event *events[SCENE_SLOTS];
     texsurf_buffer *buffers[SCENE_SLOTS];
     texsurf_array *arrays[SCENE_SLOTS];
+    texsurf_tile_pool *pools[SCENE_SLOTS];
     texsurf_frame *frames[SCENE_SLOTS];
     texsurf_semaphore *semaphores[SCENE_SLOTS];
     texsurf_texture *textures[SCENE_SLOTS];

@@ -1,6 +1,12 @@
-# Sparse and deferred arrays: on a GPU, and on the driver double.
+# Sparse and deferred arrays: with no driver, on the driver double, and on a GPU.
 
-sparse_cases = tests/cuda/sparse/contents.c tests/cuda/sparse/tiled.c tests/cuda/sparse/tiled.h
+sparse_support = tests/cuda/sparse/tiled.c tests/cuda/sparse/tiled.h
+sparse_cases = $(sparse_support) tests/cuda/sparse/contents.c
+
+tests_core_test_core_SOURCES += $(sparse_support) tests/core/check/tiling.c
+tests_host_test_twin_SOURCES += $(sparse_support) tests/host/sampler/holes.c
+tests_cuda_double_sent_SOURCES += $(sparse_support) tests/cuda/guest/host.c \
+	tests/cuda/sparse/sent_double.c
 
 check_PROGRAMS += tests/cuda/gpu-sparse tests/cuda/double-sparse
 TESTS += tests/cuda/gpu-sparse tests/cuda/double-sparse

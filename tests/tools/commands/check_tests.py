@@ -46,6 +46,17 @@ class Check(CommandTest):
         self.broken(f"{chain} --mip-filter linear --normalized")
         self.broken(f"{chain} --mip-filter linear", "mip-normalized")
 
+    def test_a_backing_adds_its_rules(self):
+        chain = "--shape 2d --size 16384x16384 --format rgba32f"
+        self.broken(f"{chain} --sparse")
+        self.broken(f"{chain} --sparse --levels 2", "backing-chain")
+        self.broken(f"{chain} --deferred --levels 2", "backing-chain")
+        self.broken("--shape cube --size 64 --format r8 --deferred")
+        rules = "sparse-shape", "size-limit", "address-normalized"
+        said = self.broken("--shape 1d --size 999999 --format r8 --sparse --address wrap", *rules)
+        self.assertEqual(said.count("[size-limit]"), 1)
+        self.misused("check --memory pitched --size 8x8 --format r8 --sparse", "--sparse")
+
     def test_a_refused_format_is_one_rule_among_others(self):
         self.broken("--shape 2d --size 4x4 --format rgb8", "channel-count")
         self.broken("--shape cube --size 4x5 --format r32", "normalized-32", "cube-square")

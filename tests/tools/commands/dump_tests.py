@@ -49,6 +49,19 @@ class Dump(CommandTest):
             self.assertEqual((driver["Format"], driver["NumChannels"]), (0x10, 2))
             self.assertEqual(driver["Flags"], flags | surface)
 
+    def test_the_tiles_of_sparse_and_deferred_arrays(self):
+        line = "dump --shape 2d-layered --size 300x256 --layers 3 --format rgba8 --levels all"
+        (sparse,) = self.objects(f"{line} --sparse")
+        expected = {"tiles": 27, "tile": [128, 128, 1], "tail_level": 2, "tail_tiles": 1}
+        self.assertEqual(sparse["tiling"], {"backing": "sparse", "tails": 3, **expected})
+        self.assertEqual((sparse["driver"]["Flags"], sparse["flags"][0]), (0x41, "surface"))
+        self.assertIn("1 tile for each layer, from level 2 on", self.text(f"{line} --sparse"))
+        (deferred,) = self.objects(f"{line} --deferred")
+        self.assertEqual((deferred["driver"]["Flags"], deferred["tiling"]["tails"]), (0x83, 1))
+        self.assertNotIn("tiling", self.objects(line)[0])
+        self.misused(f"{line} --sparse --deferred", "--deferred")
+        self.misused(f"{line} --deferred --vulkan", "--vulkan")
+
     def test_levels_of_a_block_format(self):
         (array,) = self.objects("dump --shape 2d --size 10x6 --format bc1 --levels all")
         levels = [(row["width"], row["height"], row["bytes"]) for row in array["level_sizes"]]

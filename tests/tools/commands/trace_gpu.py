@@ -34,6 +34,11 @@ class Trace(CommandTest):
         calls = [line for line in lines if line["event"] != "summary"]
         return calls, [line for line in lines if line["event"] == "summary"], out
 
+    def test_a_program_that_maps_tiles(self):
+        calls, _, _ = self.trace(f"{TEXSURF} bench tiles/r8/2d:8192x1024/rows")
+        self.assertLessEqual({"pool", "tiles", "copy"}, {line["event"] for line in calls})
+        self.assertEqual([line for line in calls if line["broken"] or not line["ok"]], [])
+
     def test_mistakes_of_a_static_runtime_program(self):
         self.build("runtime", STATIC_RUNTIME)
         calls, (summary,), out = self.trace("./program mistakes", status=3)

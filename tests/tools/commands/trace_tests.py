@@ -74,6 +74,14 @@ class Trace(CommandTest):
         self.assertEqual((calls[0]["format"], calls[0]["bytes"]), ("nv12", 64 * 48 * 3 // 2))
         self.assertEqual((summary["arrays"], len(summary["leaks"])), (5, 3))
 
+    def test_tiles_are_followed(self):
+        pool, *calls, _ = self.lines("tiles")
+        self.assertEqual((pool["object"], pool["summary"]), ("pool 1", "32 tiles"))
+        self.assertEqual((calls[0]["backing"], calls[7]["backing"]), ("sparse", "deferred"))
+        each = [[], ["tile-range"], ["tile-hole"], [], [], [], ["tile-hole"]]
+        self.assertEqual(list(map(rules, calls)), [*each, *each, ["tile-region"], ["handle-kind"]])
+        self.assertIn("map pool 1 into array 1", self.text(f"trace -- {REHEARSAL} tiles"))
+
     def test_repeats_are_counted_and_a_new_problem_is_still_shown(self):
         rounds = len(self.lines("loop")) - 2
         folded = self.text(f"trace --problems -- {REHEARSAL} loop")

@@ -177,6 +177,37 @@ static void reuse(void)
     answer(destroy(TRACE_ARRAY, 0xA1), 0);
 }
 
+static uint64_t map_tile(uint64_t array, unsigned x, uint64_t pool, uint64_t slot)
+{
+    CUarrayMapInfo entry = {.resource.array = (CUarray)array,
+                            .subresource.sparseLevel = {0, 0, x, 0, 0, 128, 128, 1},
+                            .memOperationType =
+                                pool ? CU_MEM_OPERATION_TYPE_MAP : CU_MEM_OPERATION_TYPE_UNMAP,
+                            .memHandle.memHandle = pool,
+                            .offset = slot << 16,
+                            .deviceBitMask = 1};
+    return announce((trace_record){.event = TRACE_TILES, .call = "map", .tiles.entry = entry});
+}
+
+static void tiles(void)
+{
+    answer(announce((trace_record){.event = TRACE_POOL, .pool.size = 2 << 20}), 0xB1);
+    for (uint64_t handle = 0xA1; handle <= 0xA2; handle++) {
+        unsigned flag = handle == 0xA1 ? CUDA_ARRAY3D_SPARSE : CUDA_ARRAY3D_DEFERRED_MAPPING;
+        answer(announce((trace_record){.event = TRACE_ARRAY,
+                                       .array = {{256, 128, 0, CU_AD_FORMAT_FLOAT, 1, flag}}}),
+               handle);
+        answer(map_tile(handle, 0, 0xB1, 32), refused);
+        answer(upload(handle, 512, false), 0);
+        answer(map_tile(handle, 0, 0xB1, 3), 0);
+        answer(upload(handle, 512, false), 0);
+        answer(map_tile(handle, 0, 0, 0), 0);
+        answer(upload(handle, 512, false), 0);
+    }
+    answer(map_tile(0xA1, 64, 0xB1, 0), refused);
+    answer(map_tile(0xA1, 0, 0xB2, 0), refused);
+}
+
 static void *churn(void *handle)
 {
     for (int i = 0; i < ROUNDS; i++) {
@@ -221,6 +252,8 @@ int main(int argc, char **argv)
         hidden_causes();
     if (strcmp(scene, "sharing") == 0)
         sharing();
+    if (strcmp(scene, "tiles") == 0)
+        tiles();
     if (strcmp(scene, "reuse") == 0)
         reuse();
     for (size_t i = 0; strcmp(scene, "loop") == 0 && i < ROUNDS; i++) {
