@@ -171,6 +171,7 @@ const double_log *double_start_log(void)
 {
     CONTROL();
     logged.arrays = logged.textures = logged.surfaces = logged.copies = logged.launches = 0;
+    logged.mappings = 0;
     memset(logged.jit_options, -1, sizeof logged.jit_options);
     return &logged;
 }

@@ -87,6 +87,9 @@ static bool holds_a_tile(const struct tiles *tiles, CUarray level)
 {
     size_t extent[3];
     measure_in_texels(tiles, extent);
+    if (level != tiles->level[0])
+        return level->row_bytes >= tiles->shape[0] && level->rows >= tiles->shape[1] &&
+               level->slices >= tiles->shape[2];
     return !tiles->deferred && level->desc.Width >= extent[0] && level->desc.Height >= extent[1] &&
            level->slices >= extent[2];
 }
@@ -311,7 +314,9 @@ CUresult cuMemMapArrayAsync(CUarrayMapInfo *mapInfoList, unsigned count, CUstrea
     CUresult result = CUDA_SUCCESS;
     for (unsigned i = 0; i < count && !result; i++) {
         LOG(mappings, mapping, mapInfoList[i]);
-        result = map_entry(&mapInfoList[i], stream);
+        bool is_tail = mapInfoList[i].subresourceType == CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_MIPTAIL;
+        result = is_tail && count > 1 ? mistake("a tail shares its list")
+                                      : map_entry(&mapInfoList[i], stream);
     }
     return result;
 }

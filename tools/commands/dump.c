@@ -59,11 +59,12 @@ static texsurf_status read_back(const dumper *dump, description *shown, texsurf_
 }
 
 /* The library sets this flag wherever it can, so the descriptor shows it there. */
-static void add_surface_flag(const texsurf_profile *profile, texsurf_array_desc *desc)
+static void add_surface_flag(const texsurf_profile *profile, texsurf_array_desc *desc,
+                             texsurf_backing backing)
 {
     texsurf_array_desc writable = *desc;
     writable.flags |= TEXSURF_ARRAY_SURFACE;
-    if (texsurf_check_array(profile, &writable, NULL, NULL) == TEXSURF_OK)
+    if (texsurf_check_backing(profile, &writable, backing, NULL, NULL) == TEXSURF_OK)
         *desc = writable;
 }
 
@@ -89,7 +90,7 @@ static cli_status dump_array(const dumper *dump, description array)
         dump->context ? texsurf_context_get_profile(dump->context) : texsurf_profile_get_builtin();
     array.profile = texsurf_profile_get_name(profile);
     array.read_back = dump->context != NULL;
-    add_surface_flag(profile, &array.desc);
+    add_surface_flag(profile, &array.desc, dump->backing);
 
     texsurf_error err;
     texsurf_status status = TEXSURF_OK;
@@ -98,9 +99,9 @@ static cli_status dump_array(const dumper *dump, description array)
     else if (dump->backing)
         status = texsurf_tiling_from_desc(profile, &array.desc, dump->backing, &array.tiling,
                                           sizeof array.tiling, &err);
-    /* A sparse array has surfaces, though the driver gives it no flag for them. */
+    /* A sparse array may have surfaces, though the driver gives it no flag for them. */
     if (dump->backing == TEXSURF_BACKING_SPARSE)
-        add_surface_flag(profile, &array.desc);
+        add_surface_flag(profile, &array.desc, dump->backing);
     if (status == TEXSURF_OK)
         status = texsurf_backing_to_driver(profile, &array.desc, dump->backing, &array.driver,
                                            sizeof array.driver, &err);
@@ -153,7 +154,7 @@ static cli_status dump_frame(const dumper *dump, texsurf_video_format format)
         texsurf_frame_desc_to_driver(profile, &frame, &luma.driver, sizeof luma.driver, &err),
         &err));
     cli_frame_plane(&frame, 0, &luma.desc);
-    add_surface_flag(profile, &luma.desc);
+    add_surface_flag(profile, &luma.desc, TEXSURF_BACKING_DENSE);
     return show(dump, &luma);
 }
 

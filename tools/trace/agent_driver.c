@@ -155,6 +155,7 @@ static void read_tiles(trace_record *record, const void *given)
     CUdevice device = 0;
     agent_cu.get_device(&device);
     record->tiles.device = (uint32_t)device;
+    record->tiles.count = params->count;
     for (unsigned i = 0; params->mapInfoList && i < params->count; i++) {
         record->tiles.entry = params->mapInfoList[i];
         agent_announce(record);

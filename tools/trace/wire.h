@@ -89,7 +89,7 @@ typedef struct trace_record {
         } pool;
         struct {
             CUarrayMapInfo entry;
-            uint32_t device;
+            uint32_t count, device;
         } tiles;
         struct {
             uint64_t semaphore, value;

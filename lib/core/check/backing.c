@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+enum {
+    MOST_TAIL_TILES = 1 << 16,
+    SURFACE_ROW_STEP = 64,
+};
+
 const char *texsurf_backing_get_name(texsurf_backing backing)
 {
     static const char *const names[] = {"dense", "sparse", "deferred"};
@@ -26,11 +31,22 @@ static void set_tile_shape(texsurf_tiling *tiling)
     tiling->tile_depth = shape[2];
 }
 
-static bool holds_a_tile(const texsurf_tiling *tiling, uint32_t level)
+/* With so many texels to spare, as a block that the edge cuts has. */
+static bool holds_a_tile(const texsurf_tiling *tiling, uint32_t level, uint32_t spare)
 {
-    return txs_level_size(tiling->width, level) >= tiling->tile_width &&
-           txs_level_size(tiling->height, level) >= tiling->tile_height &&
+    return txs_level_size(tiling->width, level) >= tiling->tile_width - spare &&
+           txs_level_size(tiling->height, level) >= tiling->tile_height - spare &&
            txs_level_size(tiling->depth, level) >= tiling->tile_depth;
+}
+
+/* The driver measures level 0 in texels, and the others in blocks. */
+static uint32_t find_tail_level(const texsurf_tiling *tiling)
+{
+    uint32_t spare = txs_format_of(tiling->format)->block_edge - 1;
+    uint32_t level = 0;
+    while (level < tiling->levels && holds_a_tile(tiling, level, level ? spare : 0))
+        level++;
+    return level;
 }
 
 /* All but the counts of tiles. */
@@ -41,8 +57,7 @@ static texsurf_tiling shape_tiles(const texsurf_array_desc *array, texsurf_backi
                              array->depth,  array->layers, .levels = array->levels};
     if (backing == TEXSURF_BACKING_SPARSE) {
         set_tile_shape(&tiling);
-        while (tiling.tail_level < tiling.levels && holds_a_tile(&tiling, tiling.tail_level))
-            tiling.tail_level++;
+        tiling.tail_level = find_tail_level(&tiling);
     }
     if (tiling.tail_level < tiling.levels)
         tiling.tails = tiling.tail_level == 0 ? 1 : tiling.layers;
@@ -128,26 +143,67 @@ bool txs_can_have_backing(texsurf_shape shape, texsurf_backing backing)
     return backing != TEXSURF_BACKING_SPARSE || (!txs_is_1d(shape) && !txs_is_cube(shape));
 }
 
-void txs_check_backing_chain(txs_checker *checker, const texsurf_array_desc *array,
-                             texsurf_backing backing)
+static void check_tail(txs_checker *checker, const texsurf_array_desc *array,
+                       const texsurf_tiling *tiling)
+{
+    uint32_t spare = txs_format_of(array->format)->block_edge - 1;
+    if (tiling->tail_level == 0 && array->flags & TEXSURF_ARRAY_MIPMAPPED &&
+        holds_a_tile(tiling, 0, spare))
+        txs_refuse(checker, TEXSURF_RULE_BACKING_LAYOUT,
+                   "size is %ux%u; its blocks fill a tile and its texels do not, and the driver "
+                   "then misjudges the tail: use %ux%u",
+                   array->width, array->height, TXS_MAX(array->width, tiling->tile_width),
+                   TXS_MAX(array->height, tiling->tile_height));
+    if (tiling->tail_tiles > MOST_TAIL_TILES)
+        txs_refuse(checker, TEXSURF_RULE_BACKING_LAYOUT,
+                   "the tail has %u tiles; the driver cannot map those from 4 GiB on: make the "
+                   "array at least %ux%ux%u, or use a deferred one",
+                   tiling->tail_tiles, tiling->tile_width, tiling->tile_height, tiling->tile_depth);
+}
+
+void txs_check_backing_layout(txs_checker *checker, const texsurf_array_desc *array,
+                              texsurf_backing backing)
 {
     uint32_t reachable = count_reachable_levels(array, backing);
+    texsurf_tiling tiling;
     if (reachable < array->levels)
-        txs_refuse(checker, TEXSURF_RULE_BACKING_CHAIN,
+        txs_refuse(checker, TEXSURF_RULE_BACKING_LAYOUT,
                    "levels is %u; level %u would start 4 GiB or more into this %s array, and lie "
                    "over level 0: use %u at most, or an array for each level",
                    array->levels, reachable, texsurf_backing_get_name(backing), reachable);
-}
-
-static void check_extent(txs_checker *checker, const texsurf_array_desc *array,
-                         texsurf_backing backing)
-{
-    txs_check_backing_chain(checker, array, backing);
-    if (!txs_tiling_of(array, backing, &(texsurf_tiling){0}))
+    if (!txs_tiling_of(array, backing, &tiling))
         txs_refuse(checker, TEXSURF_RULE_SIZE_OVERFLOW,
                    "size is %ux%ux%u with %u layers; tiles are counted in 32 bits: use several "
                    "arrays",
                    array->width, array->height, array->depth, array->layers);
+    else if (backing == TEXSURF_BACKING_SPARSE)
+        check_tail(checker, array, &tiling);
+}
+
+/* A surface pads a row to 64 bytes, as in a dense array, where the memory is padded to a tile. */
+texsurf_status txs_check_sparse_surfaces(txs_checker *checker, const texsurf_array_desc *array,
+                                         uint32_t first, uint32_t end)
+{
+    texsurf_tiling tiling = shape_tiles(array, TEXSURF_BACKING_SPARSE);
+    const txs_format *format = txs_format_of(array->format);
+    for (uint32_t level = first; level < end && level < tiling.tail_level; level++) {
+        uint32_t width = txs_level_size(array->width, level);
+        uint32_t padding = (tiling.tile_width - width % tiling.tile_width) % tiling.tile_width;
+        if (!txs_format_is_block(format) && padding * format->block_bytes >= SURFACE_ROW_STEP)
+            return txs_refuse(checker, TEXSURF_RULE_SPARSE_SURFACE,
+                              "level %u is %u texels wide, and a tile %u; a surface would scramble "
+                              "its rows: make the array's width a multiple of %u",
+                              level, width, tiling.tile_width,
+                              tiling.tile_width << (tiling.tail_level - 1));
+    }
+    return TEXSURF_OK;
+}
+
+/* The flag stays only where surfaces work. A caller who insists on it is told why they do not. */
+static void settle_surface_flag(txs_checker *checker, texsurf_array_desc *array, bool insists)
+{
+    if (txs_check_sparse_surfaces(insists ? checker : &(txs_checker){0}, array, 0, array->levels))
+        array->flags &= ~(uint32_t)TEXSURF_ARRAY_SURFACE;
 }
 
 texsurf_status txs_check_backed_array(txs_checker *checker, const texsurf_profile *profile,
@@ -164,7 +220,11 @@ texsurf_status txs_check_backed_array(txs_checker *checker, const texsurf_profil
                    "deferred array",
                    txs_shape_of(out->shape)->name);
     if (backing != TEXSURF_BACKING_DENSE && checker->status == TEXSURF_OK)
-        check_extent(checker, out, backing);
+        txs_check_backing_layout(checker, out, backing);
+    texsurf_array_desc asked;
+    if (backing == TEXSURF_BACKING_SPARSE && checker->status == TEXSURF_OK &&
+        txs_desc_resolve(checker, desc, &asked) == TEXSURF_OK)
+        settle_surface_flag(checker, out, asked.flags & TEXSURF_ARRAY_SURFACE);
     txs_check_backing_exists(checker, profile, backing);
     return checker->status;
 }

@@ -16,9 +16,13 @@ texsurf_driver_array txs_driver_backed_array(const texsurf_array_desc *desc,
 
 bool txs_can_have_backing(texsurf_shape shape, texsurf_backing backing);
 
-/* Refuse levels that start 4 GiB or more into their layer. */
-void txs_check_backing_chain(txs_checker *checker, const texsurf_array_desc *array,
-                             texsurf_backing backing);
+/* Refuse an array that the driver would lay out or map wrongly. */
+void txs_check_backing_layout(txs_checker *checker, const texsurf_array_desc *array,
+                              texsurf_backing backing);
+
+/* Refuse surfaces on a range of a sparse array's levels, if one of them would be wrong. */
+texsurf_status txs_check_sparse_surfaces(txs_checker *checker, const texsurf_array_desc *array,
+                                         uint32_t first, uint32_t end);
 
 /* Take a caller's count of all tiles, which may come from a GPU that pads its tails otherwise. */
 texsurf_status txs_fit_tails(texsurf_tiling *tiling, const char *field, uint64_t tiles,

@@ -34,11 +34,14 @@ static uint64_t fill_stacks(uint64_t tiles, uint32_t most)
     return round_up(tiles, stack_for(tiles, most));
 }
 
-/* The rows of a plane's stack at level 0. */
+/* The rows of a plane's stack at level 0, whose texels would fill two thirds of it at least. */
 static uint32_t stack_rows(const texsurf_array_desc *array)
 {
     uint32_t rows = txs_format_blocks(txs_format_of(array->format), array->height);
-    return stack_for(txs_divide_up(rows, TILE_ROWS), MAX_STACK) * TILE_ROWS;
+    uint32_t most = MAX_STACK;
+    while (most > 1 && most * TILE_ROWS > 3ULL * array->height / 2)
+        most /= 2;
+    return stack_for(txs_divide_up(rows, TILE_ROWS), most) * TILE_ROWS;
 }
 
 /* Of one layer, or UINT64_MAX if they are more. */
@@ -108,13 +111,8 @@ uint64_t txs_chain_bytes(const texsurf_array_desc *array)
 uint64_t txs_chain_image_bytes(const texsurf_array_desc *array)
 {
     uint64_t layer = txs_chain_offset(array, array->levels > 1 ? txs_desc_max_levels(array) : 1);
-    uint32_t rows = stack_rows(array);
-    /* Plain texels get a lower stack unless they fill two thirds of this one. */
-    if (!txs_format_is_block(txs_format_of(array->format)) && rows > TILE_ROWS &&
-        (uint64_t)array->height * 3 / 2 < rows)
-        rows /= 2;
-    return slices_of(array) == 1 ? layer
-                                 : round_up(layer, (uint64_t)rows * TILE_BYTES) * slices_of(array);
+    uint64_t stack = (uint64_t)stack_rows(array) * TILE_BYTES;
+    return slices_of(array) == 1 ? layer : round_up(layer, stack) * slices_of(array);
 }
 
 texsurf_array_desc txs_chain_tail(const texsurf_array_desc *array, uint32_t first)

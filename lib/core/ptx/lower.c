@@ -8,7 +8,7 @@
 
 enum {
     MAX_TOKENS = 1 << 16,
-    MAX_OPERANDS = 4 /* No known form has more that matter; the last takes the rest. */
+    MAX_OPERANDS = 5 /* No known form has more that matter; the last takes the rest. */
 };
 
 typedef struct phrase {

@@ -152,7 +152,7 @@ static texsurf_status check_creation(txs_checker *checker, const texsurf_profile
     txs_check_backing_exists(checker, profile, array.backing);
     /* A deferred chain is like a dense one, whose far levels are refused where they are used. */
     if (checker->status == TEXSURF_OK && array.backing == TEXSURF_BACKING_SPARSE)
-        txs_check_backing_chain(checker, &array.desc, array.backing);
+        txs_check_backing_layout(checker, &array.desc, array.backing);
     return checker->status;
 }
 

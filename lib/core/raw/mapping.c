@@ -90,6 +90,12 @@ static texsurf_status find_in_level(entry_check *check, texsurf_error *err)
                              "the extent is %ux%ux%u, and holds no tile: use 1 for the depth of a "
                              "2d array",
                              part->width, part->height, part->depth);
+    if (part->width > UINT32_MAX - part->x || part->height > UINT32_MAX - part->y ||
+        part->depth > UINT32_MAX - part->z)
+        return txs_fail_rule(err, TEXSURF_RULE_SIZE_TRUNCATED,
+                             "the box of %ux%ux%u at %u,%u,%u wraps around: look for a negative "
+                             "number",
+                             part->width, part->height, part->depth, part->x, part->y, part->z);
     return txs_whole_tiles_of_region(
         tiling,
         TEXSURF_REGION(.level = part->level, .x = part->x, .y = part->y, .z = part->z,
@@ -160,9 +166,10 @@ static void check_pool(txs_checker *checker, const txs_cu_map_entry *entry,
                    bytes, entry->offset, given.size);
 }
 
-texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size, uint32_t device,
-                                         const texsurf_storage *array, const texsurf_storage *pool,
-                                         texsurf_report *report, texsurf_error *err)
+texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size, uint32_t count,
+                                         uint32_t device, const texsurf_storage *array,
+                                         const texsurf_storage *pool, texsurf_report *report,
+                                         texsurf_error *err)
 {
     txs_checker checker = {.err = err, .report = report};
     entry_check check = {0};
@@ -176,12 +183,18 @@ texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size, u
         bytes =
             (uint64_t)txs_tile_box_rows(&check.tiles) * check.tiles.count[0] * TEXSURF_TILE_BYTES;
     if (check.tiling.backing == TEXSURF_BACKING_SPARSE)
-        txs_check_backing_chain(&checker, &check.array.chain, TEXSURF_BACKING_SPARSE);
+        txs_check_backing_layout(&checker, &check.array.chain, TEXSURF_BACKING_SPARSE);
     if (check.tiling.backing == TEXSURF_BACKING_SPARSE && bytes > UINT32_MAX)
-        txs_refuse(&checker, TEXSURF_RULE_MAPPING_SIZE,
+        txs_refuse(&checker, TEXSURF_RULE_MAPPING_ENTRY,
                    "the entry has %" PRIu64 " bytes; the driver would take them as %u: split it "
                    "into entries of less than 4 GiB",
                    bytes, (uint32_t)bytes);
+    if (check.tiling.backing == TEXSURF_BACKING_SPARSE && count > 1 &&
+        check.entry.part_type == TXS_CU_PART_TAIL)
+        txs_refuse(&checker, TEXSURF_RULE_MAPPING_ENTRY,
+                   "the entry names a tail, and its list has %u entries; the driver would lose the "
+                   "tail: give it a call of its own",
+                   count);
     if (check.entry.operation == TXS_CU_MAP)
         check_pool(&checker, &check.entry, pool, bytes);
     return checker.status;

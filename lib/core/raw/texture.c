@@ -1,5 +1,6 @@
 /* CUDA_RESOURCE_DESC, under a texture or a surface. */
 #include "core/check/texture.h"
+#include "core/check/backing.h"
 #include "core/raw/raw.h"
 
 typedef struct texture_call {
@@ -152,9 +153,12 @@ texsurf_status texsurf_check_raw_surface(const texsurf_profile *profile, const v
     txs_raw_storage found;
     if (!txs_raw_find_array(&checker, "hArray", ours.handle, false, storage, &found))
         return checker.status;
-    /* A sparse array cannot have the flag, and its surfaces work without it. */
-    if (found.array.backing == TEXSURF_BACKING_SPARSE)
+    /* A sparse array cannot have the flag, and some of its surfaces work without it. */
+    if (found.array.backing == TEXSURF_BACKING_SPARSE) {
+        uint32_t level = found.given.kind == TEXSURF_STORAGE_LEVEL ? found.given.level : 0;
+        txs_check_sparse_surfaces(&checker, &found.chain, level, level + 1);
         found.array.desc.flags |= TEXSURF_ARRAY_SURFACE;
+    }
     if (found.array.format.family == TXS_FAMILY_YUV)
         txs_refuse(&checker, TEXSURF_RULE_VIDEO_PACKED,
                    "the array's format is %s; a kernel's stores to it are dropped: write an "

@@ -74,7 +74,7 @@ texsurf_status texsurf_array_generate_mips(texsurf_array *array, const texsurf_m
     TXS_TRY(txs_check_mips_meaning(&array->desc, &range, err));
     if (range.levels == 0)
         return TEXSURF_OK;
-    TXS_TRY(txs_check_surface(&(txs_checker){.err = err}, &array->desc, range.from_level));
+    TXS_TRY(txs_array_check_surface(array, range.from_level, err));
     TXS_TRY(txs_array_check_level_writes(array, range.from_level + 1, range.levels, range.layer,
                                          range.layers, stream, err));
 

@@ -10,7 +10,8 @@
 
 enum {
     /* The driver takes an entry's bytes modulo 4 GiB. */
-    MOST_ENTRY_TILES = 1 << 15
+    MOST_ENTRY_TILES = 1 << 15,
+    LIST_ENTRIES = 4096,
 };
 
 /* Tiles whose numbers follow one another, as their slots do. */
@@ -59,40 +60,68 @@ static CUarrayMapInfo entry_for(const mapping *work, const txs_tile_run *run, ui
 }
 
 /* Holes at either end of a row need no unmapping. Those within it cost less than a second row. */
-static txs_tile_run trim_holes(txs_tile_table *table, uint32_t tile, uint32_t count)
+static bool trim_holes(txs_tile_table *table, stretch *row)
 {
     pthread_mutex_lock(&table->lock);
-    const uint8_t *first = memchr(&table->resident[tile], 1, count);
-    while (first && !table->resident[tile + count - 1])
-        count--;
+    while (row->count > 0 && !table->resident[row->tile + row->count - 1])
+        row->count--;
+    for (; row->count > 0 && !table->resident[row->tile]; row->count--)
+        row->tile++;
     pthread_mutex_unlock(&table->lock);
-    if (!first)
-        return (txs_tile_run){.count = 0};
-    uint32_t start = (uint32_t)(first - table->resident);
-    return txs_tile_run_from(&table->tiling, start, tile + count - start);
+    return row->count > 0;
 }
 
-/* Return the number of rows. Unless entries is NULL, store those that the driver must see. */
-static size_t make_entries(const mapping *work, CUarrayMapInfo *entries, unsigned *stored)
+/* Entries that await one call of the driver, and the tiles that each stands for. */
+typedef struct entry_list {
+    unsigned count;
+    CUarrayMapInfo entries[LIST_ENTRIES];
+    stretch tiles[LIST_ENTRIES];
+} entry_list;
+
+/* The books follow each call, so they are right even if a later one fails. */
+static texsurf_status flush(const mapping *work, entry_list *list, CUstream stream,
+                            texsurf_error *err)
+{
+    if (list->count > 0)
+        TXS_TRY(txs_driver_status(txs_cu.map_array(list->entries, list->count, stream),
+                                  work->pool ? "map tiles" : "unmap tiles", err));
+    for (const stretch *done = list->tiles; done < list->tiles + list->count; done++)
+        txs_array_note_tiles(work->array, done->tile, done->count, work->pool != NULL);
+    list->count = 0;
+    return TEXSURF_OK;
+}
+
+/* The driver loses a tail that shares its list with other entries. */
+static texsurf_status add_row(const mapping *work, entry_list *list, stretch row, CUstream stream,
+                              texsurf_error *err)
+{
+    txs_tile_run run = txs_tile_run_from(&work->array->tiles->tiling, row.tile, row.count);
+    if (run.in_tail || list->count == LIST_ENTRIES)
+        TXS_TRY(flush(work, list, stream, err));
+    list->entries[list->count] = entry_for(work, &run, row.slot);
+    list->tiles[list->count++] = row;
+    return run.in_tail ? flush(work, list, stream, err) : TEXSURF_OK;
+}
+
+static texsurf_status send_rows(const mapping *work, entry_list *list, CUstream stream,
+                                texsurf_error *err)
 {
     txs_tile_table *table = work->array->tiles;
     uint32_t most = table->tiling.backing == TEXSURF_BACKING_SPARSE ? MOST_ENTRY_TILES : UINT32_MAX;
-    size_t rows = 0;
     for (const stretch *part = work->stretches; part < work->stretches + work->count; part++) {
-        for (uint32_t done = 0, count; done < part->count; done += count, rows++) {
-            txs_tile_run run = txs_tile_run_from(&table->tiling, part->tile + done,
-                                                 TXS_MIN(part->count - done, most));
-            count = run.count;
-            if (entries && !work->pool)
-                run = trim_holes(table, part->tile + done, count);
-            if (entries && run.count > 0)
-                entries[(*stored)++] = entry_for(work, &run, part->slot + done);
+        for (uint32_t done = 0, count; done < part->count; done += count) {
+            count = txs_tile_run_from(&table->tiling, part->tile + done,
+                                      TXS_MIN(part->count - done, most))
+                        .count;
+            stretch row = {part->tile + done, count, .slot = part->slot + done};
+            if (work->pool || trim_holes(table, &row))
+                TXS_TRY(add_row(work, list, row, stream, err));
         }
     }
-    return rows;
+    return flush(work, list, stream, err);
 }
 
-/* One call takes them all, so that a failure leaves the books right. The context is current. */
+/* The context is current. */
 static texsurf_status send(const mapping *work, CUstream stream, texsurf_error *err)
 {
     bool capturing;
@@ -104,19 +133,13 @@ static texsurf_status send(const mapping *work, CUstream stream, texsurf_error *
                              "stream is being captured, and a graph cannot map or unmap tiles: do "
                              "that before the capture, or between the graph's launches");
 
-    size_t bytes = (make_entries(work, NULL, NULL) + 1) * sizeof(CUarrayMapInfo);
-    CUarrayMapInfo *entries = malloc(bytes);
-    if (!entries)
-        return txs_fail_nomem(err, bytes);
-    unsigned count = 0;
-    make_entries(work, entries, &count);
-    CUresult result = count > 0 ? txs_cu.map_array(entries, count, stream) : CUDA_SUCCESS;
-    free(entries);
-    TXS_TRY(txs_driver_status(result, work->pool ? "map tiles" : "unmap tiles", err));
-
-    for (const stretch *part = work->stretches; part < work->stretches + work->count; part++)
-        txs_array_note_tiles(work->array, part->tile, part->count, work->pool != NULL);
-    return TEXSURF_OK;
+    entry_list *list = malloc(sizeof *list);
+    if (!list)
+        return txs_fail_nomem(err, sizeof *list);
+    list->count = 0;
+    texsurf_status status = send_rows(work, list, stream, err);
+    free(list);
+    return status;
 }
 
 static texsurf_status allocate_stretches(mapping *work, size_t count, texsurf_error *err)

@@ -81,7 +81,7 @@ texsurf_status texsurf_surface_create(texsurf_array *array, uint32_t level, texs
     *out = NULL;
     TXS_REQUIRE(array, err);
     TXS_TRY(txs_array_check_mapped(array, "array", err));
-    TXS_TRY(txs_check_surface(&(txs_checker){.err = err}, &array->desc, level));
+    TXS_TRY(txs_array_check_surface(array, level, err));
 
     texsurf_status status;
     txs_recipe recipe = {&surface_class, build, &level, .parent = &array->base};

@@ -247,6 +247,15 @@ texsurf_status txs_array_check_mapped(texsurf_array *array, const char *name, te
     return check_resident(array->tiles, &(txs_tile_box){.count = {1, 1, 1}}, name, err);
 }
 
+texsurf_status txs_array_check_surface(const texsurf_array *array, uint32_t level,
+                                       texsurf_error *err)
+{
+    txs_checker checker = {.err = err};
+    if (texsurf_array_get_backing(array) == TEXSURF_BACKING_SPARSE)
+        TXS_TRY(txs_check_sparse_surfaces(&checker, &array->desc, 0, array->desc.levels));
+    return txs_check_surface(&checker, &array->desc, level);
+}
+
 texsurf_status txs_array_check_read(texsurf_array *array, CUstream stream, texsurf_error *err)
 {
     return txs_rehearsal_of(stream) ? TEXSURF_OK : txs_array_check_mapped(array, "the source", err);

@@ -27,6 +27,10 @@ void txs_array_note_tiles(texsurf_array *array, uint32_t first, uint32_t count, 
 /* Unmap every tile, of a deferred array too. */
 texsurf_status txs_array_unmap_all(texsurf_array *array, CUstream stream, texsurf_error *err);
 
+/* As txs_check_surface, with the reason that a sparse array may have. */
+texsurf_status txs_array_check_surface(const texsurf_array *array, uint32_t level,
+                                       texsurf_error *err);
+
 /* Refuse a deferred array that has no memory. Any other array passes. */
 texsurf_status txs_array_check_mapped(texsurf_array *array, const char *name, texsurf_error *err);
 

@@ -133,7 +133,7 @@ void txs_apply_holes(const txs_sampler_state *state, txs_footprint *footprint)
             if (!quad->texel[tap] || !is_hole(state, patch->level, quad->index[tap]))
                 continue;
             quad->texel[tap] = state->hole;
-            footprint->meets_hole |= state->gathers || quad->shares >> tap & 1;
+            footprint->meets_hole |= state->gathers || quad->weight[tap] != 0;
         }
     }
 }

@@ -157,6 +157,7 @@ TEXSURF_API texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile
  * Check one entry of `cuMemMapArrayAsync`.
  *
  * @param entry   a `CUarrayMapInfo`
+ * @param count   the entries of its list
  * @param device  the stream's
  * @param array   what its resource names
  * @param pool    what its `memHandle` names
@@ -164,7 +165,8 @@ TEXSURF_API texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size,
-                                                     uint32_t device, const texsurf_storage *array,
+                                                     uint32_t count, uint32_t device,
+                                                     const texsurf_storage *array,
                                                      const texsurf_storage *pool,
                                                      texsurf_report *report, texsurf_error *err);
 

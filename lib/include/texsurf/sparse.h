@@ -7,8 +7,8 @@
  * mapped is a *hole*, and reads as zero bits.
  *
  * Mapping and unmapping keep stream order, and wait for no other stream. On an idle stream the
- * driver does the work before the call returns. They cannot be captured in a graph. After a
- * failure, nothing has changed.
+ * driver does the work before the call returns. They cannot be captured in a graph. A call that
+ * is refused changes nothing.
  */
 #ifndef TEXSURF_SPARSE_H
 #define TEXSURF_SPARSE_H
@@ -70,9 +70,10 @@ TEXSURF_API uint64_t texsurf_tile_pool_get_handle(const texsurf_tile_pool *pool)
 /**
  * Create an array with any backing. A sparse or deferred one has no memory yet.
  *
- * A sparse array is used like any other, except that the library's calls refuse to write to a hole,
- * as `tile-hole`. A kernel's stores to one are dropped. A deferred array must be mapped before any
- * other use, and then stays mapped.
+ * A sparse array is used like any other, except that the library's calls refuse to write to a
+ * hole, as `tile-hole`. A kernel's stores to one are dropped. It has surfaces, and so can build
+ * mips, only if each level before the tail is a whole number of tiles wide. A deferred array must
+ * be mapped before any other use, and then stays mapped.
  *
  * @param out  receives the array; drop it with texsurf_array_release()
  * @return as texsurf_array_create(), or a failure of texsurf_check_backing()

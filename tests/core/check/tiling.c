@@ -42,6 +42,33 @@ START_TEST(tiles_have_the_measured_shapes)
 }
 END_TEST
 
+/* As an H200 gave them. Blocks and layers have rules of their own. */
+START_TEST(tails_have_the_measured_sizes)
+{
+    const struct {
+        const texsurf_array_desc *desc;
+        texsurf_backing backing;
+        uint32_t tail_level, tail_tiles, tails;
+    } rows[] = {
+        {DESC(3D, BC1, 255, 129, 186, .levels = 6), TEXSURF_BACKING_SPARSE, 2, 2, 1},
+        {DESC(2D, BC7, 1023, 2049, .levels = 3), TEXSURF_BACKING_SPARSE, 3, 0, 0},
+        {DESC(2D_LAYERED, BC2, 2048, 1023, .layers = 5, .levels = 10), TEXSURF_BACKING_SPARSE, 3, 1,
+         5},
+        {DESC(2D, BC7, 255, 429), TEXSURF_BACKING_SPARSE, 0, 2, 1},
+        {DESC(2D_LAYERED, R16, 246, 80, .layers = 3, .levels = 3), TEXSURF_BACKING_SPARSE, 0, 4, 1},
+        {DESC(CUBE, RG32F, 65, .levels = 7), TEXSURF_BACKING_DEFERRED, 0, 8, 1},
+        {DESC(CUBE_LAYERED, RGBA32F, 73, .layers = 6, .levels = 4), TEXSURF_BACKING_DEFERRED, 0,
+         115, 1},
+        {DESC(2D_LAYERED, RG32F, 21, 17, .layers = 7, .levels = 5), TEXSURF_BACKING_DEFERRED, 0, 1,
+         1},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        texsurf_tiling tiling = tiles_of(rows[i].desc, rows[i].backing);
+        ck_assert_mem_eq(&tiling.tail_level, &rows[i].tail_level, 3 * sizeof(uint32_t));
+    }
+}
+END_TEST
+
 static bool overlap(uint32_t a, uint32_t a_count, uint32_t b, uint32_t b_count)
 {
     return a < b + b_count && b < a + a_count;
@@ -116,15 +143,19 @@ END_TEST
 #define CHECK(backing, ...)                                                                        \
     texsurf_check_backing(NULL, DESC(__VA_ARGS__), TEXSURF_BACKING_##backing, NULL, &err)
 
-START_TEST(levels_from_4_gib_on_are_refused)
+START_TEST(what_the_driver_would_misplace_is_refused)
 {
-    ASSERT_RULE(CHECK(SPARSE, 2D, RGBA32F, 16384, 16384, .levels = 2), BACKING_CHAIN);
-    ASSERT_RULE(CHECK(SPARSE, 2D, RGBA8, 32768, 32768, .levels = 2), BACKING_CHAIN);
-    ASSERT_RULE(CHECK(SPARSE, 3D, R32F, 2048, 2048, 2048, .levels = 2), BACKING_CHAIN);
-    ASSERT_RULE(CHECK(DEFERRED, 2D, RGBA32F, 16384, 16384, .levels = 2), BACKING_CHAIN);
-    ASSERT_RULE(CHECK(SPARSE, 2D, RGBA32F, 15000, 15000, .levels = 3), BACKING_CHAIN);
+    ASSERT_RULE(CHECK(SPARSE, 2D, RGBA32F, 16384, 16384, .levels = 2), BACKING_LAYOUT);
+    ASSERT_RULE(CHECK(SPARSE, 2D, RGBA8, 32768, 32768, .levels = 2), BACKING_LAYOUT);
+    ASSERT_RULE(CHECK(SPARSE, 3D, R32F, 2048, 2048, 2048, .levels = 2), BACKING_LAYOUT);
+    ASSERT_RULE(CHECK(DEFERRED, 2D, RGBA32F, 16384, 16384, .levels = 2), BACKING_LAYOUT);
+    ASSERT_RULE(CHECK(SPARSE, 2D, RGBA32F, 15000, 15000, .levels = 3), BACKING_LAYOUT);
     ASSERT_SAYS("use 2 at most");
     ASSERT_OK(CHECK(SPARSE, 2D, RGBA32F, 15000, 15000, .levels = 2));
+    ASSERT_RULE(CHECK(SPARSE, 2D_LAYERED, RGBA32F, 32768, 32, .layers = 257), BACKING_LAYOUT);
+    ASSERT_OK(CHECK(SPARSE, 2D_LAYERED, RGBA32F, 32768, 32, .layers = 256));
+    ASSERT_RULE(CHECK(SPARSE, 2D, BC7, 255, 429, .levels = 2), BACKING_LAYOUT);
+    ASSERT_SAYS("use 256x429");
     ASSERT_OK(CHECK(SPARSE, 2D, RGBA32F, 131072, 65536));
     ASSERT_OK(CHECK(SPARSE, 2D, RGBA8, 32768, 24000, .levels = TEXSURF_LEVELS_ALL));
     ASSERT_OK(CHECK(SPARSE, 3D, R16, 1024, 1024, 1024, .levels = TEXSURF_LEVELS_ALL));
@@ -214,7 +245,7 @@ static void reset_entry(void)
 
 static texsurf_status check_entry(void)
 {
-    return texsurf_check_raw_mapping(&entry, sizeof entry, 1, &array, &pool, NULL, &err);
+    return texsurf_check_raw_mapping(&entry, sizeof entry, 1, 1, &array, &pool, NULL, &err);
 }
 
 #define AFTER(change, rule)                                                                        \
@@ -236,6 +267,9 @@ START_TEST(each_bare_refusal_of_the_driver_gets_its_rule)
     ASSERT_OK(check_entry());
     name_tail(2, 0, 65536);
     ASSERT_OK(check_entry());
+    ASSERT_RULE(texsurf_check_raw_mapping(&entry, sizeof entry, 2, 1, &array, &pool, NULL, &err),
+                MAPPING_ENTRY);
+    AFTER(entry.subresource.sparseLevel.offsetZ = UINT32_MAX, SIZE_TRUNCATED);
     AFTER(entry.subresource.sparseLevel.offsetX = 192, TILE_REGION);
     AFTER(entry.subresource.sparseLevel.extentDepth = 0, TILE_REGION);
     AFTER(entry.subresource.sparseLevel.extentWidth = 128, REGION_BOUNDS);
@@ -263,16 +297,16 @@ START_TEST(what_the_driver_gets_wrong_is_refused)
 {
     reset_entry();
     raw = (CUDA_ARRAY3D_DESCRIPTOR){16384, 16384, 0, CU_AD_FORMAT_FLOAT, 4, CUDA_ARRAY3D_SPARSE};
-    ASSERT_RULE(texsurf_check_raw_mipmapped(NULL, &raw, sizeof raw, 2, NULL, &err), BACKING_CHAIN);
+    ASSERT_RULE(texsurf_check_raw_mipmapped(NULL, &raw, sizeof raw, 2, NULL, &err), BACKING_LAYOUT);
     ASSERT_OK(texsurf_check_raw_mipmapped(NULL, &raw, sizeof raw, 1, NULL, &err));
     entry.subresource.sparseLevel =
         (__typeof__(entry.subresource.sparseLevel)){0, 0, 0, 0, 0, 16384, 16320, 1};
     pool.size = 0;
-    ASSERT_RULE(check_entry(), BACKING_CHAIN);
+    ASSERT_RULE(check_entry(), BACKING_LAYOUT);
     array.levels = 1;
     ASSERT_OK(check_entry());
     entry.subresource.sparseLevel.extentHeight = 16384;
-    ASSERT_RULE(check_entry(), MAPPING_SIZE);
+    ASSERT_RULE(check_entry(), MAPPING_ENTRY);
     raw.Flags = CUDA_ARRAY3D_DEFERRED_MAPPING;
     ASSERT_OK(check_entry());
 }
@@ -307,6 +341,9 @@ START_TEST(the_raw_checks_follow_holes)
                 TILE_RANGE);
 
     CUDA_RESOURCE_DESC resource = {.res.array.hArray = (CUarray)&raw};
+    ASSERT_RULE(texsurf_check_raw_surface(NULL, &resource, sizeof resource, &array, NULL, &err),
+                SPARSE_SURFACE);
+    array.level = 2;
     ASSERT_OK(texsurf_check_raw_surface(NULL, &resource, sizeof resource, &array, NULL, &err));
 }
 END_TEST
@@ -314,8 +351,9 @@ END_TEST
 SUITE("tiling")
 {
     tcase_add_test(tests, tiles_have_the_measured_shapes);
+    tcase_add_test(tests, tails_have_the_measured_sizes);
     tcase_add_loop_test(tests, tiles_cover_each_texel_once_and_are_found_again, 0, LAST_FORMAT);
-    tcase_add_test(tests, levels_from_4_gib_on_are_refused);
+    tcase_add_test(tests, what_the_driver_would_misplace_is_refused);
     tcase_add_test(tests, a_backing_suits_the_shape_and_the_device);
     tcase_add_test(tests, a_mapping_has_whole_tiles_and_fits_its_pool);
     tcase_add_loop_test(tests, a_tiling_that_was_changed_is_refused, 0, 2);

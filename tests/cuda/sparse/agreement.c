@@ -261,7 +261,7 @@ static void try_entry(trial *trial)
     }
     CUresult theirs = DRIVER(cuMemMapArrayAsync)(&entry, 1, NULL);
     texsurf_status ours =
-        texsurf_check_raw_mapping(&entry, sizeof entry, 0, &array, &memory, NULL, &err);
+        texsurf_check_raw_mapping(&entry, sizeof entry, 1, 0, &array, &memory, NULL, &err);
     if (judge(&entries, trial, ours, theirs))
         return;
     const unsigned *part = &entry.subresource.sparseLevel.level;

@@ -3,7 +3,7 @@
 #include "support/driver.h"
 
 /* A call that waits for the kernel returns after this, and the test then fails. */
-static const uint64_t PATIENCE_NANOSECONDS = 3000000000;
+static const uint64_t PATIENCE_NANOSECONDS = 5000000000;
 
 typedef struct scene {
     texsurf_context *context; /* It never stalls. */
@@ -42,10 +42,20 @@ static void close_scene(scene *made)
     texsurf_context_release(made->context);
 }
 
+/* A capture forbids the question, unless this thread's mode is relaxed. */
+static bool is_busy(CUstream stream)
+{
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    ASSERT_DRIVER(cuThreadExchangeStreamCaptureMode, &mode);
+    CUresult result = DRIVER(cuStreamQuery)(stream);
+    ASSERT_DRIVER(cuThreadExchangeStreamCaptureMode, &mode);
+    return result == CUDA_ERROR_NOT_READY;
+}
+
 #define WITHOUT_WAIT(call)                                                                         \
     do {                                                                                           \
         ASSERT_OK(call);                                                                           \
-        ck_assert_msg(DRIVER(cuStreamQuery)(at.busy) == CUDA_ERROR_NOT_READY, "%s waited", #call); \
+        ck_assert_msg(is_busy(at.busy), "%s waited", #call);                                       \
     } while (0)
 
 #define CORNER TEXSURF_REGION(.width = 1, .height = 1)

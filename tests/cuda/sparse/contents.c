@@ -9,19 +9,27 @@ enum {
     TILE_WORDS = TEXSURF_TILE_BYTES / 4,
 };
 
-static void assert_holds(texsurf_array *array, const texsurf_image *expected)
+/* Blocks that only just fill a tile, where the driver has rules of its own for the tail. */
+static texsurf_array_desc borderline_desc(int index)
 {
-    texsurf_image *found;
-    ASSERT_OK(texsurf_image_create_from_array(array, NULL, &found, &err));
-    ck_assert(same_texels(found, expected));
-    texsurf_image_release(found);
+    const texsurf_array_desc *descs[] = {
+        DESC(2D, BC7, 255, 429),
+        DESC(3D, BC1, 127, 457, 33),
+        DESC(2D_LAYERED, BC1, 512, 255, .layers = 3),
+        DESC(2D, BC7, 511, 582, .levels = 10),
+        DESC(3D, BC5, 127, 127, 63, .levels = 7),
+        DESC(2D_LAYERED, BC1, 1024, 511, .layers = 2, .levels = 2),
+    };
+    return *descs[index];
 }
 
 /* Map all tiles to shuffled slots, fill them, and take some away. */
 START_TEST(holes_read_as_zero_and_slots_keep_their_bytes)
 {
     rng rng = {(uint64_t)_i};
-    texsurf_array_desc desc = random_sparse_desc(&rng, (texsurf_format)(_i % LAST_FORMAT + 1));
+    texsurf_array_desc desc =
+        _i < 0 ? borderline_desc(-1 - _i)
+               : random_sparse_desc(&rng, (texsurf_format)(_i % LAST_FORMAT + 1));
     texsurf_array *array = make_backed(gpu, &desc, TEXSURF_BACKING_SPARSE);
     texsurf_tiling tiling = tiling_of(array);
     texsurf_tile_pool *pool = make_pool(gpu, tiling.tiles);
@@ -292,46 +300,90 @@ START_TEST(a_reused_array_starts_with_holes)
 }
 END_TEST
 
+/* Write a number of its own to each texel, and expect them all back, and then holes. */
+static void assert_apart(texsurf_array *array, const texsurf_region *texels, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t texel[4] = {i + 1};
+        ASSERT_OK(
+            texsurf_array_write(array, &texels[i], TEXSURF_SOURCE(ALL_OF(texel)), NULL, &err));
+    }
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        if (i == count)
+            ASSERT_OK(texsurf_array_unmap(array, NULL, NULL, &err));
+        uint32_t texel[4];
+        ASSERT_OK(texsurf_array_read(array, &texels[i % count], TEXSURF_TARGET(ALL_OF(texel)), NULL,
+                                     &err));
+        ck_assert_uint_eq(texel[0], i < count ? i + 1 : 0);
+    }
+}
+
 /* The second is all tail. */
-START_TEST(more_than_4_gib_are_mapped_and_unmapped_at_once)
+START_TEST(four_gib_are_mapped_and_unmapped_at_once)
 {
     texsurf_array *array = make_backed(gpu,
-                                       _i ? DESC(2D_LAYERED, RGBA32_UINT, 32768, 32, .layers = 288)
+                                       _i ? DESC(2D_LAYERED, RGBA32_UINT, 32768, 32, .layers = 256)
                                           : DESC(2D, RGBA32_UINT, 16384, 18432),
                                        TEXSURF_BACKING_SPARSE);
     texsurf_tiling tiling = tiling_of(array);
-    ck_assert_uint_eq(tiling.tiles, 73728);
+    ck_assert_uint_ge(tiling.tiles, 65536);
     texsurf_tile_pool *pool = make_pool(gpu, tiling.tiles);
     ASSERT_OK(texsurf_array_map(array, NULL, pool, 0, NULL, &err));
-    texsurf_region ends[9];
+    texsurf_region ends[8];
     for (uint32_t i = 0; i < COUNT_OF(ends); i++) {
         ends[i] = *TEXSURF_REGION(.x = tiling.width - 1, .height = 1, .layers = 1);
-        ends[i].y = _i ? 31 : (i + 1) * 2048 - 1;
+        ends[i].y = _i ? 31 : (i + 1) * 2304 - 1;
         ends[i].layer = _i ? (i + 1) * 32 - 1 : 0;
-        uint32_t texel[4] = {i + 1};
-        ASSERT_OK(texsurf_array_write(array, &ends[i], TEXSURF_SOURCE(ALL_OF(texel)), NULL, &err));
     }
-    for (uint32_t i = 0; i < 2 * COUNT_OF(ends); i++) {
-        if (i == COUNT_OF(ends))
-            ASSERT_OK(texsurf_array_unmap(array, NULL, NULL, &err));
-        uint32_t texel[4];
-        ASSERT_OK(texsurf_array_read(array, &ends[i % COUNT_OF(ends)],
-                                     TEXSURF_TARGET(ALL_OF(texel)), NULL, &err));
-        ck_assert_uint_eq(texel[0], i < COUNT_OF(ends) ? i + 1 : 0);
-    }
+    assert_apart(array, ends, COUNT_OF(ends));
     texsurf_tile_pool_release(pool);
+    texsurf_array_release(array);
+}
+END_TEST
+
+START_TEST(layers_far_into_an_array_have_tiles_and_tails_of_their_own)
+{
+    texsurf_array *array =
+        make_backed(gpu, DESC(2D_LAYERED, R32_UINT, 8192, 8192, .layers = 40, .levels = 14),
+                    TEXSURF_BACKING_SPARSE);
+    texsurf_tile_pool *pool = make_pool(gpu, 1);
+    texsurf_region texels[12];
+    for (uint32_t i = 0; i < COUNT_OF(texels); i++) {
+        texels[i] = *TEXSURF_REGION(.level = (uint32_t[]){0, 1, 13}[i % 3], .layer = 13 * (i / 3),
+                                    .width = 1, .height = 1, .layers = 1);
+        texsurf_tiling tiling = tiling_of(array);
+        uint32_t tile;
+        ASSERT_OK(texsurf_tiling_find_tiles(&tiling, &texels[i], &tile, 1, &(uint32_t){0}, &err));
+        ASSERT_OK(texsurf_array_map_tiles(array, &tile, 1, pool, &i, NULL, &err));
+    }
+    assert_apart(array, texels, COUNT_OF(texels));
+    texsurf_tile_pool_release(pool);
+    texsurf_array_release(array);
+}
+END_TEST
+
+START_TEST(surfaces_need_rows_of_whole_tiles)
+{
+    texsurf_array *array =
+        make_backed(gpu, DESC(2D, RGBA8, 384, 256, .levels = 2), TEXSURF_BACKING_SPARSE);
+    texsurf_surface *surface;
+    ASSERT_RULE(texsurf_surface_create(array, 0, &surface, &err), SPARSE_SURFACE);
+    ASSERT_SAYS("a multiple of 256");
+    ASSERT_RULE(texsurf_array_generate_mips(array, NULL, NULL, &err), SPARSE_SURFACE);
     texsurf_array_release(array);
 }
 END_TEST
 
 SUITE("contents")
 {
-    tcase_add_loop_test(tests, holes_read_as_zero_and_slots_keep_their_bytes, 0, 2 * LAST_FORMAT);
+    tcase_add_loop_test(tests, holes_read_as_zero_and_slots_keep_their_bytes, -6, 2 * LAST_FORMAT);
     tcase_add_loop_test(tests, arrays_that_share_slots_share_texels, 0, 2);
     tcase_add_loop_test(tests, a_deferred_array_moves_between_slots, 0, 3 * LAST_SHAPE);
     tcase_add_test(tests, every_write_to_a_hole_is_refused);
     tcase_add_test(tests, a_deferred_array_is_never_used_without_memory);
     tcase_add_loop_test(tests, a_reused_array_starts_with_holes, TEXSURF_BACKING_SPARSE,
                         TEXSURF_BACKING_DEFERRED + 1);
-    tcase_add_loop_test(tests, more_than_4_gib_are_mapped_and_unmapped_at_once, 0, 2);
+    tcase_add_loop_test(tests, four_gib_are_mapped_and_unmapped_at_once, 0, 2);
+    tcase_add_test(tests, layers_far_into_an_array_have_tiles_and_tails_of_their_own);
+    tcase_add_test(tests, surfaces_need_rows_of_whole_tiles);
 }

@@ -176,14 +176,6 @@ START_TEST(a_kernel_gets_what_it_asks_for)
 END_TEST
 #endif
 
-static void assert_alike(const holed *made)
-{
-    texsurf_image *found;
-    ASSERT_OK(texsurf_image_create_from_array(made->array, NULL, &found, &err));
-    ck_assert(same_texels(found, made->image));
-    texsurf_image_release(found);
-}
-
 START_TEST(tiles_are_written_from_a_stack)
 {
     rng rng = {(uint64_t)_i};
@@ -214,24 +206,65 @@ START_TEST(tiles_are_written_from_a_stack)
                            .stride_z = TEXSURF_TILE_BYTES / made.tiling.tile_depth),
             &err));
     }
-    assert_alike(&made);
+    assert_holds(made.array, made.image);
     texsurf_buffer_release(stack);
     release_holed(&made);
     free(tiles);
 }
 END_TEST
 
-START_TEST(mips_and_clears_reach_the_tail)
+/* Widths of whole tiles, less up to 63 bytes, which is as ragged as surfaces allow. */
+START_TEST(mips_reach_the_tail)
 {
     rng rng = {(uint64_t)_i};
-    holed made = make_filled(&rng, random_sparse_desc(&rng, TEXSURF_FORMAT_RGBA8));
-    const texsurf_region *part = TEXSURF_REGION(.x = made.desc.width / 3);
-    const double colour[4] = {0.2, 0.4, 0.6, 1};
-    ASSERT_OK(texsurf_array_clear(made.array, part, colour, NULL, &err));
-    ASSERT_OK(texsurf_image_clear(made.image, part, colour, &err));
+    const texsurf_array_desc *descs[] = {
+        DESC(2D, RGBA8, 512, 300, .levels = 10),
+        DESC(2D, RGBA8, 497, 515, .levels = 10),
+        DESC(2D_LAYERED, R8, 450, 513, .layers = 3, .levels = 10),
+        DESC(2D_LAYERED, RGBA16, 300, 50, .layers = 2, .levels = 9),
+        DESC(3D, RGBA8, 113, 70, 40, .levels = 7),
+        DESC(3D, R8, 130, 70, 65, .levels = 8),
+    };
+    holed made = make_filled(&rng, *descs[_i]);
     ASSERT_OK(texsurf_array_generate_mips(made.array, NULL, NULL, &err));
     ASSERT_OK(texsurf_image_generate_mips(made.image, NULL, &err));
-    assert_alike(&made);
+    assert_holds(made.array, made.image);
+    release_holed(&made);
+}
+END_TEST
+
+/* Most of these arrays have no surfaces, so the work takes other ways. */
+START_TEST(work_on_the_device_reaches_every_level)
+{
+    rng rng = {(uint64_t)_i};
+    static const texsurf_format formats[] = {TEXSURF_FORMAT_RGBA8, TEXSURF_FORMAT_R8,
+                                             TEXSURF_FORMAT_RGBA32F};
+    holed made = make_filled(&rng, random_sparse_desc(&rng, formats[_i % 3]));
+    texsurf_image *other = random_image(&rng, &made.desc);
+    texsurf_array *dense;
+    ASSERT_OK(texsurf_array_create_from_image(gpu, other, NULL, &dense, &err));
+    const double colour[4] = {0.2, 0.4, 0.6, 1};
+    for (uint32_t level = 0; level < made.desc.levels; level++) {
+        const texsurf_region *half =
+            TEXSURF_REGION(.level = level, .y = level_of(other, level).height / 2);
+        const texsurf_region *part =
+            TEXSURF_REGION(.level = level, .x = level_of(other, level).width / 3);
+        ASSERT_OK(texsurf_array_clear(made.array, part, colour, NULL, &err));
+        ASSERT_OK(texsurf_image_clear(made.image, part, colour, &err));
+        ASSERT_OK(texsurf_array_copy(made.array, half, dense, half, NULL, &err));
+        ASSERT_OK(texsurf_image_copy(made.image, half, other, half, &err));
+        ASSERT_OK(texsurf_array_copy(dense, part, made.array, part, NULL, &err));
+        ASSERT_OK(texsurf_image_copy(other, part, made.image, part, &err));
+    }
+    assert_holds(made.array, made.image);
+    assert_holds(dense, other);
+
+    ASSERT_OK(texsurf_array_resample(dense, NULL, made.array, NULL, NULL, NULL, &err));
+    ASSERT_OK(texsurf_array_clear(made.array, NULL, NULL, NULL, &err));
+    ASSERT_OK(texsurf_array_resample(made.array, NULL, dense, NULL, NULL, NULL, &err));
+    assert_holds(made.array, made.image);
+    texsurf_array_release(dense);
+    texsurf_image_release(other);
     release_holed(&made);
 }
 END_TEST
@@ -243,5 +276,6 @@ SUITE("kernels")
     tcase_add_loop_test(tests, a_kernel_gets_what_it_asks_for, 0, 3);
 #endif
     tcase_add_loop_test(tests, tiles_are_written_from_a_stack, 0, LAST_FORMAT);
-    tcase_add_loop_test(tests, mips_and_clears_reach_the_tail, 0, 6);
+    tcase_add_loop_test(tests, mips_reach_the_tail, 0, 6);
+    tcase_add_loop_test(tests, work_on_the_device_reaches_every_level, 0, 18);
 }

@@ -8,7 +8,7 @@
 #define COUNTED(...) LIST(__VA_ARGS__), COUNT_OF(LIST(__VA_ARGS__))
 
 /* 8x3 tiles, of which the edges cut the last, and 4x2 more in level 1. Then comes the tail. */
-#define PLANE DESC(2D, R32F, 1000, 300, .levels = 3)
+#define PLANE DESC(2D, R32F, 1010, 300, .levels = 3)
 
 static texsurf_array *array;
 static texsurf_tile_pool *pool;
@@ -44,7 +44,7 @@ START_TEST(neighbours_are_merged_into_rows)
     ck_assert_uint_eq(sent->mappings, 5);
     assert_entry(0, LIST(0, 128, 0, 256, 128, 1));
     assert_entry(1, LIST(0, 384, 0, 128, 128, 9));
-    assert_entry(2, LIST(0, 768, 0, 232, 128, 10));
+    assert_entry(2, LIST(0, 768, 0, 242, 128, 10));
     assert_entry(3, LIST(0, 0, 128, 128, 128, 12));
     assert_entry(4, LIST(1, 0, 0, 128, 128, 0));
 
@@ -52,7 +52,7 @@ START_TEST(neighbours_are_merged_into_rows)
     ASSERT_OK(texsurf_array_unmap(array, TEXSURF_REGION(0), stream, &err));
     ASSERT_OK(texsurf_array_unmap(array, TEXSURF_REGION(0), stream, &err));
     ck_assert_uint_eq(sent->mappings, 2);
-    assert_entry(0, LIST(0, 128, 0, 872, 128, 0));
+    assert_entry(0, LIST(0, 128, 0, 882, 128, 0));
     assert_entry(1, LIST(0, 0, 128, 128, 128, 0));
 }
 END_TEST
@@ -103,7 +103,7 @@ START_TEST(whole_tiles_take_a_launch_for_each_level)
     surface_on(job->surface, array, 1);
     ck_assert_mem_eq(job->tiles, LIST(512, 0, 0, 1), sizeof *job->tiles);
     ck_assert_uint_eq(sent->copy[0].from.address, stack + 2ULL * TEXSURF_TILE_BYTES);
-    ck_assert_uint_eq(sent->copy[0].extent[0], 104 * sizeof(float));
+    ck_assert_uint_eq(sent->copy[0].extent[0], 114 * sizeof(float));
 }
 END_TEST
 

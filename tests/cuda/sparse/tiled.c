@@ -37,6 +37,21 @@ uint32_t holes_in(texsurf_array *array, const texsurf_region *region)
     return holes;
 }
 
+void assert_holds(texsurf_array *array, const texsurf_image *expected)
+{
+    texsurf_image *found;
+    ASSERT_OK(texsurf_image_create_from_array(array, NULL, &found, &err));
+    texsurf_array_desc desc = desc_of(expected);
+    char name[128];
+    for (uint32_t level = 0; level < desc.levels; level++)
+        ck_assert_msg(memcmp(texel_at(found, level, 0, 0, 0), texel_at(expected, level, 0, 0, 0),
+                             level_of(expected, level).bytes) == 0,
+                      "level %u of %s differs; the tail starts at level %u", level,
+                      texsurf_array_desc_to_text(&desc, name, sizeof name),
+                      tiling_of(array).tail_level);
+    texsurf_image_release(found);
+}
+
 uint32_t first_tail_tile(const texsurf_tiling *tiling)
 {
     return tiling->tiles - tiling->tails * tiling->tail_tiles;
@@ -47,6 +62,8 @@ static uint32_t random_size(rng *rng, uint32_t tile, uint32_t most_tiles)
     uint32_t kind = random_between(rng, 0, 19);
     if (kind == 0)
         return random_between(rng, 1, tile - 1);
+    if (kind == 6)
+        return (tile << random_between(rng, 0, 1)) - random_between(rng, 1, 4);
     return kind < 6 ? tile * random_between(rng, 1, most_tiles)
                     : random_between(rng, tile, most_tiles * tile);
 }
@@ -70,6 +87,9 @@ texsurf_array_desc random_sparse_desc(rng *rng, texsurf_format format)
     desc.levels = random_between(rng, 0, 2) ? TEXSURF_LEVELS_ALL : 1;
     if (desc.shape == TEXSURF_SHAPE_2D && desc.levels == 1)
         desc.flags = TEXSURF_ARRAY_GATHER;
+    /* A few sizes of blocks can have no levels. */
+    if (texsurf_check_backing(NULL, &desc, TEXSURF_BACKING_SPARSE, NULL, NULL) != TEXSURF_OK)
+        desc.levels = 1;
     ASSERT_OK(texsurf_array_desc_resolve(&desc, &desc, sizeof desc, &err));
     return desc;
 }

@@ -18,6 +18,7 @@ texsurf_tile_pool *make_pool(texsurf_context *context, uint32_t tiles);
 texsurf_tiling tiling_of(const texsurf_array *array);
 texsurf_region region_of_tile(const texsurf_tiling *tiling, uint32_t tile);
 uint32_t holes_in(texsurf_array *array, const texsurf_region *region);
+void assert_holds(texsurf_array *array, const texsurf_image *expected);
 
 uint32_t first_tail_tile(const texsurf_tiling *tiling);
 

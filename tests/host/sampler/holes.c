@@ -105,21 +105,22 @@ START_TEST(a_fetch_needs_the_tiles_that_are_found)
 }
 END_TEST
 
-/* As a GPU gave them, beside a hole from texel 128 on. */
+/* As a GPU gave them, beside a hole from texel 128 on. The last weight is rounded to nothing. */
 START_TEST(a_texel_without_weight_may_be_a_hole)
 {
     texsurf_image *image = random_image(&(rng){1}, DESC(2D, R32F, 256, 128));
-    float rows[] = {127.5F + 1.0F / 1024, 9, 127.5F + 1.0F / 256, 9, 257, 9};
+    float rows[] = {127.5F + 1.0F / 1024, 9, 127.5F + 1.0F / 256, 9, 257, 9, 127.5F + 3.0F / 256,
+                    128.5F - 1.0F / 256};
     fetches asked = {
         *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .address = TEXSURF_ADDRESS_BORDER),
         *TEXSURF_VIEW(0),
-        *TEXSURF_BATCH(.count = 3, .report_residency = 1, .tile_count = 2,
+        *TEXSURF_BATCH(.count = 4, .report_residency = 1, .tile_count = 2,
                        .resident = (uint8_t[]){1, 0}),
         .columns = 2,
         .results = 2,
         .rows = rows};
     uint32_t *told = predict(image, &asked);
-    ck_assert(told[1] == 1 && told[3] == 0 && told[5] == 1);
+    ck_assert(told[1] == 1 && told[3] == 0 && told[5] == 1 && told[7] == 1);
     free(told);
     texsurf_image_release(image);
 }

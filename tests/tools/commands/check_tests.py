@@ -49,9 +49,10 @@ class Check(CommandTest):
     def test_a_backing_adds_its_rules(self):
         chain = "--shape 2d --size 16384x16384 --format rgba32f"
         self.broken(f"{chain} --sparse")
-        self.broken(f"{chain} --sparse --levels 2", "backing-chain")
-        self.broken(f"{chain} --deferred --levels 2", "backing-chain")
+        self.broken(f"{chain} --sparse --levels 2", "backing-layout")
+        self.broken(f"{chain} --deferred --levels 2", "backing-layout")
         self.broken("--shape cube --size 64 --format r8 --deferred")
+        self.broken("--shape 2d --size 300x256 --format r8 --sparse --surface", "sparse-surface")
         rules = "sparse-shape", "size-limit", "address-normalized"
         said = self.broken("--shape 1d --size 999999 --format r8 --sparse --address wrap", *rules)
         self.assertEqual(said.count("[size-limit]"), 1)

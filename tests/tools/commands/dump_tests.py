@@ -54,7 +54,7 @@ class Dump(CommandTest):
         (sparse,) = self.objects(f"{line} --sparse")
         expected = {"tiles": 27, "tile": [128, 128, 1], "tail_level": 2, "tail_tiles": 1}
         self.assertEqual(sparse["tiling"], {"backing": "sparse", "tails": 3, **expected})
-        self.assertEqual((sparse["driver"]["Flags"], sparse["flags"][0]), (0x41, "surface"))
+        self.assertEqual((sparse["driver"]["Flags"], sparse["flags"][0]), (0x41, "mipmapped"))
         self.assertIn("1 tile for each layer, from level 2 on", self.text(f"{line} --sparse"))
         (deferred,) = self.objects(f"{line} --deferred")
         self.assertEqual((deferred["driver"]["Flags"], deferred["tiling"]["tails"]), (0x83, 1))
