@@ -55,6 +55,7 @@ EXTRA_DIST += \
 	docs/reference.dox \
 	docs/resampling.md \
 	docs/sampling.md \
+	docs/sparse.md \
 	docs/troubleshooting.md \
 	docs/tutorial.md \
 	docs/video.md \

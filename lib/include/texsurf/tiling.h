@@ -49,7 +49,7 @@ TEXSURF_API const char *texsurf_backing_get_name(texsurf_backing backing);
  * Check a descriptor as texsurf_array_create_backed() does, in the manner of check.h.
  *
  * @return ::TEXSURF_OK; a failure of texsurf_check_array(); `backing-device`; `sparse-shape`; or
- *         `backing-chain` for a level that starts 4 GiB or more into its layer
+ *         `backing-layout` for an array whose tiles the driver would misplace
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_check_backing(const texsurf_profile *profile,
