@@ -19,6 +19,7 @@ enum {
     FEW_BLOCKS_THREADS = 384,
     WAVE_BLOCKS = 512,
     WAVE_TILE_BYTES = 128 << 10,
+    STREAMING_BYTES = 24 << 20,
     LEAST_THREADS = 32,
     LEAST_TILE_BYTES = 8192,
     SINGLE_TILE_BYTES = 16384, /* A level of up to this many is not cut. */
@@ -253,13 +254,17 @@ static uint64_t cost_of(const chain *chain, const tiling *tiles, unsigned last, 
                        : LAUNCH_NS + slices * left / LATER_BYTES_PER_NS);
 }
 
-/* Tiles that are halved twice on the way in take so little room that all may run at once. */
 static unsigned most_tile_bytes(const chain *chain, unsigned top, unsigned slices)
 {
-    bool one_wave = chain->axes == 2 && slices == 1 && chain->halvings == 2 &&
-                    !is_odd(chain, top) &&
-                    level_bytes(chain, top) <= (uint64_t)WAVE_BLOCKS * WAVE_TILE_BYTES;
-    return one_wave ? WAVE_TILE_BYTES : workload_of(chain, is_odd(chain, top))->tile_bytes;
+    bool even_plane = chain->axes == 2 && slices == 1 && !is_odd(chain, top);
+    uint64_t bytes = level_bytes(chain, top);
+    /* A kernel that weighs has more registers, so only small blocks keep enough loads under way. */
+    if (even_plane && chain->weighs && chain->texel_bytes >= 4 && bytes >= STREAMING_BYTES)
+        return LEAST_TILE_BYTES;
+    /* Tiles that are halved twice on the way in take so little room that all may run at once. */
+    if (even_plane && chain->halvings == 2 && bytes <= (uint64_t)WAVE_BLOCKS * WAVE_TILE_BYTES)
+        return WAVE_TILE_BYTES;
+    return workload_of(chain, is_odd(chain, top))->tile_bytes;
 }
 
 static tiling choose_tiling(const chain *chain, unsigned top, unsigned last, unsigned slices)
