@@ -40,9 +40,10 @@ typedef struct txs_blend_job {
     txs_blend_map map;
     float term_scale[4]; /* As the border, these repeat to fill four values. */
     float tie_lift;
-    int first[3];   /* The grid's first texel. */
-    int tile_width; /* For scaling, like the next. */
-    int run_end;    /* The columns before this can be loaded as runs. */
+    int first[3];          /* The grid's first texel. */
+    int tile_width;        /* For scaling, like the next two. */
+    unsigned most_entries; /* Of a block's list of rows in one slice: a multiple of four. */
+    int run_end;           /* The columns before this can be loaded as runs. */
 } txs_blend_job;
 
 /* To count or keep coverage, the source and the target are the same level. */

@@ -1,5 +1,5 @@
 /*
- * The skeleton that scales by the area or the Lanczos filter. A block makes part of four rows of
+ * The skeletons that scale by the area or the Lanczos filter. A block makes part of four rows of
  * the target. It first sums down the source's rows and slices, where each thread has a run of
  * neighbouring columns and reads it in one access, and then sums across in shared memory.
  */
@@ -14,9 +14,13 @@ constexpr int most_values = 8 * TXS_BLEND_THREADS;
 struct workspace {
     /* For each channel of each column, its sums for the four rows. See padded(). */
     float4 columns[most_values + most_values / 8];
-    /* For each warp, the next rows of the source: their weights, and their y and z. */
+    /* The list of the next rows of the source: their weights, and their y and z. */
     float4 weights[TXS_BLEND_THREADS];
     int2 places[TXS_BLEND_THREADS];
+    float4 border_weights[TXS_BLEND_THREADS]; /* A row in the border has these instead. */
+    /* Between rounds, the sums of a window that is wider than `columns`. */
+    float4 kept_sums[4];
+    float kept_total;
 };
 
 /* A gap after every eight keeps runs, and strides that are powers of two, in different banks. */
@@ -42,10 +46,9 @@ __device__ int run_texels()
 }
 
 /* A texel without weight takes no part, which matters only if it may not be finite. */
-__device__ float4 add_weighted(float4 sum, float weight, float4 value)
+__device__ bool counts(float weight)
 {
-    bool floats = chosen<TXS_RESAMPLE_SOURCE_TYPE>() <= TXS_TYPE_HALF;
-    return floats && weight == 0 ? sum : add_tap<4>(sum, weight, value);
+    return chosen<TXS_RESAMPLE_SOURCE_TYPE>() > TXS_TYPE_HALF || weight != 0;
 }
 
 __device__ float &part(float4 &vector, int index)
@@ -54,13 +57,13 @@ __device__ float &part(float4 &vector, int index)
 }
 
 /* Sums down the rows, for one texel or one run. Four values at a time count as one texel. */
-template <int Quads> struct column_sums {
+template <unsigned Filter, int Quads> struct column_sums {
     float4 sums[Quads][rows] = {};
-    float total[rows] = {};
-    float outside[rows] = {}; /* The weight of the rows in the border. */
+    float inside[rows] = {};
+    float4 outside = {}; /* The weight of the rows in the border. */
 
     /* Lanczos windows overlap. Those of the area filter hardly do, so its rows take turns. */
-    __device__ void add(int turn, float4 weights, bool inside, uint4 bits)
+    __device__ void add(int turn, float4 weights, uint4 bits)
     {
         const bool narrow = chosen<TXS_RESAMPLE_LOAD_BYTES>() == 8;
         const uint4 quads[] = {bits, {narrow ? bits.y : bits.z, bits.w, 0, 0}};
@@ -68,18 +71,21 @@ template <int Quads> struct column_sums {
         for (int quad = 0; quad < Quads; quad++)
             values[quad] = blendable_terms<choice(TXS_BLEND_READS)>(quads[quad]);
         for (int row = 0; row < rows; row++) {
-            if (chosen<TXS_BLEND_FILTER>() == TXS_AREA && row != turn)
+            if (Filter == TXS_AREA && row != turn)
                 continue;
             float weight = part(weights, row);
-            total[row] += weight;
-            outside[row] += inside ? 0 : weight;
-            for (int quad = 0; quad < Quads; quad++)
-                sums[quad][row] = add_weighted(sums[quad][row], inside ? weight : 0, values[quad]);
+            inside[row] += weight;
+            if (counts(weight)) {
+                for (int quad = 0; quad < Quads; quad++)
+                    sums[quad][row] = add_tap<4>(sums[quad][row], weight, values[quad]);
+            }
         }
     }
 };
 
-struct scaler {
+template <unsigned Filter> struct scaler {
+    template <int Quads> using sums_of = column_sums<Filter, Quads>;
+
     const txs_blend_job &job;
     const txs_blend_mode mode;
     workspace &shared;
@@ -112,7 +118,7 @@ struct scaler {
     __device__ float weight(int axis, txs_split at, int texel) const
     {
         return axis < mode.axes
-                   ? txs_axis_weight(mode.filter, &job.map.window, axis, txs_offset_to(at, texel))
+                   ? txs_axis_weight(Filter, &job.map.window, axis, txs_offset_to(at, texel))
                    : texel == 0;
     }
 
@@ -133,123 +139,146 @@ struct scaler {
         return {min(a.x, b.x), max(a.y, b.y)};
     }
 
-    /* The list of rows that a block reads in each slice. */
-    __device__ int count_entries(int2 all) const
+    /* Describe one row of the source in the list. False if no window reaches it. */
+    __device__ bool list_row(unsigned entry, int z, float slice_weight) const
     {
-        if (mode.filter != TXS_AREA)
-            return all.y - all.x + 1;
-        int2 own = span(1, row_position(threadIdx.x % rows));
-        int most = own.y - own.x + 1;
-        for (int apart = 1; apart < rows; apart *= 2)
-            most = max(most, __shfl_xor_sync(~0U, most, apart));
-        return rows * most;
-    }
-
-    /* Each lane describes one row of the list. */
-    __device__ void list_rows(int first_entry, int2 all, int z, float slice_weight) const
-    {
-        const unsigned entry = first_entry + threadIdx.x % 32;
+        const txs_split at = row_position(Filter == TXS_AREA ? entry % rows : 0);
+        const int2 reached =
+            Filter == TXS_AREA ? span(1, at) : span_between(1, at, row_position(rows - 1));
+        const int y = reached.x + (Filter == TXS_AREA ? entry / rows : entry);
         float4 weights;
-        int y = all.x + entry;
-        if (mode.filter == TXS_AREA) {
-            txs_split at = row_position(entry % rows);
-            y = span(1, at).x + entry / rows;
-            weights.x = weights.y = weights.z = weights.w = weight(1, at, y);
-        } else {
-            for (int row = 0; row < rows; row++)
-                part(weights, row) = weight(1, row_position(row), y);
-        }
-        __syncwarp();
-        shared.weights[threadIdx.x] = scaled(slice_weight * gain(), weights);
-        shared.places[threadIdx.x] = {z == TXS_BEYOND ? z : address(1, y), max(z, 0)};
-        __syncwarp();
+        for (int row = 0; row < rows; row++)
+            part(weights, row) = Filter == TXS_AREA ? (row == entry % rows) * weight(1, at, y)
+                                                    : weight(1, row_position(row), y);
+        const int source_y = address(1, min(y, reached.y));
+        const bool outside = has_border() && min(source_y, z) == TXS_BEYOND;
+        const float share = y <= reached.y ? slice_weight * gain() : 0;
+        shared.weights[threadIdx.x] = scaled(outside ? 0 : share, weights);
+        shared.places[threadIdx.x] = outside ? int2{0, 0} : int2{source_y, z};
+        if (has_border())
+            shared.border_weights[threadIdx.x] = scaled(outside ? share : 0, weights);
+        return y <= reached.y;
     }
 
-    /* The whole warp takes part. Here x counts accesses of that choice's size. */
-    template <unsigned Bytes, int Quads> __device__ void sum_down(int x, column_sums<Quads> &sums)
+    /*
+     * Here x counts accesses of that choice's size. The list is valid up to a multiple of four, and
+     * the windows of the area filter differ by one row at most, so that takes in all of theirs.
+     */
+    template <unsigned Bytes, int Quads>
+    __device__ void add_listed(int x, int entries, sums_of<Quads> &sums) const
     {
-        constexpr int batch = Quads * rows; /* Loads that a thread has under way. */
-        const int2 all = span_between(1, row_position(0), row_position(rows - 1));
-        const int entries = count_entries(all), list = threadIdx.x & ~31U;
+#pragma unroll 1
+        for (int entry = 0; entry < entries; entry += Quads * rows) {
+            const int2 *places = &shared.places[entry];
+            uint4 bits[Quads][rows];
+            auto each_row = [&](auto use) {
+#pragma unroll
+                for (int group = 0; group < Quads; group++) {
+                    if (group > 0 && entry + group * rows >= entries)
+                        break;
+#pragma unroll
+                    for (int i = 0; i < rows; i++)
+                        use(group * rows + i, bits[group][i]);
+                }
+            };
+            each_row([&](int i, uint4 &loaded) {
+                loaded = read_source<Bytes>(job.source, {x, places[i].x, places[i].y});
+            });
+            each_row([&](int i, uint4 &loaded) {
+                sums.add(i % rows, shared.weights[entry + i], loaded);
+            });
+        }
+#pragma unroll 1
+        for (int entry = 0; has_border() && entry < (entries + rows - 1 & -rows); entry++)
+            sums.outside = add_tap<4>(sums.outside, 1, shared.border_weights[entry]);
+    }
+
+    /* The whole block takes part, to make the lists. */
+    template <unsigned Bytes, int Quads>
+    __device__ void sum_down(bool wanted, int x, sums_of<Quads> &sums) const
+    {
         const txs_split depth = position(2, slice);
         const int2 slices = span(2, depth);
         const int layer = mode.layered ? job.map.first_layer + slice : 0;
+        int z = slices.x;
+        unsigned entry = threadIdx.x;
 #pragma unroll 1
-        for (int z = slices.x; z <= slices.y; z++) {
-#pragma unroll 1
-            for (int entry = 0; entry < entries; entry += batch) {
-                if (entry % 32 == 0)
-                    list_rows(entry, all, address(2, z) + layer, weight(2, depth, z));
-                const int2 *places = &shared.places[list + entry % 32];
-                uint4 bits[batch] = {};
-#pragma unroll
-                for (int i = 0; i < batch; i++) {
-                    int y = has_border() ? max(places[i].x, 0) : places[i].x;
-                    if (entry + i < entries)
-                        bits[i] = read_source<Bytes>(job.source, {x, y, places[i].y});
-                }
-#pragma unroll
-                for (int i = 0; i < batch; i++) {
-                    if (i < rows || entry + rows < entries)
-                        sums.add(i % rows, shared.weights[list + entry % 32 + i],
-                                 !has_border() || places[i].x != TXS_BEYOND, bits[i]);
-                }
+        for (;;) {
+            bool listed = entry < job.most_entries &&
+                          list_row(entry, address(2, z) + layer, weight(2, depth, z));
+            const int entries = __syncthreads_count(listed);
+            if (wanted)
+                add_listed<Bytes>(x, entries, sums);
+            entry += TXS_BLEND_THREADS;
+            if (entry - threadIdx.x >= job.most_entries) {
+                if (mode.axes < 3 || ++z > slices.y)
+                    return;
+                entry = threadIdx.x;
             }
+            __syncthreads();
         }
     }
 
-    /* Leave the means of so many values in shared memory. */
-    template <int Quads> __device__ void keep(column_sums<Quads> &sums, int first, int count)
+    /* Leave the means of so many values in shared memory. No gap lies among them. */
+    template <int Quads> __device__ void keep(sums_of<Quads> &sums, int first, int count) const
     {
-        float inverse[rows];
-        for (int row = 0; row < rows; row++)
-            inverse[row] = __fdividef(gain(), sums.total[row]);
+        float inverse[rows], outside[rows];
+        for (int row = 0; row < rows; row++) {
+            float total = sums.inside[row] + (has_border() ? part(sums.outside, row) : 0);
+            inverse[row] = gain() * reciprocal(total);
+            outside[row] = has_border() ? part(sums.outside, row) / total : 0;
+        }
         for (int value = 0; value < 4 * Quads; value++) {
             float4 means;
             for (int row = 0; row < rows; row++) {
                 float sum = part(sums.sums[value / 4][row], value % 4);
                 float mean = sum * (inverse[row] * (gain() == 1 ? 1 : job.term_scale[value % 4]));
-                if (has_border() && sums.outside[row] != 0)
-                    mean += sums.outside[row] / sums.total[row] * job.map.border[value % 4];
+                if (outside[row] != 0)
+                    mean += outside[row] * job.map.border[value % 4];
                 part(means, row) = mean;
             }
             if (value < count)
-                shared.columns[padded(first + value)] = means;
+                shared.columns[padded(first) + value] = means;
         }
     }
 
-    __device__ void sum_runs(int base, int last)
+    __device__ void sum_runs(int base, int last) const
     {
         const int x = base + threadIdx.x * run_texels();
         const bool wanted = x >= 0 && x <= last && x < job.run_end;
-        if (!__any_sync(~0U, wanted))
-            return;
-        column_sums<2> sums;
-        sum_down<TXS_RESAMPLE_LOAD_BYTES>(wanted ? x >> run_log() : 0, sums);
+        sums_of<2> sums;
+        sum_down<TXS_RESAMPLE_LOAD_BYTES>(wanted, x >> run_log(), sums);
         if (wanted)
             keep(sums, threadIdx.x * run_texels() * channels(), run_texels() * channels());
     }
 
-    /* The columns that no run holds: those beyond the edges, and what is left at a row's end. */
-    __device__ void sum_rims(int base, int last)
+    /*
+     * The columns that no run holds: those beyond the edges, and what is left at a row's end. Most
+     * repeat a column that is summed already.
+     */
+    __device__ void sum_rims(int base, int last) const
     {
         const int before = max(min(last + 1, 0) - base, 0), resume = max(base, job.run_end);
         const int count = before + max(last + 1 - resume, 0);
 #pragma unroll 1
-        for (int index = threadIdx.x; index - int(threadIdx.x % 32) < count;
-             index += TXS_BLEND_THREADS) {
+        for (int done = 0; done < count; done += TXS_BLEND_THREADS) {
+            const int index = done + threadIdx.x;
             const int column = index < before ? base + index : resume + index - before;
             const int x = address(0, column), first = (column - base) * channels();
-            column_sums<1> sums;
-            sum_down<TXS_RESAMPLE_SOURCE_BYTES>(max(x, 0), sums);
-            if (index < count)
+            const bool is_border = mode.address[0] == TXS_BORDER && x == TXS_BEYOND;
+            const bool repeats = x >= base && x <= last && x < job.run_end;
+            const bool wanted = index < count && !is_border && !repeats;
+            sums_of<1> sums;
+            if (__syncthreads_or(wanted))
+                sum_down<TXS_RESAMPLE_SOURCE_BYTES>(wanted, x, sums);
+            if (wanted)
                 keep(sums, first, channels());
-            if (index >= count || mode.address[0] != TXS_BORDER || x != TXS_BEYOND)
-                continue;
-            for (int channel = 0; channel < 4; channel++) {
-                float border = job.map.border[channel];
-                if (channel < channels())
-                    shared.columns[padded(first + channel)] = {border, border, border, border};
+#pragma unroll 1
+            for (int i = 0; i < channels() && index < count && !wanted; i++) {
+                const float border = job.map.border[i];
+                shared.columns[padded(first + i)] =
+                    is_border ? float4{border, border, border, border}
+                              : shared.columns[padded((x - base) * channels() + i)];
             }
         }
     }
@@ -259,16 +288,27 @@ struct scaler {
     {
         const txs_split at = position(0, x);
         const int2 own = span(0, at);
-#pragma unroll 1
+#pragma unroll(Filter == TXS_AREA ? 1 : 2)
         for (int column = max(own.x, base); column <= min(own.y, last); column++) {
             const float share = weight(0, at, column);
             const float4 *values = &shared.columns[padded((column - base) * channels())];
             total += share;
             for (int channel = 0; channel < 4; channel++) {
-                if (channel < channels())
-                    sums[channel] = add_weighted(sums[channel], share, values[channel]);
+                if (channel < channels() && counts(share))
+                    sums[channel] = add_tap<4>(sums[channel], share, values[channel]);
             }
         }
+    }
+
+    /* A window that takes several rounds has a block to itself. */
+    __device__ void carry_over(bool is_first, float4 sums[4], float &total) const
+    {
+        for (int channel = 0; channel < 4; channel++) {
+            if (!is_first)
+                sums[channel] = add_tap<4>(sums[channel], 1, shared.kept_sums[channel]);
+            shared.kept_sums[channel] = sums[channel];
+        }
+        shared.kept_total = total += is_first ? 0 : shared.kept_total;
     }
 
     __device__ void write(int x, float4 sums[4], float total) const
@@ -284,26 +324,17 @@ struct scaler {
     }
 };
 
-} // namespace
-
-/* A window that is wider than shared memory takes several rounds, and then has a block to itself.
- */
-extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, 6)
-    blend_scaled(const txs_blend_job job)
+template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
 {
     __shared__ workspace shared;
-    scaler block = {job, chosen_mode(), shared, job.first[1] + int(blockIdx.y) * rows,
-                    job.first[2] + int(blockIdx.z)};
+    const scaler<Filter> block = {job, chosen_mode(), shared, job.first[1] + int(blockIdx.y) * rows,
+                                  job.first[2] + int(blockIdx.z)};
     const int left = blockIdx.x * job.tile_width;
     const int right = min(left + job.tile_width, job.map.count[0]) - 1;
     const int2 all = block.span_between(0, block.position(0, left), block.position(0, right));
     const int start = all.x & -run_texels(), room = TXS_BLEND_THREADS * run_texels();
-
-    /* Between rounds the sums rest here, and take no registers. */
-    __shared__ float4 kept_sums[4];
-    __shared__ float kept_total;
 #pragma unroll 1
-    for (int base = start; base <= all.y; base += room) {
+    for (int base = start;; base += room) {
         const int last = min(base + room - 1, all.y);
         block.sum_runs(base, last);
         block.sum_rims(base, last);
@@ -311,19 +342,27 @@ extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, 6)
 #pragma unroll 1
         for (int x = left + threadIdx.x; x <= right; x += TXS_BLEND_THREADS) {
             float4 sums[4] = {};
-            float total = base == start ? 0 : kept_total;
-            for (int channel = 0; channel < 4 && base != start; channel++)
-                sums[channel] = kept_sums[channel];
+            float total = 0;
             block.sum_across(x, base, last, sums, total);
-            if (last == all.y) {
+            if (all.y - start >= room)
+                block.carry_over(base == start, sums, total);
+            if (last == all.y)
                 block.write(x, sums, total);
-                continue;
-            }
-            kept_total = total;
-            for (int channel = 0; channel < 4; channel++)
-                kept_sums[channel] = sums[channel];
         }
-        if (last != all.y)
-            __syncthreads();
+        if (last == all.y)
+            return;
+        __syncthreads();
     }
 }
+
+} // namespace
+
+#define SKELETON(name, filter)                                                                     \
+    extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, 6)                             \
+        name(const txs_blend_job job)                                                              \
+    {                                                                                              \
+        scale<filter>(job);                                                                        \
+    }
+
+SKELETON(area_scaled, TXS_AREA)
+SKELETON(lanczos_scaled, TXS_LANCZOS)

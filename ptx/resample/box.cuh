@@ -13,9 +13,7 @@ namespace
 /* For a dividend of a few thousands at most. */
 __device__ int quotient(int dividend, int divisor)
 {
-    float reciprocal;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(float(divisor)));
-    return __float_as_int(__fmaf_rd(dividend + 0.5F, reciprocal, 0x1p23F)) & 0x7FFFFF;
+    return __float_as_int(__fmaf_rd(dividend + 0.5F, reciprocal(divisor), 0x1p23F)) & 0x7FFFFF;
 }
 
 template <int Taps> struct box {

@@ -15,7 +15,7 @@ enum {
     TXS_RESAMPLE_TARGET,
     TXS_RESAMPLE_TARGET_TYPE,
     TXS_RESAMPLE_TARGET_BYTES,
-    /* The prefilter has only those above. */
+    /* The prefilter shares only those above. */
     TXS_RESAMPLE_LOAD_BYTES,   /* Of one access, when a box of the source is staged. */
     TXS_RESAMPLE_STORE_BYTES,  /* Of one access, when a tile is written. */
     TXS_RESAMPLE_WALK,         /* The axis along which a thread's texels lie. */
@@ -153,6 +153,8 @@ TEXSURF_TEXEL_FN int txs_has_tiny_terms(unsigned type)
 }
 
 enum {
+    /* A choice: whether the axes after the first read the target, as other than the source. */
+    TXS_PREFILTER_READS_TARGET = TXS_RESAMPLE_TARGET_BYTES + 1,
     TXS_PREFILTER_THREADS = 256,
     TXS_PREFILTER_FLOATS = TXS_PREFILTER_THREADS * TXS_SPLINE_HORIZON, /* Of a tile. */
 };

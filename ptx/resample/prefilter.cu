@@ -62,6 +62,22 @@ struct lines {
         return inside;
     }
 
+    /* All axes share a kernel, since a second would double the time of the first call. */
+    __device__ bool reads_target() const
+    {
+        return chosen<TXS_PREFILTER_READS_TARGET>() && job.axis > 0;
+    }
+
+    __device__ uint4 read_element(int3 at) const
+    {
+        if (!reads_target())
+            return read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, at);
+        const txs_resample_operand &target = job.target;
+        return load<choice(TXS_RESAMPLE_TARGET), choice(TXS_RESAMPLE_TARGET_BYTES)>(
+            chosen<TXS_RESAMPLE_TARGET>() == TXS_ACCESS_MEMORY ? locate(target, at) : target.base,
+            at.x * chosen<TXS_RESAMPLE_TARGET_BYTES>(), at.y, at.z);
+    }
+
     template <class Along> __device__ void read(Along along) const
     {
         constexpr int batch = 4;
@@ -73,11 +89,12 @@ struct lines {
             for (int i = 0; i < batch; i++) {
                 int3 at;
                 if (find(first + i * threads, along, at))
-                    bits[i] = read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, at);
+                    bits[i] = read_element(at);
             }
 #pragma unroll
             for (int i = 0; i < batch; i++) {
-                float4 value = decode<SOURCE_FORMAT>(bits[i]);
+                float4 value = reads_target() ? decode<TARGET_FORMAT>(bits[i])
+                                              : decode<SOURCE_FORMAT>(bits[i]);
                 float *place = place_of(first + i * threads, 0);
 #pragma unroll
                 for (int channel = 0; channel < 4; channel++) {

@@ -80,6 +80,13 @@ template <unsigned Bytes> __device__ uint4 get_shared(unsigned address)
     return bits;
 }
 
+/* Within one step of the last bit, for a normal float. */
+__device__ float reciprocal(float value)
+{
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+}
+
 __device__ int whole_part(fixed position)
 {
     return int(position >> TXS_FIXED_BITS);

@@ -27,6 +27,19 @@ static uint32_t scaled_tile_width(const txs_blend_map *map, uint32_t run_texels)
     return (uint32_t)txs_divide_up(width, txs_divide_up(width, most));
 }
 
+/* The area filter lists the rows of each window apart, and Lanczos those of all four at once. */
+static uint32_t most_entries(const txs_resample_plan *plan, const txs_blend_map *map)
+{
+    if (plan->axes == 1)
+        return TXS_SCALE_ROWS;
+    double step = __builtin_fabs((double)map->matrix[1][1] * 0x1p-32);
+    double window = 2.0 * map->window.reach[1] + 2;
+    if (plan->filter == TEXSURF_FILTER_AREA)
+        return TXS_SCALE_ROWS * (uint32_t)window;
+    return (uint32_t)(window + (TXS_SCALE_ROWS - 1) * step + TXS_SCALE_ROWS) &
+           -(uint32_t)TXS_SCALE_ROWS;
+}
+
 static tile plan_scaling(const txs_resample_plan *plan, txs_blend_job *job, unsigned choices[])
 {
     /* A texture gives the texels of blocks as floats. */
@@ -41,6 +54,7 @@ static tile plan_scaling(const txs_resample_plan *plan, txs_blend_job *job, unsi
     choices[TXS_RESAMPLE_LOAD_BYTES] = in_runs ? bytes * run_texels : bytes;
     job->run_end = in_runs ? (int)(plan->size[0] / run_texels * run_texels) : 0;
     job->tile_width = (int)scaled_tile_width(&job->map, run_texels);
+    job->most_entries = most_entries(plan, &job->map);
     for (uint32_t i = 0; i < 4; i++)
         job->term_scale[i] = txs_term_scale(format, i % channels);
     return (tile){(uint32_t)job->tile_width, TXS_SCALE_ROWS};
@@ -81,7 +95,8 @@ texsurf_status txs_launch_blending(texsurf_context *context, const txs_resample_
     txs_blending blending;
     TXS_TRY(txs_plan_blending(plan, &blending, err));
     txs_blend_job job = {.map = blending.map, .tie_lift = blending.lifts_ties ? TXS_TIE_LIFT : 1};
-    txs_builtin_launch launch = {.kernel = blending.separable ? "blend_scaled" : "blend_windows",
+    const char *scaled = plan->filter == TEXSURF_FILTER_AREA ? "area_scaled" : "lanczos_scaled";
+    txs_builtin_launch launch = {.kernel = blending.separable ? scaled : "blend_windows",
                                  .block = {TXS_BLEND_THREADS, 1, 1}};
     unsigned *choices = launch.choices;
     TXS_TRY(txs_describe_source(plan, source, &job.source, choices, err));

@@ -2,6 +2,8 @@
 #include "cuda/ops/resample_kernel.h"
 #include "host/resample/resample.h"
 
+#include <string.h>
+
 enum {
     TILE_LOG = 12,
     SEGMENT_LOG = 4,
@@ -69,57 +71,80 @@ static void place_ends(txs_prefilter_job *job, texsurf_address mode)
     }
 }
 
-static texsurf_status filter_axis(texsurf_context *context, const txs_resample_plan *plan,
-                                  const txs_operand *source, const txs_operand *target,
-                                  unsigned axis, CUstream stream, texsurf_error *err)
+/* What the launches for all axes have in common. */
+typedef struct pass {
+    txs_prefilter_job job;
+    txs_builtin_launch launch;
+} pass;
+
+static texsurf_status describe_pass(const txs_resample_plan *plan, const txs_operand *source,
+                                    const txs_operand *target, pass *out, texsurf_error *err)
 {
     const uint32_t *count = plan->target.count;
-    txs_prefilter_job job = {.count = {(int)count[0], (int)count[1], (int)count[2]},
-                             .axis = axis,
-                             .channels = txs_format_of(plan->target.format)->channels,
-                             .length = (int)count[axis]};
-    txs_builtin_launch launch = {.kernel = "prefilter", .block = {TXS_PREFILTER_THREADS, 1, 1}};
-    unsigned *choices = launch.choices;
-    TXS_TRY(txs_describe_source(plan, source, &job.source, choices, err));
-    TXS_TRY(txs_describe_target(plan, target, &job.target, choices, err));
+    *out = (pass){.job = {.count = {(int)count[0], (int)count[1], (int)count[2]},
+                          .channels = txs_format_of(plan->target.format)->channels},
+                  .launch = {.kernel = "prefilter", .block = {TXS_PREFILTER_THREADS, 1, 1}}};
+    txs_prefilter_job *job = &out->job;
+    unsigned *choices = out->launch.choices;
+    TXS_TRY(txs_describe_source(plan, source, &job->source, choices, err));
+    TXS_TRY(txs_describe_target(plan, target, &job->target, choices, err));
     for (int channel = 0; channel < 4; channel++)
-        job.border[channel] = (float)plan->border[channel];
+        job->border[channel] = (float)plan->border[channel];
 
     /* To the kernel, a run of texels is one texel of more channels. */
-    unsigned run = texels_of_element(&job, choices);
+    unsigned run = texels_of_element(job, choices);
     choices[TXS_RESAMPLE_CHANNELS] *= run;
     choices[TXS_RESAMPLE_SOURCE_BYTES] *= run;
     choices[TXS_RESAMPLE_TARGET_BYTES] *= run;
-    job.target.stride[0] *= run;
-    job.count[0] /= (int)run;
+    job->target.stride[0] *= run;
+    job->count[0] /= (int)run;
+    return TEXSURF_OK;
+}
 
-    shape_tile(&job, choices[TXS_RESAMPLE_CHANNELS]);
-    place_ends(&job, plan->address[axis]);
+static texsurf_status filter_axis(texsurf_context *context, const txs_resample_plan *plan,
+                                  pass pass, unsigned axis, CUstream stream, texsurf_error *err)
+{
+    txs_prefilter_job *job = &pass.job;
+    job->axis = axis;
+    job->length = (int)plan->target.count[axis];
+    shape_tile(job, pass.launch.choices[TXS_RESAMPLE_CHANNELS]);
+    place_ends(job, plan->address[axis]);
     uint64_t blocks = 1;
     for (unsigned i = 0; i < 3; i++) {
         uint64_t tiles =
-            i == axis ? 1 : txs_divide_up((uint64_t)job.count[i], 1U << job.size_log[i]);
+            i == axis ? 1 : txs_divide_up((uint64_t)job->count[i], 1U << job->size_log[i]);
         blocks *= tiles;
         if (i < 2)
-            job.tiles[i] = (unsigned)tiles;
+            job->tiles[i] = (unsigned)tiles;
     }
-    launch.grid[0] = (unsigned)blocks;
-    launch.grid[1] = launch.grid[2] = 1;
-    return txs_builtin_run(context, &launch, &job, stream, err);
+    pass.launch.grid[0] = (unsigned)blocks;
+    pass.launch.grid[1] = pass.launch.grid[2] = 1;
+    return txs_builtin_run(context, &pass.launch, job, stream, err);
 }
 
 texsurf_status txs_launch_prefilter(texsurf_context *context, const txs_resample_plan *plan,
                                     const txs_operand *source, const txs_operand *target,
                                     CUstream stream, texsurf_error *err)
 {
+    txs_resample_plan in_place = *plan;
+    in_place.source_format = plan->target.format;
+    pass first, later;
+    TXS_TRY(describe_pass(&in_place, target, target, &later, err));
+    first = later;
     /* Texels that have a meaning are first made blendable, in the target. */
     if (plan->reads)
         TXS_TRY(txs_launch_blending(context, plan, source, NULL, target, stream, err));
     else
-        TXS_TRY(filter_axis(context, plan, source, target, 0, stream, err));
-    txs_resample_plan in_place = *plan;
-    in_place.source_format = plan->target.format;
-    for (unsigned axis = plan->reads ? 0 : 1; axis < plan->axes; axis++)
-        TXS_TRY(filter_axis(context, &in_place, target, target, axis, stream, err));
+        TXS_TRY(describe_pass(plan, source, target, &first, err));
+
+    /* One kernel serves all axes, unless the source would narrow its accesses. */
+    unsigned *choices = first.launch.choices;
+    if (plan->axes > 1 && first.job.count[0] == later.job.count[0] &&
+        memcmp(choices, later.launch.choices, sizeof later.launch.choices) != 0) {
+        choices[TXS_PREFILTER_READS_TARGET] = true;
+        later = first;
+    }
+    for (unsigned axis = 0; axis < plan->axes; axis++)
+        TXS_TRY(filter_axis(context, plan, axis ? later : first, axis, stream, err));
     return TEXSURF_OK;
 }

@@ -35,8 +35,9 @@ START_TEST(every_case_has_a_whole_kernel_and_tiles_that_fit)
     int values = info.block_edge > 1 || info.channel_bits == 32 ? 4 : 8, blends = 0;
     assert_whole(test.name);
     for (unsigned i = 0; i < sent->launches && i < DOUBLE_LOGGED; i++) {
-        blends += strstr(sent->launch[i].ptx, ".entry blend_") != NULL;
-        if (strstr(sent->launch[i].ptx, ".entry blend_scaled"))
+        bool scales = strstr(sent->launch[i].ptx, "_scaled(") != NULL;
+        blends += scales || strstr(sent->launch[i].ptx, ".entry blend_");
+        if (scales)
             assert_tiles_fit((const txs_blend_job *)sent->launch[i].job,
                              values / (int)info.channels, test.name);
     }
@@ -54,7 +55,9 @@ START_TEST(a_picture_is_shrunk_in_runs_of_eight_values)
         target, NULL, source,
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LANCZOS, .address_y = TEXSURF_ADDRESS_WRAP),
         TEXSURF_RESAMPLING(.matrix = quarter, .matrix_count = 6), stream, &err));
-    const txs_blend_job *job = JOB(txs_blend_job, 0, "blend_scaled");
+    const txs_blend_job *job = JOB(txs_blend_job, 0, "lanczos_scaled");
+    /* Four windows of 24 rows, four rows apart, reach 36. */
+    ck_assert_uint_eq(job->most_entries, 40);
     ck_assert_int_eq(job->run_end, 1000);
     ck_assert_int_eq(job->tile_width, 50);
     ck_assert_int_eq(job->map.matrix[1][3], 3LL << 31);

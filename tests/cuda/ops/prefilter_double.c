@@ -19,10 +19,11 @@ static int texel_beyond(int size, texsurf_address mode, int direction, int steps
 }
 
 /* An element is a run of texels that makes up to four floats. */
-#define ELEMENTS(access, type, bytes, floats)                                                      \
+#define ELEMENTS(access, type, bytes, floats, ...)                                                 \
     CHOICES([TXS_RESAMPLE_SOURCE] = (access), [TXS_RESAMPLE_SOURCE_TYPE] = TXS_TYPE_##type,        \
             [TXS_RESAMPLE_SOURCE_BYTES] = (bytes), [TXS_RESAMPLE_CHANNELS] = (floats),             \
-            [TXS_RESAMPLE_TARGET] = (access), [TXS_RESAMPLE_TARGET_BYTES] = 4 * (floats))
+            [TXS_RESAMPLE_TARGET] = (access), [TXS_RESAMPLE_TARGET_BYTES] = 4 * (floats),          \
+            __VA_ARGS__)
 
 /* The lines of these tests fit in a tile, which has a gap after each segment. */
 static void assert_pass(texsurf_address mode, int length, txs_prefilter_job *want)
@@ -85,10 +86,11 @@ START_TEST(the_first_pass_converts_and_layers_stay_apart)
                               .target.base = surface_on(first->target.base, target, 0),
                               .count = {30, 20, 9},
                               .channels = 4};
-    for (; want.axis < 2; want.axis++, want.source = want.target)
+    for (; want.axis < 2; want.axis++) {
         assert_pass(TEXSURF_ADDRESS_CLAMP, want.count[want.axis], &want);
-    assert_made_for(0, ELEMENTS(TXS_ACCESS_PLANE_LAYERS, UNORM8, 4, 4));
-    assert_made_for(1, ELEMENTS(TXS_ACCESS_PLANE_LAYERS, WORD, 16, 4));
+        assert_made_for(want.axis, ELEMENTS(TXS_ACCESS_PLANE_LAYERS, UNORM8, 4,
+                                            4, [TXS_PREFILTER_READS_TARGET] = true));
+    }
 }
 END_TEST
 
