@@ -102,6 +102,7 @@ static const char *const first_calls[] = {
     "resample/{r32f rgba8}/{2d:1920x1080 3d:128x128x128}/{nearest linear exact cubic},oblique",
     "resample/rgba8-srgb/3d:128x128x128/cubic,field,border,memory",
     "resample/rgba8/2d:1920x1080/{linear cubic},oblique,memory,direct",
+    "resample/{r32f rgba8}/2d:1920x1080/{area lanczos},shrink2",
     "prefilter/{r32f rgba8}/{2d:1920x1080 3d:128x128x128}/mirror",
     "copy/rgba8/2d:3840x2160/{write read across clear write,rgb read,planar}",
     NULL,
