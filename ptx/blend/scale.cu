@@ -9,6 +9,7 @@ namespace
 {
 
 constexpr int rows = TXS_SCALE_ROWS;
+constexpr int batch = 2 * rows; /* Loads that a thread has under way. */
 constexpr int most_values = 8 * TXS_BLEND_THREADS;
 
 struct workspace {
@@ -57,8 +58,8 @@ __device__ float &part(float4 &vector, int index)
 }
 
 /* Sums down the rows, for one texel or one run. Four values at a time count as one texel. */
-template <unsigned Filter, int Quads> struct column_sums {
-    float4 sums[Quads][rows] = {};
+template <unsigned Filter> struct column_sums {
+    float4 sums[2][rows] = {};
     float inside[rows] = {};
     float4 outside = {}; /* The weight of the rows in the border. */
 
@@ -67,8 +68,8 @@ template <unsigned Filter, int Quads> struct column_sums {
     {
         const bool narrow = chosen<TXS_RESAMPLE_LOAD_BYTES>() == 8;
         const uint4 quads[] = {bits, {narrow ? bits.y : bits.z, bits.w, 0, 0}};
-        float4 values[Quads];
-        for (int quad = 0; quad < Quads; quad++)
+        float4 values[2];
+        for (int quad = 0; quad < 2; quad++)
             values[quad] = blendable_terms<choice(TXS_BLEND_READS)>(quads[quad]);
         for (int row = 0; row < rows; row++) {
             if (Filter == TXS_AREA && row != turn)
@@ -76,7 +77,7 @@ template <unsigned Filter, int Quads> struct column_sums {
             float weight = part(weights, row);
             inside[row] += weight;
             if (counts(weight)) {
-                for (int quad = 0; quad < Quads; quad++)
+                for (int quad = 0; quad < 2; quad++)
                     sums[quad][row] = add_tap<4>(sums[quad][row], weight, values[quad]);
             }
         }
@@ -84,8 +85,6 @@ template <unsigned Filter, int Quads> struct column_sums {
 };
 
 template <unsigned Filter> struct scaler {
-    template <int Quads> using sums_of = column_sums<Filter, Quads>;
-
     const txs_blend_job &job;
     const txs_blend_mode mode;
     workspace &shared;
@@ -161,32 +160,34 @@ template <unsigned Filter> struct scaler {
     }
 
     /*
-     * Here x counts accesses of that choice's size. The list is valid up to a multiple of four, and
-     * the windows of the area filter differ by one row at most, so that takes in all of theirs.
+     * For a run, x counts runs. The list is valid up to a multiple of four, and the windows of the
+     * area filter differ by one row at most, so that takes in all of theirs.
      */
-    template <unsigned Bytes, int Quads>
-    __device__ void add_listed(int x, int entries, sums_of<Quads> &sums) const
+    __device__ void add_listed(bool is_run, int x, int entries, column_sums<Filter> &sums) const
     {
 #pragma unroll 1
-        for (int entry = 0; entry < entries; entry += Quads * rows) {
+        for (int entry = 0; entry < entries; entry += batch) {
             const int2 *places = &shared.places[entry];
-            uint4 bits[Quads][rows];
+            uint4 bits[batch];
             auto each_row = [&](auto use) {
 #pragma unroll
-                for (int group = 0; group < Quads; group++) {
-                    if (group > 0 && entry + group * rows >= entries)
+                for (int i = 0; i < batch; i++) {
+                    if (i == rows && entry + rows >= entries)
                         break;
-#pragma unroll
-                    for (int i = 0; i < rows; i++)
-                        use(group * rows + i, bits[group][i]);
+                    use(i);
                 }
             };
-            each_row([&](int i, uint4 &loaded) {
-                loaded = read_source<Bytes>(job.source, {x, places[i].x, places[i].y});
-            });
-            each_row([&](int i, uint4 &loaded) {
-                sums.add(i % rows, shared.weights[entry + i], loaded);
-            });
+            auto read = [&](auto bytes) {
+                each_row([&](int i) {
+                    bits[i] =
+                        read_source<TXS_VALUE(bytes)>(job.source, {x, places[i].x, places[i].y});
+                });
+            };
+            if (is_run)
+                read(constant<TXS_RESAMPLE_LOAD_BYTES>());
+            else
+                read(constant<TXS_RESAMPLE_SOURCE_BYTES>());
+            each_row([&](int i) { sums.add(i % rows, shared.weights[entry + i], bits[i]); });
         }
 #pragma unroll 1
         for (int entry = 0; has_border() && entry < (entries + rows - 1 & -rows); entry++)
@@ -194,8 +195,7 @@ template <unsigned Filter> struct scaler {
     }
 
     /* The whole block takes part, to make the lists. */
-    template <unsigned Bytes, int Quads>
-    __device__ void sum_down(bool wanted, int x, sums_of<Quads> &sums) const
+    __device__ void sum_down(bool wanted, bool is_run, int x, column_sums<Filter> &sums) const
     {
         const txs_split depth = position(2, slice);
         const int2 slices = span(2, depth);
@@ -208,7 +208,7 @@ template <unsigned Filter> struct scaler {
                           list_row(entry, address(2, z) + layer, weight(2, depth, z));
             const int entries = __syncthreads_count(listed);
             if (wanted)
-                add_listed<Bytes>(x, entries, sums);
+                add_listed(is_run, x, entries, sums);
             entry += TXS_BLEND_THREADS;
             if (entry - threadIdx.x >= job.most_entries) {
                 if (mode.axes < 3 || ++z > slices.y)
@@ -220,7 +220,7 @@ template <unsigned Filter> struct scaler {
     }
 
     /* Leave the means of so many values in shared memory. No gap lies among them. */
-    template <int Quads> __device__ void keep(sums_of<Quads> &sums, int first, int count) const
+    __device__ void keep(column_sums<Filter> &sums, int first, int count) const
     {
         float inverse[rows], outside[rows];
         for (int row = 0; row < rows; row++) {
@@ -228,7 +228,7 @@ template <unsigned Filter> struct scaler {
             inverse[row] = gain() * reciprocal(total);
             outside[row] = has_border() ? part(sums.outside, row) / total : 0;
         }
-        for (int value = 0; value < 4 * Quads; value++) {
+        for (int value = 0; value < 8; value++) {
             float4 means;
             for (int row = 0; row < rows; row++) {
                 float sum = part(sums.sums[value / 4][row], value % 4);
@@ -237,44 +237,38 @@ template <unsigned Filter> struct scaler {
                     mean += outside[row] * job.map.border[value % 4];
                 part(means, row) = mean;
             }
-            if (value < count)
+            if (value < run_texels() * channels() && value < count)
                 shared.columns[padded(first) + value] = means;
         }
     }
 
-    __device__ void sum_runs(int base, int last) const
-    {
-        const int x = base + threadIdx.x * run_texels();
-        const bool wanted = x >= 0 && x <= last && x < job.run_end;
-        sums_of<2> sums;
-        sum_down<TXS_RESAMPLE_LOAD_BYTES>(wanted, x >> run_log(), sums);
-        if (wanted)
-            keep(sums, threadIdx.x * run_texels() * channels(), run_texels() * channels());
-    }
-
     /*
-     * The columns that no run holds: those beyond the edges, and what is left at a row's end. Most
-     * repeat a column that is summed already.
+     * The first round takes the runs. Any others take the rims: the columns beyond the edges, and
+     * what is left at a row's end. Most of those repeat a column that is summed already.
      */
-    __device__ void sum_rims(int base, int last) const
+    __device__ void sum_columns(int base, int last) const
     {
         const int before = max(min(last + 1, 0) - base, 0), resume = max(base, job.run_end);
-        const int count = before + max(last + 1 - resume, 0);
+        const int rims = before + max(last + 1 - resume, 0);
 #pragma unroll 1
-        for (int done = 0; done < count; done += TXS_BLEND_THREADS) {
+        for (int done = -TXS_BLEND_THREADS; done < rims; done += TXS_BLEND_THREADS) {
+            const bool is_run = done < 0;
             const int index = done + threadIdx.x;
-            const int column = index < before ? base + index : resume + index - before;
-            const int x = address(0, column), first = (column - base) * channels();
+            const int column = is_run           ? base + threadIdx.x * run_texels()
+                               : index < before ? base + index
+                                                : resume + index - before;
+            const int x = is_run ? column : address(0, column),
+                      first = (column - base) * channels();
             const bool is_border = mode.address[0] == TXS_BORDER && x == TXS_BEYOND;
-            const bool repeats = x >= base && x <= last && x < job.run_end;
-            const bool wanted = index < count && !is_border && !repeats;
-            sums_of<1> sums;
-            if (__syncthreads_or(wanted))
-                sum_down<TXS_RESAMPLE_SOURCE_BYTES>(wanted, x, sums);
+            const bool in_run = x >= max(base, 0) && x <= last && x < job.run_end;
+            const bool wanted = is_run ? in_run : index < rims && !is_border && !in_run;
+            column_sums<Filter> sums;
+            if (is_run || __syncthreads_or(wanted))
+                sum_down(wanted, is_run, is_run ? x >> run_log() : x, sums);
             if (wanted)
-                keep(sums, first, channels());
+                keep(sums, first, is_run ? 8 : channels());
 #pragma unroll 1
-            for (int i = 0; i < channels() && index < count && !wanted; i++) {
+            for (int i = 0; i < channels() && !is_run && index < rims && !wanted; i++) {
                 const float border = job.map.border[i];
                 shared.columns[padded(first + i)] =
                     is_border ? float4{border, border, border, border}
@@ -336,8 +330,7 @@ template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
 #pragma unroll 1
     for (int base = start;; base += room) {
         const int last = min(base + room - 1, all.y);
-        block.sum_runs(base, last);
-        block.sum_rims(base, last);
+        block.sum_columns(base, last);
         __syncthreads();
 #pragma unroll 1
         for (int x = left + threadIdx.x; x <= right; x += TXS_BLEND_THREADS) {
@@ -357,12 +350,12 @@ template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
 
 } // namespace
 
-#define SKELETON(name, filter)                                                                     \
-    extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, 6)                             \
+#define SKELETON(name, filter, blocks)                                                             \
+    extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, blocks)                        \
         name(const txs_blend_job job)                                                              \
     {                                                                                              \
         scale<filter>(job);                                                                        \
     }
 
-SKELETON(area_scaled, TXS_AREA)
-SKELETON(lanczos_scaled, TXS_LANCZOS)
+SKELETON(area_scaled, TXS_AREA, 8)
+SKELETON(lanczos_scaled, TXS_LANCZOS, 6)

@@ -33,6 +33,8 @@ class Peer:
     work: Work  # Gives its result, laid out as ours.
     tolerance: float = SAME_FILTER
     spares_prefilter: bool = False  # Its cubic needs none.
+    # NPP's Resize shrinks so, but for SUPER: texel i lies at i times the step, and no filter widens.
+    decimates: bool = False
 
 
 class Job:
@@ -77,6 +79,8 @@ class Mips(Job):
 
     def reference(self, peer: Peer) -> tuple[tuple[slice, ...], Array]:
         corner = self.window((slice(4),) * self.axes).reshape((2, 2) * self.axes)
+        if peer.decimates:
+            return (slice(1),) * self.axes, self.window((slice(1),) * self.axes)
         reduce = corner.max if "max" in self.words else corner.mean
         return (slice(2),) * self.axes, reduce(axis=(1, 3, 5)[: self.axes])
 
@@ -103,7 +107,9 @@ class Mips(Job):
                 load("cupy").empty((size[0] // 2, size[1] // 2, self.channels), self.dtype)
             )
         steps = [npp.resize(levels[i], levels[i + 1], mode) for i in range(len(levels) - 1)]
-        return Peer(lambda: [step() for step in steps][0][None], SIMILAR_FILTER)
+        return Peer(
+            lambda: [step() for step in steps][0][None], SIMILAR_FILTER, decimates=mode != npp.SUPER
+        )
 
     def by_npp_linear(self) -> Peer | None:
         return self.resized(npp.LINEAR)
@@ -163,10 +169,11 @@ class Shrink(Job):
             first = max(0, int((part.start - 3) * step))
             around.append(slice(first, min(size, int((part.stop + 3) * step))))
             texels = numpy.arange(first, around[-1].stop) + 0.5
-            offsets = abs(texels - (numpy.arange(part.start, part.stop)[:, None] + 0.5) * step)
-            lobes = numpy.sinc(offsets / step) * numpy.sinc(offsets / step / 3)
+            width = 1 if peer.decimates else step
+            offsets = abs(texels - numpy.arange(part.start, part.stop)[:, None] * step - width / 2)
+            lobes = numpy.sinc(offsets / width) * numpy.sinc(offsets / width / 3)
             area = (step / 2 + 0.5 - offsets).clip(0, 1)
-            rows = area if self.is_area else lobes * (offsets < 3 * step)
+            rows = area if self.is_area else lobes * (offsets < 3 * width)
             weights.append(rows / rows.sum(axis=1, keepdims=True))
         return box, weights[0] @ self.window(tuple(around)) @ weights[1].T
 
@@ -175,7 +182,7 @@ class Shrink(Job):
             return None
         target = load("cupy").zeros((*self.to, self.channels), self.dtype)
         call = npp.resize(self.source[0], target, npp.SUPER if self.is_area else npp.LANCZOS)
-        return Peer(lambda: call()[None], SIMILAR_FILTER)
+        return Peer(lambda: call()[None], SIMILAR_FILTER, decimates=not self.is_area)
 
     def by_torch(self) -> Peer | None:
         if not self.is_picture or self.dtype != "float32":
@@ -219,6 +226,7 @@ class Resample(Job):
     def reference(self, peer: Peer) -> tuple[tuple[slice, ...], Array]:
         box = centre(self.to, PATCH)
         points = self.positions(numpy, box).astype(float)
+        points -= (self.scale - 1) / 2 if peer.decimates else 0
         around = tuple(slice(max(0, int(p.min()) - MARGIN), int(p.max()) + MARGIN) for p in points)
         points = [p - part.start for p, part in zip(points, around)]
         interpolates = "prefilter" in self.words or peer.spares_prefilter
@@ -266,7 +274,9 @@ class Resample(Job):
             forward = numpy.linalg.inv(self.matrix[::-1, ::-1])
             shift = -forward @ self.offset[::-1]
             call = npp.warp(source, target, numpy.column_stack([forward, shift]), mode)
-        return self.with_own_cubic(lambda: call()[None])
+        peer = self.with_own_cubic(lambda: call()[None])
+        peer.decimates = self.only_scales and self.scale > 1
+        return peer
 
     def by_torch(self) -> Peer | None:
         """Without the making of its grid."""
