@@ -33,14 +33,16 @@ txs_place txs_find_place(const txs_sampler_state *state, const uint32_t *row)
     return place;
 }
 
-/* An anisotropic tap can go far past one edge of a face, but only a texel past two. */
-static void hold_at_corner(int64_t size, int64_t position[2])
+/* An anisotropic tap can go a whole face past one edge, but only a texel past two. */
+static void hold_near_face(int64_t size, int64_t position[2])
 {
     int64_t last = (size - 1) * TXS_ONE;
-    if ((uint64_t)position[0] <= (uint64_t)last || (uint64_t)position[1] <= (uint64_t)last)
-        return;
+    bool at_corner =
+        (uint64_t)position[0] >= (uint64_t)last && (uint64_t)position[1] >= (uint64_t)last;
     for (int axis = 0; axis < 2; axis++)
-        position[axis] = txs_clamp(position[axis], -TXS_ONE, last + TXS_ONE - 1);
+        position[axis] = at_corner
+                             ? txs_clamp(position[axis], -TXS_ONE, last + TXS_ONE - 1)
+                             : txs_clamp(position[axis], -size * TXS_ONE, last + size * TXS_ONE);
 }
 
 void txs_find_position(const txs_sampler_state *state, const txs_place *place,
@@ -54,7 +56,7 @@ void txs_find_position(const txs_sampler_state *state, const txs_place *place,
                                                     axis < 2 ? patch->offset[axis] : 0)
                              : 0;
     if (state->seamless)
-        hold_at_corner(sizes->size[0], position);
+        hold_near_face(sizes->size[0], position);
 }
 
 TXS_INLINE int64_t texel_index(const uint32_t size[3], int64_t x, int64_t y, int64_t slice)

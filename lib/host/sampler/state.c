@@ -110,8 +110,8 @@ static void set_gradients(txs_sampler_state *state, const texsurf_image *image)
         state->most_ratio = ratios[texture->sampler.max_anisotropy / 2];
     else
         state->most_ratio = 0;
-    /* Texels go through the filter even in a shape that takes a single tap. */
-    state->filters |= state->by_gradient && texture->sampler.max_anisotropy > 1;
+    /* Texels go through the filter even in a shape or a fetch that takes a single tap. */
+    state->filters |= texture->sampler.max_anisotropy > 1;
 
     bool skips = texture->view.level > 0 &&
                  (texture->sampler.mip_filter || txs_plan_needs_chain(texture, &image->desc));
