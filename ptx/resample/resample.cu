@@ -83,16 +83,16 @@ template <int Taps> __device__ float4 row_weights(const footprint<Taps> &taps)
 
 /* The sum over the rows of a footprint, where row(j, k, weights) gives the sum along one. */
 template <bool UnrollRows, int Taps, class Row>
-__device__ uint4 blend(const txs_resample_job &job, const footprint<Taps> &taps, Row row)
+__device__ float4 sum_rows(const footprint<Taps> &taps, Row row)
 {
     float4 across = row_weights(taps);
-    return finish(job, taps, sum_along<Taps, Taps == 2>(2, taps.weights(2), [&](int k) {
-                      return sum_along<Taps, UnrollRows>(1, taps.weights(1),
-                                                         [&](int j) { return row(j, k, across); });
-                  }));
+    return sum_along<Taps, Taps == 2>(2, taps.weights(2), [&](int k) {
+        return sum_along<Taps, UnrollRows>(1, taps.weights(1),
+                                           [&](int j) { return row(j, k, across); });
+    });
 }
 
-__device__ uint4 pass_texel(const txs_resample_job &job, const footprint<1> &taps, uint4 bits)
+__device__ uint4 finish(const txs_resample_job &job, const footprint<1> &taps, uint4 bits)
 {
     const unsigned *border = job.border_texel;
     if (has(TXS_TRAIT_CONVERTS))
@@ -102,8 +102,9 @@ __device__ uint4 pass_texel(const txs_resample_job &job, const footprint<1> &tap
     return bits;
 }
 
+/* The bits of the nearest texel, or else the weighted sum of the taps' terms. */
 template <int Taps>
-__device__ uint4 sample_source(const txs_resample_job &job, const footprint<Taps> &taps)
+__device__ auto read_taps(const txs_resample_job &job, const footprint<Taps> &taps)
 {
     int columns[Taps];
 #pragma unroll
@@ -117,19 +118,19 @@ __device__ uint4 sample_source(const txs_resample_job &job, const footprint<Taps
         };
     };
     if constexpr (Taps == 1) {
-        return pass_texel(job, taps, read_row(0, 0)(0));
+        return read_row(0, 0)(0);
     } else {
-        return blend<Taps == 2>(job, taps, [&](int j, int k, float4 weights) {
+        return sum_rows<Taps == 2>(taps, [&](int j, int k, float4 weights) {
             auto texel = read_row(j, k);
             return weigh<Taps>(weights, [&](int i) { return terms<SOURCE_FORMAT>(texel(i)); });
         });
     }
 }
 
-template <int Taps> __device__ uint4 sample_box(const box<Taps> &box, const footprint<Taps> &taps)
+template <int Taps> __device__ float4 read_taps(const box<Taps> &box, const footprint<Taps> &taps)
 {
     unsigned first = box.address_of(taps.along[0].first, taps.along[1].first, taps.along[2].first);
-    return blend<true>(box.job, taps, [&](int j, int k, float4 weights) {
+    return sum_rows<true>(taps, [&](int j, int k, float4 weights) {
         return blend_row<SOURCE_FORMAT, Taps>(first + j * box.pitch[0] + k * box.pitch[1], weights);
     });
 }
@@ -145,7 +146,7 @@ __device__ void fill(const Where &where, Sample sample)
             taps[i].find(where, pass + i);
 #pragma unroll
         for (int i = 0; i < Batch; i++)
-            texels[i] = sample(taps[i]);
+            texels[i] = finish(where.thread.job, taps[i], sample(taps[i]));
     });
 }
 
@@ -154,7 +155,7 @@ template <int Taps, template <int> class Where> __device__ void tap_by_tap(const
     fill<Taps, Taps == 1                            ? TXS_RESAMPLE_BATCH
                : Taps == 2 && Where<Taps>::is_given ? 2
                                                     : 1>(
-        Where<Taps>(thread), [&](auto &taps) { return sample_source(thread.job, taps); });
+        Where<Taps>(thread), [&](auto &taps) { return read_taps(thread.job, taps); });
 }
 
 /* Given coordinates may scatter too widely for the box. */
@@ -162,10 +163,11 @@ template <int Taps, template <int> class Where> __device__ void staged(const til
 {
     Where<Taps> where(thread);
     box<Taps> source(where);
-    if (!source.fits)
-        return tap_by_tap<Taps, Where>(thread);
-    source.fill();
-    fill<Taps, Taps == 2 ? 2 : 1>(where, [&](auto &taps) { return sample_box(source, taps); });
+    if (source.fits)
+        source.fill();
+    fill<Taps, Taps == 2 ? 2 : 1>(where, [&](auto &taps) {
+        return source.fits ? read_taps(source, taps) : read_taps(thread.job, taps);
+    });
 }
 
 /*
