@@ -42,10 +42,10 @@ __device__ void read_blendable(const txs_resample_operand &source, const int at[
     values[3] = read.w;
 }
 
-__device__ void write_mean(const txs_blend_job &job, int3 at, float4 sum, float weight)
+__device__ void write_blendable(const txs_blend_job &job, int3 at, float4 mean)
 {
-    float4 mean = from_blendable<choice(TXS_BLEND_WRITES)>(scaled(job.tie_lift / weight, sum));
-    write_target<TXS_RESAMPLE_TARGET_BYTES>(job.target, at, encode<TARGET_FORMAT>(mean));
+    write_target<TXS_RESAMPLE_TARGET_BYTES>(
+        job.target, at, encode<TARGET_FORMAT>(from_blendable<choice(TXS_BLEND_WRITES)>(mean)));
 }
 
 } // namespace

@@ -9,7 +9,6 @@ namespace
 {
 
 constexpr int rows = TXS_SCALE_ROWS;
-constexpr int batch = 2 * rows; /* Loads that a thread has under way. */
 constexpr int most_values = 8 * TXS_BLEND_THREADS;
 
 struct workspace {
@@ -58,8 +57,8 @@ __device__ float &part(float4 &vector, int index)
 }
 
 /* Sums down the rows, for one texel or one run. Four values at a time count as one texel. */
-template <unsigned Filter> struct column_sums {
-    float4 sums[2][rows] = {};
+template <unsigned Filter, int Quads> struct column_sums {
+    float4 sums[Quads][rows] = {};
     float inside[rows] = {};
     float4 outside = {}; /* The weight of the rows in the border. */
 
@@ -68,8 +67,8 @@ template <unsigned Filter> struct column_sums {
     {
         const bool narrow = chosen<TXS_RESAMPLE_LOAD_BYTES>() == 8;
         const uint4 quads[] = {bits, {narrow ? bits.y : bits.z, bits.w, 0, 0}};
-        float4 values[2];
-        for (int quad = 0; quad < 2; quad++)
+        float4 values[Quads];
+        for (int quad = 0; quad < Quads; quad++)
             values[quad] = blendable_terms<choice(TXS_BLEND_READS)>(quads[quad]);
         for (int row = 0; row < rows; row++) {
             if (Filter == TXS_AREA && row != turn)
@@ -77,7 +76,7 @@ template <unsigned Filter> struct column_sums {
             float weight = part(weights, row);
             inside[row] += weight;
             if (counts(weight)) {
-                for (int quad = 0; quad < 2; quad++)
+                for (int quad = 0; quad < Quads; quad++)
                     sums[quad][row] = add_tap<4>(sums[quad][row], weight, values[quad]);
             }
         }
@@ -85,6 +84,8 @@ template <unsigned Filter> struct column_sums {
 };
 
 template <unsigned Filter> struct scaler {
+    template <int Quads> using sums_of = column_sums<Filter, Quads>;
+
     const txs_blend_job &job;
     const txs_blend_mode mode;
     workspace &shared;
@@ -94,6 +95,17 @@ template <unsigned Filter> struct scaler {
     {
         bool plain = chosen<TXS_BLEND_READS>() == 0;
         return plain && txs_has_tiny_terms(chosen<TXS_RESAMPLE_SOURCE_TYPE>()) ? TXS_TERM_GAIN : 1;
+    }
+
+    /* Shared memory holds means of terms, and so the border must be one too. */
+    __device__ float value_of_term(int channel) const
+    {
+        return gain() == 1 ? 1 : job.term_scale[channel];
+    }
+
+    __device__ float border_term(int channel) const
+    {
+        return job.map.border[channel] / value_of_term(channel);
     }
 
     __device__ bool has_border() const
@@ -126,9 +138,14 @@ template <unsigned Filter> struct scaler {
         return axis < mode.axes ? txs_address(texel, job.map.size[axis], mode.address[axis]) : 0;
     }
 
+    __device__ int target_row(int row) const
+    {
+        return min(top + row, job.map.count[1] - 1);
+    }
+
     __device__ txs_split row_position(int row) const
     {
-        return position(1, min(top + row, job.map.count[1] - 1));
+        return position(1, target_row(row));
     }
 
     /* What the windows from one texel of the target to another cover. The map may mirror. */
@@ -160,34 +177,32 @@ template <unsigned Filter> struct scaler {
     }
 
     /*
-     * For a run, x counts runs. The list is valid up to a multiple of four, and the windows of the
-     * area filter differ by one row at most, so that takes in all of theirs.
+     * Here x counts accesses of that choice's size. The list is valid up to a multiple of four, and
+     * the windows of the area filter differ by one row at most, so that takes in all of theirs.
      */
-    __device__ void add_listed(bool is_run, int x, int entries, column_sums<Filter> &sums) const
+    template <unsigned Bytes, int Quads>
+    __device__ void add_listed(int x, int entries, sums_of<Quads> &sums) const
     {
 #pragma unroll 1
-        for (int entry = 0; entry < entries; entry += batch) {
+        for (int entry = 0; entry < entries; entry += Quads * rows) {
             const int2 *places = &shared.places[entry];
-            uint4 bits[batch];
+            uint4 bits[Quads][rows];
             auto each_row = [&](auto use) {
 #pragma unroll
-                for (int i = 0; i < batch; i++) {
-                    if (i == rows && entry + rows >= entries)
+                for (int group = 0; group < Quads; group++) {
+                    if (group > 0 && entry + group * rows >= entries)
                         break;
-                    use(i);
+#pragma unroll
+                    for (int i = 0; i < rows; i++)
+                        use(group * rows + i, bits[group][i]);
                 }
             };
-            auto read = [&](auto bytes) {
-                each_row([&](int i) {
-                    bits[i] =
-                        read_source<TXS_VALUE(bytes)>(job.source, {x, places[i].x, places[i].y});
-                });
-            };
-            if (is_run)
-                read(constant<TXS_RESAMPLE_LOAD_BYTES>());
-            else
-                read(constant<TXS_RESAMPLE_SOURCE_BYTES>());
-            each_row([&](int i) { sums.add(i % rows, shared.weights[entry + i], bits[i]); });
+            each_row([&](int i, uint4 &loaded) {
+                loaded = read_source<Bytes>(job.source, {x, places[i].x, places[i].y});
+            });
+            each_row([&](int i, uint4 &loaded) {
+                sums.add(i % rows, shared.weights[entry + i], loaded);
+            });
         }
 #pragma unroll 1
         for (int entry = 0; has_border() && entry < (entries + rows - 1 & -rows); entry++)
@@ -195,7 +210,8 @@ template <unsigned Filter> struct scaler {
     }
 
     /* The whole block takes part, to make the lists. */
-    __device__ void sum_down(bool wanted, bool is_run, int x, column_sums<Filter> &sums) const
+    template <unsigned Bytes, int Quads>
+    __device__ void sum_down(bool wanted, int x, sums_of<Quads> &sums) const
     {
         const txs_split depth = position(2, slice);
         const int2 slices = span(2, depth);
@@ -208,7 +224,7 @@ template <unsigned Filter> struct scaler {
                           list_row(entry, address(2, z) + layer, weight(2, depth, z));
             const int entries = __syncthreads_count(listed);
             if (wanted)
-                add_listed(is_run, x, entries, sums);
+                add_listed<Bytes>(x, entries, sums);
             entry += TXS_BLEND_THREADS;
             if (entry - threadIdx.x >= job.most_entries) {
                 if (mode.axes < 3 || ++z > slices.y)
@@ -220,56 +236,63 @@ template <unsigned Filter> struct scaler {
     }
 
     /* Leave the means of so many values in shared memory. No gap lies among them. */
-    __device__ void keep(column_sums<Filter> &sums, int first, int count) const
+    template <int Quads> __device__ void keep(sums_of<Quads> &sums, int first, int count) const
     {
+        float4 *kept = &shared.columns[padded(first)];
         float inverse[rows], outside[rows];
         for (int row = 0; row < rows; row++) {
             float total = sums.inside[row] + (has_border() ? part(sums.outside, row) : 0);
             inverse[row] = gain() * reciprocal(total);
             outside[row] = has_border() ? part(sums.outside, row) / total : 0;
         }
-        for (int value = 0; value < 8; value++) {
+        for (int value = 0; value < 4 * Quads; value++) {
             float4 means;
             for (int row = 0; row < rows; row++) {
                 float sum = part(sums.sums[value / 4][row], value % 4);
-                float mean = sum * (inverse[row] * (gain() == 1 ? 1 : job.term_scale[value % 4]));
+                float mean = sum * inverse[row];
                 if (outside[row] != 0)
-                    mean += outside[row] * job.map.border[value % 4];
+                    mean += outside[row] * border_term(value % 4);
                 part(means, row) = mean;
             }
-            if (value < run_texels() * channels() && value < count)
-                shared.columns[padded(first) + value] = means;
+            if (value < count)
+                kept[value] = means;
         }
     }
 
+    __device__ void sum_runs(int base, int last) const
+    {
+        const int x = base + threadIdx.x * run_texels();
+        const bool wanted = x >= 0 && x <= last && x < job.run_end;
+        sums_of<2> sums;
+        sum_down<TXS_RESAMPLE_LOAD_BYTES>(wanted, x >> run_log(), sums);
+        if (wanted)
+            keep(sums, threadIdx.x * run_texels() * channels(), run_texels() * channels());
+    }
+
     /*
-     * The first round takes the runs. Any others take the rims: the columns beyond the edges, and
-     * what is left at a row's end. Most of those repeat a column that is summed already.
+     * The columns that no run holds: those beyond the edges, and what is left at a row's end. Most
+     * repeat a column that is summed already.
      */
-    __device__ void sum_columns(int base, int last) const
+    __device__ void sum_rims(int base, int last) const
     {
         const int before = max(min(last + 1, 0) - base, 0), resume = max(base, job.run_end);
-        const int rims = before + max(last + 1 - resume, 0);
+        const int count = before + max(last + 1 - resume, 0);
 #pragma unroll 1
-        for (int done = -TXS_BLEND_THREADS; done < rims; done += TXS_BLEND_THREADS) {
-            const bool is_run = done < 0;
+        for (int done = 0; done < count; done += TXS_BLEND_THREADS) {
             const int index = done + threadIdx.x;
-            const int column = is_run           ? base + threadIdx.x * run_texels()
-                               : index < before ? base + index
-                                                : resume + index - before;
-            const int x = is_run ? column : address(0, column),
-                      first = (column - base) * channels();
+            const int column = index < before ? base + index : resume + index - before;
+            const int x = address(0, column), first = (column - base) * channels();
             const bool is_border = mode.address[0] == TXS_BORDER && x == TXS_BEYOND;
-            const bool in_run = x >= max(base, 0) && x <= last && x < job.run_end;
-            const bool wanted = is_run ? in_run : index < rims && !is_border && !in_run;
-            column_sums<Filter> sums;
-            if (is_run || __syncthreads_or(wanted))
-                sum_down(wanted, is_run, is_run ? x >> run_log() : x, sums);
+            const bool repeats = x >= base && x <= last && x < job.run_end;
+            const bool wanted = index < count && !is_border && !repeats;
+            sums_of<1> sums;
+            if (__syncthreads_or(wanted))
+                sum_down<TXS_RESAMPLE_SOURCE_BYTES>(wanted, x, sums);
             if (wanted)
-                keep(sums, first, is_run ? 8 : channels());
+                keep(sums, first, channels());
 #pragma unroll 1
-            for (int i = 0; i < channels() && !is_run && index < rims && !wanted; i++) {
-                const float border = job.map.border[i];
+            for (int i = 0; i < channels() && index < count && !wanted; i++) {
+                const float border = border_term(i);
                 shared.columns[padded(first + i)] =
                     is_border ? float4{border, border, border, border}
                               : shared.columns[padded((x - base) * channels() + i)];
@@ -305,22 +328,36 @@ template <unsigned Filter> struct scaler {
         shared.kept_total = total += is_first ? 0 : shared.kept_total;
     }
 
+    /* Rows past the target's end are its last again, which spares the branches. */
     __device__ void write(int x, float4 sums[4], float total) const
     {
-#pragma unroll
-        for (int row = 0; row < rows; row++) {
-            if (top + row < job.map.count[1])
-                write_mean(job, {x, top + row, slice},
-                           {part(sums[0], row), part(sums[1], row), part(sums[2], row),
-                            part(sums[3], row)},
-                           total);
+        const float inverse = job.tie_lift / total;
+        float4 means[rows];
+        for (int channel = 0; channel < 4; channel++) {
+            const float factor = inverse * value_of_term(channel);
+            for (int row = 0; row < rows; row++)
+                part(means[row], channel) = factor * part(sums[channel], row);
         }
+#pragma unroll
+        for (int row = 0; row < rows; row++)
+            write_blendable(job, {x, target_row(row), slice}, means[row]);
     }
 };
+
+/*
+ * A surface's descriptor comes from DRAM at its first use. A store that misses the surface fetches
+ * it while the block waits for its texels anyway.
+ */
+__device__ void touch_target(const txs_blend_job &job)
+{
+    if (chosen<TXS_RESAMPLE_TARGET>() != TXS_ACCESS_MEMORY && threadIdx.x == TXS_BLEND_THREADS - 1)
+        store<choice(TXS_RESAMPLE_TARGET), 4>(job.target.base, 1 << 30, 0, 0, {});
+}
 
 template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
 {
     __shared__ workspace shared;
+    touch_target(job);
     const scaler<Filter> block = {job, chosen_mode(), shared, job.first[1] + int(blockIdx.y) * rows,
                                   job.first[2] + int(blockIdx.z)};
     const int left = blockIdx.x * job.tile_width;
@@ -330,7 +367,8 @@ template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
 #pragma unroll 1
     for (int base = start;; base += room) {
         const int last = min(base + room - 1, all.y);
-        block.sum_columns(base, last);
+        block.sum_runs(base, last);
+        block.sum_rims(base, last);
         __syncthreads();
 #pragma unroll 1
         for (int x = left + threadIdx.x; x <= right; x += TXS_BLEND_THREADS) {
@@ -350,12 +388,12 @@ template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
 
 } // namespace
 
-#define SKELETON(name, filter, blocks)                                                             \
-    extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, blocks)                        \
+#define SKELETON(name, filter)                                                                     \
+    extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, 6)                             \
         name(const txs_blend_job job)                                                              \
     {                                                                                              \
         scale<filter>(job);                                                                        \
     }
 
-SKELETON(area_scaled, TXS_AREA, 8)
-SKELETON(lanczos_scaled, TXS_LANCZOS, 6)
+SKELETON(area_scaled, TXS_AREA)
+SKELETON(lanczos_scaled, TXS_LANCZOS)

@@ -54,6 +54,7 @@ extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS)
             sum += __shfl_xor_sync(~0U, sum, apart);
     }
     if (lane == 0)
-        write_mean(job, {at[0], at[1], at[2]}, {sums[0], sums[1], sums[2], sums[3]},
-                   sums[TXS_WEIGHT_SUM]);
+        write_blendable(
+            job, {at[0], at[1], at[2]},
+            scaled(job.tie_lift / sums[TXS_WEIGHT_SUM], {sums[0], sums[1], sums[2], sums[3]}));
 }
