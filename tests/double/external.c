@@ -8,6 +8,7 @@
 typedef struct CUextMemory_st {
     record base;
     size_t size;
+    bool is_dedicated;
 } shareable;
 
 CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size,
@@ -54,6 +55,7 @@ static CUresult import_memory(CUexternalMemory *out, const CUDA_EXTERNAL_MEMORY_
         return CUDA_ERROR_UNKNOWN;
     *out = open_record(KIND_SHAREABLE, sizeof **out);
     (*out)->size = desc->size < (uint64_t)file.st_size ? desc->size : (uint64_t)file.st_size;
+    (*out)->is_dedicated = desc->flags & CUDA_EXTERNAL_MEMORY_DEDICATED;
     logged.import = *desc;
     return CUDA_SUCCESS;
 }
@@ -85,6 +87,8 @@ cuExternalMemoryGetMappedMipmappedArray(CUmipmappedArray *mipmap, CUexternalMemo
                            mipmapDesc->offset};
     if (wanted.offset + chain_bytes(&wanted) > extMem->size)
         return mistake("the chain runs past the memory");
+    if (wanted.offset && extMem->is_dedicated)
+        return mistake("the chain is at an offset in dedicated memory");
     return open_chain(wanted, mipmap);
 }
 

@@ -3,6 +3,7 @@
  * other side may hold that memory for as long as it likes, so a released one is never reused.
  */
 #include "core/base/abi.h"
+#include "core/check/chain.h"
 #include "core/check/vulkan.h"
 #include "cuda/resource/aliased.h"
 #include "cuda/resource/external.h"
@@ -59,6 +60,9 @@ static texsurf_status build_array(txs_object *object, const void *input, texsurf
     shared_array *shared = (shared_array *)object;
     shared->array.desc = asked->array->desc;
     object->bytes = asked->array->bytes;
+    /* Far levels need chains at offsets, which the driver refuses in memory marked as dedicated. */
+    if (txs_chain_count_tails(&shared->array.desc) > 0)
+        asked->memory->dedicated = 0;
     TXS_TRY(attach(object, asked->memory, &shared->memory, err));
     uint32_t flags = asked->array->is_attachment ? CUDA_ARRAY3D_COLOR_ATTACHMENT : 0;
     texsurf_array *array = &shared->array;

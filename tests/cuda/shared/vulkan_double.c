@@ -99,6 +99,21 @@ START_TEST(blocks_get_no_surface_flag_and_dedicated_memory_its_own)
 }
 END_TEST
 
+START_TEST(far_levels_in_dedicated_memory_have_a_chain_of_their_own)
+{
+    texsurf_vulkan_image image =
+        image_like(TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D, .format = TEXSURF_FORMAT_RGBA32F,
+                                      .width = 16384, .height = 16384, .levels = 15));
+    texsurf_array *array;
+    ck_assert_int_eq(ftruncate(memory_fd, (off_t)image.size), 0);
+    ASSERT_OK(texsurf_array_import(
+        busy.context, TEXSURF_VULKAN_MEMORY(.fd = memory_fd, .size = image.size, .dedicated = 1),
+        &image, &array, &err));
+    ck_assert(sent->arrays == 2 && sent->array[1].offset == UINT64_C(1) << 32);
+    texsurf_array_release(array);
+}
+END_TEST
+
 /* Vulkan may still be drawing into it. */
 START_TEST(shared_memory_is_never_reused)
 {
@@ -271,6 +286,7 @@ SUITE("vulkan")
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, each_shape_reaches_the_driver_in_its_own_terms, 0, LAST_SHAPE);
     tcase_add_test(tests, blocks_get_no_surface_flag_and_dedicated_memory_its_own);
+    tcase_add_test(tests, far_levels_in_dedicated_memory_have_a_chain_of_their_own);
     tcase_add_test(tests, shared_memory_is_never_reused);
     tcase_add_test(tests, rows_keep_vulkans_pitch);
     tcase_add_test(tests, bad_descriptors_and_requests_are_named);
