@@ -63,7 +63,8 @@ enum {
     TXS_TRAIT_RUNS = 32,   /* A thread has runs of texels along x, and writes each at once. */
     TXS_TRAIT_BLANKS = 64, /* Tiles may lie wholly in the border. */
 
-    TXS_TRAIT_INDICES = 128, /* The matrix of doubles, or the coordinates, are SciPy's. */
+    TXS_TRAIT_INDICES = 128,  /* The matrix of doubles, or the coordinates, are SciPy's. */
+    TXS_TRAIT_STRAIGHT = 256, /* The walk moves only its own axis of the source. */
 };
 
 /* A grid of texels or coordinates. A surface has an origin; memory has strides. */

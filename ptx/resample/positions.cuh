@@ -34,13 +34,20 @@ template <int Taps> struct by_matrix {
             of_corner[axis] = (fixed(fine) >> (TXS_FINE_BITS - TXS_FIXED_BITS)) + tap_offset<Taps>;
             of_first[axis] = of_corner[axis] + near;
             step[axis] = row.pass_step;
+            if (stands_still(axis))
+                of_first[axis] = settle(of_first[axis], axis, 0);
         }
     }
 
-    __device__ fixed position(int axis, unsigned pass) const
+    /* The compiler then finds the taps along that axis once, for all passes. */
+    static __device__ bool stands_still(int axis)
+    {
+        return has(TXS_TRAIT_STRAIGHT) && !walks(axis);
+    }
+
+    __device__ fixed settle(fixed position, int axis, unsigned pass) const
     {
         const txs_resample_job &job = thread.job;
-        fixed position = of_first[axis] + step[axis] * pass;
         if (!has(TXS_TRAIT_DOUBLES))
             return position;
         const double *row = job.matrix[axis];
@@ -48,6 +55,12 @@ template <int Taps> struct by_matrix {
         return settle_doubt<Taps>(position, {row[0], row[1]}, {row[2], row[3]},
                                   {at(0), at(1), at(2), job.source_origin[axis]},
                                   {job.doubt, mode_of(axis) | has(TXS_TRAIT_INDICES) << 8});
+    }
+
+    __device__ fixed position(int axis, unsigned pass) const
+    {
+        return stands_still(axis) ? of_first[axis]
+                                  : settle(of_first[axis] + step[axis] * pass, axis, pass);
     }
 
     /* For the texture unit, in the order of txs_float_map(). */

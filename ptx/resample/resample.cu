@@ -19,6 +19,14 @@ template <int Taps> struct footprint {
         along[2].first += where.layer(pass);
     }
 
+    /* With a border beyond the centres, only the outer taps of a cubic need mirroring. */
+    template <int Axis> __device__ int texel(const txs_resample_job &job, int tap) const
+    {
+        int index = along[Axis].first + tap;
+        return Taps < 4 && mode_of(Axis) == TXS_BORDER_CENTRES ? min(index, job.size[Axis] - 1)
+                                                               : texel_on<Axis>(job, index);
+    }
+
     __device__ float4 weights(int axis) const
     {
         const float *of = along[axis].weights;
@@ -109,10 +117,9 @@ __device__ auto read_taps(const txs_resample_job &job, const footprint<Taps> &ta
     int columns[Taps];
 #pragma unroll
     for (int i = 0; i < Taps; i++)
-        columns[i] = texel_on<0>(job, taps.along[0].first + i);
+        columns[i] = taps.template texel<0>(job, i);
     auto read_row = [&](int j, int k) {
-        int y = texel_on<1>(job, taps.along[1].first + j),
-            z = texel_on<2>(job, taps.along[2].first + k);
+        int y = taps.template texel<1>(job, j), z = taps.template texel<2>(job, k);
         return [&, y, z](int i) {
             return read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, {columns[i], y, z});
         };

@@ -38,6 +38,7 @@ typedef struct problem {
     unsigned source_bytes, target_bytes;
     txs_tile_limits limits;
     unsigned walk;
+    bool is_straight; /* The walk moves only its own axis of the source. */
     bool slides;
 } problem;
 
@@ -69,8 +70,10 @@ static txs_tiling lay_out(const problem *work, const tile_sizes size, txs_tile_m
     unsigned walk = work->walk;
     unsigned bytes = work->target_bytes;
     bool runs = method == TXS_TILE_RUNS;
-    /* Coordinates are read fastest along their rows. */
-    bool streams = method == TXS_TILE_PLAIN && work->plan->request.coords;
+    unsigned store_bytes = TXS_MIN(store_bytes_of(work, method), bytes << size[0]);
+    /* Coordinates are read, and single texels are written to memory, fastest along their rows. */
+    bool streams = (method == TXS_TILE_PLAIN && work->plan->request.coords) ||
+                   (work->is_straight && work->limits.into_memory && store_bytes == bytes);
     bool in_rows = walk == 0 || (walk == 1 && (method == TXS_TILE_SLIDING || streams));
     unsigned passes_log = runs ? RUN_LOG : (unsigned)(size[0] + size[1] + size[2] - THREADS_LOG);
     txs_tiling tiling = {
@@ -82,10 +85,12 @@ static txs_tiling lay_out(const problem *work, const tile_sizes size, txs_tile_m
         .traits = runs      ? TXS_TRAIT_RUNS
                   : in_rows ? TXS_TRAIT_ROWS
                             : 0,
-        .store_bytes = TXS_MIN(store_bytes_of(work, method), bytes << size[0]),
+        .store_bytes = store_bytes,
     };
     txs_resample_tile *tile = &tiling.tile;
     tile->pass_log[walk] -= passes_log;
+    if (work->is_straight && walk > 0 && method != TXS_TILE_SLIDING)
+        tiling.traits |= TXS_TRAIT_STRAIGHT;
 
     /* Sums are shared only by texels that follow one another. */
     bool follow = method == TXS_TILE_SLIDING || (runs && walk == 2);
@@ -208,17 +213,17 @@ static problem describe(const txs_resample_plan *plan, txs_tile_limits limits)
                 : plan->axes == 3 && count[2] >= 4 ? 2
                                                    : 1,
     };
-    /* Two taps in a plane are too few to gain by shared sums. */
-    work.slides =
-        !plan->request.coords && work.walk == plan->axes - 1 && work.walk * work.taps >= 4;
+    work.is_straight = !plan->request.coords && plan->filter != TEXSURF_FILTER_LINEAR;
     for (unsigned axis = 0; axis < plan->axes; axis++) {
         /* Given coordinates are taken for a field that bends a little. */
         for (unsigned column = 0; column < plan->axes; column++)
             work.slopes[axis][column] = !plan->request.coords ? plan->matrix[axis][column]
                                         : axis == column      ? 1
                                                               : 0.15;
-        work.slides &= axis == work.walk || work.slopes[axis][work.walk] == 0;
+        work.is_straight &= axis == work.walk || work.slopes[axis][work.walk] == 0;
     }
+    /* Two taps in a plane are too few to gain by shared sums. */
+    work.slides = work.is_straight && work.walk == plan->axes - 1 && work.walk * work.taps >= 4;
     return work;
 }
 

@@ -346,11 +346,9 @@ START_TEST(blocks_are_read_through_a_plain_texture)
         stream, &err));
     const txs_resample_job *job = JOB(txs_resample_job, 0, "cubic_by_matrix");
     assert_made_for(
-        0,
-        CHOICES(
-            TEXTURE(PLANE, WORD, 4),
-            TARGET(PLANE, UNORM8, 4, 4), [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_ADDRESS] = TXS_WRAP,
-            TXS_WRAP));
+        0, CHOICES(TEXTURE(PLANE, WORD, 4), TARGET(PLANE, UNORM8, 4, 4), [TXS_RESAMPLE_WALK] = 1,
+                   [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_STRAIGHT, [TXS_RESAMPLE_ADDRESS] = TXS_WRAP,
+                   TXS_WRAP));
     double_object texture = object_of(job->source.base);
     ck_assert_ptr_eq(texture.resource.res.array.hArray, texsurf_array_get_handle(source, 0));
     ck_assert_int_eq(texture.sampler.filterMode, CU_TR_FILTER_MODE_POINT);
@@ -389,16 +387,19 @@ START_TEST(a_pitched_plane_is_read_where_it_lies)
         TEXSURF_SOURCE(.device = frame, .offset = 7680, .stride_y = 128),
         TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RG8, 50, 30),
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR), NULL, stream, &err));
-    assert_job("exact_staged_by_matrix",
-               CHOICES(SOURCE(MEMORY, UNORM8, 2, 2),
-                       TARGET(MEMORY, UNORM8, 2, 8), [TXS_RESAMPLE_LOAD_BYTES] = 16,
-                       [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP),
-               &(txs_resample_job){.source = {frame + 7680, 1, {2, 128, 3840}},
-                                   .target = {memory, 1, {2, 200, 8000}},
-                                   .matrix = {{0.5}, {0, 0.75}},
-                                   .scale = {1, 1},
-                                   .size = {50, 30, 1},
-                                   .count = {100, 40, 1}});
+    assert_job(
+        "exact_staged_by_matrix",
+        CHOICES(
+            SOURCE(MEMORY, UNORM8, 2, 2),
+            TARGET(MEMORY, UNORM8, 2, 8), [TXS_RESAMPLE_LOAD_BYTES] = 16, [TXS_RESAMPLE_WALK] = 1,
+            [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_STRAIGHT, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
+            TXS_CLAMP),
+        &(txs_resample_job){.source = {frame + 7680, 1, {2, 128, 3840}},
+                            .target = {memory, 1, {2, 200, 8000}},
+                            .matrix = {{0.5}, {0, 0.75}},
+                            .scale = {1, 1},
+                            .size = {50, 30, 1},
+                            .count = {100, 40, 1}});
     ck_assert_uint_eq(sent->arrays + sent->textures + sent->copies, 0);
 }
 END_TEST
@@ -458,10 +459,12 @@ START_TEST(wide_stores_need_alignment)
 
     unsigned bytes = (unsigned[]){16, 4, 8, 4, 16}[x];
     for (unsigned i = 0; i <= COUNT_OF(places); i++)
-        assert_made_for(i, CHOICES(SOURCE(VOLUME, WORD, 4, 1),
-                                   TARGET(i ? MEMORY : VOLUME, WORD, 4, bytes),
-                                   [TXS_RESAMPLE_WALK] = 2, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
-                                   TXS_CLAMP, TXS_CLAMP));
+        assert_made_for(
+            i,
+            CHOICES(SOURCE(VOLUME, WORD, 4, 1),
+                    TARGET(i ? MEMORY : VOLUME, WORD, 4, bytes), [TXS_RESAMPLE_WALK] = 2,
+                    [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_STRAIGHT, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
+                    TXS_CLAMP, TXS_CLAMP));
 }
 END_TEST
 
