@@ -65,7 +65,7 @@ static CUresult use_operand(CUstream stream, double_operand *operand, const size
 
 static bool is_tiled(const double_operand *operand)
 {
-    return operand->type == CU_MEMORYTYPE_ARRAY && operand->array->tiles;
+    return operand->type == CU_MEMORYTYPE_ARRAY && operand->array && operand->array->tiles;
 }
 
 static void copy_row(const double_operand *to, const double_operand *from, size_t y, size_t z,

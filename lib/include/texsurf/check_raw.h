@@ -161,7 +161,7 @@ TEXSURF_API texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile
  * @param device  the stream's
  * @param array   what its resource names
  * @param pool    what its `memHandle` names
- * @return ::TEXSURF_OK, or a failure such as `tile-region`, `tile-range` or `mapping-size`
+ * @return ::TEXSURF_OK, or a failure such as `tile-region`, `tile-range` or `mapping-entry`
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size,

@@ -32,7 +32,8 @@ static void assert_entry(unsigned index, const uint32_t want[6])
     __typeof__(entry->subresource.sparseLevel) at = entry->subresource.sparseLevel;
     const uint32_t got[] = {at.level,       at.offsetX,      at.offsetY,
                             at.extentWidth, at.extentHeight, (uint32_t)(entry->offset >> 16)};
-    ck_assert_mem_eq(got, want, sizeof got);
+    for (int i = 0; i < 6; i++)
+        ck_assert_uint_eq(got[i], want[i]);
 }
 
 START_TEST(neighbours_are_merged_into_rows)
@@ -98,10 +99,10 @@ START_TEST(whole_tiles_take_a_launch_for_each_level)
     assert_made_for(0, CHOICES(TXS_ACCESS_PLANE));
     surface_on(job->surface, array, 0);
     ck_assert(job->from.base == stack && job->row_shift == 9 && job->slice_shift == 7);
-    ck_assert_mem_eq(job->tiles, LIST(512, 128, 0, 0, 0, 0, 0, 3), 2 * sizeof *job->tiles);
+    ck_assert(memcmp(job->tiles, LIST(512, 128, 0, 0, 0, 0, 0, 3), 2 * sizeof *job->tiles) == 0);
     job = JOB(txs_tiles_job, 1, "copy_tiles");
     surface_on(job->surface, array, 1);
-    ck_assert_mem_eq(job->tiles, LIST(512, 0, 0, 1), sizeof *job->tiles);
+    ck_assert(memcmp(job->tiles, LIST(512, 0, 0, 1), sizeof *job->tiles) == 0);
     ck_assert_uint_eq(sent->copy[0].from.address, stack + 2ULL * TEXSURF_TILE_BYTES);
     ck_assert_uint_eq(sent->copy[0].extent[0], 114 * sizeof(float));
 }
