@@ -1,5 +1,6 @@
 /* Frames on the double: what the driver is asked for, and how long a frame and its planes live. */
 #include "cuda/guest/host.h"
+#include "cuda/runtime/lifetime/handles.h"
 
 #define SMALL_FRAME(name)                                                                          \
     TEXSURF_FRAME_DESC(.format = TEXSURF_VIDEO_##name, .width = 64, .height = 48)
@@ -110,6 +111,30 @@ START_TEST(a_steady_loop_stops_making_textures)
 }
 END_TEST
 
+/* A decoder may destroy its array as soon as the loan ends. */
+START_TEST(idle_textures_end_with_a_borrowed_frame)
+{
+    texsurf_frame *owner = create(SMALL_FRAME(NV12));
+    texsurf_frame *frame;
+    ASSERT_OK(
+        texsurf_frame_wrap(busy.context, texsurf_frame_get_handle(owner), NULL, &frame, &err));
+    unsigned before = double_handles();
+    for (unsigned round = 0; round < TXS_HANDLES_BEFORE_REUSE + 4; round++) {
+        texsurf_texture *texture;
+        ASSERT_OK(texsurf_texture_create(texsurf_frame_get_plane(frame, round % 2), NULL, NULL,
+                                         &texture, &err));
+        ASSERT_OK(texsurf_texture_release_after(texture, busy.ours, &err));
+        catch_up(&busy, busy.ours);
+    }
+    unsigned with_idle = double_handles();
+    ck_assert_uint_gt(with_idle, before);
+    ASSERT_OK(texsurf_frame_release_after(frame, busy.ours, &err));
+    catch_up(&busy, busy.ours);
+    ck_assert_uint_eq(double_handles(), with_idle - 2);
+    texsurf_frame_release(owner);
+}
+END_TEST
+
 START_TEST(only_planar_video_is_wrapped_as_a_frame)
 {
     static const struct {
@@ -136,5 +161,6 @@ SUITE("frames")
     tcase_add_loop_test(tests, a_loan_lasts_as_long_as_any_plane, 0, 3);
     tcase_add_test(tests, idle_frames_are_reused_with_no_wait);
     tcase_add_test(tests, a_steady_loop_stops_making_textures);
+    tcase_add_test(tests, idle_textures_end_with_a_borrowed_frame);
     tcase_add_loop_test(tests, only_planar_video_is_wrapped_as_a_frame, 0, 3);
 }
