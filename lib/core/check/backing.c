@@ -147,13 +147,15 @@ static void check_tail(txs_checker *checker, const texsurf_array_desc *array,
                        const texsurf_tiling *tiling)
 {
     uint32_t spare = txs_format_of(array->format)->block_edge - 1;
-    if (tiling->tail_level == 0 && array->flags & TEXSURF_ARRAY_MIPMAPPED &&
-        holds_a_tile(tiling, 0, spare))
+    uint32_t last = TXS_MAX(tiling->tail_level, 1) - 1;
+    if (array->flags & TEXSURF_ARRAY_MIPMAPPED && holds_a_tile(tiling, last, spare) &&
+        !holds_a_tile(tiling, last, 0))
         txs_refuse(checker, TEXSURF_RULE_BACKING_LAYOUT,
-                   "size is %ux%u; its blocks fill a tile and its texels do not, and the driver "
-                   "then misjudges the tail: use %ux%u",
-                   array->width, array->height, TXS_MAX(array->width, tiling->tile_width),
-                   TXS_MAX(array->height, tiling->tile_height));
+                   "size is %ux%u; level %u fills a tile in blocks but not in texels, and the "
+                   "driver then misjudges the tail: use %ux%u",
+                   array->width, array->height, last,
+                   TXS_MAX(array->width, tiling->tile_width << last),
+                   TXS_MAX(array->height, tiling->tile_height << last));
     if (tiling->tail_tiles > MOST_TAIL_TILES)
         txs_refuse(checker, TEXSURF_RULE_BACKING_LAYOUT,
                    "the tail has %u tiles; the driver cannot map those from 4 GiB on: make the "
@@ -180,19 +182,26 @@ void txs_check_backing_layout(txs_checker *checker, const texsurf_array_desc *ar
         check_tail(checker, array, &tiling);
 }
 
-/* A surface pads a row to 64 bytes, as in a dense array, where the memory is padded to a tile. */
+/* A surface pads rows and layers as a dense array does, where the memory is padded to tiles. */
 texsurf_status txs_check_sparse_surfaces(txs_checker *checker, const texsurf_array_desc *array,
-                                         uint32_t first, uint32_t end)
+                                         uint32_t levels)
 {
     texsurf_tiling tiling = shape_tiles(array, TEXSURF_BACKING_SPARSE);
     const txs_format *format = txs_format_of(array->format);
-    for (uint32_t level = first; level < end && level < tiling.tail_level; level++) {
+    if (txs_format_is_block(format))
+        return TEXSURF_OK;
+    if (tiling.tails > 1)
+        return txs_refuse(checker, TEXSURF_RULE_SPARSE_SURFACE,
+                          "each of the %u layers has a tail, so a surface or a copy on the device "
+                          "would misplace them: use %u levels at most, or one layer",
+                          array->layers, tiling.tail_level);
+    for (uint32_t level = 0; level < levels && level < tiling.tail_level; level++) {
         uint32_t width = txs_level_size(array->width, level);
         uint32_t padding = (tiling.tile_width - width % tiling.tile_width) % tiling.tile_width;
-        if (!txs_format_is_block(format) && padding * format->block_bytes >= SURFACE_ROW_STEP)
+        if (padding * format->block_bytes >= SURFACE_ROW_STEP)
             return txs_refuse(checker, TEXSURF_RULE_SPARSE_SURFACE,
-                              "level %u is %u texels wide, and a tile %u; a surface would scramble "
-                              "its rows: make the array's width a multiple of %u",
+                              "level %u is %u texels wide, and a tile %u; a surface or a copy on "
+                              "the device would scramble it: make the width a multiple of %u",
                               level, width, tiling.tile_width,
                               tiling.tile_width << (tiling.tail_level - 1));
     }
@@ -202,7 +211,7 @@ texsurf_status txs_check_sparse_surfaces(txs_checker *checker, const texsurf_arr
 /* The flag stays only where surfaces work. A caller who insists on it is told why they do not. */
 static void settle_surface_flag(txs_checker *checker, texsurf_array_desc *array, bool insists)
 {
-    if (txs_check_sparse_surfaces(insists ? checker : &(txs_checker){0}, array, 0, array->levels))
+    if (txs_check_sparse_surfaces(insists ? checker : &(txs_checker){0}, array, array->levels))
         array->flags &= ~(uint32_t)TEXSURF_ARRAY_SURFACE;
 }
 

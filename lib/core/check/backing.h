@@ -20,9 +20,12 @@ bool txs_can_have_backing(texsurf_shape shape, texsurf_backing backing);
 void txs_check_backing_layout(txs_checker *checker, const texsurf_array_desc *array,
                               texsurf_backing backing);
 
-/* Refuse surfaces on a range of a sparse array's levels, if one of them would be wrong. */
+/*
+ * Refuse surfaces on a sparse array's first levels, if one of them would be wrong. The driver's
+ * copies within the device go through surfaces too.
+ */
 texsurf_status txs_check_sparse_surfaces(txs_checker *checker, const texsurf_array_desc *array,
-                                         uint32_t first, uint32_t end);
+                                         uint32_t levels);
 
 /* Take a caller's count of all tiles, which may come from a GPU that pads its tails otherwise. */
 texsurf_status txs_fit_tails(texsurf_tiling *tiling, const char *field, uint64_t tiles,

@@ -1,4 +1,5 @@
 /* CUDA_MEMCPY2D and CUDA_MEMCPY3D. */
+#include "core/check/backing.h"
 #include "core/raw/raw.h"
 
 #include <stdio.h>
@@ -211,6 +212,17 @@ static bool operands_overlap(const txs_cu_copy3d *copy)
            near(from->y, to->y, copy->height) && near(from->z, to->z, copy->depth);
 }
 
+static void check_sparse(txs_checker *checker, const copy_operand *operand,
+                         const copy_operand *other)
+{
+    const txs_raw_storage *array = operand->array;
+    if (array && array->array.backing == TEXSURF_BACKING_SPARSE &&
+        (other->on_device || other->fields->type == TXS_CU_MEMORY_ARRAY))
+        txs_check_sparse_surfaces(
+            checker, &array->chain,
+            (array->given.kind == TEXSURF_STORAGE_LEVEL ? array->given.level : 0) + 1);
+}
+
 texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile, const void *copy,
                                       size_t copy_size, const texsurf_storage *target,
                                       const texsurf_storage *source, texsurf_report *report,
@@ -244,6 +256,8 @@ texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile, const void
     if (operands_overlap(&ours))
         txs_refuse(&checker, TEXSURF_RULE_COPY_OVERLAP,
                    "the source and the target share bytes: copy through another array or buffer");
+    check_sparse(&checker, &from, &to);
+    check_sparse(&checker, &to, &from);
     txs_raw_check_copy_faults(&checker, &ours, from.array, to.array,
                               from.on_device || to.on_device);
     return checker.status;

@@ -156,7 +156,7 @@ texsurf_status texsurf_check_raw_surface(const texsurf_profile *profile, const v
     /* A sparse array cannot have the flag, and some of its surfaces work without it. */
     if (found.array.backing == TEXSURF_BACKING_SPARSE) {
         uint32_t level = found.given.kind == TEXSURF_STORAGE_LEVEL ? found.given.level : 0;
-        txs_check_sparse_surfaces(&checker, &found.chain, level, level + 1);
+        txs_check_sparse_surfaces(&checker, &found.chain, level + 1);
         found.array.desc.flags |= TEXSURF_ARRAY_SURFACE;
     }
     if (found.array.format.family == TXS_FAMILY_YUV)

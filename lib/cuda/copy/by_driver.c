@@ -1,5 +1,8 @@
 /* Copies that the driver can make by itself. */
+#include "core/check/backing.h"
 #include "cuda/copy/transfer.h"
+
+#include <texsurf/sparse.h>
 
 enum {
     /* The driver reads an array into unaligned device memory rightly in rows up to this. */
@@ -99,6 +102,19 @@ static bool confuses_layers(const txs_operand *to, const txs_operand *from)
            has_layers(to->array) && !to->array->mipmapped && to->origin[2] != from->origin[2];
 }
 
+bool txs_driver_needs_host(const txs_operand *operand)
+{
+    const texsurf_array *array = operand->array;
+    return array && texsurf_array_get_backing(array) == TEXSURF_BACKING_SPARSE &&
+           txs_check_sparse_surfaces(&(txs_checker){0}, &array->desc, operand->level + 1);
+}
+
+static bool scrambles(const txs_operand *operand, const txs_operand *other)
+{
+    return (other->array || (other->residence != TXS_PAGEABLE && other->residence != TXS_PINNED)) &&
+           txs_driver_needs_host(operand);
+}
+
 bool txs_driver_copies_rightly(const txs_transfer *transfer)
 {
     const txs_operand *to = &transfer->to;
@@ -106,7 +122,8 @@ bool txs_driver_copies_rightly(const txs_transfer *transfer)
     const txs_texels *texels = &transfer->texels;
     return txs_driver_takes(transfer->context, to, texels) &&
            txs_driver_takes(transfer->context, from, texels) && !misplaces(to, from, texels) &&
-           !misplaces(from, to, texels) && !confuses_layers(to, from);
+           !misplaces(from, to, texels) && !confuses_layers(to, from) && !scrambles(to, from) &&
+           !scrambles(from, to);
 }
 
 /* CUDA_MEMCPY3D and CUDA_MEMCPY3D_PEER have these fields in common. */

@@ -89,9 +89,11 @@ static texsurf_status run_chunk(const txs_transfer *chunk, const route *route, t
 static bool add_stop(route *route, const txs_transfer *transfer, const txs_operand *operand)
 {
     bool driver = txs_driver_takes(transfer->context, operand, &transfer->texels);
-    if (driver && !txs_driver_loses_origin(operand, &transfer->texels))
+    bool on_host = txs_driver_needs_host(operand);
+    if (driver && !on_host && !txs_driver_loses_origin(operand, &transfer->texels))
         return true;
-    txs_residence stop = txs_operand_is_pageable(operand) ? TXS_PAGEABLE : TXS_THIS_DEVICE;
+    txs_residence stop =
+        on_host || txs_operand_is_pageable(operand) ? TXS_PAGEABLE : TXS_THIS_DEVICE;
     if (route->count == 0 || route->stops[0] != stop)
         route->stops[route->count++] = stop;
     return driver || stop == TXS_PAGEABLE || txs_operand_suits_kernels(transfer->context, operand);
@@ -118,6 +120,15 @@ static texsurf_status run_staged(const txs_transfer *transfer, texsurf_error *er
         route.stops[route.count++] = TXS_THIS_DEVICE;
 
     bool on_host = stops_at(&route, TXS_PAGEABLE);
+    bool capturing = false;
+    if (on_host)
+        TXS_TRY(txs_is_capturing(transfer->stream, &capturing, err));
+    if (capturing)
+        return txs_fail_rule(err, TEXSURF_RULE_CAPTURE_PAGEABLE,
+                             "a sparse array without surfaces is copied through the host, and the "
+                             "stream is being captured: use a pinned buffer with packed rows, or "
+                             "copy outside the capture");
+
     txs_chunks chunks =
         txs_chunks_cut(&transfer->texels, on_host ? HOST_CHUNK_BYTES : DEVICE_CHUNK_BYTES);
     uint64_t bytes = txs_texels_bytes(&chunks.largest);
@@ -155,8 +166,8 @@ static texsurf_status run(const txs_transfer *transfer, texsurf_error *err);
 
 static bool is_out_of_reach(const txs_transfer *transfer, const txs_operand *operand)
 {
-    return txs_operand_holds_blocks(operand) && !suits_kernels(transfer, operand) &&
-           txs_driver_loses_origin(operand, &transfer->texels);
+    return (txs_operand_holds_blocks(operand) || txs_driver_needs_host(operand)) &&
+           !suits_kernels(transfer, operand) && txs_driver_loses_origin(operand, &transfer->texels);
 }
 
 /* The chunk includes `lead` extra columns, which lie before the array's operand. */
@@ -170,13 +181,13 @@ static texsurf_status run_widened_chunk(txs_transfer chunk, bool writes, uint32_
     out.from.origin[0] -= lead;
     out.to = (txs_operand){.residence = TXS_THIS_DEVICE,
                            .span = txs_span_tight(temporary, &chunk.texels)};
-    TXS_TRY(go(&out, WAY_DRIVER, err));
+    TXS_TRY(run(&out, err));
 
     *blocks = txs_operand_advance(&out.to, lead, 0, 0);
     chunk.texels.count[0] -= lead;
     TXS_TRY(run(&chunk, err));
     txs_transfer back = {out.context, out.stream, out.from, out.to, out.texels};
-    return writes ? go(&back, WAY_DRIVER, err) : TEXSURF_OK;
+    return writes ? run(&back, err) : TEXSURF_OK;
 }
 
 /*

@@ -72,6 +72,9 @@ bool txs_driver_copies_rightly(const txs_transfer *transfer);
  */
 bool txs_driver_loses_origin(const txs_operand *operand, const txs_texels *texels);
 
+/* A sparse array whose surfaces are wrong is copied rightly only to and from host memory. */
+bool txs_driver_needs_host(const txs_operand *operand);
+
 /*
  * Copies by our kernels, for operands that they can reach. A wide kernel moves several texels with
  * each access.

@@ -24,7 +24,7 @@ typedef struct stretch {
 
 typedef struct mapping {
     texsurf_array *array;
-    const texsurf_tile_pool *pool; /* NULL unmaps. */
+    texsurf_tile_pool *pool; /* NULL unmaps. */
     stretch *stretches;
     size_t count;
 } mapping;
@@ -139,6 +139,8 @@ static texsurf_status send(const mapping *work, CUstream stream, texsurf_error *
     list->count = 0;
     texsurf_status status = send_rows(work, list, stream, err);
     free(list);
+    /* A mapping that still waits in its stream does not keep the driver's pool alive. */
+    txs_object_release_quietly(txs_object_retain(work->pool), stream);
     return status;
 }
 

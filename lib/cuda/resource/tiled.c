@@ -252,7 +252,7 @@ texsurf_status txs_array_check_surface(const texsurf_array *array, uint32_t leve
 {
     txs_checker checker = {.err = err};
     if (texsurf_array_get_backing(array) == TEXSURF_BACKING_SPARSE)
-        TXS_TRY(txs_check_sparse_surfaces(&checker, &array->desc, 0, array->desc.levels));
+        TXS_TRY(txs_check_sparse_surfaces(&checker, &array->desc, array->desc.levels));
     return txs_check_surface(&checker, &array->desc, level);
 }
 

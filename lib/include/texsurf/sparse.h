@@ -71,9 +71,12 @@ TEXSURF_API uint64_t texsurf_tile_pool_get_handle(const texsurf_tile_pool *pool)
  * Create an array with any backing. A sparse or deferred one has no memory yet.
  *
  * A sparse array is used like any other, except that the library's calls refuse to write to a
- * hole, as `tile-hole`. A kernel's stores to one are dropped. It has surfaces, and so can build
- * mips, only if each level before the tail is a whole number of tiles wide. A deferred array must
- * be mapped before any other use, and then stays mapped.
+ * hole, as `tile-hole`. A kernel's stores to one are dropped. A deferred array must be mapped
+ * before any other use, and then stays mapped.
+ *
+ * A sparse array has surfaces, and so can build mips, only if each level before the tail is a whole
+ * number of tiles wide, and it has one tail at most. Otherwise its plain texels reach device memory
+ * and other arrays by way of the host, which waits for the stream.
  *
  * @param out  receives the array; drop it with texsurf_array_release()
  * @return as texsurf_array_create(), or a failure of texsurf_check_backing()

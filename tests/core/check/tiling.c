@@ -50,10 +50,6 @@ START_TEST(tails_have_the_measured_sizes)
         texsurf_backing backing;
         uint32_t tail_level, tail_tiles, tails;
     } rows[] = {
-        {DESC(3D, BC1, 255, 129, 186, .levels = 6), TEXSURF_BACKING_SPARSE, 2, 2, 1},
-        {DESC(2D, BC7, 1023, 2049, .levels = 3), TEXSURF_BACKING_SPARSE, 3, 0, 0},
-        {DESC(2D_LAYERED, BC2, 2048, 1023, .layers = 5, .levels = 10), TEXSURF_BACKING_SPARSE, 3, 1,
-         5},
         {DESC(2D, BC7, 255, 429), TEXSURF_BACKING_SPARSE, 0, 2, 1},
         {DESC(2D_LAYERED, R16, 246, 80, .layers = 3, .levels = 3), TEXSURF_BACKING_SPARSE, 0, 4, 1},
         {DESC(CUBE, RG32F, 65, .levels = 7), TEXSURF_BACKING_DEFERRED, 0, 8, 1},
@@ -156,6 +152,8 @@ START_TEST(what_the_driver_would_misplace_is_refused)
     ASSERT_OK(CHECK(SPARSE, 2D_LAYERED, RGBA32F, 32768, 32, .layers = 256));
     ASSERT_RULE(CHECK(SPARSE, 2D, BC7, 255, 429, .levels = 2), BACKING_LAYOUT);
     ASSERT_SAYS("use 256x429");
+    ASSERT_RULE(CHECK(SPARSE, 2D, BC7, 865, 506, .levels = 10), BACKING_LAYOUT);
+    ASSERT_SAYS("use 865x512");
     ASSERT_OK(CHECK(SPARSE, 2D, RGBA32F, 131072, 65536));
     ASSERT_OK(CHECK(SPARSE, 2D, RGBA8, 32768, 24000, .levels = TEXSURF_LEVELS_ALL));
     ASSERT_OK(CHECK(SPARSE, 3D, R16, 1024, 1024, 1024, .levels = TEXSURF_LEVELS_ALL));
@@ -343,8 +341,15 @@ START_TEST(the_raw_checks_follow_holes)
     CUDA_RESOURCE_DESC resource = {.res.array.hArray = (CUarray)&raw};
     ASSERT_RULE(texsurf_check_raw_surface(NULL, &resource, sizeof resource, &array, NULL, &err),
                 SPARSE_SURFACE);
-    array.level = 2;
+    array.resident = NULL;
+    copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
+    copy.srcDevice = 4096;
+    ASSERT_RULE(texsurf_check_raw_copy(NULL, &copy, sizeof copy, &array, NULL, NULL, &err),
+                SPARSE_SURFACE);
+    raw.Width = 512;
+    array.levels = 2;
     ASSERT_OK(texsurf_check_raw_surface(NULL, &resource, sizeof resource, &array, NULL, &err));
+    ASSERT_OK(texsurf_check_raw_copy(NULL, &copy, sizeof copy, &array, NULL, NULL, &err));
 }
 END_TEST
 

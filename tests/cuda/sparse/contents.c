@@ -16,9 +16,9 @@ static texsurf_array_desc borderline_desc(int index)
         DESC(2D, BC7, 255, 429),
         DESC(3D, BC1, 127, 457, 33),
         DESC(2D_LAYERED, BC1, 512, 255, .layers = 3),
-        DESC(2D, BC7, 511, 582, .levels = 10),
-        DESC(3D, BC5, 127, 127, 63, .levels = 7),
-        DESC(2D_LAYERED, BC1, 1024, 511, .layers = 2, .levels = 2),
+        DESC(2D, BC7, 513, 582, .levels = 10),
+        DESC(3D, BC5, 129, 131, 63, .levels = 7),
+        DESC(2D_LAYERED, BC1, 1024, 513, .layers = 2, .levels = 2),
     };
     return *descs[index];
 }
@@ -371,6 +371,38 @@ START_TEST(surfaces_need_rows_of_whole_tiles)
     ASSERT_SAYS("a multiple of 256");
     ASSERT_RULE(texsurf_array_generate_mips(array, NULL, NULL, &err), SPARSE_SURFACE);
     texsurf_array_release(array);
+    array = make_backed(gpu, DESC(2D_LAYERED, RGBA8, 256, 256, .layers = 2, .levels = 3),
+                        TEXSURF_BACKING_SPARSE);
+    ASSERT_RULE(texsurf_surface_create(array, 0, &surface, &err), SPARSE_SURFACE);
+    ASSERT_SAYS("use 2 levels at most");
+    texsurf_array_release(array);
+}
+END_TEST
+
+/* From the host, the driver loses an x past 64 KiB. From the device, it scrambles the rows. */
+START_TEST(far_columns_of_an_array_without_surfaces_are_reached)
+{
+    rng rng = {1};
+    const texsurf_array_desc *desc = DESC(2D_LAYERED, RGBA32F, 4200, 70, .layers = 2, .levels = 2);
+    texsurf_array *array = make_backed(gpu, desc, TEXSURF_BACKING_SPARSE);
+    texsurf_tile_pool *pool = make_pool(gpu, tiling_of(array).tiles);
+    texsurf_image *image = random_image(&rng, desc);
+    ASSERT_OK(texsurf_array_map(array, NULL, pool, 0, NULL, &err));
+    ASSERT_OK(texsurf_array_write_image(array, image, NULL, &err));
+
+    float texels[2][2][10][30][4];
+    random_fill(&rng, texels[0], sizeof texels[0]);
+    const texsurf_region *far = TEXSURF_REGION(.x = 4150, .y = 60, .width = 30);
+    const texsurf_source *source = TEXSURF_SOURCE(.host = texels[0], .size = sizeof texels[0]);
+    ASSERT_OK(texsurf_array_write(array, far, source, NULL, &err));
+    ASSERT_OK(texsurf_image_write(image, far, source, &err));
+    assert_holds(array, image);
+    ASSERT_OK(texsurf_array_read(
+        array, far, TEXSURF_TARGET(.host = texels[1], .size = sizeof texels[1]), NULL, &err));
+    ck_assert(memcmp((void *)texels[0], (void *)texels[1], sizeof texels[0]) == 0);
+    texsurf_image_release(image);
+    texsurf_tile_pool_release(pool);
+    texsurf_array_release(array);
 }
 END_TEST
 
@@ -386,4 +418,5 @@ SUITE("contents")
     tcase_add_loop_test(tests, four_gib_are_mapped_and_unmapped_at_once, 0, 2);
     tcase_add_test(tests, layers_far_into_an_array_have_tiles_and_tails_of_their_own);
     tcase_add_test(tests, surfaces_need_rows_of_whole_tiles);
+    tcase_add_test(tests, far_columns_of_an_array_without_surfaces_are_reached);
 }

@@ -220,7 +220,8 @@ START_TEST(mips_reach_the_tail)
     const texsurf_array_desc *descs[] = {
         DESC(2D, RGBA8, 512, 300, .levels = 10),
         DESC(2D, RGBA8, 497, 515, .levels = 10),
-        DESC(2D_LAYERED, R8, 450, 513, .layers = 3, .levels = 10),
+        DESC(2D_LAYERED, R8, 450, 513, .layers = 1, .levels = 10),
+        DESC(2D_LAYERED, R8, 1000, 700, .layers = 3, .levels = 2),
         DESC(2D_LAYERED, RGBA16, 300, 50, .layers = 2, .levels = 9),
         DESC(3D, RGBA8, 113, 70, 40, .levels = 7),
         DESC(3D, R8, 130, 70, 65, .levels = 8),
@@ -276,6 +277,6 @@ SUITE("kernels")
     tcase_add_loop_test(tests, a_kernel_gets_what_it_asks_for, 0, 3);
 #endif
     tcase_add_loop_test(tests, tiles_are_written_from_a_stack, 0, LAST_FORMAT);
-    tcase_add_loop_test(tests, mips_reach_the_tail, 0, 6);
+    tcase_add_loop_test(tests, mips_reach_the_tail, 0, 7);
     tcase_add_loop_test(tests, work_on_the_device_reaches_every_level, 0, 18);
 }

@@ -121,6 +121,48 @@ START_TEST(a_batch_that_reports_residency_has_a_column_more)
 }
 END_TEST
 
+START_TEST(an_array_without_surfaces_meets_the_device_through_the_host)
+{
+    host host = open_host(TEXSURF_CONTEXT_DESC(0));
+    texsurf_array *cut =
+        make_backed(host.context, DESC(2D, R32F, 300, 256), TEXSURF_BACKING_SPARSE);
+    texsurf_tile_pool *slots = make_pool(host.context, 6);
+    texsurf_buffer *buffer = make_buffer(host.context, TEXSURF_BUFFER_DEVICE, 300ULL * 256 * 4);
+    ASSERT_OK(texsurf_array_map(cut, NULL, slots, 0, host.ours, &err));
+    double_start_log();
+    ASSERT_OK(texsurf_array_write(cut, NULL, TEXSURF_SOURCE(.buffer = buffer), host.ours, &err));
+    ASSERT_OK(texsurf_array_read(cut, NULL, TEXSURF_TARGET(.buffer = buffer), host.ours, &err));
+    ck_assert_uint_eq(sent->copies, 4);
+    ck_assert_uint_eq(sent->copy[1].from.type, CU_MEMORYTYPE_HOST);
+    ck_assert_uint_eq(sent->copy[2].to.type, CU_MEMORYTYPE_HOST);
+
+    start_capture(&host);
+    ASSERT_RULE(texsurf_array_clear(cut, NULL, NULL, host.captured, &err), CAPTURE_PAGEABLE);
+    assert_undisturbed(&host);
+    texsurf_buffer_release(buffer);
+    texsurf_tile_pool_release(slots);
+    texsurf_array_release(cut);
+    close_host(&host);
+}
+END_TEST
+
+START_TEST(a_pool_outlives_its_queued_mappings)
+{
+    host host = open_host(TEXSURF_CONTEXT_DESC(.flags = TEXSURF_CONTEXT_NEVER_STALL));
+    texsurf_array *mapped = make_backed(host.context, PLANE, TEXSURF_BACKING_SPARSE);
+    texsurf_tile_pool *slots = make_pool(host.context, 64);
+    start_long_kernel(&host);
+    ASSERT_OK(texsurf_array_map(mapped, NULL, slots, 0, host.busy, &err));
+    ASSERT_OK(texsurf_tile_pool_release_after(slots, host.ours, &err));
+    catch_up(&host, host.ours);
+    ck_assert_uint_eq(retired_objects(host.context), 1);
+    catch_up(&host, host.busy);
+    ck_assert_uint_eq(retired_objects(host.context), 0);
+    texsurf_array_release(mapped);
+    close_host(&host);
+}
+END_TEST
+
 typedef struct load {
     texsurf_array *array;
     texsurf_tile_pool *pool;
@@ -189,6 +231,8 @@ SUITE("tiles")
     tcase_add_test(tests, a_refused_or_failed_mapping_changes_nothing);
     tcase_add_test(tests, whole_tiles_take_a_launch_for_each_level);
     tcase_add_test(tests, a_batch_that_reports_residency_has_a_column_more);
+    tcase_add_test(tests, an_array_without_surfaces_meets_the_device_through_the_host);
+    tcase_add_test(tests, a_pool_outlives_its_queued_mappings);
     tcase_add_loop_test(tests, a_loop_of_sparse_arrays_disturbs_no_host, 0, 2);
     tcase_add_test(tests, tiles_of_another_shape_are_refused);
 }
