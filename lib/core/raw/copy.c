@@ -212,15 +212,22 @@ static bool operands_overlap(const txs_cu_copy3d *copy)
            near(from->y, to->y, copy->height) && near(from->z, to->z, copy->depth);
 }
 
+static bool is_layered(const copy_operand *operand)
+{
+    return operand->array && txs_shape_of(operand->array->chain.shape)->layered;
+}
+
+/* The driver copies within the device through surfaces, except between two layered arrays. */
 static void check_sparse(txs_checker *checker, const copy_operand *operand,
                          const copy_operand *other)
 {
     const txs_raw_storage *array = operand->array;
-    if (array && array->array.backing == TEXSURF_BACKING_SPARSE &&
-        (other->on_device || other->fields->type == TXS_CU_MEMORY_ARRAY))
-        txs_check_sparse_surfaces(
-            checker, &array->chain,
-            (array->given.kind == TEXSURF_STORAGE_LEVEL ? array->given.level : 0) + 1);
+    bool in_device = other->on_device || other->fields->type == TXS_CU_MEMORY_ARRAY;
+    if (!array || array->array.backing != TEXSURF_BACKING_SPARSE || !in_device ||
+        (is_layered(operand) && is_layered(other)))
+        return;
+    uint32_t level = array->given.kind == TEXSURF_STORAGE_LEVEL ? array->given.level : 0;
+    txs_check_sparse_surfaces(checker, &array->chain, level + 1);
 }
 
 texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile, const void *copy,

@@ -192,8 +192,8 @@ texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size, u
     if (check.tiling.backing == TEXSURF_BACKING_SPARSE && count > 1 &&
         check.entry.part_type == TXS_CU_PART_TAIL)
         txs_refuse(&checker, TEXSURF_RULE_MAPPING_ENTRY,
-                   "the entry names a tail, and its list has %u entries; the driver would lose the "
-                   "tail: give it a call of its own",
+                   "the entry names a tail, and its list has %u entries; the driver may lose it, "
+                   "and those after it: give each tail a call of its own",
                    count);
     if (check.entry.operation == TXS_CU_MAP)
         check_pool(&checker, &check.entry, pool, bytes);

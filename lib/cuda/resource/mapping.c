@@ -91,7 +91,7 @@ static texsurf_status flush(const mapping *work, entry_list *list, CUstream stre
     return TEXSURF_OK;
 }
 
-/* The driver loses a tail that shares its list with other entries. */
+/* The driver loses a tail, or part of it, that follows other entries in a list. */
 static texsurf_status add_row(const mapping *work, entry_list *list, stretch row, CUstream stream,
                               texsurf_error *err)
 {
@@ -139,7 +139,7 @@ static texsurf_status send(const mapping *work, CUstream stream, texsurf_error *
     list->count = 0;
     texsurf_status status = send_rows(work, list, stream, err);
     free(list);
-    /* A mapping that still waits in its stream does not keep the driver's pool alive. */
+    /* The driver crashes if a pool ends while a mapping from it still waits in a stream. */
     txs_object_release_quietly(txs_object_retain(work->pool), stream);
     return status;
 }

@@ -346,6 +346,10 @@ START_TEST(the_raw_checks_follow_holes)
     copy.srcDevice = 4096;
     ASSERT_RULE(texsurf_check_raw_copy(NULL, &copy, sizeof copy, &array, NULL, NULL, &err),
                 SPARSE_SURFACE);
+    CUDA_MEMCPY3D within = copy;
+    within.srcMemoryType = CU_MEMORYTYPE_ARRAY;
+    within.srcArray = (CUarray)&within;
+    ASSERT_OK(texsurf_check_raw_copy(NULL, &within, sizeof within, &array, &array, NULL, &err));
     raw.Width = 512;
     array.levels = 2;
     ASSERT_OK(texsurf_check_raw_surface(NULL, &resource, sizeof resource, &array, NULL, &err));
