@@ -5,10 +5,12 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     ROUNDS = 3,
     PIECE_BYTES = 256 << 20,
+    HUGE_PAGE_BYTES = 2 << 20,
     CHECKED_TEXELS = 4096,
     MOST_TEXEL_BYTES = 16,
 };
@@ -20,18 +22,26 @@ typedef struct streamed_job {
     texsurf_sampler sampler;
     double matrix[12];
     texsurf_resampling resampling;
-    uint64_t source, target; /* On the host. */
+    uint64_t source, target; /* On the host, one after the other. */
+    uint64_t bytes;          /* Of both. */
 } streamed_job;
 
-/* Piece by piece, since the device need not hold it all. */
+/* The first touch of so much memory is slow, so the library's copy threads share it. */
 static cli_status randomize(bench *bench, uint64_t to, uint64_t bytes)
 {
     for (uint64_t done = 0, noise; done < bytes; done += PIECE_BYTES) {
         uint64_t piece = TXS_MIN(bytes - done, PIECE_BYTES);
         CLI_TRY(bench_randomize(bench, BENCH_INPUT, bench->row->desc.format, piece, &noise));
-        CLI_TRY(bench_move(bench, to + done, noise, piece));
+        BENCH_TRY(bench, texsurf_buffer_read(bench->areas[BENCH_INPUT].buffer, 0,
+                                             (void *)(uintptr_t)(to + done), piece, bench->stream,
+                                             &bench->err));
     }
-    return bench_wait(bench);
+    return CLI_OK;
+}
+
+static uint64_t in_huge_pages(uint64_t bytes)
+{
+    return txs_divide_up(bytes, HUGE_PAGE_BYTES) * HUGE_PAGE_BYTES;
 }
 
 static cli_status prepare(bench *bench, streamed_job *job)
@@ -45,16 +55,13 @@ static cli_status prepare(bench *bench, streamed_job *job)
         job->matrix[i] = matrix[i / (axes + 1)][i % (axes + 1) < axes ? i % (axes + 1) : 3];
     job->resampling = *TEXSURF_RESAMPLING(.matrix = job->matrix, .matrix_count = axes * (axes + 1));
 
-    uint64_t read = bench_bytes(&job->from), written = bench_bytes(&job->to);
-    if (row->is.pinned) {
-        CLI_TRY(bench_reserve(bench, BENCH_EXPECTED, read, &job->source));
-        CLI_TRY(bench_reserve(bench, BENCH_GOT, written, &job->target));
-    } else {
-        CLI_TRY(bench_reserve(bench, BENCH_PAGEABLE, read + written, &job->source));
-        job->target = job->source + read;
-    }
-    CLI_TRY(randomize(bench, job->source, read));
-    return randomize(bench, job->target, written);
+    uint64_t read = in_huge_pages(bench_bytes(&job->from));
+    job->bytes = read + in_huge_pages(bench_bytes(&job->to));
+    CLI_TRY(bench_reserve(bench, BENCH_PAGEABLE, job->bytes + HUGE_PAGE_BYTES, &job->source));
+    job->source = in_huge_pages(job->source);
+    job->target = job->source + read;
+    madvise((void *)(uintptr_t)job->source, job->bytes, MADV_HUGEPAGE);
+    return randomize(bench, job->source, job->bytes);
 }
 
 static cli_status resample(bench *bench, const streamed_job *job)
@@ -77,11 +84,13 @@ static cli_status resample(bench *bench, const streamed_job *job)
 static cli_status move_both_ways(bench *bench, const streamed_job *job)
 {
     const uint64_t bytes[] = {bench_bytes(&job->from), bench_bytes(&job->to)};
-    uint64_t device[2], host[2];
+    uint64_t device[2], host[] = {job->source, job->target};
     texsurf_stream *down;
     for (int way = 0; way < 2; way++) {
         CLI_TRY(bench_reserve(bench, way ? BENCH_OUTPUT : BENCH_INPUT, PIECE_BYTES, &device[way]));
-        CLI_TRY(bench_reserve(bench, way ? BENCH_GOT : BENCH_EXPECTED, PIECE_BYTES, &host[way]));
+        if (!bench->row->is.pinned)
+            CLI_TRY(
+                bench_reserve(bench, way ? BENCH_GOT : BENCH_EXPECTED, PIECE_BYTES, &host[way]));
     }
     BENCH_TRY(bench, texsurf_stream_create(bench->owner, NULL, &down, &bench->err));
     CUstream streams[] = {bench->stream, texsurf_stream_get_handle(down)};
@@ -164,12 +173,24 @@ static cli_status verify(bench *bench, const streamed_job *job)
     return status;
 }
 
+static cli_status measure(bench *bench, const streamed_job *job, bench_result *result)
+{
+    CLI_TRY(time_rounds(bench, resample, job, &result->us));
+    CLI_TRY(verify(bench, job));
+    return bench->first_calls ? CLI_OK : time_rounds(bench, move_both_ways, job, &result->limit_us);
+}
+
+/* Pinning memory that is there already takes a tenth of the time of allocating it pinned. */
 cli_status bench_streamed(bench *bench, bench_result *result)
 {
     streamed_job job;
     CLI_TRY(prepare(bench, &job));
-    CLI_TRY(time_rounds(bench, resample, &job, &result->us));
-    CLI_TRY(verify(bench, &job));
-    return bench->first_calls ? CLI_OK
-                              : time_rounds(bench, move_both_ways, &job, &result->limit_us);
+    if (!bench->row->is.pinned)
+        return measure(bench, &job, result);
+    void *memory = (void *)(uintptr_t)job.source;
+    CLI_TRY(bench_check(bench_cu.host_register(memory, job.bytes, CU_MEMHOSTREGISTER_DEVICEMAP),
+                        "pin memory"));
+    cli_status status = measure(bench, &job, result);
+    bench_cu.host_unregister(memory);
+    return status;
 }
