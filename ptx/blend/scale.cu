@@ -344,20 +344,9 @@ template <unsigned Filter> struct scaler {
     }
 };
 
-/*
- * A surface's descriptor comes from DRAM at its first use. A store that misses the surface fetches
- * it while the block waits for its texels anyway.
- */
-__device__ void touch_target(const txs_blend_job &job)
-{
-    if (chosen<TXS_RESAMPLE_TARGET>() != TXS_ACCESS_MEMORY && threadIdx.x == TXS_BLEND_THREADS - 1)
-        store<choice(TXS_RESAMPLE_TARGET), 4>(job.target.base, 1 << 30, 0, 0, {});
-}
-
 template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
 {
     __shared__ workspace shared;
-    touch_target(job);
     const scaler<Filter> block = {job, chosen_mode(), shared, job.first[1] + int(blockIdx.y) * rows,
                                   job.first[2] + int(blockIdx.z)};
     const int left = blockIdx.x * job.tile_width;
@@ -389,7 +378,7 @@ template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
 } // namespace
 
 #define SKELETON(name, filter)                                                                     \
-    extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, 6)                             \
+    extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, 7)                             \
         name(const txs_blend_job job)                                                              \
     {                                                                                              \
         scale<filter>(job);                                                                        \
