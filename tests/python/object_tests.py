@@ -112,6 +112,14 @@ class ObjectTests:
         array.generate_mips("maximum")
         self.same(array.level(1).read(), quads.max((1, 3)))
 
+    def test_clear_texels_lend_no_colour_to_weighted_mips(self):
+        data = self.draw((8, 16, 4))
+        array = self.array(data, "yxc", levels=2)
+        array.generate_mips(alpha="weighted")
+        quads = data.reshape(4, 2, 8, 2, 4)
+        colours = (quads * quads[..., 3:]).sum((1, 3)) / quads[..., 3:].sum((1, 3))
+        np.testing.assert_allclose(np.asarray(array.level(1))[..., :3], colours[..., :3], 1e-5)
+
     def test_samples(self):
         data = self.draw((5, 8, 2))
         array = self.array(data)

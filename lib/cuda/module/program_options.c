@@ -53,9 +53,10 @@ static texsurf_status add_architecture(txs_invocation *invocation, const txs_nvr
     if (known == 0)
         return txs_fail_rule(err, TEXSURF_RULE_COMPILE_ARCHITECTURE,
                              "architecture is %u; NVRTC %u.%u compiles for %d and later: name one "
-                             "such as 90 for sm_90, or use an older NVRTC",
+                             "such as 90 for sm_90%s",
                              wanted, nvrtc->version / 1000, nvrtc->version % 1000 / 10,
-                             nvrtc->architectures[0]);
+                             nvrtc->architectures[0],
+                             wanted >= 50 ? ", or use an older NVRTC" : "");
     add_option(invocation, "--gpu-architecture=%s_%u", known == wanted ? "sm" : "compute", known);
     return TEXSURF_OK;
 }

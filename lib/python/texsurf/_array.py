@@ -136,11 +136,23 @@ class Array(Object):
         return self.level(0).__array__(dtype, copy)
 
     def generate_mips(
-        self, reduction: str = "mean", *, from_level: int = 0, stream: Any = None
+        self,
+        reduction: str = "mean",
+        *,
+        from_level: int = 0,
+        alpha: str = "separate",
+        alpha_coverage: float = 0,
+        transfer: str = "format",
+        stream: Any = None,
     ) -> None:
-        """Build each smaller level from the one above, by its "mean", "minimum" or "maximum"."""
+        """Build each level from the one above, by "mean", "minimum", "maximum" or "normal".
+
+        The options are those of texsurf_mips, such as `alpha="weighted"` and `transfer="srgb"`.
+        """
         mips = api.Mips(reduction=constant("reduction", reduction), threads=threads())
         mips.from_level = count("from_level", from_level)
+        mips.alpha, mips.alpha_coverage = constant("alpha", alpha), alpha_coverage
+        mips.transfer = constant("transfer", transfer)
         self._run("generate_mips", [mips], stream)
 
     def texture(
