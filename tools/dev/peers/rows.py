@@ -33,7 +33,7 @@ class Peer:
     work: Work  # Gives its result, laid out as ours.
     tolerance: float = SAME_FILTER
     spares_prefilter: bool = False  # Its cubic needs none.
-    # NPP's Resize shrinks so, but for SUPER: texel i lies at i times the step, and no filter widens.
+    # As in NPP's Resize, but for SUPER: texel i lies at i times the step, and no filter widens.
     decimates: bool = False
 
 
