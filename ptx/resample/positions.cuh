@@ -142,8 +142,11 @@ template <int Taps> struct by_coords {
 
     __device__ fixed position(int axis, unsigned pass) const
     {
-        return fix_product(given(axis, pass), thread.job.scale[axis]) + tap_offset<Taps> +
-               (has(TXS_TRAIT_INDICES) ? fixed(fixed_one / 2) : 0) -
+        /* An index becomes a position before it is held within TXS_FAR, as on the CPU. */
+        float value = given(axis, pass);
+        bool is_near_index = has(TXS_TRAIT_INDICES) && value >= -TXS_FAR && value < TXS_FAR;
+        return fix_product(value, thread.job.scale[axis]) + tap_offset<Taps> +
+               (is_near_index ? fixed(fixed_one / 2) : 0) -
                fixed(fixed_one) * thread.job.source_origin[axis];
     }
 

@@ -71,7 +71,10 @@ static double settle(axis axis, double position, bool is_nearest)
     if (axis.mode == TXS_WRAP_CENTRES)
         return position +
                txs_wrap_shift(texel - (position < texel + 0.5), position != texel + 0.5, axis.size);
-    return is_nearest && position == texel ? txs_break_tie(texel, axis.size, axis.mode) : position;
+    if (!is_nearest || position != texel)
+        return position;
+    /* The earlier texel may lie past the furthest position, so it is brought into the axis. */
+    return txs_address(txs_break_tie(texel, axis.size, axis.mode), axis.size, axis.mode);
 }
 
 void txs_settle_points(const txs_resample_plan *plan, txs_points *points)

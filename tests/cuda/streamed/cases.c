@@ -90,13 +90,10 @@ static void draw_matrix(trial *trial)
 
 static float draw_coordinate(trial *trial, uint32_t axis, const uint32_t at[3])
 {
-    static const float odd[] = {NAN, 5e8F, -5e8F, -1e-9F, 1e6F, 0, 0.5F, INFINITY};
+    static const float odd[] = {NAN, 5e8F, -5e8F, -1e-9F, 1e6F, 0, 0.5F, INFINITY, -INFINITY};
     const double size[] = {trial->from.width, trial->from.height, trial->from.depth};
-    /* On an axis that repeats, SciPy's infinity lies half a texel further on a GPU than on the CPU.
-     */
-    uint32_t last = COUNT_OF(odd) - (trial->resampling.convention ? 2 : 1);
     if (trial->geometry != FIELD && one_in(trial, 2000))
-        return odd[random_between(&trial->rng, 0, last)];
+        return odd[random_between(&trial->rng, 0, COUNT_OF(odd) - 1)];
     if (axis == trial->axes)
         return (float)(trial->geometry == SCATTERED ? random_real(&trial->rng, -1, 7) : at[2]);
 
@@ -289,7 +286,13 @@ static double tolerance_for(const trial *trial)
     texsurf_format_info to = info_of(trial->to.format);
     if (kernels_are_twins ? filter != TEXSURF_FILTER_CUBIC : filter == TEXSURF_FILTER_NEAREST)
         return kernels_are_twins || trial->to.format == trial->from.format ? 0 : 1e-6;
-    double share = kernels_are_twins ? 1e-5 : 1e-4;
+    /*
+     * A kernel's positions are up to 2^-19 texels off, by steps in fixed point from its tile's
+     * corner, and noise may cross its whole range within a texel. Its float sums add less.
+     */
+    bool is_plain = (filter == TEXSURF_FILTER_EXACT || filter == TEXSURF_FILTER_LINEAR) &&
+                    !trial->resampling.alpha && !info_of(trial->from.format).srgb;
+    double share = kernels_are_twins ? 1e-5 : is_plain ? 4e-6 : 1e-4;
     if (to.number != TEXSURF_NUMBER_FLOAT)
         return 1 + share * exp2(to.channel_bits);
     return share * (holds_integers(trial->from.format) ? 65536 : 4);
@@ -312,23 +315,50 @@ static void assert_near(const texsurf_image *got, const texsurf_image *want, dou
     }
 }
 
+static void compare_with_one_piece(trial *trial)
+{
+    memcpy(given_border, trial->sampler.border, sizeof given_border);
+    texsurf_image *source = random_image(&trial->rng, &trial->from), *got, *want;
+    ASSERT_OK(texsurf_image_create(&trial->to, &got, &err));
+    ASSERT_OK(texsurf_image_create(&trial->to, &want, &err));
+    resample_in_one_piece(trial, source, want);
+    resample_in_bricks(trial, source, got);
+    double tolerance = tolerance_for(trial);
+    assert_near(got, want, tolerance, trial->resampling.alpha && tolerance > 0, trial->name);
+    texsurf_image_release(source);
+    texsurf_image_release(got);
+    texsurf_image_release(want);
+}
+
 START_TEST(bricks_make_what_one_piece_does)
 {
     trial trial;
     draw_trial(_i, &trial);
     tile_bytes = 1U << random_between(&trial.rng, kernels_are_twins ? 7 : 11, 14);
-    memcpy(given_border, trial.sampler.border, sizeof given_border);
-    texsurf_image *source = random_image(&trial.rng, &trial.from), *got, *want;
-    ASSERT_OK(texsurf_image_create(&trial.to, &got, &err));
-    ASSERT_OK(texsurf_image_create(&trial.to, &want, &err));
-    resample_in_one_piece(&trial, source, want);
-    resample_in_bricks(&trial, source, got);
-    double tolerance = tolerance_for(&trial);
-    assert_near(got, want, tolerance, trial.resampling.alpha && tolerance > 0, trial.name);
-    texsurf_image_release(source);
-    texsurf_image_release(got);
-    texsurf_image_release(want);
+    compare_with_one_piece(&trial);
     free((void *)trial.coords.host);
+}
+END_TEST
+
+/* Such points count as 2^30 from 0, which is a tie between two texels. */
+START_TEST(the_farthest_points_agree)
+{
+    static const float points[] = {INFINITY, -INFINITY, 0x1p30F, -0x1p30F, 3e9F, -3e9F};
+    trial trial = {
+        .rng = {(uint64_t)_i + 1},
+        .from = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_1D, TEXSURF_FORMAT_R32F, 3000, 1, 1, .layers = 1),
+        .sampler =
+            *TEXSURF_SAMPLER(.address = (texsurf_address)(1 + _i / 2),
+                             .filter = _i % 2 ? TEXSURF_FILTER_EXACT : TEXSURF_FILTER_NEAREST),
+        .resampling =
+            *TEXSURF_RESAMPLING(.convention = TEXSURF_CONVENTION_SCIPY,
+                                .coords = TEXSURF_SOURCE(.host = points, .size = sizeof points)),
+        .name = "far points"};
+    trial.to = trial.from;
+    trial.to.width = COUNT_OF(points);
+    /* The sizes put the tie in images that run either way. */
+    for (; trial.from.width < 3006; trial.from.width++)
+        compare_with_one_piece(&trial);
 }
 END_TEST
 
@@ -368,6 +398,7 @@ SUITE("streamed")
     const char *count = getenv("TEXSURF_STREAMED_CASES");
     tcase_add_loop_test(tests, bricks_of_coefficients_join_up, TEXSURF_ADDRESS_CLAMP,
                         TEXSURF_ADDRESS_BORDER_CENTRES + 1);
+    tcase_add_loop_test(tests, the_farthest_points_agree, 0, 2 * TEXSURF_ADDRESS_BORDER_CENTRES);
     tcase_add_loop_test(tests, bricks_make_what_one_piece_does, 0,
                         count ? (int)strtol(count, NULL, 10) : CASES);
 }
