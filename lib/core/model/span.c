@@ -254,16 +254,15 @@ static bool is_dense(const txs_span *span, const txs_texels *texels)
 
 texsurf_status txs_check_spans_apart(const txs_span *to, const txs_texels *written,
                                      const txs_span *from, const txs_texels *read,
-                                     texsurf_error *err)
+                                     const char *from_name, texsurf_error *err)
 {
     bool meet = to->low < from->high && from->low < to->high;
-    bool dense = is_dense(to, written) || is_dense(from, read);
-    bool end_inside = is_dense(to, written) ? from->low >= to->low || from->high <= to->high
-                                            : to->low >= from->low || to->high <= from->high;
-    if (to->low == from->low || (meet && dense && end_inside))
+    bool ends_in_target = is_dense(to, written) && (from->low >= to->low || from->high <= to->high);
+    bool ends_in_source = is_dense(from, read) && (to->low >= from->low || to->high <= from->high);
+    if (to->low == from->low || (meet && (ends_in_target || ends_in_source)))
         return txs_fail_rule(err, TEXSURF_RULE_COPY_OVERLAP,
-                             "source, at 0x%" PRIx64 ", and target, at 0x%" PRIx64
+                             "%s, at 0x%" PRIx64 ", and target, at 0x%" PRIx64
                              ", share bytes: go through another buffer",
-                             from->low, to->low);
+                             from_name, from->low, to->low);
     return TEXSURF_OK;
 }

@@ -71,7 +71,7 @@ bool txs_span_has_packed_rows(const txs_span *span, const txs_texels *texels);
  */
 texsurf_status txs_check_spans_apart(const txs_span *to, const txs_texels *written,
                                      const txs_span *from, const txs_texels *read,
-                                     texsurf_error *err);
+                                     const char *from_name, texsurf_error *err);
 
 static inline uint64_t txs_span_at(const txs_span *span, uint64_t x, uint64_t y, uint64_t z)
 {

@@ -12,7 +12,7 @@ static texsurf_status locate_and_copy(txs_transfer *transfer, const texsurf_targ
     TXS_TRY(txs_operand_locate(context, transfer->stream, source, "source", &transfer->texels,
                                &transfer->from, err));
     TXS_TRY(txs_check_spans_apart(&transfer->to.span, &transfer->texels, &transfer->from.span,
-                                  &transfer->texels, err));
+                                  &transfer->texels, "source", err));
     /* Channels that the format lacks are not passed on, even if the target has room for them. */
     transfer->from.span.channels = TXS_MIN(transfer->from.span.channels, transfer->texels.channels);
     return txs_transfer_run(transfer, err);

@@ -144,8 +144,9 @@ static texsurf_status check_apart(const call *run, texsurf_error *err)
                     to->stride[2] == from->stride[2];
     txs_texels written = texels_of(run, TARGET);
     txs_texels read = texels_of(run, SOURCE);
-    return run->memory[SOURCE] && !in_place ? txs_check_spans_apart(to, &written, from, &read, err)
-                                            : TEXSURF_OK;
+    return run->memory[SOURCE] && !in_place
+               ? txs_check_spans_apart(to, &written, from, &read, "source", err)
+               : TEXSURF_OK;
 }
 
 static texsurf_status queue(call *run, texsurf_error *err)

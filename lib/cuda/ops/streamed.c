@@ -39,17 +39,24 @@ static texsurf_status run_bricks(txs_streamed_job *job, texsurf_error *err)
     const texsurf_streaming *request = &job->request;
     txs_texels target = txs_area_texels(job, TXS_AREA_TARGET, job->bricks.plan.target.count);
     uint64_t done = 0, total = txs_texels_bytes(&target);
-    for (uint64_t turn = 0; done < total; turn++) {
+    uint64_t in_flight = 0, turn = 0;
+    do {
         txs_streamed_gpu *gpu = &job->gpus[turn % request->context_count];
         txs_slot *slot = &gpu->slots[turn / request->context_count % TXS_BRICKS_IN_FLIGHT];
         uint64_t bytes = slot->brick.texels * txs_texel_bytes(&target);
         TXS_TRY(take_turn(job, gpu, slot, err));
         done += bytes;
+        in_flight += (uint64_t)(slot->brick.texels > 0) - (bytes > 0);
+        turn++;
         if (bytes > 0 && request->progress && request->progress(request->user, done, total) != 0)
             return txs_fail(err, TEXSURF_E_CANCELLED,
                             "stopped on request after %" PRIu64 " of %" PRIu64 " bytes", done,
                             total);
-    }
+    } while (in_flight > 0);
+    if (done != total)
+        return txs_fail_rule(err, TEXSURF_RULE_COPY_OVERLAP,
+                             "coords changed during the call: leave them as they are, and keep "
+                             "the target apart from them");
     return TEXSURF_OK;
 }
 
@@ -99,6 +106,14 @@ static void close_gpu(const txs_streamed_gpu *gpu)
     txs_leave(&scope);
 }
 
+static uint32_t contexts_on(const texsurf_streaming *request, CUdevice device)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < request->context_count; i++)
+        count += request->contexts[i]->device == device;
+    return count;
+}
+
 static texsurf_status open_and_run(txs_streamed_job *job, texsurf_error *err)
 {
     uint64_t budget = job->request.max_device_bytes ? job->request.max_device_bytes : UINT64_MAX;
@@ -110,6 +125,7 @@ static texsurf_status open_and_run(txs_streamed_job *job, texsurf_error *err)
         TXS_TRY(texsurf_context_get_usage(gpu->context, &usage, sizeof usage, err));
         /* A budget is a bound, so what is not free is done without. */
         uint64_t available = usage.free_bytes + usage.retired_bytes;
+        available /= TXS_MAX(contexts_on(&job->request, gpu->context->device), 1);
         budget = TXS_MIN(budget, available - available / (job->request.max_device_bytes ? 8 : 2));
         TXS_TRY(txs_enter(gpu->context, &scope, err));
         texsurf_status status = open_gpu(job, gpu, err);
@@ -151,14 +167,18 @@ static texsurf_status resolve_memory(txs_streamed_job *job, const texsurf_target
     txs_texels written = txs_area_texels(job, TXS_AREA_TARGET, plan->target.count);
     txs_texels read = txs_area_texels(job, TXS_AREA_SOURCE, size);
     txs_span *from = &job->host[TXS_AREA_SOURCE];
-    TXS_TRY(txs_check_spans_apart(&job->host[TXS_AREA_TARGET], &written, from, &read, err));
+    TXS_TRY(
+        txs_check_spans_apart(&job->host[TXS_AREA_TARGET], &written, from, &read, "source", err));
     from->address = txs_span_at(from, 0, 0, plan->request.layer);
     if (!plan->request.coords)
         return TEXSURF_OK;
     TXS_TRY(resolve_host(job, TXS_AREA_COORDS, plan->request.coords, "coords", plan->target.count,
                          err));
     job->bricks.coords = txs_order_coords(plan, job->host[TXS_AREA_COORDS]);
-    return TEXSURF_OK;
+    /* Coordinates are read again after the first bricks are written. */
+    txs_texels points = txs_area_texels(job, TXS_AREA_COORDS, plan->target.count);
+    return txs_check_spans_apart(&job->host[TXS_AREA_TARGET], &written, &job->host[TXS_AREA_COORDS],
+                                 &points, "coords", err);
 }
 
 /* Floats are filtered in place. */

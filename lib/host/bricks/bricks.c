@@ -15,6 +15,7 @@ enum {
     BRICK_COST = 2 << 20,       /* What a brick's calls cost, as bytes that the bus would move. */
     MOST_GIVEN_BYTES = 1 << 30, /* Of a brick's target and coordinates. */
     LEAST_HALVED_POINTS = 1 << 12,
+    MOST_TRIED_BRICKS = 1 << 16,
     ROW_WEIGHT = 4, /* Rows are kept so many times as long as the other sides. */
 };
 
@@ -213,6 +214,42 @@ static bool halve(txs_bricks *bricks, const txs_brick *brick, const txs_bounds *
     return axis >= 0;
 }
 
+/* No brick of one texel is larger than this, wherever it lies. */
+static txs_brick bound_one_texel(const txs_bricks *bricks)
+{
+    const uint32_t *count = bricks->plan.target.count;
+    const txs_box all = {.count = {count[0], count[1], count[2]}};
+    const txs_box last = {.origin = {count[0] - 1, count[1] - 1, count[2] - 1}, .count = {1, 1, 1}};
+    txs_brick brick = {
+        .made = with_neighbours(
+            &bricks->plan,
+            (txs_box){.origin = {count[0] / 2, count[1] / 2, count[2] / 2}, .count = {1, 1, 1}})};
+    for (int axis = 0; axis < 3; axis++) {
+        const txs_source_axis *along = &bricks->map.axes[axis];
+        double spread, rounding, middle = txs_find_middle(&bricks->map, &all, axis, &spread);
+        txs_find_middle(&bricks->map, &last, axis, &rounding);
+        /* An axis without a reach is absent, or counts layers. */
+        double length = along->reach > 0 ? 2 * (rounding + along->reach + (double)along->grain + 1)
+                                         : (double)along->grain;
+        if (txs_has_images(along) && __builtin_fabs(middle) + spread > TXS_FAR)
+            length = (double)along->size;
+        brick.part[axis].count = (uint32_t)TXS_MIN(length, (double)along->size);
+    }
+    return brick;
+}
+
+static texsurf_status refuse_budget(const txs_bricks *bricks, const txs_brick *brick,
+                                    texsurf_error *err)
+{
+    return txs_fail_rule(
+        err, TEXSURF_RULE_RESAMPLE_BUDGET,
+        "one texel of the target may read %ux%ux%u of the source; with the bricks in flight "
+        "beside it, that takes a budget of %" PRIu64 " bytes: allow more device memory%s",
+        txs_stretch_length(&brick->part[0]), txs_stretch_length(&brick->part[1]),
+        txs_stretch_length(&brick->part[2]), bytes_of(bricks, brick) * TXS_BRICKS_IN_FLIGHT,
+        bricks->plan.filter >= TEXSURF_FILTER_AREA ? ", or shrink in two steps" : "");
+}
+
 texsurf_status txs_next_brick(txs_bricks *bricks, txs_brick *out, texsurf_error *err)
 {
     while (bricks->waiting > 0 || start_brick(bricks)) {
@@ -226,17 +263,10 @@ texsurf_status txs_next_brick(txs_bricks *bricks, txs_brick *out, texsurf_error 
         if (out->texels == 0)
             continue;
         out->made = with_neighbours(&bricks->plan, out->box);
-        uint64_t bytes = bytes_of(bricks, out);
-        if (bytes <= bricks->room)
+        if (bytes_of(bricks, out) <= bricks->room)
             return TEXSURF_OK;
         if (!halve(bricks, out, &read))
-            return txs_fail_rule(
-                err, TEXSURF_RULE_RESAMPLE_BUDGET,
-                "one texel of the target reads %ux%ux%u of the source; with the bricks in flight "
-                "beside it, that takes a budget of %" PRIu64 " bytes: allow more device memory%s",
-                txs_stretch_length(&out->part[0]), txs_stretch_length(&out->part[1]),
-                txs_stretch_length(&out->part[2]), bytes * TXS_BRICKS_IN_FLIGHT,
-                bricks->plan.filter >= TEXSURF_FILTER_AREA ? ", or shrink in two steps" : "");
+            return refuse_budget(bricks, out, err);
     }
     out->texels = 0;
     return TEXSURF_OK;
@@ -247,6 +277,9 @@ texsurf_status txs_cut_bricks(txs_bricks *bricks, texsurf_error *err)
     txs_brick brick = {0};
     uint64_t most = 0;
     bricks->map.axes[0].grain = GRAIN_BYTES / bricks->texel_bytes[TXS_AREA_SOURCE];
+    const txs_brick smallest = bound_one_texel(bricks);
+    if (bytes_of(bricks, &smallest) > bricks->room)
+        return refuse_budget(bricks, &smallest, err);
     if (bricks->plan.request.coords) {
         choose_size_for_points(bricks);
         for (int axis = 0; axis < 3; axis++) {
@@ -255,13 +288,14 @@ texsurf_status txs_cut_bricks(txs_bricks *bricks, texsurf_error *err)
         }
         most = bytes_of(bricks, &brick);
     } else {
-        /* A dry run also refuses a small budget before anything is written. */
+        /* A dry run shows no progress, so where bricks are countless, they keep all the room. */
         choose_size_for_matrix(bricks);
         do {
             TXS_TRY(txs_next_brick(bricks, &brick, err));
             most = TXS_MAX(most, bytes_of(bricks, &brick));
-        } while (brick.texels > 0);
-        bricks->started = 0;
+        } while (brick.texels > 0 && bricks->started < MOST_TRIED_BRICKS);
+        most = brick.texels > 0 ? bricks->room : most;
+        bricks->started = bricks->waiting = 0;
     }
     bricks->room = TXS_MIN(bricks->room, most);
     return TEXSURF_OK;

@@ -18,7 +18,7 @@ typedef struct texsurf_streaming {
     uint32_t context_count; /**< At least 1. */
     /** They take turns at the bricks. Their `copy_threads` move pageable memory. */
     texsurf_context *const *contexts;
-    /** The most device memory to use in each context; 0 is half of what is free. */
+    /** For each context. With 0, a GPU's contexts share half of what is free. */
     uint64_t max_device_bytes;
     /**
      * May be NULL. Told after each brick, in bytes of the target. It may call the library, and if
@@ -37,15 +37,16 @@ typedef struct texsurf_streaming {
  * result.
  *
  * The cubic filter takes texels, and prefilters each brick by itself. The nearest filter gives the
- * bits of a call in one piece. The others may differ from that in the last bits of a float.
+ * bits of a call in one piece. The others may differ from that by up to 1e-4 of the values' range.
  *
  * The call uses streams of its own, so work that writes @p source must be done beforehand. Nothing
  * is in flight when it returns. After a failure, some bricks of @p target may have been written.
  *
- * @param target      `host` memory, like @p source and any `coords`. Pinned memory is fastest
+ * @param target      `host` memory, like @p source and any `coords`, and apart from both. Pinned
+ *                    memory is fastest
  * @param resampling  has no projection, and the source is no cube. Its `threads` read the `coords`
  * @return as texsurf_memory_resample(), or a failure by `resample-budget` if the budget does not
- *         hold what one texel of the target needs
+ *         hold what one texel of the target may need. The message names one that does
  * @since 0.2
  */
 TEXSURF_API texsurf_status texsurf_memory_resample_streamed(

@@ -45,8 +45,9 @@ static void tear_down(void)
 
 static texsurf_status stream(const texsurf_resampling *resampling)
 {
+    texsurf_array_desc made = desc_of(result);
     return texsurf_memory_resample_streamed(
-        TEXSURF_TARGET(ALL_OF(result)), (texsurf_extent[]){extent_of(&desc)},
+        TEXSURF_TARGET(ALL_OF(result)), (texsurf_extent[]){extent_of(&made)},
         TEXSURF_SOURCE(ALL_OF(source)), &desc, &sampler, resampling, &streaming, &err);
 }
 
@@ -184,21 +185,99 @@ START_TEST(a_failing_driver_leaves_nothing_behind)
 }
 END_TEST
 
+START_TEST(contexts_on_one_device_share_its_memory)
+{
+    use_volumes(100);
+    double_set_capacity(900 << 10);
+    streaming.contexts = (texsurf_context *[]){contexts[0], contexts[0], contexts[0]};
+    streaming.context_count = 3;
+    streaming.max_device_bytes = _i ? 1 << 30 : 0;
+    ASSERT_OK(stream(&turn));
+    assert_turned();
+}
+END_TEST
+
+/* Points all over the source and around it, one for each texel of the result. */
+static texsurf_source scatter_points(void)
+{
+    size_t count = 3 * texsurf_image_get_size(result);
+    float *values = malloc(count * sizeof *values);
+    rng rng = {2};
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)random_real(&rng, -3, desc.width + 3);
+    return *TEXSURF_SOURCE(.host = values, .size = count * sizeof *values);
+}
+
+static void use_small_result(void)
+{
+    texsurf_image_release(result);
+    result = random_image(&(rng){3}, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, desc.format, 6, 6, 6));
+}
+
+/* The first texels lie at an edge, and need less than later ones. */
 START_TEST(the_budget_that_a_refusal_names_is_enough)
 {
+    static const double far[] = {5e8, 0, 0, 0, 0, 5e8, 0, 0, 0, 0, 5e8, 0};
     use_volumes(40);
-    sampler.filter = TEXSURF_FILTER_AREA;
-    const texsurf_extent *one = TEXSURF_EXTENT(.format = desc.format, .width = 1);
+    use_small_result();
+    texsurf_source points = scatter_points();
+    const texsurf_resampling *maps[] = {NULL, TEXSURF_RESAMPLING(.coords = &points),
+                                        TEXSURF_RESAMPLING(.matrix = far, .matrix_count = 12)};
+    sampler = *TEXSURF_SAMPLER(.address = (texsurf_address)(1 + _i / 3),
+                               .filter = _i == 0 ? TEXSURF_FILTER_AREA : TEXSURF_FILTER_EXACT);
     streaming.max_device_bytes = 1000;
-    ASSERT_RULE(texsurf_memory_resample_streamed(TEXSURF_TARGET(ALL_OF(result)), one,
-                                                 TEXSURF_SOURCE(ALL_OF(source)), &desc, &sampler,
-                                                 NULL, &streaming, &err),
-                RESAMPLE_BUDGET);
-    ASSERT_SAYS("40x40x40");
+    ASSERT_RULE(stream(maps[_i % 3]), RESAMPLE_BUDGET);
     streaming.max_device_bytes = strtoull(strstr(err.message, "budget of") + 9, NULL, 10);
-    ASSERT_OK(texsurf_memory_resample_streamed(TEXSURF_TARGET(ALL_OF(result)), one,
-                                               TEXSURF_SOURCE(ALL_OF(source)), &desc, &sampler,
-                                               NULL, &streaming, &err));
+    ASSERT_OK(stream(maps[_i % 3]));
+    free((void *)points.host);
+}
+END_TEST
+
+/* Going through them all beforehand would take hours, with no progress to show or to stop. */
+START_TEST(countless_bricks_start_at_once)
+{
+    static txs_bricks bricks = {.texel_bytes = {[TXS_AREA_TARGET] = 1, [TXS_AREA_SOURCE] = 1},
+                                .room = 10 << 10};
+    ASSERT_OK(texsurf_array_desc_resolve(
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R8, 16384, 16384, 16384), &desc,
+        sizeof desc, &err));
+    ASSERT_OK(txs_plan_in_parts((texsurf_extent[]){extent_of(&desc)}, &desc, NULL, &turn, false,
+                                &bricks.plan, &bricks.map, &err));
+    ASSERT_OK(txs_cut_bricks(&bricks, &err));
+    txs_brick first;
+    ASSERT_OK(txs_next_brick(&bricks, &first, &err));
+    ck_assert_uint_gt(first.texels, 0);
+    ck_assert_mem_eq(first.box.origin, (uint32_t[3]){0}, sizeof first.box.origin);
+}
+END_TEST
+
+static int move_points(void *user, uint64_t done, uint64_t total)
+{
+    (void)done, (void)total;
+    const texsurf_source *points = user;
+    memset((void *)points->host, 0, points->size);
+    return 0;
+}
+
+START_TEST(coordinates_must_stay_as_they_are)
+{
+    use_volumes(40);
+    use_small_result();
+    texsurf_source points = scatter_points();
+    const texsurf_resampling *resampling = TEXSURF_RESAMPLING(.coords = &points);
+    streaming.max_device_bytes = 48 << 10;
+    ASSERT_RULE(texsurf_memory_resample_streamed(
+                    TEXSURF_TARGET(.host = (char *)points.host + 8, .size = points.size - 8),
+                    TEXSURF_EXTENT(.format = desc.format, .width = 6, .height = 6, .depth = 6),
+                    TEXSURF_SOURCE(ALL_OF(source)), &desc, NULL, resampling, &streaming, &err),
+                COPY_OVERLAP);
+    ASSERT_SAYS("coords, at");
+
+    streaming.progress = move_points;
+    streaming.user = &points;
+    ASSERT_RULE(stream(resampling), COPY_OVERLAP);
+    ASSERT_SAYS("changed during the call");
+    free((void *)points.host);
 }
 END_TEST
 
@@ -234,6 +313,10 @@ SUITE("streamed calls")
     tcase_add_loop_test(tests, a_small_device_is_its_own_budget, 0, 2);
     tcase_add_test(tests, pinned_bricks_overlap_and_can_be_stopped);
     tcase_add_loop_test(tests, a_failing_driver_leaves_nothing_behind, 0, COUNT_OF(fallible));
-    tcase_add_test(tests, the_budget_that_a_refusal_names_is_enough);
+    tcase_add_loop_test(tests, contexts_on_one_device_share_its_memory, 0, 2);
+    tcase_add_loop_test(tests, the_budget_that_a_refusal_names_is_enough, 0,
+                        3 * TEXSURF_ADDRESS_BORDER_CENTRES);
+    tcase_add_test(tests, countless_bricks_start_at_once);
+    tcase_add_test(tests, coordinates_must_stay_as_they_are);
     tcase_add_test(tests, mistakes_are_refused);
 }
