@@ -40,7 +40,7 @@ cli_status cli_open_image(const cli_args *args, const char *path, texsurf_file *
 cli_status cli_read_image(texsurf_file *file, bool maps, texsurf_image **image);
 
 /* Load one file as `args` say, or several as the layers, faces or slices of one image. */
-cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image **image);
+cli_status cli_load_image(const cli_args *args, const char *path, bool maps, texsurf_image **image);
 cli_status cli_load_images(const cli_args *args, char *const *paths, size_t count,
                            texsurf_image **image);
 

@@ -34,8 +34,8 @@ static const cli_option byte_order_option = {"byte-order", "ORDER",
 static const cli_option channels_option = {
     "channels", "N",
     .help = "those of raw data, if not the format's: 3 pads RGB to an rgba format"};
-static const cli_option max_bytes_option = {"max-bytes", "BYTES",
-                                            .help = "the largest image to load (default 16GiB)"};
+static const cli_option max_bytes_option = {
+    "max-bytes", "BYTES", .help = "the largest image to load (default 16GiB, unless it is mapped)"};
 static const cli_option array_option = {
     "array", "NAME", .help = "which array of an NPZ file; FILE.npz:NAME says the same"};
 static const cli_option keep_orientation_option = {
@@ -274,12 +274,12 @@ cli_status cli_read_image(texsurf_file *file, bool maps, texsurf_image **image)
     return cli_check(status, &err);
 }
 
-cli_status cli_load_image(const cli_args *args, const char *path, texsurf_image **image)
+cli_status cli_load_image(const cli_args *args, const char *path, bool maps, texsurf_image **image)
 {
     *image = NULL;
     texsurf_file *file;
     CLI_TRY(cli_open_image(args, path, &file));
-    cli_status status = cli_read_image(file, false, image);
+    cli_status status = cli_read_image(file, maps, image);
     texsurf_file_info info;
     texsurf_file_get_info(file, &info, sizeof info);
     if (info.volumes)

@@ -70,16 +70,21 @@ cli_status cli_read_u32(const cli_args *args, const cli_option *option, uint32_t
 }
 
 /* The power of two that "G" or "GiB" stands for, or -1. */
-static int suffix_shift(const char *suffix)
+/* 0 if the suffix names no unit. */
+static uint64_t bytes_in_unit(const char *suffix)
 {
     static const char prefixes[] = "KMGT";
 
     if (!*suffix)
-        return 0;
+        return 1;
     const char *prefix = strchr(prefixes, toupper((unsigned char)*suffix));
-    if (!prefix || (suffix[1] && strcasecmp(suffix + 1, "iB") != 0))
-        return -1;
-    return 10 * (int)(prefix - prefixes + 1);
+    bool decimal = strcasecmp(suffix + 1, "B") == 0;
+    if (!prefix || (suffix[1] && !decimal && strcasecmp(suffix + 1, "iB") != 0))
+        return 0;
+    uint64_t bytes = 1;
+    for (const char *smaller = prefixes; smaller <= prefix; smaller++)
+        bytes *= decimal ? 1000 : 1024;
+    return bytes;
 }
 
 cli_status cli_read_bytes(const cli_args *args, const cli_option *option, uint64_t *out)
@@ -90,10 +95,16 @@ cli_status cli_read_bytes(const cli_args *args, const cli_option *option, uint64
 
     uint64_t count = 0;
     const char *suffix = scan_decimal_or_hex(text, &count);
-    int shift = suffix ? suffix_shift(suffix) : -1;
-    if (shift < 0 || count > UINT64_MAX >> shift)
-        return cli_refuse_value(args, option, "give a count of bytes, such as 4096, 64KiB or 32G");
-    *out = count << shift;
+    bool has_point = suffix && *suffix == '.' && !strpbrk(text, "xX");
+    size_t digits = has_point ? strspn(suffix + 1, "0123456789") : 0;
+    uint64_t unit = suffix ? bytes_in_unit(digits > 0 ? suffix + 1 + digits : suffix) : 0;
+    uint64_t fraction = 0;
+    for (size_t i = digits; i > 0; i--)
+        fraction = (fraction + (uint64_t)(suffix[i] - '0') * unit) / 10;
+    if (unit == 0 || (has_point && unit == 1) || count > (UINT64_MAX - fraction) / unit)
+        return cli_refuse_value(args, option,
+                                "give a count of bytes, such as 4096, 64KiB, 32G or 1.5GB");
+    *out = count * unit + fraction;
     return CLI_OK;
 }
 

@@ -19,7 +19,10 @@ cli_status cli_read_u64(const cli_args *args, const cli_option *option, uint64_t
 cli_status cli_read_u32(const cli_args *args, const cli_option *option, uint32_t least,
                         uint32_t *out);
 
-/* A count of bytes, which may end in K, M, G or T (with or without "iB") for powers of 1024. */
+/*
+ * A count of bytes. It may end in K, M, G or T for powers of 1024 (with or without "iB") or of 1000
+ * (with "B"), and may then have a fraction.
+ */
 cli_status cli_read_bytes(const cli_args *args, const cli_option *option, uint64_t *out);
 
 /* A count of levels, or "all". */

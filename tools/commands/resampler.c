@@ -20,8 +20,13 @@ cli_status cli_read_gpu_memory(const cli_args *args, uint64_t *bytes)
         return cli_forbid(args, CLI_OPTIONS(&cli_gpu_memory_option),
                           "with --cpu: keep one of them");
     CLI_TRY(cli_read_bytes(args, &cli_gpu_memory_option, bytes));
-    if (cli_has(args, &cli_gpu_memory_option) && *bytes == 0)
+    const char *text = cli_get(args, &cli_gpu_memory_option);
+    if (text && *bytes == 0)
         return cli_refuse_value(args, &cli_gpu_memory_option, "--cpu does without the GPU");
+    /* nvidia-smi counts in MiB, and so few bytes would make tiny, slow bricks. */
+    if (text && *bytes < 1 << 20 && !text[strspn(text, "0123456789")])
+        return cli_refuse_value(args, &cli_gpu_memory_option,
+                                "that counts bytes: did you mean %sMiB?", text);
     return CLI_OK;
 }
 
@@ -87,10 +92,10 @@ static cli_status prepare(cli_resampler *resampler, uint64_t beside)
     texsurf_error err;
     if (context)
         CLI_TRY(check_room(resampler, beside, &fits));
-    if (!fits || (!context && !cubic))
-        return CLI_OK;
     if (cubic)
         note_spoilers(texels);
+    if (!fits || (!context && !cubic))
+        return CLI_OK;
     cli_show_stage(context ? "copying to the GPU" : "prefiltering", texsurf_image_get_size(texels));
     if (context) {
         texsurf_status status =

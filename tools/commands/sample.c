@@ -470,7 +470,7 @@ static cli_status run_sample(const cli_args *args)
     CLI_TRY(cli_read_u32(args, &level_option, 0, &job.view.level));
     CLI_TRY(check_options(args, &job));
 
-    CLI_TRY(cli_load_image(args, args->operands[0], &job.image));
+    CLI_TRY(cli_load_image(args, args->operands[0], true, &job.image));
     cli_status status = sample_image(args, &job);
     cli_close_resampler(&job.resampler);
     texsurf_texture_release(job.texture);

@@ -290,8 +290,9 @@ cli_status argument_load(argument *argument, const texsurf_image *model)
         return make_tensor(argument);
     if (argument->input && holds_numbers(argument))
         return load_numbers(argument);
-    CLI_TRY(argument->input ? cli_load_image(&argument->keys, argument->input, &argument->image)
-                            : make_image(argument, model));
+    CLI_TRY(argument->input
+                ? cli_load_image(&argument->keys, argument->input, false, &argument->image)
+                : make_image(argument, model));
     CLI_TRY(cli_read_sampler(&argument->keys, cli_image_desc(argument->image).shape,
                              &argument->sampler));
     bool shows_one_level = argument->kind == ARGUMENT_TEXTURE && !argument->sampler.mip_filter;

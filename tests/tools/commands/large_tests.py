@@ -47,6 +47,8 @@ class InFiles(CommandTest):
         line = "resample vast.raw --shape 3d --size 4096x4096x2560 --format r8 -o out.npy"
         self.texsurf(f"{line} --to-size 5x1x1 --matrix 1,0,0,4091,0,1,0,4095,0,0,1,2559")
         self.assertEqual(self.read_npy("out.npy").values, [0, 0, 0, 0, 7])
+        line = "sample vast.raw --shape 3d --size 4096x4096x2560 --format r8-uint --cpu"
+        self.assertRegex(self.text(f"{line} --at 4095.5,4095.5,2559.5"), r"\b7\b")
 
     def test_a_limit_on_file_size_is_a_plain_failure(self):
         def limit_files():
@@ -58,7 +60,7 @@ class InFiles(CommandTest):
 
     def test_a_budget_is_a_size_for_a_gpu(self):
         self.write_photo()
-        for budget in ("0", "much", "1MiB --cpu"):
+        for budget in ("0", "much", "1MiB --cpu", "16384", "1.5", "1.GB", "0x1.8G", "99999999.5TB"):
             self.misused(
                 f"resample photo.png --scale 2 -o o.png --gpu-memory {budget}", "--gpu-memory"
             )
@@ -80,7 +82,19 @@ class OnDouble(CommandTest):
         self.assertIn("brick", self.notes(f"{line} --gpu-memory 400KiB"))
         self.assertIn("brick", self.notes(f"{line} --gpu-memory 1MiB --filter cubic"))
         self.assertIn("exact", self.notes(f"{line} --gpu-memory 400KiB --filter linear"))
-        self.refused(f"{line} --gpu-memory 100", "[resample-budget]", "--gpu-memory")
+        self.refused(f"{line} --gpu-memory 1KiB", "[resample-budget]", "--gpu-memory")
+
+    def test_a_budget_may_have_a_fraction_and_a_decimal_unit(self):
+        line = "resample in.npy --rotate 10,20,30 -o out.npy --device 0 --gpu-memory"
+        self.assertNotIn("brick", self.notes(f"{line} 0.42MiB"))
+        self.assertIn("brick", self.notes(f"{line} 0.42MB"))
+        self.assertNotIn("brick", self.notes(f"{line} 1.5GB"))
+
+    def test_bricks_keep_the_note_on_nan(self):
+        self.write("nan.npy", files.npy("f4", (300, 300), [float("nan")] + [0.0] * (300**2 - 1)))
+        notes = self.notes("resample nan.npy --scale 2 --filter cubic -o o.npy --gpu-memory 1MiB")
+        self.assertIn("brick", notes)
+        self.assertIn("NaN or infinite: 1;", notes)
 
     def test_so_does_what_no_array_holds(self):
         self.write("long.npy", files.npy("u1", (300000,), bytes(300000)))
