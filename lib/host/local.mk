@@ -55,8 +55,6 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/resample/resample.h \
 	lib/host/resample/scale.c \
 	lib/host/resample/windows.c \
-	lib/host/sampler/anisotropy.c \
-	lib/host/sampler/anisotropy.h \
 	lib/host/sampler/axis.h \
 	lib/host/sampler/border.c \
 	lib/host/sampler/border.h \
@@ -74,8 +72,10 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/sampler/footprint.h \
 	lib/host/sampler/fused.c \
 	lib/host/sampler/fused.h \
-	lib/host/sampler/gradient.c \
-	lib/host/sampler/gradient.h \
+	lib/host/sampler/gradient/anisotropy.c \
+	lib/host/sampler/gradient/anisotropy.h \
+	lib/host/sampler/gradient/gradient.c \
+	lib/host/sampler/gradient/gradient.h \
 	lib/host/sampler/holes.c \
 	lib/host/sampler/holes.h \
 	lib/host/sampler/reciprocal.c \

@@ -2,8 +2,8 @@
 #ifndef TXS_HOST_SAMPLER_FOOTPRINT_H
 #define TXS_HOST_SAMPLER_FOOTPRINT_H
 
-#include "host/sampler/anisotropy.h"
-#include "host/sampler/gradient.h"
+#include "host/sampler/gradient/anisotropy.h"
+#include "host/sampler/gradient/gradient.h"
 
 /* In place of a texel's index: the border, or the texel that a cube's corner lacks. */
 #define TXS_NO_TEXEL INT64_C(-1)

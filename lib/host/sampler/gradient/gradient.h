@@ -1,6 +1,6 @@
 /* From a row's two gradients to the footprint that they span. */
-#ifndef TXS_HOST_SAMPLER_GRADIENT_H
-#define TXS_HOST_SAMPLER_GRADIENT_H
+#ifndef TXS_HOST_SAMPLER_GRADIENT_GRADIENT_H
+#define TXS_HOST_SAMPLER_GRADIENT_GRADIENT_H
 
 #include "host/sampler/state.h"
 

@@ -1,4 +1,4 @@
-#include "host/sampler/anisotropy.h"
+#include "host/sampler/gradient/anisotropy.h"
 
 enum {
     DIRECTION_BITS = 6

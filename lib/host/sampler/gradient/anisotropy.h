@@ -1,6 +1,6 @@
 /* The taps that an anisotropic fetch takes in one level. */
-#ifndef TXS_HOST_SAMPLER_ANISOTROPY_H
-#define TXS_HOST_SAMPLER_ANISOTROPY_H
+#ifndef TXS_HOST_SAMPLER_GRADIENT_ANISOTROPY_H
+#define TXS_HOST_SAMPLER_GRADIENT_ANISOTROPY_H
 
 #include "host/sampler/state.h"
 

@@ -2,10 +2,10 @@
  * The hardware works on gradients in floats of 9 fraction bits. Doubles hold those, and every step
  * on them here is exact, so no compiler flag has a say.
  */
-#include "host/sampler/gradient.h"
+#include "host/sampler/gradient/gradient.h"
 
-#include "host/sampler/anisotropy.h"
 #include "host/sampler/cube.h"
+#include "host/sampler/gradient/anisotropy.h"
 
 enum {
     SHORT_BITS = 9,
