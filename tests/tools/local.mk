@@ -5,7 +5,8 @@ TWIN_FLAGS_slow = -O0 -funsigned-char
 TWIN_FLAGS_fast = -O3 -ffast-math -ffp-contract=fast $(if $(filter x86_64,$(host_cpu)),-march=native)
 twin_builds = tests/host/sampler/texsurf-slow tests/host/sampler/texsurf-fast
 twin_parts = $(addprefix blocks/,bc6h bc7 bptc s3tc) resample/mips \
-	$(addprefix sampler/,anisotropy border cube fetch filter footprint fused gradient reciprocal sample state)
+	$(addprefix sampler/,border cube fetch filter footprint fused reciprocal sample state) \
+	$(addprefix sampler/gradient/,anisotropy gradient)
 
 $(twin_builds): tests/host/sampler/texsurf-%: libtexsurf-internal.la texsurf$(EXEEXT)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && for part in $(twin_parts); do \
