@@ -225,7 +225,8 @@ static void begin_tiles(inquiry *inquiry)
     put(inquiry, "array", json_string(array.name.text));
     put(inquiry, "entry", trace_json_map_entry(entry));
     texsurf_check_raw_mapping(
-        entry, sizeof *entry, call->record.tiles.count, call->record.tiles.device, &array.storage,
+        inquiry->profile, entry, sizeof *entry, call->record.tiles.count, call->record.tiles.device,
+        &array.storage,
         TEXSURF_STORAGE(.kind = pool ? TEXSURF_STORAGE_TILE_POOL : TEXSURF_STORAGE_DEVICE,
                         .size = pool ? pool->pool_bytes : 0),
         inquiry->report, NULL);

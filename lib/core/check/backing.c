@@ -327,12 +327,24 @@ texsurf_status texsurf_tiling_find_tiles(const texsurf_tiling *tiling, const tex
     return TEXSURF_OK;
 }
 
-texsurf_status texsurf_check_mapping(const texsurf_tiling *tiling, const texsurf_region *region,
-                                     uint32_t pool_tiles, uint32_t first_slot, texsurf_error *err)
+/* Each step needs the one before, so there is one finding at most. */
+static texsurf_status check_mapping(const texsurf_tiling *tiling, const texsurf_region *region,
+                                    uint32_t pool_tiles, uint32_t first_slot, texsurf_error *err)
 {
     texsurf_tiling ours;
     txs_tile_box box;
     TXS_TRY(txs_tiling_read(&ours, tiling, err));
     TXS_TRY(txs_whole_tiles_of_region(&ours, region, &box, err));
     return txs_check_slots(pool_tiles, first_slot, txs_tile_box_rows(&box) * box.count[0], err);
+}
+
+texsurf_status texsurf_check_mapping(const texsurf_tiling *tiling, const texsurf_region *region,
+                                     uint32_t pool_tiles, uint32_t first_slot,
+                                     texsurf_report *report, texsurf_error *err)
+{
+    txs_checker checker = {.err = err, .report = report};
+    texsurf_error failure;
+    if (check_mapping(tiling, region, pool_tiles, first_slot, &failure) != TEXSURF_OK)
+        txs_checker_add(&checker, &failure);
+    return checker.status;
 }

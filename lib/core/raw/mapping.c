@@ -166,11 +166,12 @@ static void check_pool(txs_checker *checker, const txs_cu_map_entry *entry,
                    bytes, entry->offset, given.size);
 }
 
-texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size, uint32_t count,
-                                         uint32_t device, const texsurf_storage *array,
-                                         const texsurf_storage *pool, texsurf_report *report,
-                                         texsurf_error *err)
+texsurf_status texsurf_check_raw_mapping(const texsurf_profile *profile, const void *entry,
+                                         size_t entry_size, uint32_t count, uint32_t device,
+                                         const texsurf_storage *array, const texsurf_storage *pool,
+                                         texsurf_report *report, texsurf_error *err)
 {
+    (void)profile; /* No known limit of a device bears on a mapping. */
     txs_checker checker = {.err = err, .report = report};
     entry_check check = {0};
     if (!txs_raw_take(&checker, &check.entry, sizeof check.entry, entry, entry_size,

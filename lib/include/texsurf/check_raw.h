@@ -164,7 +164,8 @@ TEXSURF_API texsurf_status texsurf_check_raw_copy(const texsurf_profile *profile
  * @return ::TEXSURF_OK, or a failure such as `tile-region`, `tile-range` or `mapping-entry`
  * @since 0.2
  */
-TEXSURF_API texsurf_status texsurf_check_raw_mapping(const void *entry, size_t entry_size,
+TEXSURF_API texsurf_status texsurf_check_raw_mapping(const texsurf_profile *profile,
+                                                     const void *entry, size_t entry_size,
                                                      uint32_t count, uint32_t device,
                                                      const texsurf_storage *array,
                                                      const texsurf_storage *pool,

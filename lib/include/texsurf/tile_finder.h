@@ -28,6 +28,7 @@ typedef struct texsurf_tile_finder {
     int lod_bias, min_lod, max_lod; /* In 256ths. */
     unsigned tail_level, tail_first, tail_tiles, tail_step;
     texsurf_finder_level levels[16];
+    unsigned reserved[8]; /* Zero. */
     /** @endcond */
 } texsurf_tile_finder;
 

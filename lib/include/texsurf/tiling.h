@@ -107,7 +107,7 @@ TEXSURF_API texsurf_status texsurf_tiling_find_tiles(const texsurf_tiling *tilin
                                                      texsurf_error *err);
 
 /**
- * Check as texsurf_array_map() does, for a pool of @p pool_tiles tiles.
+ * Check as texsurf_array_map() does, for a pool of @p pool_tiles tiles, in the manner of check.h.
  *
  * @return ::TEXSURF_OK; a region's failure, as in texsurf_array_write(); `tile-region` for part of
  *         a tile; or `tile-range` if the pool has too few slots
@@ -115,7 +115,8 @@ TEXSURF_API texsurf_status texsurf_tiling_find_tiles(const texsurf_tiling *tilin
  */
 TEXSURF_API texsurf_status texsurf_check_mapping(const texsurf_tiling *tiling,
                                                  const texsurf_region *region, uint32_t pool_tiles,
-                                                 uint32_t first_slot, texsurf_error *err);
+                                                 uint32_t first_slot, texsurf_report *report,
+                                                 texsurf_error *err);
 
 struct texsurf_tile_finder;
 

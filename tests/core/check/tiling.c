@@ -116,7 +116,7 @@ START_TEST(tiles_cover_each_texel_once_and_are_found_again)
         uint32_t count;
         ASSERT_OK(texsurf_tiling_find_tiles(&tiling, &at, &found, 1, &count, &err));
         ck_assert(count == 1 && found == tile);
-        ASSERT_OK(texsurf_check_mapping(&tiling, &at, 1, 0, &err));
+        ASSERT_OK(texsurf_check_mapping(&tiling, &at, 1, 0, NULL, &err));
     }
     ck_assert_uint_eq(uncovered, 0);
 
@@ -183,7 +183,7 @@ START_TEST(a_backing_suits_the_shape_and_the_device)
 END_TEST
 
 #define MAP(tiling, slots, ...)                                                                    \
-    texsurf_check_mapping(&(tiling), TEXSURF_REGION(__VA_ARGS__), slots, 0, &err)
+    texsurf_check_mapping(&(tiling), TEXSURF_REGION(__VA_ARGS__), slots, 0, NULL, &err)
 
 START_TEST(a_mapping_has_whole_tiles_and_fits_its_pool)
 {
@@ -198,7 +198,13 @@ START_TEST(a_mapping_has_whole_tiles_and_fits_its_pool)
     ASSERT_RULE(MAP(tiling, 99, .level = 2, .width = 8), TILE_REGION);
     ASSERT_RULE(MAP(tiling, 99, .level = 3), TILE_REGION);
     ASSERT_SAYS("the whole of level 2");
-    ASSERT_RULE(texsurf_check_mapping(&tiling, NULL, 27, UINT32_MAX, &err), TILE_RANGE);
+
+    texsurf_report *report;
+    ASSERT_OK(texsurf_report_create(&report, &err));
+    ASSERT_RULE(texsurf_check_mapping(&tiling, NULL, 27, UINT32_MAX, report, &err), TILE_RANGE);
+    ck_assert_str_eq(texsurf_report_get_entry(report, 0)->message, err.message);
+    ck_assert_ptr_null(texsurf_report_get_entry(report, 1));
+    texsurf_report_release(report);
 
     texsurf_tiling thin = SPARSE(2D_LAYERED, RGBA8, 300, 100, .layers = 3);
     ASSERT_OK(MAP(thin, 99, .level = 0));
@@ -243,7 +249,7 @@ static void reset_entry(void)
 
 static texsurf_status check_entry(void)
 {
-    return texsurf_check_raw_mapping(&entry, sizeof entry, 1, 1, &array, &pool, NULL, &err);
+    return texsurf_check_raw_mapping(NULL, &entry, sizeof entry, 1, 1, &array, &pool, NULL, &err);
 }
 
 #define AFTER(change, rule)                                                                        \
@@ -265,8 +271,9 @@ START_TEST(each_bare_refusal_of_the_driver_gets_its_rule)
     ASSERT_OK(check_entry());
     name_tail(2, 0, 65536);
     ASSERT_OK(check_entry());
-    ASSERT_RULE(texsurf_check_raw_mapping(&entry, sizeof entry, 2, 1, &array, &pool, NULL, &err),
-                MAPPING_ENTRY);
+    ASSERT_RULE(
+        texsurf_check_raw_mapping(NULL, &entry, sizeof entry, 2, 1, &array, &pool, NULL, &err),
+        MAPPING_ENTRY);
     AFTER(entry.subresource.sparseLevel.offsetZ = UINT32_MAX, SIZE_TRUNCATED);
     AFTER(entry.subresource.sparseLevel.offsetX = 192, TILE_REGION);
     AFTER(entry.subresource.sparseLevel.extentDepth = 0, TILE_REGION);

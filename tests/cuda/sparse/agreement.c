@@ -261,7 +261,7 @@ static void try_entry(trial *trial)
     }
     CUresult theirs = DRIVER(cuMemMapArrayAsync)(&entry, 1, NULL);
     texsurf_status ours =
-        texsurf_check_raw_mapping(&entry, sizeof entry, 1, 0, &array, &memory, NULL, &err);
+        texsurf_check_raw_mapping(NULL, &entry, sizeof entry, 1, 0, &array, &memory, NULL, &err);
     if (judge(&entries, trial, ours, theirs))
         return;
     const unsigned *part = &entry.subresource.sparseLevel.level;
@@ -291,7 +291,7 @@ static void try_region(trial *trial)
         if (field < COUNT_OF(fields))
             *fields[field] = slip(trial, *fields[field]);
         uint32_t slot = draw_slot(trial);
-        checked = texsurf_check_mapping(&tiling, &region, POOL_TILES, slot, &err);
+        checked = texsurf_check_mapping(&tiling, &region, POOL_TILES, slot, NULL, &err);
         done = texsurf_array_map(array, &region, pool, slot, NULL, &err);
     }
     if (checked == done)

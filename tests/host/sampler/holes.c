@@ -82,8 +82,10 @@ START_TEST(a_fetch_needs_the_tiles_that_are_found)
         made = make_subject(seed += 2 * LAST_FORMAT);
     }
     texsurf_tile_finder finder;
+    memset(&finder, 0xFF, sizeof finder);
     ASSERT_OK(texsurf_tile_finder_init(&made.tiling, &made.asked.sampler, &made.asked.view, &finder,
                                        &err));
+    ck_assert_mem_eq(finder.reserved, (unsigned[8]){0}, 8 * sizeof(unsigned));
     uint32_t *told = predict(made.image, &made.asked);
     unsigned needless = 0;
     for (size_t i = 0; i < ROWS; i++) {
