@@ -21,6 +21,7 @@ static _Thread_local struct {
     bool announced;      /* By the reader that ran last. */
     bool reached_driver; /* The running call of the runtime has been seen there. */
     const char *within;
+    agent_reader *last_reader;
 } self;
 
 void agent_announce(trace_record *record)
@@ -30,6 +31,11 @@ void agent_announce(trace_record *record)
         agent_cu.get_device_name(record->device, sizeof record->device, device);
     trace_send(socket_path, record);
     self.announced = true;
+}
+
+bool agent_follows(agent_reader *reader)
+{
+    return self.last_reader == reader;
 }
 
 static const agent_call *find_call(const agent_call *calls, CUpti_CallbackId id)
@@ -54,6 +60,7 @@ static uint64_t read_call(const agent_call *call, const CUpti_CallbackData *data
 
     self.announced = false;
     call->read(&record, data->functionParams);
+    self.last_reader = call->read;
     return self.announced ? record.serial : 0;
 }
 

@@ -21,6 +21,9 @@ extern const agent_call agent_driver_calls[], agent_runtime_calls[];
 
 void agent_announce(trace_record *record);
 
+/* Whether `reader` was given this thread's last watched call. */
+bool agent_follows(agent_reader *reader);
+
 /* These ask the driver about the memory that the record names, and then announce it. */
 void agent_announce_binding(trace_record *record);
 void agent_announce_copy(trace_record *record);

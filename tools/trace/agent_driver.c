@@ -104,10 +104,18 @@ static void read_mipmapped_import(trace_record *record, const void *given)
     agent_announce(record);
 }
 
+/* It only marks the import that follows, whose descriptor may be a copy and so tells nothing. */
+static void read_export(trace_record *record, const void *given)
+{
+    (void)record;
+    (void)given;
+}
+
 static void read_memory(trace_record *record, const void *given)
 {
     PARAMS(cuImportExternalMemory);
-    TAKE(record->memory, params->memHandleDesc);
+    TAKE(record->memory.desc, params->memHandleDesc);
+    record->memory.is_own = agent_follows(read_export);
     agent_announce(record);
 }
 
@@ -345,6 +353,7 @@ const agent_call agent_driver_calls[] = {
     CALL(cuArrayGetPlane, IMPORT, read_import),
     CALL(cuGraphicsSubResourceGetMappedArray, IMPORT, read_import),
     CALL(cuGraphicsResourceGetMappedMipmappedArray, IMPORT, read_mipmapped_import),
+    CALL(cuMemExportToShareableHandle, MEMORY, read_export),
     CALL(cuImportExternalMemory, MEMORY, read_memory),
     CALL(cuExternalMemoryGetMappedMipmappedArray, MAPPING, read_mapping),
     CALL(cuImportExternalSemaphore, SEMAPHORE, read_semaphore),

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <string.h>
 
 #define SUMMARIZE(call, ...)                                                                       \
     snprintf((call)->made.summary.text, sizeof(call)->made.summary.text, __VA_ARGS__)
@@ -143,10 +144,33 @@ static void begin_array(inquiry *inquiry)
 static void begin_memory(inquiry *inquiry)
 {
     trace_call *call = inquiry->call;
-    const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memory = &call->record.memory;
-    call->made.memory = *memory;
+    const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memory = &call->record.memory.desc;
+    call->made.memory = call->record.memory;
     SUMMARIZE(call, "%s%llu bytes",
               memory->flags & CUDA_EXTERNAL_MEMORY_DEDICATED ? "dedicated, " : "", memory->size);
+}
+
+/* Of the findings on a shared layout, only that on the offset holds without Vulkan. */
+static bool needs_vulkan(const texsurf_error *finding)
+{
+    return finding->rule == TEXSURF_RULE_SHARED_LAYOUT &&
+           strncmp(finding->message, "offset ", strlen("offset ")) != 0;
+}
+
+static void check_import(inquiry *inquiry, const trace_external *memory,
+                         const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *desc)
+{
+    texsurf_report *all;
+    if (texsurf_report_create(&all, NULL) != TEXSURF_OK)
+        return;
+    texsurf_check_raw_import(inquiry->profile, memory ? &memory->desc : NULL, sizeof memory->desc,
+                             desc, sizeof *desc, NULL, all, NULL);
+    const texsurf_error *finding;
+    for (size_t i = 0; (finding = texsurf_report_get_entry(all, i)); i++) {
+        if (!memory || !memory->is_own || !needs_vulkan(finding))
+            texsurf_report_add_entry(inquiry->report, finding, NULL);
+    }
+    texsurf_report_release(all);
 }
 
 static void begin_mapping(inquiry *inquiry)
@@ -162,9 +186,7 @@ static void begin_mapping(inquiry *inquiry)
         trace_ledger_find(inquiry->ledger, TRACE_MEMORY, 0, call->record.mapping.memory);
     if (memory)
         put(inquiry, "on", json_string(trace_object_name(memory).text));
-    texsurf_check_raw_import(inquiry->profile, memory ? &memory->memory : NULL,
-                             sizeof memory->memory, desc, sizeof *desc, NULL, inquiry->report,
-                             NULL);
+    check_import(inquiry, memory ? &memory->memory : NULL, desc);
 }
 
 static void begin_semaphore(inquiry *inquiry)
@@ -208,6 +230,24 @@ static void begin_pool(inquiry *inquiry)
                   "size is %" PRIu64 " bytes; a pool has a multiple of 2 MiB: round it up", size);
 }
 
+/* Kernels are not seen, so this is the last moment to warn of one that uses such an array. */
+static void check_unmapping(inquiry *inquiry, const trace_object *array)
+{
+    if (!array || !(array->array.desc.Flags & CUDA_ARRAY3D_DEFERRED_MAPPING))
+        return;
+    const trace_object *user;
+    TAILQ_FOREACH(user, &inquiry->ledger->undestroyed, undestroyed)
+    {
+        if (user->array_number == array->number && user->fate == TRACE_ALIVE)
+            break;
+    }
+    if (user)
+        object_to(inquiry, TEXSURF_RULE_TILE_HOLE,
+                  "%s is deferred and %s is still on it; a kernel that uses that now ends the "
+                  "context: destroy it first, or map the array anew without unmapping it",
+                  trace_object_name(array).text, trace_object_name(user).text);
+}
+
 /* Every tile pool is seen as it is made, so a handle that is not known is none. */
 static void begin_tiles(inquiry *inquiry)
 {
@@ -230,6 +270,8 @@ static void begin_tiles(inquiry *inquiry)
         TEXSURF_STORAGE(.kind = pool ? TEXSURF_STORAGE_TILE_POOL : TEXSURF_STORAGE_DEVICE,
                         .size = pool ? pool->pool_bytes : 0),
         inquiry->report, NULL);
+    if (entry->memOperationType == CU_MEM_OPERATION_TYPE_UNMAP)
+        check_unmapping(inquiry, array.array);
 }
 
 static void begin_level(inquiry *inquiry)
@@ -268,6 +310,7 @@ static place begin_binding(inquiry *inquiry)
                   : type == CU_RESOURCE_TYPE_PITCH2D
                       ? find_memory(&binding->memory, "pitched memory")
                       : find_array(inquiry, (uintptr_t)binding->resource.res.array.hArray);
+    inquiry->call->made.array_number = found.array ? found.array->number : 0;
     SUMMARIZE(inquiry->call, "on %.80s", found.name.text);
     put(inquiry, "on", json_string(found.name.text));
     put(inquiry, "resource", trace_json_resource(&binding->resource));

@@ -24,8 +24,9 @@ typedef struct trace_object {
     struct trace_object *chain;
     uint8_t *resident; /* Of a sparse or deferred array: a byte for each tile. */
     uint32_t tile_count;
+    uint64_t array_number; /* Of the array that a texture or a surface is on, or 0. */
     uint64_t pool_bytes;
-    CUDA_EXTERNAL_MEMORY_HANDLE_DESC memory;
+    trace_external memory;
     bool is_timeline;
     uint64_t signalled;
     uint64_t bytes;

@@ -64,6 +64,11 @@ typedef struct trace_copy {
     bool pitch_in_texels;
 } trace_copy;
 
+typedef struct trace_external {
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC desc;
+    bool is_own; /* The program has just exported it itself. */
+} trace_external;
+
 typedef struct trace_record {
     trace_event event;
     int32_t pid, thread;
@@ -77,7 +82,7 @@ typedef struct trace_record {
         trace_array array;
         trace_binding binding;
         trace_copy copy;
-        CUDA_EXTERNAL_MEMORY_HANDLE_DESC memory;
+        trace_external memory;
         struct {
             uint64_t memory;
             CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC desc;

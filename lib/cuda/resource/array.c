@@ -5,16 +5,21 @@
 
 #include <string.h>
 
-void txs_array_destroy(txs_object *object)
+void txs_array_destroy_handles(texsurf_array *array)
 {
-    texsurf_array *array = (texsurf_array *)object;
-    txs_handles_destroy_on(&object->context->idle_handles, array);
+    txs_handles_destroy_on(&array->base.context->idle_handles, array);
     txs_array_destroy_textures(array);
     for (uint32_t level = 0; level < array->desc.levels; level++) {
-        CUsurfObject surface = atomic_load(&array->surfaces[level]);
+        CUsurfObject surface = atomic_exchange(&array->surfaces[level], 0);
         if (surface)
             txs_cu.surf_destroy(surface);
     }
+}
+
+void txs_array_destroy(txs_object *object)
+{
+    texsurf_array *array = (texsurf_array *)object;
+    txs_array_destroy_handles(array);
     if (object->borrowed)
         return;
     txs_array_destroy_chains(array);

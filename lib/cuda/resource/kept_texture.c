@@ -74,11 +74,12 @@ void txs_array_destroy_textures(texsurf_array *array)
 {
     for (struct txs_kept_texture *kept = atomic_load(&array->textures); kept; kept = kept->next)
         txs_cu.tex_destroy(kept->handle);
+    txs_array_free_textures(&array->base);
 }
 
 void txs_array_free_textures(txs_object *array)
 {
-    struct txs_kept_texture *kept = atomic_load(&((texsurf_array *)array)->textures);
+    struct txs_kept_texture *kept = atomic_exchange(&((texsurf_array *)array)->textures, NULL);
     while (kept) {
         struct txs_kept_texture *next = kept->next;
         free(kept);
@@ -91,9 +92,6 @@ void txs_array_make_room_for_textures(texsurf_array *array)
     unsigned count = 0;
     for (struct txs_kept_texture *kept = atomic_load(&array->textures); kept; kept = kept->next)
         count++;
-    if (count < MOST_KEPT)
-        return;
-    txs_array_destroy_textures(array);
-    txs_array_free_textures(&array->base);
-    atomic_store(&array->textures, NULL);
+    if (count >= MOST_KEPT)
+        txs_array_destroy_textures(array);
 }

@@ -19,7 +19,7 @@ texsurf_status txs_array_make_passing_texture(texsurf_array *array, const txs_te
 /* For an idle array that is reused: if it can keep no more textures, destroy those that it has. */
 void txs_array_make_room_for_textures(texsurf_array *array);
 
-/* The two steps of an array's end: txs_object_class::destroy, and dispose. */
+/* Both leave the array with no textures. The second, for an array's dispose, calls no driver. */
 void txs_array_destroy_textures(texsurf_array *array);
 void txs_array_free_textures(txs_object *array);
 

@@ -56,6 +56,9 @@ extern const txs_object_class txs_texture_class;
 void txs_array_destroy(txs_object *object);
 bool txs_array_reuse(txs_object *spare, const void *input);
 
+/* Destroy the textures and surfaces that an idle array keeps. Later calls make them anew. */
+void txs_array_destroy_handles(texsurf_array *array);
+
 /* Give an array that has only its descriptor new handles, with these CUDA_ARRAY3D_ flags. */
 texsurf_status txs_array_allocate(texsurf_array *array, uint32_t flags, texsurf_error *err);
 

@@ -115,6 +115,9 @@ static texsurf_status empty_spare(texsurf_array *array, texsurf_error *err)
 {
     txs_scope scope;
     TXS_TRY(txs_enter(array->base.context, &scope, err));
+    /* No texture may outlast a deferred array's memory, or a trace would rightly warn of it. */
+    if (array->tiles->tiling.backing == TEXSURF_BACKING_DEFERRED)
+        txs_array_destroy_handles(array);
     CUstream stream;
     texsurf_status status = txs_driver_status(
         txs_cu.stream_create(&stream, CU_STREAM_NON_BLOCKING, 0), "create a stream", err);

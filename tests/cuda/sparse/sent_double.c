@@ -223,6 +223,23 @@ START_TEST(tiles_of_another_shape_are_refused)
 }
 END_TEST
 
+START_TEST(a_reused_deferred_array_keeps_no_texture_or_surface)
+{
+    const texsurf_array_desc *desc = DESC(2D, R32F, 256, 128, .levels = 2);
+    for (int round = 0; round < 3; round++) {
+        texsurf_array *deferred = make_backed(context, desc, TEXSURF_BACKING_DEFERRED);
+        ck_assert_uint_eq(double_calls("cuSurfObjectDestroy"), double_calls("cuSurfObjectCreate"));
+        ck_assert_uint_eq(double_calls("cuTexObjectDestroy"), double_calls("cuTexObjectCreate"));
+        ASSERT_OK(texsurf_array_map(deferred, NULL, pool, 0, stream, &err));
+        ASSERT_OK(texsurf_array_generate_mips(deferred, NULL, stream, &err));
+        ck_assert_uint_gt(double_calls("cuSurfObjectCreate"), double_calls("cuSurfObjectDestroy"));
+        ASSERT_OK(texsurf_array_release_after(deferred, stream, &err));
+        ASSERT_OK(texsurf_stream_synchronize(context, stream, &err));
+    }
+    ck_assert_uint_eq(double_calls("cuMipmappedArrayCreate"), 2);
+}
+END_TEST
+
 SUITE("tiles")
 {
     add_sent_fixture(tests);
@@ -234,5 +251,6 @@ SUITE("tiles")
     tcase_add_test(tests, an_array_without_surfaces_meets_the_device_through_the_host);
     tcase_add_test(tests, a_pool_outlives_its_queued_mappings);
     tcase_add_loop_test(tests, a_loop_of_sparse_arrays_disturbs_no_host, 0, 2);
+    tcase_add_test(tests, a_reused_deferred_array_keeps_no_texture_or_surface);
     tcase_add_test(tests, tiles_of_another_shape_are_refused);
 }

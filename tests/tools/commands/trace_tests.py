@@ -82,6 +82,19 @@ class Trace(CommandTest):
         self.assertEqual(list(map(rules, calls)), [*each, *each, ["tile-region"], ["handle-kind"]])
         self.assertIn("map pool 1 into array 1", self.text(f"trace -- {REHEARSAL} tiles"))
 
+    def test_memory_that_the_program_exported_has_no_layout_of_vulkan(self):
+        *calls, _ = self.lines("aliases")
+        shared, bounds = ["shared-layout"], ["memory-bounds"]
+        self.assertEqual(list(map(rules, calls[:5])), [[], shared, shared, shared, bounds])
+        self.assertEqual(list(map(rules, calls[5:])), [[], [], [], shared, bounds])
+
+    def test_a_deferred_array_keeps_its_memory_while_kernels_can_reach_it(self):
+        *calls, _ = self.lines("unmapping")
+        found = [line["broken"] for line in calls if line["event"] == "tiles"]
+        self.assertEqual([i for i, broken in enumerate(found) if broken], [9, 13])
+        self.assertRegex(found[9][0]["message"], r"array 3 .* texture 3 .*\[tile-hole]")
+        self.assertRegex(found[13][0]["message"], r"array 3 .* surface 2 .*\[tile-hole]")
+
     def test_repeats_are_counted_and_a_new_problem_is_still_shown(self):
         rounds = len(self.lines("loop")) - 2
         folded = self.text(f"trace --problems -- {REHEARSAL} loop")

@@ -151,7 +151,7 @@ static void sharing(void)
     answer(announce((trace_record){.event = TRACE_SURFACE,
                                    .binding.resource.res.array.hArray = (CUarray)0xA2}),
            1);
-    answer(announce((trace_record){.event = TRACE_MEMORY, .memory.size = 1 << 16}), 0xE1);
+    answer(announce((trace_record){.event = TRACE_MEMORY, .memory.desc.size = 1 << 16}), 0xE1);
     answer(map(1024, 0, 7), 0xA3);
     answer(map(16, 0, 1), 0xA4);
     answer(map(0, 1, 1), 0xA5);
@@ -163,6 +163,23 @@ static void sharing(void)
     answer(signal_with(0xF2, 0), 0);
     answer(signal_with(0xF2, 6), 0);
     map(0, 0, 0);
+}
+
+/* The same arrays on memory from Vulkan, and then on memory that the program has exported. */
+static void aliases(void)
+{
+    trace_record short_chain = {
+        .event = TRACE_MAPPING,
+        .mapping = {0xE1, {0, {64, 64, 2, CU_AD_FORMAT_FLOAT, 1, CUDA_ARRAY3D_LAYERED}, 3, {0}}}};
+    for (int own = 0; own < 2; own++) {
+        answer(announce((trace_record){.event = TRACE_MEMORY,
+                                       .memory = {.desc.size = 1 << 16, .is_own = own}}),
+               0xE1);
+        answer(announce(short_chain), 0xA1);
+        answer(map(0, 1, 1), 0xA2);
+        answer(map(16, 0, 1), 0xA3);
+        answer(map(60 << 10, 0, 1), refused);
+    }
 }
 
 /* A handle is given out again before its destroy has returned, and then a context ends. */
@@ -206,6 +223,31 @@ static void tiles(void)
     }
     answer(map_tile(0xA1, 64, 0xB1, 0), refused);
     answer(map_tile(0xA1, 0, 0xB2, 0), refused);
+}
+
+/* A sparse and a deferred array lose their memory under a texture, a surface, and neither. */
+static void unmapping(void)
+{
+    answer(announce((trace_record){.event = TRACE_POOL, .pool.size = 2 << 20}), 0xB1);
+    answer(array(4, 4, 1, 0), 0xA0);
+    answer(texture(0xA0, CU_TR_ADDRESS_MODE_CLAMP), 9);
+    for (uint64_t handle = 0xA1; handle <= 0xA2; handle++) {
+        unsigned flags = CUDA_ARRAY3D_SURFACE_LDST |
+                         (handle == 0xA1 ? CUDA_ARRAY3D_SPARSE : CUDA_ARRAY3D_DEFERRED_MAPPING);
+        answer(announce((trace_record){.event = TRACE_ARRAY,
+                                       .array = {{256, 128, 0, CU_AD_FORMAT_FLOAT, 1, flags}}}),
+               handle);
+        for (trace_event user = TRACE_TEXTURE; user <= TRACE_SURFACE; user++) {
+            answer(map_tile(handle, 0, 0xB1, 0), 0);
+            answer(announce((trace_record){.event = user,
+                                           .binding.resource.res.array.hArray = (CUarray)handle}),
+                   1);
+            answer(map_tile(handle, 0, 0, 0), 0);
+            answer(map_tile(handle, 0, 0xB1, 0), 0);
+            answer(destroy(user, 1), 0);
+            answer(map_tile(handle, 0, 0, 0), 0);
+        }
+    }
 }
 
 static void *churn(void *handle)
@@ -252,8 +294,12 @@ int main(int argc, char **argv)
         hidden_causes();
     if (strcmp(scene, "sharing") == 0)
         sharing();
+    if (strcmp(scene, "aliases") == 0)
+        aliases();
     if (strcmp(scene, "tiles") == 0)
         tiles();
+    if (strcmp(scene, "unmapping") == 0)
+        unmapping();
     if (strcmp(scene, "reuse") == 0)
         reuse();
     for (size_t i = 0; strcmp(scene, "loop") == 0 && i < ROUNDS; i++) {
