@@ -7,6 +7,19 @@ texsurf_video_format cli_video_format(const cli_args *args)
     return format;
 }
 
+cli_status cli_require_known_format(const cli_args *args)
+{
+    const char *name = cli_get(args, &cli_format_option);
+    texsurf_format format;
+    texsurf_error err;
+    if (!name || cli_video_format(args) ||
+        texsurf_format_from_name_and_channels(name, 1, &format, &err) == TEXSURF_OK ||
+        err.rule != TEXSURF_RULE_FORMAT)
+        return CLI_OK;
+    cli_note("--format: %s", err.message);
+    return cli_fail_usage("a frame of video has a format such as nv12 or p010, which hold 4:2:0");
+}
+
 texsurf_video_format cli_video_format_of_driver(uint32_t driver_format)
 {
     for (texsurf_video_format format = 1; texsurf_video_format_get_name(format); format++) {

@@ -9,6 +9,10 @@
 /* What --format names, or 0 if that is no video format. */
 texsurf_video_format cli_video_format(const cli_args *args);
 
+/* Refuse a --format that is neither an array's nor a frame's, since it decides what else is needed.
+ */
+cli_status cli_require_known_format(const cli_args *args);
+
 /* What has this CUarray_format, or 0. */
 texsurf_video_format cli_video_format_of_driver(uint32_t driver_format);
 

@@ -95,8 +95,10 @@ static cli_status read_descriptor(const cli_args *args, question *asked)
         asked->desc.shape = cli_frame_like(&asked->desc, asked->video).shape;
         return CLI_OK;
     }
-    if (asked->resource == TEXSURF_RESOURCE_ARRAY)
+    if (asked->resource == TEXSURF_RESOURCE_ARRAY) {
+        CLI_TRY(cli_require_known_format(args));
         CLI_TRY(cli_require(args, &cli_shape_option));
+    }
     CLI_TRY(cli_require(args, &cli_size_option));
     CLI_TRY(cli_require(args, &cli_format_option));
 

@@ -219,6 +219,7 @@ static cli_status run_dump(const cli_args *args)
     if (args->operand_count == 0) {
         if (!cli_find_given(args, cli_descriptor_group.options))
             return cli_fail_usage("name a FILE, or give --shape, --size and --format");
+        CLI_TRY(cli_require_known_format(args));
         CLI_TRY(cli_video_format(args) ? cli_require(args, &cli_size_option)
                                        : cli_require_descriptor(args));
         CLI_TRY(cli_forbid(args, cli_input_group.options, "without a FILE"));

@@ -58,6 +58,9 @@ static const box_use plain_use = {TEXSURF_RULE_SIZE_LIMIT, TEXSURF_RULE_LAYER_LI
                                   "split the data over several arrays"};
 static const box_use mipmapped_use = {TEXSURF_RULE_SIZE_LIMIT, TEXSURF_RULE_LAYER_LIMIT,
                                       " with mipmaps", "use one level, or several arrays"};
+static const box_use shared_use = {TEXSURF_RULE_SIZE_LIMIT, TEXSURF_RULE_LAYER_LIMIT,
+                                   " that is shared, since that is always a mip chain",
+                                   "split it into several images"};
 static const box_use surface_use = {TEXSURF_RULE_SURFACE_LIMIT, TEXSURF_RULE_SURFACE_LIMIT,
                                     " with surfaces", "do without them, or use several arrays"};
 static const box_use gather_use = {TEXSURF_RULE_GATHER_LIMIT, TEXSURF_RULE_GATHER_LIMIT,
@@ -102,13 +105,13 @@ static void check_box(txs_checker *checker, const texsurf_profile *profile,
 }
 
 static void check_size(txs_checker *checker, const texsurf_profile *profile,
-                       const texsurf_array_desc *desc)
+                       const texsurf_array_desc *desc, const box_use *chain_use)
 {
     bool mipmapped = desc->flags & TEXSURF_ARRAY_MIPMAPPED;
     if (mipmapped && desc->shape == TEXSURF_SHAPE_1D)
-        check_box(checker, profile, desc, mipmapped_1d_box, &mipmapped_use);
+        check_box(checker, profile, desc, mipmapped_1d_box, chain_use);
     else if (mipmapped && desc->shape == TEXSURF_SHAPE_2D)
-        check_box(checker, profile, desc, mipmapped_2d_box, &mipmapped_use);
+        check_box(checker, profile, desc, mipmapped_2d_box, chain_use);
     else if (desc->shape != TEXSURF_SHAPE_3D || !fits(profile, desc, alternate_3d_box))
         check_box(checker, profile, desc, texture_boxes[desc->shape], &plain_use);
 }
@@ -116,7 +119,7 @@ static void check_size(txs_checker *checker, const texsurf_profile *profile,
 bool txs_texture_size_fits(const texsurf_profile *profile, const texsurf_array_desc *desc)
 {
     txs_checker quiet = {0};
-    check_size(&quiet, profile, desc);
+    check_size(&quiet, profile, desc, &mipmapped_use);
     return quiet.status == TEXSURF_OK;
 }
 
@@ -159,8 +162,9 @@ void txs_check_format_exists(txs_checker *checker, const texsurf_profile *profil
                    format->name);
 }
 
-void txs_check_array_fits(txs_checker *checker, const texsurf_profile *profile,
-                          const texsurf_array_desc *desc, const txs_format *format)
+static void check_fit(txs_checker *checker, const texsurf_profile *profile,
+                      const texsurf_array_desc *desc, const txs_format *format,
+                      const box_use *chain_use)
 {
     txs_check_format_exists(checker, profile, format);
     if (txs_format_is_block(format) && txs_shape_of(desc->shape)->axes == 1)
@@ -168,15 +172,22 @@ void txs_check_array_fits(txs_checker *checker, const texsurf_profile *profile,
                    "format is %s and the shape is %s; blocks need two axes: use a 2d shape of "
                    "height 1",
                    format->name, txs_shape_of(desc->shape)->name);
-    check_size(checker, profile, desc);
+    check_size(checker, profile, desc, chain_use);
     if (desc->flags & TEXSURF_ARRAY_GATHER)
         check_gather(checker, profile, desc);
     if (desc->flags & TEXSURF_ARRAY_SURFACE)
         check_writable(checker, profile, desc, format);
 }
 
-texsurf_status txs_check_array(txs_checker *checker, const texsurf_profile *profile,
-                               const texsurf_array_desc *desc, texsurf_array_desc *out)
+void txs_check_array_fits(txs_checker *checker, const texsurf_profile *profile,
+                          const texsurf_array_desc *desc, const txs_format *format)
+{
+    check_fit(checker, profile, desc, format, &mipmapped_use);
+}
+
+static texsurf_status check_array(txs_checker *checker, const texsurf_profile *profile,
+                                  const texsurf_array_desc *desc, const box_use *chain_use,
+                                  texsurf_array_desc *out)
 {
     /* Whatever else is wrong, a descriptor that has a shape can be measured. */
     txs_desc_resolve(checker, desc, out);
@@ -184,10 +195,22 @@ texsurf_status txs_check_array(txs_checker *checker, const texsurf_profile *prof
         return txs_failed(checker->status);
 
     const txs_format *format = txs_format_of(out->format);
-    txs_check_array_fits(checker, profile, out, format);
+    check_fit(checker, profile, out, format, chain_use);
     if (!txs_format_is_block(format) && fits(profile, out, surface_boxes[out->shape]))
         out->flags |= TEXSURF_ARRAY_SURFACE;
     return checker->status;
+}
+
+texsurf_status txs_check_array(txs_checker *checker, const texsurf_profile *profile,
+                               const texsurf_array_desc *desc, texsurf_array_desc *out)
+{
+    return check_array(checker, profile, desc, &mipmapped_use, out);
+}
+
+texsurf_status txs_check_shared_chain(txs_checker *checker, const texsurf_profile *profile,
+                                      const texsurf_array_desc *desc, texsurf_array_desc *out)
+{
+    return check_array(checker, profile, desc, &shared_use, out);
 }
 
 texsurf_status txs_check_surface(txs_checker *checker, const texsurf_array_desc *array,

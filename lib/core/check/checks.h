@@ -19,6 +19,10 @@ static inline const texsurf_profile *txs_profile_or_builtin(const texsurf_profil
 texsurf_status txs_check_array(txs_checker *checker, const texsurf_profile *profile,
                                const texsurf_array_desc *desc, texsurf_array_desc *out);
 
+/* The same for a chain on shared memory, whose remedy cannot be to do without mipmaps. */
+texsurf_status txs_check_shared_chain(txs_checker *checker, const texsurf_profile *profile,
+                                      const texsurf_array_desc *desc, texsurf_array_desc *out);
+
 /* The driver's fields for what txs_check_array gave. */
 texsurf_driver_array txs_driver_array(const texsurf_array_desc *desc);
 

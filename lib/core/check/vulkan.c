@@ -121,9 +121,14 @@ texsurf_status txs_check_exported_array(txs_checker *checker, const texsurf_prof
     TXS_TRY(txs_desc_resolve(checker, desc, &chain));
     /* The driver lays nothing but chains over shared memory. */
     chain.flags |= TEXSURF_ARRAY_MIPMAPPED;
-    TXS_TRY(txs_check_array(checker, profile, &chain, &out->desc));
-    if (txs_chain_count_tails(&chain) == 0)
-        txs_check_chain_offsets(checker, &chain, txs_format_of(chain.format), 0, chain.levels - 1);
+    TXS_TRY(txs_check_shared_chain(checker, profile, &chain, &out->desc));
+    uint32_t reachable = txs_chain_reachable_levels(&chain, txs_format_of(chain.format));
+    if (reachable < chain.levels && txs_chain_count_tails(&chain) == 0)
+        txs_refuse(checker, TEXSURF_RULE_CHAIN_OFFSET,
+                   "level %u starts 4 GiB or more into the shared array, where the driver would "
+                   "misplace it: use %u level%s, or %s",
+                   reachable, reachable, reachable > 1 ? "s" : "",
+                   chain.layers > 1 ? "an image for each layer" : "a smaller image");
     out->bytes = txs_chain_image_bytes(&out->desc);
     return checker->status;
 }

@@ -74,10 +74,22 @@ class Check(CommandTest):
             self.broken(f"--format nv12 --size {options}", "video-format")
         self.misused("check --memory pitched --format nv12 --size 64x48", "one plane")
 
+    def test_an_unknown_format_is_named_before_the_shape_is_missed(self):
+        for command in ("check", "dump", "check --shape 2d"):
+            self.misused(f"{command} --format yuv420p --size 512x512", '"yuv420p"', "nv12")
+
+    def test_the_remedies_for_a_shared_chain_past_4_gib_work(self):
+        huge = "--vulkan --format rgba32f --size 16384x16384"
+        message = self.broken(f"{huge} --shape 2d-layered --layers 2 --levels 2", "chain-offset")
+        self.assertIn("use 1 level, or an image for each layer", message)
+        self.broken(f"{huge} --shape 2d-layered --layers 2 --levels 1")
+        self.broken(f"{huge} --shape 2d --levels 2")
+
     def test_an_array_for_vulkan_is_a_chain(self):
         wide = "--shape 2d --size 40000x2 --format r8"
         self.broken(wide)
-        self.broken(f"{wide} --vulkan", "size-limit")
+        message = self.broken(f"{wide} --vulkan", "size-limit")
+        self.assertRegex(message, "32768.*always a mip chain: split it")
         self.broken("--shape cube --size 512 --format bc7 --levels all --vulkan")
 
     def test_pitched_memory(self):
