@@ -50,7 +50,8 @@ TEXSURF_API texsurf_status texsurf_image_create_from_array(texsurf_array *array,
                                                            texsurf_image **out, texsurf_error *err);
 
 /**
- * Borrow a `CUarray` of @p context. Its descriptor is read from the driver.
+ * Borrow a `CUarray` of @p context. Its descriptor is read from the driver. A sparse or deferred
+ * one counts as dense, so no hole is refused, and what is written to a hole is lost.
  *
  * @param format  what the bits mean, since the driver does not tell unorm from integer or sRGB; 0
  *                takes 8 and 16 bits as unorm or snorm

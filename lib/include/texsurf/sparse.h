@@ -64,7 +64,13 @@ TEXSURF_API texsurf_context *texsurf_tile_pool_get_context(const texsurf_tile_po
 TEXSURF_API void texsurf_tile_pool_get_desc(const texsurf_tile_pool *pool,
                                             texsurf_tile_pool_desc *desc, size_t size);
 
-/** Returns the `CUmemGenericAllocationHandle`, which the pool owns. @since 0.2 */
+/**
+ * Returns the `CUmemGenericAllocationHandle`, which the pool owns. Map it only into arrays that you
+ * created with the driver: the library's arrays do not learn of such a mapping, so they would
+ * neither count it as resident nor undo it.
+ *
+ * @since 0.2
+ */
 TEXSURF_API uint64_t texsurf_tile_pool_get_handle(const texsurf_tile_pool *pool);
 
 /**

@@ -87,7 +87,9 @@ TEXSURF_API texsurf_status texsurf_buffer_import(texsurf_context *context,
 
 /**
  * Allocate a mipmapped array in memory that Vulkan, or another process, can import.
- * texsurf_array_desc_to_vulkan() tells which image to bind to that memory.
+ * texsurf_array_desc_to_vulkan() tells which image to bind to that memory. The array never has
+ * `CUDA_ARRAY3D_COLOR_ATTACHMENT`, even if that image is a colour attachment; on an H200 the flag
+ * changes no texel.
  *
  * @param memory  is filled in. Close its `fd`, unless `vkAllocateMemory` has taken it; on failure
  *                that is -1
