@@ -126,9 +126,8 @@ class Trace(CommandTest):
 
     def test_the_aliases_of_a_large_block_array_break_no_rule(self):
         array = "--shape 2d-layered --format bc7 --size 4096x4096 --layers 2 --levels 3"
-        calls, (summary,), _ = self.trace(f"{TEXSURF} dump {array} --device 0")
-        self.assertIn("import", {line["event"] for line in calls})
-        self.assertEqual((summary["failed"], summary["warned"]), (0, 0))
+        calls, _, _ = self.trace(f"{TEXSURF} dump {array} --device 0")
+        self.assertEqual([rules(line) for line in calls if line["event"] == "import"], [[], []])
 
     def test_a_frame_and_its_planes(self):
         calls, (summary,), _ = self.trace(f"{TEXSURF} dump --format nv12 --size 64x48 --device 0")
