@@ -10,7 +10,7 @@ extern texsurf_report *report;
 extern texsurf_context *context;
 extern CUstream stream;
 extern texsurf_image *image, *halves, *picture;
-extern texsurf_array *array, *other_array;
+extern texsurf_array *array, *other_array, *luma, *chroma;
 extern texsurf_buffer *buffer;
 extern texsurf_texture *texture;
 extern texsurf_surface *surface;
