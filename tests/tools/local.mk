@@ -10,7 +10,7 @@ twin_parts = $(addprefix blocks/,bc6h bc7 bptc s3tc) resample/mips \
 
 $(twin_builds): tests/host/sampler/texsurf-%: libtexsurf-internal.la texsurf$(EXEEXT)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && for part in $(twin_parts); do \
-		$(COMPILE) $(TWIN_FLAGS_$*) -c -o $@-$${part#*/}.o $(srcdir)/lib/host/$$part.c || exit; \
+		$(COMPILE) $(TWIN_FLAGS_$*) -c -o $@-$${part##*/}.o $(srcdir)/lib/host/$$part.c || exit; \
 	done
 	$(AM_V_CCLD)$(LINK) $(texsurf_OBJECTS) $(patsubst %,$@-%.o,$(notdir $(twin_parts))) \
 		libtexsurf-internal.la $(texsurf_LDADD) $(LIBS)
