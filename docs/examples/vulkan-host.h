@@ -174,13 +174,17 @@ static inline VkDeviceMemory vulkan_export_memory(const vulkan *vk, uint64_t siz
     return get.memory;
 }
 
-/* Vulkan takes the descriptor. */
-static inline VkDeviceMemory vulkan_import_memory(const vulkan *vk, uint64_t size, uint32_t types,
-                                                  int fd)
+/* Vulkan takes the descriptor. An array's memory must be dedicated to its image. */
+static inline VkDeviceMemory vulkan_import_memory(const vulkan *vk,
+                                                  const texsurf_vulkan_memory *memory,
+                                                  uint32_t types, VkImage image)
 {
-    VkImportMemoryFdInfoKHR imported = {VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, NULL,
-                                        VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT, fd};
-    return vulkan_allocate(vk, size, types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &imported);
+    VkMemoryDedicatedAllocateInfo dedicated = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .image = image};
+    VkImportMemoryFdInfoKHR imported = {VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+                                        memory->dedicated ? &dedicated : NULL,
+                                        VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT, memory->fd};
+    return vulkan_allocate(vk, memory->size, types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &imported);
 }
 
 /* An image for shared memory, which the caller binds. */

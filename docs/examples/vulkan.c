@@ -59,7 +59,7 @@ static texsurf_array *export_chain(vulkan_image *image)
     must(texsurf_array_desc_to_vulkan(desc, &terms, sizeof terms, &err));
 
     *image = vulkan_create_image(&vk, vulkan_image_info(&terms));
-    image->memory = vulkan_import_memory(&vk, memory.size, image->needs.memoryTypeBits, memory.fd);
+    image->memory = vulkan_import_memory(&vk, &memory, image->needs.memoryTypeBits, image->handle);
     VK_MUST(vkBindImageMemory(vk.device, image->handle, image->memory, memory.offset));
     return array;
 }

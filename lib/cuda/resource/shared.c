@@ -170,6 +170,8 @@ texsurf_status texsurf_array_create_exported(texsurf_context *context,
 
     texsurf_status status;
     *out = create_exported(context, (request){.array = &array}, memory, size, &status, err);
+    /* Imported otherwise, about one size in 32 reads as zeros in Vulkan, with no error. */
+    memory->dedicated = *out != NULL;
     return status;
 }
 

@@ -87,9 +87,10 @@ TEXSURF_API texsurf_status texsurf_buffer_import(texsurf_context *context,
 
 /**
  * Allocate a mipmapped array in memory that Vulkan, or another process, can import.
- * texsurf_array_desc_to_vulkan() tells which image to bind to that memory. The array never has
- * `CUDA_ARRAY3D_COLOR_ATTACHMENT`, even if that image is a colour attachment; on an H200 the flag
- * changes no texel.
+ * texsurf_array_desc_to_vulkan() tells which image to bind to that memory. Vulkan must import
+ * it as dedicated to that image: otherwise some sizes read as zeros there, with no error. The array
+ * never has `CUDA_ARRAY3D_COLOR_ATTACHMENT`, even if that image is a colour attachment; on an H200
+ * the flag changes no texel.
  *
  * @param memory  is filled in. Close its `fd`, unless `vkAllocateMemory` has taken it; on failure
  *                that is -1

@@ -126,7 +126,7 @@ static texsurf_status export_array(const texsurf_array_desc *desc, vulkan_image 
     if (status != TEXSURF_OK)
         return status;
     ck_assert_uint_ge(memory.size, image->needs.size);
-    image->memory = vulkan_import_memory(&vk, memory.size, image->needs.memoryTypeBits, memory.fd);
+    image->memory = vulkan_import_memory(&vk, &memory, image->needs.memoryTypeBits, image->handle);
     VK_MUST(vkBindImageMemory(vk.device, image->handle, image->memory, memory.offset));
     return TEXSURF_OK;
 }
@@ -190,6 +190,31 @@ static VkImageCreateInfo plain_info(VkFormat format, uint32_t width, uint32_t he
                                .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                         VK_IMAGE_USAGE_TRANSFER_DST_BIT};
 }
+
+/* In memory that is not dedicated, one of every 32 steps of 64 KiB fails. A layer is one step. */
+START_TEST(exports_of_every_size_reach_vulkan)
+{
+    rng rng = {11};
+    unsigned faults = 0;
+    for (uint32_t layers = 2; layers <= 98; layers++) {
+        const texsurf_array_desc *desc =
+            TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_2D_LAYERED, .format = TEXSURF_FORMAT_RGBA8,
+                               .width = 128, .height = 128, .layers = layers);
+        VkImageCreateInfo info = plain_info(VK_FORMAT_R8G8B8A8_UNORM, 128, 128);
+        info.arrayLayers = layers;
+        vulkan_image image = vulkan_create_image(&vk, info);
+        texsurf_array *array;
+        ASSERT_OK(export_array(desc, &image, &array));
+        const char *fault = exchange(&rng, &image, array);
+        if (fault)
+            printf("%u layers: %s\n", layers, fault);
+        faults += fault != NULL;
+        texsurf_array_release(array);
+        vulkan_destroy_image(&vk, &image);
+    }
+    ck_assert_uint_eq(faults, 0);
+}
+END_TEST
 
 static const struct twin_format {
     VkFormat theirs;
@@ -387,7 +412,7 @@ static shared_buffer share_buffer(int alignments)
     if (alignments < 0) {
         ASSERT_OK(
             texsurf_buffer_create_exported(gpu, desc, &memory, sizeof memory, &made.ours, &err));
-        made.memory = vulkan_import_memory(&vk, memory.size, needs.memoryTypeBits, memory.fd);
+        made.memory = vulkan_import_memory(&vk, &memory, needs.memoryTypeBits, VK_NULL_HANDLE);
     } else {
         memory.offset = (uint64_t)alignments * needs.alignment;
         memory.size = memory.offset + needs.size;
@@ -609,6 +634,7 @@ SUITE("vulkan")
 {
     tcase_add_loop_test(tests, formats_with_the_same_bits_agree, 0, COUNT_OF(twin_formats));
     tcase_add_test(tests, the_checks_know_vulkans_sizes);
+    tcase_add_test(tests, exports_of_every_size_reach_vulkan);
     tcase_add_test(tests, a_description_of_another_image_is_refused);
     tcase_add_test(tests, a_short_chain_with_layers_is_sampled_and_built);
     tcase_add_test(tests, far_levels_of_a_huge_chain_agree);

@@ -130,7 +130,8 @@ START_TEST(shared_memory_is_never_reused)
                              : texsurf_buffer_create_exported(busy.context, bytes, &memory[1],
                                                               sizeof *memory, &buffer, &err));
         for (int i = 0; i < 2 && round != 2; i++)
-            ck_assert(memory[i].size == 2 << 20 && close(memory[i].fd) == 0);
+            ck_assert(memory[i].size == 2 << 20 && memory[i].dedicated == (i == 0) &&
+                      close(memory[i].fd) == 0);
         ASSERT_OK(texsurf_array_release_after(array, busy.ours, &err));
         ASSERT_OK(texsurf_buffer_release_after(buffer, busy.ours, &err));
         catch_up(&busy, busy.ours);
