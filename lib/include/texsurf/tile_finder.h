@@ -103,7 +103,7 @@ TEXSURF_FINDER_FN unsigned texsurf_finder_axis(const texsurf_tile_finder *finder
                                  : texsurf_finder_clamp(fixed, -2 * one, 2 * one);
         fixed = fixed * size >> (bits - 9);
     }
-    long long position = finder->linear || gathers ? ((fixed + 1) >> 1) - 128 : fixed >> 9 << 8;
+    long long position = finder->linear || gathers ? ((fixed + 1) >> 1) - 128 : (fixed >> 9) * 256;
 
     unsigned count = 0;
     unsigned shift = finder->tile_shift[axis];
