@@ -56,7 +56,11 @@ PIECE_INCLUDES = \
 	ptx/resample/job.h \
 	ptx/resample/positions.cuh \
 	ptx/resample/texel.cuh \
-	ptx/resample/tile.cuh
+	ptx/resample/tile.cuh \
+	ptx/sample/blend.h \
+	ptx/sample/floats.h \
+	ptx/sample/storage.h \
+	ptx/sample/weights.h
 PIECE_PTX = $(PIECE_CUDA:.cu=.ptx)
 EXTRA_DIST += $(PIECE_CUDA) $(PIECE_INCLUDES) $(PIECE_PTX) tools/dev/pieces.awk
 MAINTAINERCLEANFILES += $(PIECE_PTX)

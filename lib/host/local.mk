@@ -67,7 +67,6 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/sampler/fetch.h \
 	lib/host/sampler/filter.c \
 	lib/host/sampler/filter.h \
-	lib/host/sampler/floats.h \
 	lib/host/sampler/footprint.c \
 	lib/host/sampler/footprint.h \
 	lib/host/sampler/fused.c \

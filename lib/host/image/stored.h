@@ -6,25 +6,9 @@
 #define TXS_HOST_IMAGE_STORED_H
 
 #include "core/model/format.h"
-
-#include <texsurf/texel.h>
+#include "sample/storage.h"
 
 #include <string.h>
-
-#define TXS_INLINE static inline __attribute__((always_inline))
-
-/* clang-format off */
-#define TXS_EACH_STORAGE(X)                                                                        \
-    X(UNORM8) X(SNORM8) X(UINT8) X(SINT8) X(SRGB8)                                                 \
-    X(UNORM16) X(SNORM16) X(UINT16) X(SINT16) X(HALF)                                              \
-    X(UINT32) X(SINT32) X(FLOAT) X(RGB10A2)
-/* clang-format on */
-
-typedef enum txs_storage {
-#define TXS_STORAGE_NAME(name) TXS_STORAGE_##name,
-    TXS_EACH_STORAGE(TXS_STORAGE_NAME)
-#undef TXS_STORAGE_NAME
-} txs_storage;
 
 /* For a plain format. */
 static inline txs_storage txs_storage_of(const txs_format *format)
@@ -40,33 +24,6 @@ static inline txs_storage txs_storage_of(const txs_format *format)
         return TXS_STORAGE_RGB10A2;
     return format->srgb ? TXS_STORAGE_SRGB8
                         : by_number_and_size[format->number][format->channel_bits / 16];
-}
-
-/* The bits of a channel, or of the widest. */
-TXS_INLINE unsigned txs_storage_bits(txs_storage storage)
-{
-    if (storage == TXS_STORAGE_RGB10A2)
-        return 10;
-    return storage <= TXS_STORAGE_SRGB8 ? 8 : storage <= TXS_STORAGE_HALF ? 16 : 32;
-}
-
-TXS_INLINE bool txs_storage_is_float(txs_storage storage)
-{
-    return storage == TXS_STORAGE_HALF || storage == TXS_STORAGE_FLOAT;
-}
-
-TXS_INLINE bool txs_storage_is_integer(txs_storage storage)
-{
-    return storage == TXS_STORAGE_UINT8 || storage == TXS_STORAGE_SINT8 ||
-           storage == TXS_STORAGE_UINT16 || storage == TXS_STORAGE_SINT16 ||
-           storage == TXS_STORAGE_UINT32 || storage == TXS_STORAGE_SINT32;
-}
-
-TXS_INLINE bool txs_storage_is_signed(txs_storage storage)
-{
-    return storage == TXS_STORAGE_SNORM8 || storage == TXS_STORAGE_SNORM16 ||
-           storage == TXS_STORAGE_SINT8 || storage == TXS_STORAGE_SINT16 ||
-           storage == TXS_STORAGE_SINT32;
 }
 
 TXS_INLINE uint32_t txs_load_word(const unsigned char *words, size_t index)

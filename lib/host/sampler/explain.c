@@ -84,7 +84,7 @@ static void say_patch(explanation *text, const txs_place *place, const txs_patch
     say(text, "\n");
 
     int64_t position[3];
-    txs_find_position(state, place, patch, position);
+    txs_find_patch_position(state, place, patch, position);
     for (uint32_t axis = 0; axis < state->shape.axes; axis++)
         say_position(text, patch->level, axis, position[axis]);
 }

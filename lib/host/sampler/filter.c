@@ -1,12 +1,5 @@
 #include "host/sampler/filter.h"
 
-#include "host/sampler/floats.h"
-
-enum {
-    UNORM_ONE = 65535,
-    SNORM_ONE = 32767
-};
-
 TXS_INLINE uint32_t load_input(txs_storage storage, const txs_sampler_state *state,
                                const unsigned char *texel, uint32_t channel)
 {
@@ -24,28 +17,6 @@ TXS_INLINE void load_quad(txs_storage storage, const txs_sampler_state *state, c
         inputs[tap] = load_input(storage, state, quad->texel[tap], channel);
 }
 
-TXS_INLINE int64_t weigh(const txs_quad *quad, const int64_t terms[4])
-{
-    return terms[0] * quad->weight[0] + terms[1] * quad->weight[1] + terms[2] * quad->weight[2] +
-           terms[3] * quad->weight[3];
-}
-
-/* The float nearest to code / one. With one = 2^n - 1, none is near enough to a tie to err. */
-TXS_INLINE uint32_t quotient_bits(int64_t code, int32_t one)
-{
-    return texsurf_float_to_bits((float)((double)(code < -one ? -one : code) * (1.0 / one)));
-}
-
-TXS_INLINE uint32_t widen_float(txs_storage storage, uint32_t bits)
-{
-    return storage == TXS_STORAGE_FLOAT ? bits : texsurf_float_to_bits(texsurf_half_to_float(bits));
-}
-
-TXS_INLINE int64_t number_of(txs_storage storage, uint32_t code)
-{
-    return txs_storage_is_signed(storage) ? (int64_t)(int32_t)code : code;
-}
-
 TXS_INLINE uint32_t blend_integers(txs_storage storage, const txs_sampler_state *state,
                                    const txs_footprint *footprint, uint32_t channel)
 {
@@ -55,21 +26,10 @@ TXS_INLINE uint32_t blend_integers(txs_storage storage, const txs_sampler_state 
         for (uint32_t z = 0; z < patch->count; z++) {
             uint32_t codes[4];
             load_quad(storage, state, &patch->quads[z], channel, codes);
-            sum += weigh(&patch->quads[z],
-                         (int64_t[4]){number_of(storage, codes[0]), number_of(storage, codes[1]),
-                                      number_of(storage, codes[2]), number_of(storage, codes[3])});
+            sum += txs_weigh_codes(storage, patch->quads[z].weight, codes);
         }
     }
-    int64_t eighths = sum * 8 >> footprint->bits;
-    sum >>= footprint->bits;
-    /* Integers of 32 bits are rounded down, and narrower ones to the nearest. */
-    if (txs_storage_is_integer(storage))
-        return (uint32_t)((sum + (txs_storage_bits(storage) < 32 ? TXS_HALF : 0)) >> TXS_STEP_BITS);
-    /* 8-bit snorm is widened after the sum, by shifts that come close to 32767 / (127 * 256). */
-    if (storage == TXS_STORAGE_SNORM8)
-        return quotient_bits((eighths + (sum >> 4) + (sum >> 12) + 4) >> 3, SNORM_ONE);
-    return quotient_bits((sum + TXS_HALF) >> TXS_STEP_BITS,
-                         storage == TXS_STORAGE_SNORM16 ? SNORM_ONE : UNORM_ONE);
+    return txs_round_integers(storage, sum, footprint->bits);
 }
 
 /* The result where the sum is 0 or not finite, which every texel with a share has a say in. */
@@ -77,35 +37,17 @@ static uint32_t blend_specials(const txs_sampler_state *state, const txs_footpri
                                uint32_t channel)
 {
     txs_float_type type = txs_float_type_of(state->storage);
-    uint32_t sign = txs_sign_bit(type);
-    uint32_t infinity = 0;
-    bool nan = false;
-    uint32_t zero = sign;
+    txs_specials found = {0};
     for (uint32_t i = 0; i < footprint->count; i++) {
         const txs_patch *patch = &footprint->patches[i];
         for (uint32_t tap = 0; tap < 4 * patch->count; tap++) {
             const txs_quad *quad = &patch->quads[tap / 4];
-            if (!(quad->shares >> tap % 4 & 1))
-                continue;
-            uint32_t bits = load_input(state->storage, state, quad->texel[tap % 4], channel);
-            uint32_t size = bits & (sign - 1);
-            bool is_zero = type.subnormals ? size == 0 : size >> type.fraction_bits == 0;
-            zero &= is_zero ? bits : 0;
-            if (size >= txs_infinity(type)) {
-                nan |= size > txs_infinity(type) || (infinity && infinity != bits);
-                infinity = bits;
-            }
+            if (quad->shares >> tap % 4 & 1)
+                txs_note_special(
+                    type, load_input(state->storage, state, quad->texel[tap % 4], channel), &found);
         }
     }
-    return nan ? sign - 1 : infinity ? infinity : zero;
-}
-
-TXS_INLINE int cut_quad(txs_storage storage, const txs_quad *quad, const uint32_t texels[4],
-                        int64_t cut[4])
-{
-    return storage == TXS_STORAGE_SRGB8
-               ? txs_cut_light(texels, quad->weight, cut)
-               : txs_cut_floats(txs_float_type_of(storage), texels, quad->weight, cut);
+    return txs_special_result(type, found);
 }
 
 TXS_INLINE bool any_not_finite(txs_float_type type, const uint32_t texels[4], uint32_t shares)
@@ -134,8 +76,8 @@ TXS_INLINE uint32_t blend_floats(txs_storage storage, const txs_sampler_state *s
             int64_t cut[4];
             load_quad(storage, state, quad, channel, texels);
             finite &= !floats || !any_not_finite(type, texels, quad->shares);
-            int exponent = cut_quad(storage, quad, texels, cut);
-            waiting[count] = txs_sum_of_quad(weigh(quad, cut), exponent);
+            int exponent = txs_cut_quad(storage, quad->weight, texels, cut);
+            waiting[count] = txs_sum_of_quad(txs_weigh_quad(quad->weight, cut), exponent);
             waiting[count++].value >>= footprint->bits;
         }
         if (count == at_once || i + 1 == footprint->count || patch[1].level != patch->level) {
@@ -144,8 +86,8 @@ TXS_INLINE uint32_t blend_floats(txs_storage storage, const txs_sampler_state *s
         }
     }
     if (finite && total.value != 0)
-        return widen_float(storage, txs_round_sum(type, total));
-    return floats ? widen_float(storage, blend_specials(state, footprint, channel)) : 0;
+        return txs_widen_float(storage, txs_round_sum(type, total));
+    return floats ? txs_widen_float(storage, blend_specials(state, footprint, channel)) : 0;
 }
 
 /* A channel that passes the filter by. Floats keep their subnormals and the payloads of NaNs. */
@@ -153,18 +95,20 @@ TXS_INLINE uint32_t pass_texel(txs_storage storage, uint32_t channel, uint32_t i
 {
     switch (storage) {
     case TXS_STORAGE_HALF:
-        return widen_float(storage, input);
+        return txs_widen_float(storage, input);
     case TXS_STORAGE_SNORM8:
-        return quotient_bits((int32_t)input, INT8_MAX);
+        return txs_quotient_bits((int32_t)input, INT8_MAX);
     case TXS_STORAGE_SNORM16:
-        return quotient_bits((int32_t)input, SNORM_ONE);
+        return txs_quotient_bits((int32_t)input, TXS_SNORM_ONE);
     case TXS_STORAGE_RGB10A2:
-        return channel < 3 ? quotient_bits(input >> 6, 1023) : quotient_bits(input, UNORM_ONE);
+        return channel < 3 ? txs_quotient_bits(input >> 6, 1023)
+                           : txs_quotient_bits(input, TXS_UNORM_ONE);
     case TXS_STORAGE_UNORM8:
     case TXS_STORAGE_UNORM16:
     case TXS_STORAGE_SRGB8:
-        return txs_is_light(storage, channel) ? quotient_bits(txs_light_of(input), TXS_LIGHT_ONE)
-                                              : quotient_bits(input, UNORM_ONE);
+        return txs_is_light(storage, channel)
+                   ? txs_quotient_bits(txs_light_of(input), TXS_LIGHT_ONE)
+                   : txs_quotient_bits(input, TXS_UNORM_ONE);
     default:
         return input;
     }
@@ -240,16 +184,17 @@ void txs_filter_terms(const txs_sampler_state *state, const txs_quad *quad, uint
     if (!txs_storage_is_float(storage) && !txs_is_light(storage, channel)) {
         double one = txs_storage_is_integer(storage)  ? 1
                      : storage == TXS_STORAGE_SNORM8  ? INT8_MAX
-                     : storage == TXS_STORAGE_SNORM16 ? SNORM_ONE
-                                                      : UNORM_ONE;
+                     : storage == TXS_STORAGE_SNORM16 ? TXS_SNORM_ONE
+                                                      : TXS_UNORM_ONE;
         for (int tap = 0; tap < 4; tap++)
-            terms[tap] = (double)number_of(storage, texels[tap]) / one;
+            terms[tap] = (double)txs_number_of_code(storage, texels[tap]) / one;
         return;
     }
 
     txs_float_type type = txs_float_type_of(storage);
     int64_t cut[4];
-    double step = power_of_two(txs_cut_power(type, cut_quad(storage, quad, texels, cut)));
+    double step =
+        power_of_two(txs_cut_power(type, txs_cut_quad(storage, quad->weight, texels, cut)));
     for (int tap = 0; tap < 4; tap++) {
         bool is_cut = quad->weight[tap] && !any_not_finite(type, texels, 1U << tap);
         terms[tap] = is_cut ? (double)cut[tap] * step

@@ -3,27 +3,13 @@
 #define TXS_HOST_SAMPLER_FILTER_H
 
 #include "host/sampler/footprint.h"
+#include "sample/blend.h"
 
 /* Gives each footprint four words: floats as their bits, or integers. Spare ones are left alone. */
 typedef void txs_filter(const txs_sampler_state *state, const txs_footprint *footprints,
                         size_t count, uint32_t (*results)[4]);
 
 txs_filter *txs_filter_of(const txs_sampler_state *state);
-
-/* Whether a channel is sRGB, which the filter blends as linear light. */
-TXS_INLINE bool txs_is_light(txs_storage storage, uint32_t channel)
-{
-    return storage == TXS_STORAGE_SRGB8 && channel < 3;
-}
-
-/* The filter takes unorm in 16 bits, made by repeating the stored ones, and the rest as stored. */
-TXS_INLINE uint32_t txs_filter_input(txs_storage storage, uint32_t channel, uint32_t code)
-{
-    if (storage == TXS_STORAGE_RGB10A2)
-        return channel < 3 ? code << 6 | code >> 4 : code * 0x5555;
-    bool byte = storage == TXS_STORAGE_UNORM8 || (storage == TXS_STORAGE_SRGB8 && channel == 3);
-    return byte ? code * 0x101 : code;
-}
 
 /* A gather returns the texels at (0, 1), (1, 1), (1, 0) and (0, 0). */
 TXS_INLINE uint32_t txs_gathered_tap(uint32_t nth)

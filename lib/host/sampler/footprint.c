@@ -45,8 +45,8 @@ static void hold_near_face(int64_t size, int64_t position[2])
                              : txs_clamp(position[axis], -size * TXS_ONE, last + size * TXS_ONE);
 }
 
-void txs_find_position(const txs_sampler_state *state, const txs_place *place,
-                       const txs_patch *patch, int64_t position[3])
+void txs_find_patch_position(const txs_sampler_state *state, const txs_place *place,
+                             const txs_patch *patch, int64_t position[3])
 {
     const txs_sampled_level *sizes = &state->levels[patch->level];
 #pragma GCC unroll 3
@@ -150,7 +150,7 @@ static void add_patch(const txs_sampler_state *state, const txs_place *place, ui
     patch->level = level;
     patch->offset[0] = offset[0];
     patch->offset[1] = offset[1];
-    txs_find_position(state, place, patch, position);
+    txs_find_patch_position(state, place, patch, position);
     txs_find_patch(state, place, position, weight, patch);
 }
 

@@ -5,9 +5,6 @@
 #include "host/sampler/gradient/anisotropy.h"
 #include "host/sampler/gradient/gradient.h"
 
-/* In place of a texel's index: the border, or the texel that a cube's corner lacks. */
-#define TXS_NO_TEXEL INT64_C(-1)
-
 /* Two texels by two, in the order (0, 0), (1, 0), (0, 1), (1, 1). */
 typedef struct txs_quad {
     int64_t index[4];              /* (slice * height + y) * width + x */
@@ -54,8 +51,8 @@ txs_footprint txs_find_footprint(const txs_sampler_state *state, const uint32_t 
 txs_place txs_find_place(const txs_sampler_state *state, const uint32_t *row);
 
 /* In steps from the centre of its level's first texel. Axes that the shape lacks are at 0. */
-void txs_find_position(const txs_sampler_state *state, const txs_place *place,
-                       const txs_patch *patch, int64_t position[3]);
+void txs_find_patch_position(const txs_sampler_state *state, const txs_place *place,
+                             const txs_patch *patch, int64_t position[3]);
 
 /* Share a weight among the texels around a position of the patch's level. */
 void txs_find_patch(const txs_sampler_state *state, const txs_place *place,

@@ -1,7 +1,7 @@
 #include "host/sampler/fused.h"
 
 #include "host/sampler/axis.h"
-#include "host/sampler/floats.h"
+#include "sample/floats.h"
 
 /* The texels around a position: two slices, whose quads lie at the same offsets. */
 typedef struct cell {

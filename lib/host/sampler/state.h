@@ -10,15 +10,9 @@
 #include "host/blocks/block.h"
 #include "host/image/image.h"
 #include "host/image/stored.h"
+#include "sample/weights.h"
 
 #include <texsurf/tile_finder.h>
-
-/* Positions, weights and levels of detail count in steps of 1 / TXS_ONE. */
-enum {
-    TXS_STEP_BITS = 8,
-    TXS_ONE = 1 << TXS_STEP_BITS,
-    TXS_HALF = TXS_ONE / 2
-};
 
 /* The longest row: a direction, a layer and two gradients. */
 enum {
@@ -79,48 +73,5 @@ txs_sampled_level txs_sampled_level_of(const texsurf_array_desc *seen, uint32_t 
 
 /* A level of detail as the sampler keeps it. */
 int32_t txs_lod_steps(float lod);
-
-static inline int64_t txs_clamp(int64_t value, int64_t low, int64_t high)
-{
-    return value < low ? low : value > high ? high : value;
-}
-
-/* Floats are taken apart as integers, which no compiler flag can change. */
-enum {
-    TXS_FLOAT_FRACTION_BITS = 23,
-    TXS_FLOAT_BIAS = 127,
-    TXS_FLOAT_INFINITY = 0x7F800000
-};
-
-static inline uint32_t txs_float_magnitude(uint32_t bits)
-{
-    return bits & INT32_MAX;
-}
-
-static inline bool txs_float_is_nan(uint32_t bits)
-{
-    return txs_float_magnitude(bits) > TXS_FLOAT_INFINITY;
-}
-
-/*
- * A float rounded down to so many fraction bits, 23 at most. NaN and subnormals are 0. From 2^33
- * on, where every float is a multiple of 1024 and lies outside every image, it only stays so.
- */
-static inline int64_t txs_float_to_fixed(uint32_t bits, uint32_t fraction_bits)
-{
-    int64_t exponent = txs_float_magnitude(bits) >> TXS_FLOAT_FRACTION_BITS;
-    if (exponent == 0 || txs_float_is_nan(bits))
-        return 0;
-    int64_t significand = (int64_t)((bits & 0x7FFFFF) | 0x800000) << 34;
-    int64_t shift = TXS_FLOAT_BIAS + TXS_FLOAT_FRACTION_BITS + 34 - exponent - fraction_bits;
-    return (bits >> 31 ? -significand : significand) >> txs_clamp(shift, 24 - fraction_bits, 63);
-}
-
-/* The same, rounded towards zero. */
-static inline int64_t txs_float_truncate(uint32_t bits, uint32_t fraction_bits)
-{
-    int64_t size = txs_float_to_fixed(txs_float_magnitude(bits), fraction_bits);
-    return bits >> 31 ? -size : size;
-}
 
 #endif
