@@ -1,9 +1,6 @@
 #include "cuda/resource/kept_texture.h"
 
-#include "cuda/resource/sampler.h"
-
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MOST_KEPT = 32
@@ -12,21 +9,16 @@ enum {
 /* The list only grows, at its head, so readers need no lock. A race may add one texture twice. */
 struct txs_kept_texture {
     struct txs_kept_texture *next;
-    uint32_t level;
-    CUDA_TEXTURE_DESC sampler;
+    txs_handle_desc desc;
     CUtexObject handle;
 };
 
-static struct txs_kept_texture *find(texsurf_array *array, const txs_texture_plan *plan,
+static struct txs_kept_texture *find(texsurf_array *array, const txs_handle_desc *desc,
                                      unsigned *passed)
 {
-    CUDA_TEXTURE_DESC sampler = txs_sampler_to_driver(plan);
     struct txs_kept_texture *kept = atomic_load(&array->textures);
-    for (*passed = 0; kept; kept = kept->next, ++*passed) {
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a border is its bits. */
-        if (kept->level == plan->view.level && !memcmp(&kept->sampler, &sampler, sizeof sampler))
-            break;
-    }
+    for (*passed = 0; kept && !txs_handle_descs_are_equal(&kept->desc, desc); kept = kept->next)
+        ++*passed;
     return kept;
 }
 
@@ -36,7 +28,8 @@ texsurf_status txs_array_make_passing_texture(texsurf_array *array, const txs_te
 {
     *out = NULL;
     unsigned kept;
-    if (find(array, plan, &kept) || kept < MOST_KEPT)
+    txs_handle_desc desc = txs_texture_on_array(array, plan);
+    if (find(array, &desc, &kept) || kept < MOST_KEPT)
         return TEXSURF_OK;
     bool capturing;
     TXS_TRY(txs_is_capturing(stream, &capturing, err));
@@ -46,7 +39,8 @@ texsurf_status txs_array_make_passing_texture(texsurf_array *array, const txs_te
 texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_plan *plan,
                                      CUtexObject *out, texsurf_error *err)
 {
-    struct txs_kept_texture *kept = find(array, plan, &(unsigned){0});
+    txs_handle_desc desc = txs_texture_on_array(array, plan);
+    struct txs_kept_texture *kept = find(array, &desc, &(unsigned){0});
     if (kept) {
         *out = kept->handle;
         return TEXSURF_OK;
@@ -55,9 +49,7 @@ texsurf_status txs_array_get_texture(texsurf_array *array, const txs_texture_pla
     kept = malloc(sizeof *kept);
     if (!kept)
         return txs_fail_nomem(err, sizeof *kept);
-    *kept = (struct txs_kept_texture){.level = plan->view.level,
-                                      .sampler = txs_sampler_to_driver(plan)};
-    txs_handle_desc desc = txs_texture_on_array(array, plan);
+    *kept = (struct txs_kept_texture){.desc = desc};
     texsurf_status status =
         txs_handle_obtain(&array->base.context->idle_handles, &desc, &kept->handle, err);
     if (status != TEXSURF_OK) {

@@ -13,7 +13,7 @@ typedef struct txs_idle_handle {
  * Comparing bytes is right here: borders are equal only if their bits are, and nothing is padded.
  */
 /* NOLINTBEGIN(bugprone-suspicious-memory-comparison) */
-static bool is_equal(const txs_handle_desc *a, const txs_handle_desc *b)
+bool txs_handle_descs_are_equal(const txs_handle_desc *a, const txs_handle_desc *b)
 {
     return !memcmp(&a->resource.res, &b->resource.res, sizeof a->resource.res) &&
            a->resource.resType == b->resource.resType && a->array == b->array &&
@@ -54,7 +54,7 @@ texsurf_status txs_handle_obtain(txs_idle_handles *idle, const txs_handle_desc *
     unsigned long long handle = 0;
     pthread_mutex_lock(&idle->lock);
     for (uint32_t place = idle->count; !handle && place-- > 0;) {
-        if (is_equal(&idle->oldest_first[place]->desc, desc))
+        if (txs_handle_descs_are_equal(&idle->oldest_first[place]->desc, desc))
             handle = take(idle, place);
     }
     pthread_mutex_unlock(&idle->lock);

@@ -36,6 +36,8 @@ typedef struct txs_idle_handles {
     struct txs_idle_handle *oldest_first[TXS_MOST_IDLE_HANDLES];
 } txs_idle_handles;
 
+bool txs_handle_descs_are_equal(const txs_handle_desc *a, const txs_handle_desc *b);
+
 /* These need the context to be current. */
 texsurf_status txs_handle_obtain(txs_idle_handles *idle, const txs_handle_desc *desc,
                                  unsigned long long *out, texsurf_error *err);
