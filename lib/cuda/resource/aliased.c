@@ -44,37 +44,38 @@ static CUresult lay(place at, const texsurf_array_desc *desc, CUmipmappedArray *
     return result;
 }
 
-static uint32_t plan_integers(const texsurf_array *array, texsurf_array_desc *out)
+static uint32_t plan_integers(const texsurf_array_desc *desc, uint64_t bytes,
+                              texsurf_array_desc *out)
 {
-    const texsurf_array_desc *desc = &array->desc;
     const txs_format *format = txs_format_of(desc->format);
     /* A plain array becomes a level of a chain, where the caller's own copies could lose their x.
      */
     bool too_wide = !(desc->flags & TEXSURF_ARRAY_MIPMAPPED) && desc->shape != TEXSURF_SHAPE_2D &&
                     txs_format_blocks(format, desc->width) * format->block_bytes > TXS_LOST_X_BYTES;
-    return txs_format_is_block(format) && array->base.bytes >= LEAST_BLOCK_BYTES && !too_wide
+    return txs_format_is_block(format) && bytes >= LEAST_BLOCK_BYTES && !too_wide
                ? txs_chain_as_integers(desc, out)
                : 0;
 }
 
-CUresult txs_array_lay_chains(texsurf_array *array, CUexternalMemory memory, uint64_t offset,
-                              uint32_t flags)
+CUresult txs_array_lay_chains(texsurf_array *array, uint32_t levels, CUexternalMemory memory,
+                              uint64_t offset, uint32_t flags)
 {
-    const texsurf_array_desc *desc = &array->desc;
+    texsurf_array_desc laid = array->desc;
+    laid.levels = levels;
     const place start = {memory, offset, flags};
     CUmipmappedArray *chain = array->chains;
-    CUresult result = lay(start, desc, chain++, array->levels, desc->levels);
-    array->mipmapped = desc->flags & TEXSURF_ARRAY_MIPMAPPED ? array->chains[0] : NULL;
-    array->chained_levels = desc->levels;
+    CUresult result = lay(start, &laid, chain++, array->levels, levels);
+    array->mipmapped = laid.flags & TEXSURF_ARRAY_MIPMAPPED ? array->chains[0] : NULL;
+    array->chained_levels = array->desc.levels;
 
-    uint32_t tails = txs_chain_count_tails(desc);
+    uint32_t tails = txs_chain_count_tails(&laid);
     for (uint32_t first = 1; result == CUDA_SUCCESS && first <= tails; first++) {
-        texsurf_array_desc tail = txs_chain_tail(desc, first);
-        result = lay((place){memory, offset + txs_chain_offset(desc, first), flags}, &tail, chain++,
-                     &array->levels[first], tail.levels);
+        texsurf_array_desc tail = txs_chain_tail(&laid, first);
+        result = lay((place){memory, offset + txs_chain_offset(&laid, first), flags}, &tail,
+                     chain++, &array->levels[first], tail.levels);
     }
     texsurf_array_desc integers;
-    uint32_t integer_levels = plan_integers(array, &integers);
+    uint32_t integer_levels = plan_integers(&laid, array->base.bytes, &integers);
     if (result == CUDA_SUCCESS && integer_levels > 0)
         result = lay(start, &integers, chain, array->integer_levels, integer_levels);
     return result;
@@ -84,13 +85,13 @@ bool txs_array_build_aliased(texsurf_array *array)
 {
     const texsurf_array_desc *desc = &array->desc;
     bool reachable = txs_chain_reachable_levels(desc, txs_format_of(desc->format)) == desc->levels;
-    uint32_t aliases =
-        reachable ? plan_integers(array, &(texsurf_array_desc){0}) : txs_chain_count_tails(desc);
+    uint32_t aliases = reachable ? plan_integers(desc, array->base.bytes, &(texsurf_array_desc){0})
+                                 : txs_chain_count_tails(desc);
     CUexternalMemory memory;
     if (aliases == 0 || !allocate(array->base.context->device, txs_chain_bytes(desc), &memory))
         return false;
 
-    bool laid = txs_array_lay_chains(array, memory, 0, 0) == CUDA_SUCCESS;
+    bool laid = txs_array_lay_chains(array, desc->levels, memory, 0, 0) == CUDA_SUCCESS;
     /* The chains keep the memory. */
     txs_cu.external_destroy(memory);
     if (!laid) {

@@ -11,10 +11,12 @@
 /* Give an array that has only its descriptor all its handles. If false, it is as it was. */
 bool txs_array_build_aliased(texsurf_array *array);
 
-/* The same in the caller's memory, with more of the driver's flags. A failure leaves some chains.
+/*
+ * The same in the caller's memory, with more of the driver's flags, and laid out for `levels`,
+ * which may be more than the array shows. A failure leaves some chains.
  */
-CUresult txs_array_lay_chains(texsurf_array *array, CUexternalMemory memory, uint64_t offset,
-                              uint32_t flags);
+CUresult txs_array_lay_chains(texsurf_array *array, uint32_t levels, CUexternalMemory memory,
+                              uint64_t offset, uint32_t flags);
 
 /* Destroy the chains that the array owns. */
 void txs_array_destroy_chains(texsurf_array *array);

@@ -65,10 +65,8 @@ static texsurf_status build_array(txs_object *object, const void *input, texsurf
         asked->memory->dedicated = 0;
     TXS_TRY(attach(object, asked->memory, &shared->memory, err));
     uint32_t flags = asked->array->is_attachment ? CUDA_ARRAY3D_COLOR_ATTACHMENT : 0;
-    texsurf_array *array = &shared->array;
-    array->desc.levels = txs_shared_levels(&array->desc);
-    CUresult result = txs_array_lay_chains(array, shared->memory, asked->memory->offset, flags);
-    array->desc.levels = array->chained_levels = asked->array->desc.levels;
+    CUresult result = txs_array_lay_chains(&shared->array, txs_shared_levels(&shared->array.desc),
+                                           shared->memory, asked->memory->offset, flags);
     return mapping_status(result, asked->memory, err);
 }
 
