@@ -33,6 +33,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/check/meaning.c \
 	lib/core/check/meaning.h \
 	lib/core/check/memory_texture.c \
+	lib/core/check/prefilter.c \
+	lib/core/check/prefilter.h \
 	lib/core/check/resampling.c \
 	lib/core/check/resampling.h \
 	lib/core/check/sampler.c \

@@ -355,8 +355,7 @@ static void set_directions(txs_resample_plan *plan)
     plan->scale[0] = plan->scale[1] = plan->scale[2] = 1;
 }
 
-/* Keep a row as it was given, and make it count from the corners of this target and source. */
-static void move_to_corners(txs_resample_plan *plan, uint32_t axis)
+void txs_move_to_corners(txs_resample_plan *plan, uint32_t axis)
 {
     double *row = plan->matrix[axis];
     double half = plan->by_indices ? 0.5 : 0;
@@ -385,7 +384,7 @@ static void set_positions(txs_resample_plan *plan, bool normalized_coords)
             if (plan->filter == TEXSURF_FILTER_NEAREST)
                 row[axis] *= 1 + 4 * DBL_EPSILON;
         }
-        move_to_corners(plan, axis);
+        txs_move_to_corners(plan, axis);
 
         bool linear = plan->filter == TEXSURF_FILTER_LINEAR;
         double divisor = linear && plan->texture.sampler.normalized ? size : 1;
@@ -492,33 +491,6 @@ texsurf_status txs_plan_memory_resampling(const texsurf_array_desc *source,
     return txs_plan_resampling(NULL, source, &given, resampling, target, out, err);
 }
 
-txs_resample_plan txs_plan_part(const txs_resample_plan *whole, const txs_box *box,
-                                const uint32_t size[3], const int32_t origin[3])
-{
-    txs_resample_plan part = *whole;
-    texsurf_resampling *request = &part.request;
-    memcpy(part.target.count, box->count, sizeof part.target.count);
-    memcpy(part.size, size, part.axes * sizeof *size);
-    request->layer = 0;
-    if (part.layered) {
-        part.texture.seen.layers = size[2];
-        request->source_origin[2] = origin[2];
-    }
-    for (uint32_t axis = 0; axis < part.axes; axis++) {
-        request->target_origin[axis] += (int32_t)box->origin[axis];
-        request->source_origin[axis] += origin[axis];
-    }
-    if (request->coords)
-        return part;
-
-    /* A part of a plain scaling is none, so it too needs a matrix's care for ties. */
-    request->matrix = whole->given_matrix[0];
-    memcpy(part.matrix, whole->given_matrix, sizeof part.matrix);
-    for (uint32_t axis = 0; axis < part.axes; axis++)
-        move_to_corners(&part, axis);
-    return part;
-}
-
 texsurf_status txs_resample_target_of_extent(const texsurf_extent *extent, txs_resample_target *out,
                                              texsurf_error *err)
 {
@@ -559,58 +531,4 @@ txs_texels txs_resample_coords(const txs_resample_plan *plan)
                         .channels = columns,
                         .channel_bytes = sizeof(float),
                         .fixed_channels = columns};
-}
-
-static texsurf_status check_prefilter_target(const texsurf_array_desc *target,
-                                             const texsurf_array_desc *source, texsurf_error *err)
-{
-    texsurf_format floats = txs_float_format_for(source->format);
-    if (target->format != floats)
-        return txs_fail_rule(
-            err, TEXSURF_RULE_PREFILTER_TARGET,
-            "the target is %s; the coefficients of %s need %s: prefilter into that",
-            txs_format_of(target->format)->name, txs_format_of(source->format)->name,
-            txs_format_of(floats)->name);
-    if (target->shape != source->shape || target->width != source->width ||
-        target->height != source->height || target->depth != source->depth ||
-        target->layers != source->layers)
-        return txs_fail_rule(err, TEXSURF_RULE_PREFILTER_TARGET,
-                             "the target is %s %ux%ux%u with %u layers, and the source %s %ux%ux%u "
-                             "with %u; there is a coefficient for each texel: make them alike",
-                             txs_shape_of(target->shape)->name, target->width, target->height,
-                             target->depth, target->layers, txs_shape_of(source->shape)->name,
-                             source->width, source->height, source->depth, source->layers);
-    return TEXSURF_OK;
-}
-
-texsurf_status txs_plan_prefilter(const texsurf_profile *profile, const texsurf_array_desc *target,
-                                  const texsurf_array_desc *source, const texsurf_sampler *sampler,
-                                  const texsurf_prefiltering *prefiltering, txs_prefilter_plan *out,
-                                  texsurf_error *err)
-{
-    texsurf_prefiltering *request = &out->request;
-    texsurf_sampler cubic;
-    txs_checker checker = {.err = err};
-    TXS_TRY(TXS_STRUCT_READ(&cubic, sampler, err));
-    TXS_TRY(TXS_STRUCT_READ(request, prefiltering, err));
-    TXS_TRY(txs_check_level(&checker, source, "prefiltering.source_level", request->source_level));
-    TXS_TRY(txs_check_level(&checker, target, "prefiltering.target_level", request->target_level));
-
-    texsurf_array_desc from = txs_desc_of_level(source, request->source_level);
-    texsurf_array_desc to = txs_desc_of_level(target, request->target_level);
-    txs_resample_target whole = {
-        txs_float_format_for(from.format),
-        {from.width, from.height, from.depth * from.layers * txs_shape_of(from.shape)->faces}};
-    cubic.struct_size = sizeof cubic;
-    cubic.filter = TEXSURF_FILTER_CUBIC;
-    TXS_TRY(txs_plan_resampling(
-        profile, source, &cubic,
-        TEXSURF_RESAMPLING(.level = request->source_level, .threads = request->threads,
-                           .alpha = request->alpha, .transfer = request->transfer),
-        &whole, &out->copy, err));
-    out->copy.filter = TEXSURF_FILTER_NEAREST;
-    out->copy.reads = txs_meaning_of(txs_format_of(from.format), request->alpha, request->transfer);
-    out->copy.writes = 0;
-    TXS_TRY(check_prefilter_target(&to, &from, err));
-    return profile ? txs_check_surface(&checker, target, request->target_level) : TEXSURF_OK;
 }

@@ -1,4 +1,4 @@
-/* Checking a resampling or a prefilter, and spelling out what the CPU and the GPU then do. */
+/* Checking a resampling, and spelling out what the CPU and the GPU then do. */
 #ifndef TXS_CORE_CHECK_RESAMPLING_H
 #define TXS_CORE_CHECK_RESAMPLING_H
 
@@ -56,12 +56,8 @@ texsurf_status txs_plan_memory_resampling(const texsurf_array_desc *source,
                                           const txs_resample_target *target, txs_resample_plan *out,
                                           texsurf_error *err);
 
-/*
- * The plan of a box of the target, from a source of that size which starts at `origin`. Layers
- * count as z, from the whole's first. The whole must outlive it.
- */
-txs_resample_plan txs_plan_part(const txs_resample_plan *whole, const txs_box *box,
-                                const uint32_t size[3], const int32_t origin[3]);
+/* Keep a row as it was given, and make it count from the corners of this target and source. */
+void txs_move_to_corners(txs_resample_plan *plan, uint32_t axis);
 
 /* The two kinds of target. A level cannot be resampled into itself. */
 texsurf_status txs_resample_target_of_extent(const texsurf_extent *extent, txs_resample_target *out,
@@ -76,15 +72,5 @@ txs_span txs_order_coords(const txs_resample_plan *plan, txs_span given);
 
 /* The format of 32-bit floats that can hold the samples of a format. */
 texsurf_format txs_float_format_for(texsurf_format format);
-
-typedef struct txs_prefilter_plan {
-    texsurf_prefiltering request;
-    txs_resample_plan copy; /* Brings the texels into the target. Its modes are the prefilter's. */
-} txs_prefilter_plan;
-
-texsurf_status txs_plan_prefilter(const texsurf_profile *profile, const texsurf_array_desc *target,
-                                  const texsurf_array_desc *source, const texsurf_sampler *sampler,
-                                  const texsurf_prefiltering *prefiltering, txs_prefilter_plan *out,
-                                  texsurf_error *err);
 
 #endif

@@ -2,6 +2,7 @@
  * The calls that resample and prefilter on the GPU. What a kernel cannot read or write as it is
  * goes through temporary memory.
  */
+#include "core/check/prefilter.h"
 #include "core/model/region.h"
 #include "cuda/copy/transfer.h"
 #include "cuda/ops/resample_kernel.h"

@@ -2,6 +2,7 @@
 #include "cuda/ops/streamed.h"
 
 #include "core/base/abi.h"
+#include "core/check/prefilter.h"
 
 #include <stdlib.h>
 

@@ -171,6 +171,33 @@ texsurf_status txs_plan_in_parts(const texsurf_extent *extent, const texsurf_arr
     return TEXSURF_OK;
 }
 
+txs_resample_plan txs_plan_part(const txs_resample_plan *whole, const txs_box *box,
+                                const uint32_t size[3], const int32_t origin[3])
+{
+    txs_resample_plan part = *whole;
+    texsurf_resampling *request = &part.request;
+    memcpy(part.target.count, box->count, sizeof part.target.count);
+    memcpy(part.size, size, part.axes * sizeof *size);
+    request->layer = 0;
+    if (part.layered) {
+        part.texture.seen.layers = size[2];
+        request->source_origin[2] = origin[2];
+    }
+    for (uint32_t axis = 0; axis < part.axes; axis++) {
+        request->target_origin[axis] += (int32_t)box->origin[axis];
+        request->source_origin[axis] += origin[axis];
+    }
+    if (request->coords)
+        return part;
+
+    /* A part of a plain scaling is none, so it too needs a matrix's care for ties. */
+    request->matrix = whole->given_matrix[0];
+    memcpy(part.matrix, whole->given_matrix, sizeof part.matrix);
+    for (uint32_t axis = 0; axis < part.axes; axis++)
+        txs_move_to_corners(&part, axis);
+    return part;
+}
+
 texsurf_status texsurf_find_source_part(const texsurf_extent *extent,
                                         const texsurf_array_desc *source_desc,
                                         const texsurf_sampler *sampler,

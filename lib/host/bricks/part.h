@@ -49,6 +49,13 @@ texsurf_status txs_plan_in_parts(const texsurf_extent *extent, const texsurf_arr
                                  const texsurf_resampling *resampling, bool prefilters,
                                  txs_resample_plan *plan, txs_source_map *map, texsurf_error *err);
 
+/*
+ * The plan of a box of the target, from a source of that size which starts at `origin`. Layers
+ * count as z, from the whole's first. The whole must outlive it.
+ */
+txs_resample_plan txs_plan_part(const txs_resample_plan *whole, const txs_box *box,
+                                const uint32_t size[3], const int32_t origin[3]);
+
 /* What stands in for an axis: for taps from `low` to `high`, or for positions in a range. */
 txs_stretch txs_stretch_for_taps(const txs_source_axis *axis, int64_t low, int64_t high);
 txs_stretch txs_stretch_for_positions(const txs_source_axis *axis, double least, double most);

@@ -1,4 +1,5 @@
 /* The B-spline's prefilter on images: a sweep forth and a sweep back along each axis, in place. */
+#include "core/check/prefilter.h"
 #include "host/image/channel.h"
 #include "host/image/image.h"
 #include "host/image/threads.h"
