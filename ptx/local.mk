@@ -25,6 +25,7 @@ PIECE_CUDA = \
 	ptx/mips/coding.cu \
 	ptx/mips/mips.cu \
 	ptx/resample/formats.cu \
+	ptx/resample/linear.cu \
 	ptx/resample/prefilter.cu \
 	ptx/resample/resample.cu \
 	ptx/resample/sources.cu \
@@ -54,6 +55,7 @@ PIECE_INCLUDES = \
 	ptx/resample/box.cuh \
 	ptx/resample/interpolation.h \
 	ptx/resample/job.h \
+	ptx/resample/linear.h \
 	ptx/resample/positions.cuh \
 	ptx/resample/texel.cuh \
 	ptx/resample/tile.cuh \

@@ -155,6 +155,14 @@ TEXSURF_TEXEL_FN float txs_float_map(const float row[4], int x, int y, int z)
     return sum + txs_float_product(row[2], (float)z + 0.5F);
 }
 
+/* Under the linear filter, a part finds its taps in the whole source, and then among its own. */
+typedef struct txs_whole_axis {
+    unsigned size;
+    unsigned coordinate_bits; /* That a normalized coordinate keeps, or 0 if it counts texels. */
+    int head, start;          /* As in a texsurf_source_part. */
+    int box_origin;           /* Where the part's target starts in the whole's. */
+} txs_whole_axis;
+
 /* A position as a texel and a fraction. As in the hardware, NaN is 0 and infinity only far away. */
 typedef struct txs_split {
     int texel;

@@ -22,6 +22,8 @@ enum {
     TXS_RESAMPLE_WALK_ADDRESS, /* The address mode of the same axis of the source. */
     TXS_RESAMPLE_TRAITS,
     TXS_RESAMPLE_ADDRESS, /* Plus the axis: its address mode, or TXS_ABSENT. */
+    /* A txs_storage, where the linear filter reads memory, and so fetches nothing. */
+    TXS_RESAMPLE_STORAGE = TXS_RESAMPLE_FETCHED_TYPE,
 };
 
 enum {
@@ -128,8 +130,9 @@ typedef struct txs_resample_job {
     float scale[3];       /* From a given coordinate to a position. */
     float nan_becomes[3]; /* A given coordinate. */
     float border[4];
-    unsigned border_texel[4]; /* The same, in the target's format. */
-    float term_scale[4];      /* From a weighted sum of terms to a value. */
+    unsigned
+        border_texel[4]; /* The same, in the target's format or as the linear filter takes it. */
+    float term_scale[4]; /* From a weighted sum of terms to a value. */
     int size[3];
     int count[3];
     int first[3]; /* The corner of the grid's first tile. */
@@ -138,6 +141,7 @@ typedef struct txs_resample_job {
     unsigned doubt; /* A position whose fraction is no larger is worked out again in doubles. */
     int target_origin[3], source_origin[3]; /* For those, and for given coordinates. */
     txs_resample_tile tile;
+    txs_whole_axis whole[3];
 } txs_resample_job;
 
 /*

@@ -64,16 +64,23 @@ template <int Taps> struct by_matrix {
     }
 
     /* For the texture unit, in the order of txs_float_map(). */
-    __device__ float coordinate(int axis, unsigned pass, int along_run = 0) const
+    __device__ float coordinate(int axis, unsigned pass, int along_run = 0,
+                                bool of_part = false) const
     {
         const float *row = thread.job.float_matrix[axis];
         float sum = row[3];
         for (int column = 0; column < 3; column++) {
             int texel = thread.at(column, pass) + (column == 0 ? along_run : 0);
+            texel += of_part ? thread.job.whole[column].box_origin : 0;
             float term = txs_float_product(row[column], texel + 0.5F);
             sum = has_axis(column) ? sum + term : sum;
         }
         return sum;
+    }
+
+    __device__ float coordinate_in_whole(int axis, unsigned pass) const
+    {
+        return coordinate(axis, pass, 0, true);
     }
 
     __device__ int layer(unsigned) const
@@ -153,6 +160,11 @@ template <int Taps> struct by_coords {
     __device__ float coordinate(int axis, unsigned pass) const
     {
         return given(axis, pass) * thread.job.scale[axis];
+    }
+
+    __device__ float coordinate_in_whole(int axis, unsigned pass) const
+    {
+        return coordinate(axis, pass);
     }
 
     /* The conversion truncates, and takes negative numbers and NaN to 0. */

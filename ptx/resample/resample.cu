@@ -269,6 +269,57 @@ __device__ void in_runs(const tile &thread)
     }
 }
 
+/* No texture shows a part of a source, so the kernel does what the unit would do for the whole. */
+template <template <int> class Where> __device__ void as_texture_unit(const tile &thread)
+{
+    const txs_resample_job &job = thread.job;
+    Where<1> where(thread);
+    thread.fill<1>([&](unsigned pass, uint4 *texel) {
+        int3 along[3];
+        for_each<0, 1, 2>([&](auto constant) {
+            constexpr unsigned axis = TXS_VALUE(constant);
+            const txs_whole_axis &whole = job.whole[axis];
+            along[axis] = find_linear_taps<choice(TXS_RESAMPLE_ADDRESS + axis)>(
+                where.coordinate_in_whole(axis, pass),
+                {int(whole.size), int(whole.coordinate_bits), whole.head, whole.start},
+                job.size[axis]);
+        });
+
+        uint4 taps[8] = {};
+        unsigned in_border = 0;
+        const int layer = where.layer(pass);
+#pragma unroll
+        for (int tap = 0; tap < 8; tap++) {
+            auto on = [&](int axis) { return tap >> axis & 1 ? along[axis].y : along[axis].x; };
+            if (has_border() && (on(0) | on(1) | on(2)) < 0)
+                in_border |= 1 << tap;
+            else if (has_axis(tap < 2 ? 0 : tap < 4 ? 1 : 2))
+                taps[tap] = read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source,
+                                                                   {on(0), on(1), on(2) + layer});
+        }
+
+        const unsigned bytes = chosen<TXS_RESAMPLE_SOURCE_BYTES>();
+        const unsigned channels = chosen<TXS_RESAMPLE_CHANNELS>();
+        float4 sample = {};
+        unsigned channel = 0;
+#pragma unroll 1
+        do {
+            const unsigned index = bytes <= 4 ? 0 : bytes == 4 * channels ? channel : channel / 2;
+            auto word = [&](int tap) {
+                const uint4 &of = taps[tap];
+                return index == 0 ? of.x : index == 1 ? of.y : index == 2 ? of.z : of.w;
+            };
+            float value = blend_linear_taps<choice(TXS_RESAMPLE_STORAGE)>(
+                {word(0), word(1), word(2), word(3)}, {word(4), word(5), word(6), word(7)},
+                {along[0].z, along[1].z, along[2].z},
+                {channel, in_border, job.border_texel[channel]});
+            sample = {channel == 0 ? value : sample.x, channel == 1 ? value : sample.y,
+                      channel == 2 ? value : sample.z, value};
+        } while (channels > 1 && ++channel < channels);
+        *texel = encode<TARGET_FORMAT>(sample);
+    });
+}
+
 } // namespace
 
 #define SKELETON(name, ...)                                                                        \
@@ -288,6 +339,8 @@ SKELETON(nearest_by_coords, tap_by_tap<1, by_coords>)
 SKELETON(linear_by_matrix, by_texture_unit<by_matrix>)
 SKELETON(linear_in_runs, in_runs)
 SKELETON(linear_by_coords, by_texture_unit<by_coords>)
+SKELETON(linear_part_by_matrix, as_texture_unit<by_matrix>)
+SKELETON(linear_part_by_coords, as_texture_unit<by_coords>)
 SKELETON(exact_by_matrix, tap_by_tap<2, by_matrix>)
 SKELETON(exact_by_coords, tap_by_tap<2, by_coords>)
 SKELETON(exact_staged_by_matrix, staged<2, by_matrix>)

@@ -54,6 +54,16 @@ __device__ fixed settle_doubt(fixed position, double2 row_start, double2 row_end
 /* The texel that is read for a tap. */
 template <unsigned Mode> __device__ int texel_of(int index, int size);
 
+/* As in linear.h: two texels and a fraction. `whole` is the start of a txs_whole_axis. */
+template <unsigned Mode> __device__ int3 find_linear_taps(float coordinate, int4 whole, int size);
+
+/*
+ * From the word of each tap that holds the channel. `channel` is its number, a bit for each tap in
+ * the border, and the border as the filter takes it.
+ */
+template <unsigned Storage>
+__device__ float blend_linear_taps(uint4 near, uint4 far, int3 fractions, uint3 channel);
+
 #define SOURCE_FORMAT choice(TXS_RESAMPLE_SOURCE_TYPE), choice(TXS_RESAMPLE_CHANNELS)
 #define TARGET_FORMAT choice(TXS_RESAMPLE_TARGET_TYPE), choice(TXS_RESAMPLE_CHANNELS)
 

@@ -58,6 +58,10 @@ TEXSURF_TEXEL_FN int64_t txs_float_truncate(uint32_t bits, uint32_t fraction_bit
     return bits >> 31 ? -size : size;
 }
 
+enum {
+    TXS_LEAST_COORDINATE_BITS = 21
+};
+
 /* From a normalized coordinate with so many fraction bits, to half steps from the edge. */
 TXS_INLINE int64_t txs_scale_to_half_steps(int64_t fixed, uint32_t bits, uint32_t size,
                                            unsigned mode)

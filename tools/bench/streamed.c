@@ -143,10 +143,12 @@ static cli_status compare_texel(bench *bench, const streamed_job *job, const tex
     uint64_t index = ((uint64_t)at[2] * to->height + at[1]) * to->width + at[0];
     const unsigned char *ours =
         (unsigned char *)(uintptr_t)job->target + index * format.block_bytes;
+    /* From another origin, a float position may round to the next of the linear weights. */
+    double error = bench->row->is.linear ? 8.0 / 256 : 1e-5;
     for (unsigned channel = 0; channel < format.channels; channel++) {
         double got = bench_value(&format, ours, channel);
         double expected = bench_value(&format, twin, channel);
-        double allowed = bench->row->is.nearest ? 0 : 1e-5 + bench_gap(&format, channel);
+        double allowed = bench->row->is.nearest ? 0 : error + bench_gap(&format, channel);
         if (!(fabs(got - expected) <= allowed))
             return cli_fail("texel %u, %u, %u is %g, and the CPU makes it %g", at[0], at[1], at[2],
                             got, expected);

@@ -171,11 +171,8 @@ static cli_status stream(const cli_resampler *resampler, const texsurf_target *t
 {
     static bool is_noted; /* `sample` comes here for each batch. */
     if (!is_noted)
-        cli_note("this does not fit %s, so it goes brick by brick%s",
-                 resampler->budget ? "--gpu-memory" : "the GPU",
-                 resampler->sampler.filter == TEXSURF_FILTER_LINEAR
-                     ? ", where linear has the full-precision weights of exact"
-                     : "");
+        cli_note("this does not fit %s, so it goes brick by brick",
+                 resampler->budget ? "--gpu-memory" : "the GPU");
     is_noted = true;
     texsurf_array_desc desc = cli_image_desc(resampler->image);
     texsurf_error err;

@@ -4,7 +4,6 @@
 #include "blend/meaning.h"
 #include "core/base/abi.h"
 #include "core/check/meaning.h"
-#include "resample/interpolation.h"
 
 #include <float.h>
 #include <string.h>

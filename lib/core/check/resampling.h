@@ -5,6 +5,7 @@
 #include "core/check/checks.h"
 #include "core/model/region.h"
 #include "core/model/span.h"
+#include "resample/interpolation.h"
 
 #include <texsurf/resample.h>
 
@@ -38,6 +39,8 @@ typedef struct txs_resample_plan {
     /* The same map as it was given, but in our order of axes, for positions to the last bit. */
     double given_matrix[3][4];
     bool by_indices; /* That, or the coordinates, are in SciPy's convention. */
+
+    txs_whole_axis whole[3]; /* Only for a part under the linear filter. */
 } txs_resample_plan;
 
 /* The source is resolved. With a NULL profile it checks for a host image. */

@@ -1,7 +1,9 @@
 #include "cuda/ops/resample_kernel.h"
 
 #include "cuda/ops/resample_tile.h"
+#include "host/image/float_mode.h"
 #include "host/image/pack.h"
+#include "host/sampler/border.h"
 
 #include <float.h>
 
@@ -154,6 +156,24 @@ static texsurf_status describe_values(const txs_resample_plan *plan, txs_resampl
                                 (unsigned char *)job->border_texel, err);
 }
 
+/* The linear filter reads memory only in a part, where the kernel does the texture unit's work. */
+static void describe_linear_part(const txs_resample_plan *plan, txs_resample_job *job,
+                                 txs_builtin_launch *launch)
+{
+    txs_storage storage = txs_storage_of(txs_format_of(plan->source_format));
+    launch->kernel = plan->request.coords ? "linear_part_by_coords" : "linear_part_by_matrix";
+    launch->choices[TXS_RESAMPLE_STORAGE] = storage;
+    launch->choices[TXS_RESAMPLE_TRAITS] &= ~(unsigned)TXS_TRAIT_BLANKS;
+    for (uint32_t axis = 0; axis < plan->axes; axis++) {
+        job->whole[axis] = plan->whole[axis];
+        launch->choices[TXS_RESAMPLE_ADDRESS + axis] = plan->address[axis];
+    }
+    txs_float_mode callers = txs_float_mode_set_default();
+    for (uint32_t channel = 0; channel < 4; channel++)
+        job->border_texel[channel] = txs_border_channel(storage, channel, &plan->border[channel]);
+    txs_float_mode_swap(callers);
+}
+
 /* A grid has a limit in y and z, so a very tall target takes several launches. */
 static texsurf_status launch_tiles(texsurf_context *context, txs_builtin_launch *launch,
                                    txs_resample_job *job, CUstream stream, texsurf_error *err)
@@ -252,5 +272,7 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     choices[TXS_RESAMPLE_TRAITS] = traits;
     for (uint32_t axis = 0; axis < plan->axes; axis++)
         choices[TXS_RESAMPLE_ADDRESS + axis] = linear ? TXS_CLAMP : plan->address[axis];
+    if (linear && limits.from_memory)
+        describe_linear_part(plan, &job, &launch);
     return launch_tiles(context, &launch, &job, stream, err);
 }

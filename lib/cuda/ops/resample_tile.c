@@ -288,7 +288,7 @@ static bool suits_runs(const problem *work)
     if (work->walk == 0 || (work->walk == 1 && work->limits.into_memory && work->target_bytes == 4))
         return false;
     return plan->filter == TEXSURF_FILTER_LINEAR && !plan->request.coords && !shrinks(work) &&
-           work->target_bytes <= 4 &&
+           work->target_bytes <= 4 && !work->limits.from_memory &&
            work->limits.store_bytes >= TXS_RESAMPLE_RUN * work->target_bytes;
 }
 

@@ -118,23 +118,20 @@ static texsurf_status launch(const txs_streamed_job *job, const txs_streamed_gpu
                              const txs_slot *slot, const txs_operand *coords, texsurf_error *err)
 {
     const txs_brick *brick = &slot->brick;
-    txs_box part = {0};
-    int32_t origin[3];
-    for (int axis = 0; axis < 3; axis++) {
-        part.count[axis] = txs_stretch_length(&brick->part[axis]);
-        origin[axis] = brick->part[axis].origin;
-    }
     txs_operand source = area_of(job, slot, TXS_AREA_SOURCE);
     if (job->prefilters) {
         txs_operand texels = source;
         if (job->bricks.texel_bytes[TXS_AREA_COEFFICIENTS])
             source = area_of(job, slot, TXS_AREA_COEFFICIENTS);
-        txs_resample_plan plan =
-            txs_plan_part(&job->prefilter, &part, part.count, (int32_t[]){0, 0, 0});
+        txs_box all = {0};
+        txs_stretch alone[3] = {0};
+        for (int axis = 0; axis < 3; axis++)
+            all.count[axis] = alone[axis].count = txs_stretch_length(&brick->part[axis]);
+        txs_resample_plan plan = txs_plan_part(&job->prefilter, &all, alone);
         TXS_TRY(txs_launch_prefilter(gpu->context, &plan, &texels, &source,
                                      gpu->streams[TXS_KERNELS], err));
     }
-    txs_resample_plan plan = txs_plan_part(&job->bricks.plan, &brick->made, part.count, origin);
+    txs_resample_plan plan = txs_plan_part(&job->bricks.plan, &brick->made, brick->part);
     txs_operand target = area_of(job, slot, TXS_AREA_TARGET);
     return (plan.by_windows ? txs_launch_blending : txs_launch_resampling)(
         gpu->context, &plan, &source, coords, &target, gpu->streams[TXS_KERNELS], err);

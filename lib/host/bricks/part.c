@@ -6,8 +6,11 @@
 
 #include "core/base/abi.h"
 #include "host/resample/blending.h"
+#include "host/sampler/state.h"
 
 #include <texsurf/streamed.h>
+
+#include <float.h>
 
 enum {
     /* A coefficient feels a texel this far away by less than a float's last bit. */
@@ -102,11 +105,23 @@ void txs_find_part(const txs_source_map *map, const txs_box *box, txs_stretch pa
     }
 }
 
+/* The most that txs_float_map() is off, in texels: it rounds seven times on the way. */
+static double float_error(const txs_resample_plan *plan, uint32_t axis)
+{
+    const double *row = plan->matrix[axis];
+    double magnitude = __builtin_fabs(row[3]);
+    for (uint32_t column = 0; column < plan->axes; column++)
+        magnitude += __builtin_fabs(row[column]) * plan->target.count[column];
+    return TXS_MIN(4 * FLT_EPSILON * magnitude * txs_position_scale(plan, axis), 2 * TXS_FAR);
+}
+
 static double reach_of(const txs_resample_plan *plan, const txs_blending *blending, uint32_t axis,
                        bool prefilters)
 {
     if (prefilters || plan->filter == TEXSURF_FILTER_CUBIC)
         return 2.5 + PREFILTER_REACH;
+    if (plan->filter == TEXSURF_FILTER_LINEAR && !plan->request.coords)
+        return 1.5 + float_error(plan, axis);
     if (plan->filter < TEXSURF_FILTER_AREA)
         return 1.5;
     if (!plan->request.coords)
@@ -151,7 +166,11 @@ texsurf_status txs_plan_in_parts(const texsurf_extent *extent, const texsurf_arr
         if (txs_format_of(source->format)->srgb)
             request.transfer = TEXSURF_TRANSFER_FORMAT;
     }
-    TXS_TRY(txs_plan_memory_resampling(&read, sampler, &request, &written, plan, err));
+    TXS_TRY(txs_plan_resampling(NULL, &read, sampler, &request, &written, plan, err));
+    /* Where one piece has no linear result, on the GPU or the CPU, the exact one stands in. */
+    if (plan->filter == TEXSURF_FILTER_LINEAR &&
+        txs_sampler_state_check_length(&plan->texture, NULL) != TEXSURF_OK)
+        TXS_TRY(txs_plan_memory_resampling(&read, sampler, &request, &written, plan, err));
     TXS_TRY(check_parts(plan, err));
     txs_blending blending = {0};
     if (plan->by_windows)
@@ -161,7 +180,8 @@ texsurf_status txs_plan_in_parts(const texsurf_extent *extent, const texsurf_arr
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
         map->axes[axis] = (txs_source_axis){plan->size[axis], plan->address[axis],
                                             reach_of(plan, &blending, axis, prefilters), 1};
-        memcpy(map->matrix[axis], plan->matrix[axis], sizeof map->matrix[axis]);
+        for (int column = 0; column < 4; column++)
+            map->matrix[axis][column] = plan->matrix[axis][column] * txs_position_scale(plan, axis);
     }
     for (uint32_t axis = plan->axes; axis < 3; axis++) {
         map->axes[axis] =
@@ -171,30 +191,56 @@ texsurf_status txs_plan_in_parts(const texsurf_extent *extent, const texsurf_arr
     return TEXSURF_OK;
 }
 
-txs_resample_plan txs_plan_part(const txs_resample_plan *whole, const txs_box *box,
-                                const uint32_t size[3], const int32_t origin[3])
+/* The linear filter's positions are floats, which would round otherwise if they were moved. */
+static void keep_positions(const txs_box *box, const txs_stretch stretches[3],
+                           txs_resample_plan *part)
 {
-    txs_resample_plan part = *whole;
-    texsurf_resampling *request = &part.request;
-    memcpy(part.target.count, box->count, sizeof part.target.count);
-    memcpy(part.size, size, part.axes * sizeof *size);
-    request->layer = 0;
-    if (part.layered) {
-        part.texture.seen.layers = size[2];
-        request->source_origin[2] = origin[2];
+    txs_sampled_level level = txs_sampled_level_of(&part->texture.seen, 0);
+    for (uint32_t axis = 0; axis < part->axes; axis++) {
+        part->whole[axis] = (txs_whole_axis){
+            .size = level.size[axis],
+            .coordinate_bits = part->texture.sampler.normalized ? level.coordinate_bits[axis] : 0,
+            .head = (int)stretches[axis].head,
+            .start = (int)stretches[axis].start,
+            .box_origin = (int)box->origin[axis],
+        };
     }
-    for (uint32_t axis = 0; axis < part.axes; axis++) {
+}
+
+static void move_positions(const txs_resample_plan *whole, const txs_box *box,
+                           const txs_stretch stretches[3], txs_resample_plan *part)
+{
+    texsurf_resampling *request = &part->request;
+    for (uint32_t axis = 0; axis < part->axes; axis++) {
         request->target_origin[axis] += (int32_t)box->origin[axis];
-        request->source_origin[axis] += origin[axis];
+        request->source_origin[axis] += stretches[axis].origin;
     }
     if (request->coords)
-        return part;
+        return;
 
     /* A part of a plain scaling is none, so it too needs a matrix's care for ties. */
     request->matrix = whole->given_matrix[0];
-    memcpy(part.matrix, whole->given_matrix, sizeof part.matrix);
+    memcpy(part->matrix, whole->given_matrix, sizeof part->matrix);
+    for (uint32_t axis = 0; axis < part->axes; axis++)
+        txs_move_to_corners(part, axis);
+}
+
+txs_resample_plan txs_plan_part(const txs_resample_plan *whole, const txs_box *box,
+                                const txs_stretch stretches[3])
+{
+    txs_resample_plan part = *whole;
+    memcpy(part.target.count, box->count, sizeof part.target.count);
     for (uint32_t axis = 0; axis < part.axes; axis++)
-        txs_move_to_corners(&part, axis);
+        part.size[axis] = txs_stretch_length(&stretches[axis]);
+    part.request.layer = 0;
+    if (part.layered) {
+        part.texture.seen.layers = txs_stretch_length(&stretches[2]);
+        part.request.source_origin[2] = stretches[2].origin;
+    }
+    if (part.filter == TEXSURF_FILTER_LINEAR)
+        keep_positions(box, stretches, &part);
+    else
+        move_positions(whole, box, stretches, &part);
     return part;
 }
 

@@ -37,6 +37,13 @@ static inline bool txs_has_images(const txs_source_axis *axis)
     return axis->mode != TXS_CLAMP && !txs_has_border(axis->mode);
 }
 
+/* From a plan's position to texels. */
+static inline double txs_position_scale(const txs_resample_plan *plan, uint32_t axis)
+{
+    bool normalized = plan->filter == TEXSURF_FILTER_LINEAR && plan->texture.sampler.normalized;
+    return normalized && axis < plan->axes ? plan->size[axis] : 1;
+}
+
 /* For a number that an int64_t holds. */
 static inline int64_t txs_round_down(double number)
 {
@@ -49,12 +56,9 @@ texsurf_status txs_plan_in_parts(const texsurf_extent *extent, const texsurf_arr
                                  const texsurf_resampling *resampling, bool prefilters,
                                  txs_resample_plan *plan, txs_source_map *map, texsurf_error *err);
 
-/*
- * The plan of a box of the target, from a source of that size which starts at `origin`. Layers
- * count as z, from the whole's first. The whole must outlive it.
- */
+/* The plan of a box of the target, from that part of the source. The whole must outlive it. */
 txs_resample_plan txs_plan_part(const txs_resample_plan *whole, const txs_box *box,
-                                const uint32_t size[3], const int32_t origin[3]);
+                                const txs_stretch stretches[3]);
 
 /* What stands in for an axis: for taps from `low` to `high`, or for positions in a range. */
 txs_stretch txs_stretch_for_taps(const txs_source_axis *axis, int64_t low, int64_t high);

@@ -5,6 +5,7 @@
 #include "host/image/strided.h"
 #include "host/image/threads.h"
 #include "host/resample/resample.h"
+#include "resample/linear.h"
 
 #include <pthread.h>
 
@@ -41,10 +42,18 @@ static void find_texels(const txs_bricks *bricks, uint32_t axis, run *run)
         least = -along->reach - 2;
         most = (double)along->size + along->reach + 1;
     }
+    bool linear = plan->filter == TEXSURF_FILTER_LINEAR, in_floats = linear || plan->by_windows;
+    bool repeats_without_end = linear && txs_has_images(along);
+    double to_texels = txs_position_scale(plan, axis);
     for (uint32_t i = 0; i < run->count; i++) {
         float value;
         memcpy(&value, given + i * coords->stride[0], sizeof value);
-        double position = plan->by_windows ? value * scale : (double)value * scale;
+        double position = in_floats ? value * scale * to_texels : (double)value * scale;
+        /* The texture unit goes on repeating where the other filters hold a position back. */
+        if (repeats_without_end && !(__builtin_fabs(position) < TXS_FAR / 2))
+            position = (double)(txs_half_steps_of(value * scale, TXS_LEAST_COORDINATE_BITS,
+                                                  plan->size[axis], along->mode) >>
+                                (TXS_STEP_BITS + 1));
         position =
             txs_hold_position(position + (plan->by_indices && !is_layer ? 0.5 : 0), along->mode);
         run->texels[axis][i] = (int32_t)txs_round_down(TXS_MAX(TXS_MIN(position, most), least));

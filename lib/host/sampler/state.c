@@ -56,8 +56,9 @@ static void set_coordinate_bits(txs_sampled_level *level, const texsurf_array_de
     bool plain = seen->shape <= TEXSURF_SHAPE_2D &&
                  !(seen->flags & (TEXSURF_ARRAY_MIPMAPPED | TEXSURF_ARRAY_GATHER));
     uint32_t longest = TXS_MAX(level->size[0], level->size[1]);
-    uint32_t across = 21U + (longest > 8192) + (longest > (plain ? 65536 : 16384));
-    uint32_t along = 21U + (level->size[2] > 2300) + (level->size[2] > 16384);
+    const uint32_t least = TXS_LEAST_COORDINATE_BITS;
+    uint32_t across = least + (longest > 8192) + (longest > (plain ? 65536 : 16384));
+    uint32_t along = least + (level->size[2] > 2300) + (level->size[2] > 16384);
     level->coordinate_bits[0] = level->coordinate_bits[1] = TXS_MAX(across, along);
     level->coordinate_bits[2] = along;
 }

@@ -36,8 +36,9 @@ typedef struct texsurf_streaming {
  * Do what texsurf_memory_resample() does, within a budget of device memory, and wait for the
  * result.
  *
- * The cubic filter takes texels, and prefilters each brick by itself. The nearest filter gives the
- * bits of a call in one piece. The others may differ from that by up to 1e-4 of the values' range.
+ * The cubic filter takes texels, and prefilters each brick by itself. The nearest and the linear
+ * filter give the bits of texsurf_array_resample(), so here the linear one has the texture unit's
+ * weights. The others may differ from a call in one piece by up to 1e-4 of the values' range.
  *
  * The call uses streams of its own, so work that writes @p source must be done beforehand. Nothing
  * is in flight when it returns. After a failure, some bricks of @p target may have been written.

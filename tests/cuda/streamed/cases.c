@@ -1,4 +1,4 @@
-/* Seeded random resamplings under small budgets, against the CPU's result in one piece. */
+/* Seeded random resamplings under small budgets, against the result in one piece. */
 #include "cuda/streamed/streamed.h"
 #include "host/bricks/bricks.h"
 #include "support/probes.h"
@@ -9,6 +9,7 @@
 enum {
     CASES = 240,
     MOST_BRICKS = 48,
+    LONGEST_LAYERED_LINE = 32768, /* Of an array. */
 };
 
 bool kernels_are_twins;
@@ -45,6 +46,7 @@ typedef struct trial {
     double matrix[12];
     texsurf_source coords;
     bool prefiltered;
+    bool for_texture_unit; /* Nothing makes the linear filter give way to the exact one. */
     char name[256];
 } trial;
 
@@ -146,7 +148,10 @@ static void draw_sampling(trial *trial, texsurf_filter filter)
         trial->resampling.alpha = TEXSURF_ALPHA_WEIGHTED;
     trial->prefiltered =
         filter == TEXSURF_FILTER_CUBIC && format.channel_bits == 32 && one_in(trial, 3);
-    if (filter >= TEXSURF_FILTER_AREA || format.srgb || trial->resampling.alpha)
+    if (trial->for_texture_unit)
+        trial->resampling.alpha = 0;
+    if (trial->for_texture_unit || filter >= TEXSURF_FILTER_AREA || format.srgb ||
+        trial->resampling.alpha)
         return;
     sampler->address_x = random_between(rng, 1, TEXSURF_ADDRESS_BORDER_CENTRES);
     sampler->address_y = random_between(rng, 1, TEXSURF_ADDRESS_BORDER_CENTRES);
@@ -166,7 +171,8 @@ static void reverse_axes(trial *trial)
     }
 }
 
-static void draw_trial(int index, trial *trial)
+/* With a format, the trial is for the texture unit. */
+static void draw_trial(int index, texsurf_format format, trial *trial)
 {
     static const texsurf_shape shapes[] = {
         TEXSURF_SHAPE_3D, TEXSURF_SHAPE_3D, TEXSURF_SHAPE_3D,         TEXSURF_SHAPE_2D,
@@ -182,6 +188,11 @@ static void draw_trial(int index, trial *trial)
     trial->from =
         *TEXSURF_ARRAY_DESC(.shape = shapes[random_between(rng, 0, COUNT_OF(shapes) - 1)]);
     trial->from.format = formats[random_between(rng, 0, COUNT_OF(formats) - 1)];
+    if (format) {
+        trial->for_texture_unit = true;
+        trial->from.format = format;
+        filter = TEXSURF_FILTER_LINEAR;
+    }
     trial->axes = axis_count(trial->from.shape);
     trial->to = trial->from;
     trial->to.format = one_in(trial, 3) ? floats_for(trial->to.format) : trial->to.format;
@@ -190,6 +201,8 @@ static void draw_trial(int index, trial *trial)
     if (filter >= TEXSURF_FILTER_AREA)
         texels = trial->geometry == SCATTERED ? 24 : trial->axes == 3 ? 600 : 4000;
     draw_size(trial, trial->axes == 3 ? 200000 : 60000, &trial->from);
+    if (filter == TEXSURF_FILTER_LINEAR)
+        trial->from.width = TXS_MIN(trial->from.width, LONGEST_LAYERED_LINE);
     draw_size(trial, texels, &trial->to);
     draw_sampling(trial, filter);
     trial->resampling.layer = trial->from.layers > 1 && one_in(trial, 2);
@@ -218,8 +231,6 @@ static void resample_in_one_piece(const trial *trial, texsurf_image *source, tex
 {
     texsurf_sampler sampler = trial->sampler;
     texsurf_image *read = NULL;
-    if (sampler.filter == TEXSURF_FILTER_LINEAR)
-        sampler.filter = TEXSURF_FILTER_EXACT;
     if (sampler.filter == TEXSURF_FILTER_CUBIC && !trial->prefiltered)
         ASSERT_OK(texsurf_image_create_coefficients(
             source, &sampler, TEXSURF_PREFILTERING(.alpha = trial->resampling.alpha), &read, &err));
@@ -333,10 +344,127 @@ static void compare_with_one_piece(trial *trial)
 START_TEST(bricks_make_what_one_piece_does)
 {
     trial trial;
-    draw_trial(_i, &trial);
+    draw_trial(_i, TEXSURF_FORMAT_NONE, &trial);
     tile_bytes = 1U << random_between(&trial.rng, kernels_are_twins ? 7 : 11, 14);
     compare_with_one_piece(&trial);
     free((void *)trial.coords.host);
+}
+END_TEST
+
+/* Floats of any bits, among many zeros, meet each of the unit's rules for special values. */
+static void spoil_floats(rng *rng, texsurf_image *image)
+{
+    size_t bytes = info_of(desc_of(image).format).channel_bits / 8;
+    unsigned char *data = texsurf_image_get_data(image, 0);
+    random_fill(rng, data, texsurf_image_get_size(image));
+    for (size_t at = 0; at < texsurf_image_get_size(image); at += bytes) {
+        const uint32_t sign = 1U << (8 * bytes - 1), infinity = bytes == 2 ? 0x7C00 : 0x7F800000;
+        const uint32_t specials[] = {sign, sign, sign, 0, sign | 1, infinity, sign | infinity};
+        uint32_t pick = random_between(rng, 0, at / 4096 % 2 ? 4 : 40);
+        if (pick < COUNT_OF(specials))
+            memcpy(data + at, &specials[pick], bytes);
+    }
+}
+
+static void resample_by_texture_unit(const trial *trial, const texsurf_image *source,
+                                     texsurf_image *result)
+{
+    texsurf_context *context = make_context(NULL);
+    texsurf_array *array;
+    texsurf_extent extent = extent_of(&trial->to);
+    ASSERT_OK(texsurf_array_create_from_image(context, source, NULL, &array, &err));
+    ASSERT_OK(texsurf_array_resample_to_memory(TEXSURF_TARGET(ALL_OF(result)), &extent, array,
+                                               &trial->sampler, &trial->resampling, NULL, &err));
+    texsurf_array_release(array);
+    texsurf_context_release(context);
+}
+
+static void assert_bits_of_one_piece(trial *trial, bool fits_texture)
+{
+    texsurf_image *source = random_image(&trial->rng, &trial->from), *got, *want;
+    if (info_of(trial->from.format).number == TEXSURF_NUMBER_FLOAT && one_in(trial, 2))
+        spoil_floats(&trial->rng, source);
+    ASSERT_OK(texsurf_image_create(&trial->to, &got, &err));
+    ASSERT_OK(texsurf_image_create(&trial->to, &want, &err));
+    if (fits_texture && !kernels_are_twins)
+        resample_by_texture_unit(trial, source, want);
+    else
+        resample_in_one_piece(trial, source, want);
+    resample_in_bricks(trial, source, got);
+
+    const unsigned char *ours = texel_at(got, 0, 0, 0, 0), *theirs = texel_at(want, 0, 0, 0, 0);
+    for (size_t at = 0; at < texsurf_image_get_size(got); at++) {
+        if (ours[at] != theirs[at])
+            ck_abort_msg("%s: byte %zu is %#x, not %#x", trial->name, at, ours[at], theirs[at]);
+    }
+    texsurf_image_release(source);
+    texsurf_image_release(got);
+    texsurf_image_release(want);
+}
+
+static const texsurf_format filtered_formats[] = {
+    TEXSURF_FORMAT_R8,        TEXSURF_FORMAT_RGBA8,   TEXSURF_FORMAT_RGBA8_SRGB,
+    TEXSURF_FORMAT_RG8_SNORM, TEXSURF_FORMAT_R16,     TEXSURF_FORMAT_RGBA16_SNORM,
+    TEXSURF_FORMAT_R16F,      TEXSURF_FORMAT_RGBA16F, TEXSURF_FORMAT_R32F,
+    TEXSURF_FORMAT_RG32F,     TEXSURF_FORMAT_RGBA32F, TEXSURF_FORMAT_RGB10A2};
+
+START_TEST(linear_bricks_have_the_texture_units_bits)
+{
+    trial trial;
+    draw_trial(_i, filtered_formats[(size_t)_i / GEOMETRIES % COUNT_OF(filtered_formats)], &trial);
+    tile_bytes = 1U << random_between(&trial.rng, kernels_are_twins ? 7 : 11, 14);
+    assert_bits_of_one_piece(&trial, true);
+    free((void *)trial.coords.host);
+}
+END_TEST
+
+/* Floats put these positions several texels from the true ones, or keep more bits of them. */
+START_TEST(linear_bricks_round_long_axes_as_one_piece_does)
+{
+    static const struct {
+        uint32_t size;
+        texsurf_address address;
+        double matrix[2];
+    } lines[] = {
+        {9000, TEXSURF_ADDRESS_WRAP, {1.7, 0.3}},
+        {100000, TEXSURF_ADDRESS_MIRROR, {-9.1, 0.3}},
+        {100000, TEXSURF_ADDRESS_WRAP, {8.3, 7e8}},
+        {40000000, TEXSURF_ADDRESS_BORDER, {1.3, 39990000.3}},
+    };
+    trial trial = {
+        .rng = {(uint64_t)_i + 1},
+        .from = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_1D, TEXSURF_FORMAT_R8, lines[_i].size, 1, 1,
+                                    .layers = 1),
+        .to = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_1D, TEXSURF_FORMAT_R32F, 12000, 1, 1, .layers = 1),
+        .sampler = *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .address = lines[_i].address),
+        .resampling = *TEXSURF_RESAMPLING(.matrix = lines[_i].matrix, .matrix_count = 2),
+        .name = "a long line"};
+    assert_bits_of_one_piece(&trial, lines[_i].size <= 1 << 17);
+}
+END_TEST
+
+/* No texture is so long, and the CPU has no model of one that wraps. */
+START_TEST(linear_gives_way_to_exact_where_one_piece_has_no_result)
+{
+    trial trial = {
+        .rng = {1},
+        .from = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_1D, TEXSURF_FORMAT_R32F, (1 << 17) + 1, 1, 1,
+                                    .layers = 1),
+        .to = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_1D, TEXSURF_FORMAT_R32F, 12000, 1, 1, .layers = 1),
+        .sampler =
+            *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT, .address = TEXSURF_ADDRESS_WRAP),
+        .resampling = *TEXSURF_RESAMPLING(),
+        .name = "too long a line"};
+    texsurf_image *source = random_image(&trial.rng, &trial.from), *got, *want;
+    ASSERT_OK(texsurf_image_create(&trial.to, &got, &err));
+    ASSERT_OK(texsurf_image_create(&trial.to, &want, &err));
+    resample_in_one_piece(&trial, source, want);
+    trial.sampler.filter = TEXSURF_FILTER_LINEAR;
+    resample_in_bricks(&trial, source, got);
+    assert_near(got, want, tolerance_for(&trial), false, trial.name);
+    texsurf_image_release(source);
+    texsurf_image_release(got);
+    texsurf_image_release(want);
 }
 END_TEST
 
@@ -399,6 +527,11 @@ SUITE("streamed")
     tcase_add_loop_test(tests, bricks_of_coefficients_join_up, TEXSURF_ADDRESS_CLAMP,
                         TEXSURF_ADDRESS_BORDER_CENTRES + 1);
     tcase_add_loop_test(tests, the_farthest_points_agree, 0, 2 * TEXSURF_ADDRESS_BORDER_CENTRES);
+    tcase_add_loop_test(tests, linear_bricks_round_long_axes_as_one_piece_does, 0, 4);
+    tcase_add_test(tests, linear_gives_way_to_exact_where_one_piece_has_no_result);
+    tcase_add_loop_test(tests, linear_bricks_have_the_texture_units_bits, 0,
+                        count ? (int)strtol(count, NULL, 10)
+                              : GEOMETRIES * (int)COUNT_OF(filtered_formats));
     tcase_add_loop_test(tests, bricks_make_what_one_piece_does, 0,
                         count ? (int)strtol(count, NULL, 10) : CASES);
 }

@@ -175,6 +175,7 @@ class OnGpu(CommandTest):
         self.write("field.npy", files.npy("f4", (*shape, 3), field))
         lines = {
             "nearest": "--rotate 20,30,40 --address wrap",
+            "linear": "--rotate 20,30,40 --address mirror",
             "exact": "--displacement field.npy",
             "cubic": "--rotate 20,30,40 --address mirror",
             "lanczos": "--scale 1.1",
@@ -182,7 +183,7 @@ class OnGpu(CommandTest):
         with ThreadPoolExecutor(len(lines)) as pool:
             for name, (got, whole) in zip(lines, pool.map(run, lines), strict=True):
                 worst = max(abs(a - b) for a, b in zip(got, whole, strict=True))
-                self.assertLessEqual(worst, 0 if name == "nearest" else 1e-5, name)
+                self.assertLessEqual(worst, 0 if name in ("nearest", "linear") else 1e-5, name)
 
     def test_an_image_too_large_for_the_gpu(self):
         width = self.objects("devices")[0]["limits"]["texture_1d_width"] + 1

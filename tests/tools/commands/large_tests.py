@@ -81,7 +81,6 @@ class OnDouble(CommandTest):
         self.assertNotIn("brick", self.notes(f"{line} --gpu-memory 500KiB"))
         self.assertIn("brick", self.notes(f"{line} --gpu-memory 400KiB"))
         self.assertIn("brick", self.notes(f"{line} --gpu-memory 1MiB --filter cubic"))
-        self.assertIn("exact", self.notes(f"{line} --gpu-memory 400KiB --filter linear"))
         self.refused(f"{line} --gpu-memory 1KiB", "[resample-budget]", "--gpu-memory")
 
     def test_a_budget_may_have_a_fraction_and_a_decimal_unit(self):
