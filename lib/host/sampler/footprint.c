@@ -178,7 +178,7 @@ static void add_anisotropic(const txs_sampler_state *state, const txs_place *pla
 {
     const txs_ellipse *ellipse = &place->ellipse;
     int32_t coarser = (int32_t)(place->lod % TXS_ONE);
-    int32_t ratio = ellipse->major - TXS_MAX(ellipse->lod, -state->skipped_lod);
+    int32_t ratio = ellipse->major - TXS_MAX(ellipse->lod, -state->gradients.skipped_lod);
     txs_taps taps = txs_spread_taps(ellipse->direction, ratio, coarser, TXS_ONE - coarser);
     footprint->bits = taps.bits;
     add_taps(state, place, place->lod / TXS_ONE, &taps, footprint);
@@ -194,7 +194,7 @@ __attribute__((flatten)) txs_footprint txs_find_footprint(const txs_sampler_stat
     txs_place place = txs_find_place(state, row);
     txs_footprint footprint = {.patches = patches};
     int32_t coarser = (int32_t)(place.lod % TXS_ONE);
-    if (state->most_ratio > 0) {
+    if (state->gradients.most_ratio > 0) {
         add_anisotropic(state, &place, &footprint);
         return footprint;
     }

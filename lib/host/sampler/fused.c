@@ -133,7 +133,7 @@ txs_fused_path *txs_fused_path_of(const txs_sampler_state *state)
     static txs_fused_path *const paths[] = {sample_1d, sample_2d, sample_3d};
     bool one_level = state->mip_filter == TEXSURF_MIP_FILTER_NONE;
     bool suits = state->storage == TXS_STORAGE_FLOAT && state->linear && !state->gathers &&
-                 one_level && state->most_ratio == 0 && !state->shape.layered &&
+                 one_level && state->gradients.most_ratio == 0 && !state->shape.layered &&
                  state->shape.faces == 1;
     return suits ? paths[state->shape.axes - 1] : NULL;
 }

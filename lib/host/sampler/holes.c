@@ -22,6 +22,17 @@ static void set_sampler(texsurf_tile_finder *finder, const txs_texture_plan *tex
     finder->max_lod = txs_lod_steps(sampler->max_lod);
 }
 
+static void set_gradients(texsurf_tile_finder *finder, const texsurf_tiling *tiling,
+                          const txs_texture_plan *texture)
+{
+    texsurf_array_desc array = txs_tiling_desc(tiling);
+    txs_gradient_rules rules = txs_gradient_rules_of(texture, &array);
+    finder->most_ratio = rules.most_ratio;
+    finder->skipped_lod = rules.skipped_lod;
+    for (uint32_t axis = 0; axis < txs_shape_of(array.shape)->axes; axis++)
+        finder->gradient_scale[axis] = (float)rules.scale[axis];
+}
+
 static txs_tile_box tiles_at_origin(const texsurf_tiling *tiling, uint32_t level, uint32_t layer)
 {
     return txs_tiles_of_box(tiling, &(txs_box){level, {0, 0, layer}, {1, 1, 1}, 1});
@@ -53,6 +64,7 @@ texsurf_status txs_tile_finder_set_up(texsurf_tile_finder *finder, const texsurf
         .tail_step = tiling->tails > 1 ? tiling->tail_tiles : 0,
     };
     set_sampler(finder, texture);
+    set_gradients(finder, tiling, texture);
     for (uint32_t i = 0; i < seen->levels; i++) {
         txs_sampled_level level = txs_sampled_level_of(seen, i);
         finder->levels[i].first = tiles_at_origin(tiling, view->level + i, view->layer).first;

@@ -59,7 +59,7 @@ static void sample_run(const job *job, txs_block_cache *cache, uint64_t first, s
             int i = __builtin_ctz(left);
             sample_in_stages(job, cache, &rows[i], 1, &results[i]);
         }
-    } else if (state->most_ratio > 0) {
+    } else if (state->gradients.most_ratio > 0) {
         /* One anisotropic sample may take as many patches as a run of others. */
         for (size_t i = 0; i < count; i++)
             holes |= sample_in_stages(job, cache, &rows[i], 1, &results[i]) << i;

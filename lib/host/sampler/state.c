@@ -94,6 +94,8 @@ static void set_sampler(txs_sampler_state *state, const texsurf_sampler *sampler
     state->linear = sampler->filter == TEXSURF_FILTER_LINEAR || state->gathers;
     bool chain = state->texture.seen.flags & TEXSURF_ARRAY_MIPMAPPED;
     state->filters = state->linear || (chain && sampler->mip_filter == TEXSURF_MIP_FILTER_LINEAR);
+    /* Texels go through the filter even in a shape or a fetch that takes a single tap. */
+    state->filters |= sampler->max_anisotropy > 1;
     state->seamless = sampler->seamless && state->linear;
     state->normalized = sampler->normalized;
     state->address[0] = sampler->seamless ? TEXSURF_ADDRESS_CLAMP : sampler->address_x;
@@ -106,26 +108,24 @@ static void set_sampler(txs_sampler_state *state, const texsurf_sampler *sampler
     state->max_lod = txs_lod_steps(sampler->max_lod);
 }
 
-static void set_gradients(txs_sampler_state *state, const texsurf_image *image)
+txs_gradient_rules txs_gradient_rules_of(const txs_texture_plan *texture,
+                                         const texsurf_array_desc *array)
 {
     /* By half the greatest anisotropy. */
     static const int32_t ratios[] = {0, 256, 512, 656, 768, 848, 912, 912, 1024};
-    const txs_texture_plan *texture = &state->texture;
     texsurf_shape shape = texture->seen.shape;
-    if (state->by_gradient && shape != TEXSURF_SHAPE_3D && shape != TEXSURF_SHAPE_1D_LAYERED)
-        state->most_ratio = ratios[texture->sampler.max_anisotropy / 2];
-    else
-        state->most_ratio = 0;
-    /* Texels go through the filter even in a shape or a fetch that takes a single tap. */
-    state->filters |= texture->sampler.max_anisotropy > 1;
-
+    bool has_anisotropy = shape != TEXSURF_SHAPE_3D && shape != TEXSURF_SHAPE_1D_LAYERED;
     bool skips = texture->view.level > 0 &&
-                 (texture->sampler.mip_filter || txs_plan_needs_chain(texture, &image->desc));
-    const texsurf_array_desc *first = skips ? &image->desc : &texture->seen;
+                 (texture->sampler.mip_filter || txs_plan_needs_chain(texture, array));
+    txs_gradient_rules rules = {
+        .most_ratio = has_anisotropy ? ratios[texture->sampler.max_anisotropy / 2] : 0,
+        .skipped_lod = skips ? (int32_t)texture->view.level * TXS_ONE : 0,
+    };
+    const texsurf_array_desc *first = skips ? array : &texture->seen;
     const uint32_t sizes[] = {first->width, first->height, first->depth};
     for (int axis = 0; axis < 3; axis++)
-        state->gradient_scale[axis] = state->normalized ? sizes[axis] : 1;
-    state->skipped_lod = skips ? (int32_t)texture->view.level * TXS_ONE : 0;
+        rules.scale[axis] = texture->sampler.normalized ? sizes[axis] : 1;
+    return rules;
 }
 
 static void set_format(txs_sampler_state *state, texsurf_format format, const double border[4])
@@ -159,7 +159,8 @@ texsurf_status txs_sampler_state_set_up(txs_sampler_state *state, const texsurf_
     state->layers = texture->seen.layers;
     state->coordinates = state->shape.faces > 1 ? 3 : state->shape.axes;
     set_sampler(state, &texture->sampler);
-    set_gradients(state, image);
+    state->gradients =
+        state->by_gradient ? txs_gradient_rules_of(texture, &image->desc) : (txs_gradient_rules){0};
     set_levels(state, image, texture);
     set_format(state, texture->seen.format, texture->sampler.border);
     return state->plan.batch.resident ? txs_holes_set_up(state, &image->desc, err) : TEXSURF_OK;

@@ -25,6 +25,13 @@ typedef struct txs_sampled_level {
     uint32_t coordinate_bits[3]; /* The fraction bits that a normalized coordinate keeps. */
 } txs_sampled_level;
 
+typedef struct txs_gradient_rules {
+    int32_t most_ratio; /* The logarithm of the greatest anisotropy, or 0 if none applies. */
+    /* Gradients count texels of the chain's level 0, from which a view skips so many steps. */
+    uint32_t scale[3];
+    int32_t skipped_lod;
+} txs_gradient_rules;
+
 /* All that the samples of a batch have in common. */
 typedef struct txs_sampler_state {
     txs_shape shape;
@@ -40,10 +47,7 @@ typedef struct txs_sampler_state {
 
     texsurf_mip_filter mip_filter;
     int32_t lod_bias, min_lod, max_lod;
-    int32_t most_ratio; /* The logarithm of the greatest anisotropy, or 0 if none applies. */
-    /* Gradients count texels of the chain's level 0, from which a view skips so many steps. */
-    uint32_t gradient_scale[3];
-    int32_t skipped_lod;
+    txs_gradient_rules gradients; /* Zeros for any other fetch. */
     txs_sampled_level levels[TXS_MAX_LEVELS];
 
     const txs_format *format;
@@ -70,6 +74,9 @@ texsurf_status txs_sampler_state_check_length(const txs_texture_plan *texture, t
 
 /* One of the levels that a texture shows, without its data. */
 txs_sampled_level txs_sampled_level_of(const texsurf_array_desc *seen, uint32_t level);
+
+txs_gradient_rules txs_gradient_rules_of(const txs_texture_plan *texture,
+                                         const texsurf_array_desc *array);
 
 /* A level of detail as the sampler keeps it. */
 int32_t txs_lod_steps(float lod);

@@ -106,11 +106,17 @@ static const char asking_source[] =
     "{\n"
     "    int i = texsurf::thread_position().x;\n"
     "    float4 at = rows[i];\n"
-    "    texsurf::fetched<float> got = volume.try_sample_level(at.x, at.y, at.z, at.w);\n"
+    "    auto want = [&](unsigned tile) { wanted[tile] = 1; };\n"
+    "    float side = exp2f(at.w) / 300;\n"
+    "    texsurf::raw::vector dx = {side, side / 2, 0}, dy = {0, -side, side};\n"
+    "    texsurf::fetched<float> got = i % 2\n"
+    "        ? volume.try_sample_gradient(at.x, at.y, at.z, dx, dy)\n"
+    "        : volume.try_sample_level(at.x, at.y, at.z, at.w);\n"
     "    out[i] = {got.value, got.resident ? 1.0F : 0.0F};\n"
-    "    if (!got.resident)\n"
-    "        volume.for_each_tile(finder, at.x, at.y, at.z, at.w,\n"
-    "                             [&](unsigned tile) { wanted[tile] = 1; });\n"
+    "    if (!got.resident && i % 2)\n"
+    "        volume.for_each_tile(finder, at.x, at.y, at.z, dx, dy, want);\n"
+    "    else if (!got.resident)\n"
+    "        volume.for_each_tile(finder, at.x, at.y, at.z, at.w, want);\n"
     "}\n";
 
 START_TEST(a_kernel_gets_what_it_asks_for)

@@ -3,6 +3,8 @@
 
 #include <texsurf/tile_finder.h>
 
+#include <math.h>
+
 enum {
     ROWS = 300
 };
@@ -63,13 +65,21 @@ static texsurf_needed_tiles find_tiles(const subject *made, const texsurf_tile_f
 {
     texsurf_shape shape = made->tiling.shape;
     texsurf_needed_tiles needed;
-    if (made->asked.batch.fetch == TEXSURF_FETCH_GATHER)
+    const fetches *asked = &made->asked;
+    float z = shape == TEXSURF_SHAPE_3D ? row[2] : 0;
+    unsigned layer = shape == TEXSURF_SHAPE_2D_LAYERED ? (unsigned)row[2] : 0;
+    if (asked->batch.fetch == TEXSURF_FETCH_GATHER) {
         texsurf_find_gather_tiles(finder, row[0], row[1], &needed);
-    else
-        texsurf_find_sample_tiles(finder, row[0], row[1], shape == TEXSURF_SHAPE_3D ? row[2] : 0,
-                                  shape == TEXSURF_SHAPE_2D_LAYERED ? (unsigned)row[2] : 0,
-                                  made->asked.sampler.mip_filter ? row[made->asked.columns - 1] : 0,
-                                  &needed);
+    } else if (asked->batch.fetch == TEXSURF_FETCH_GRADIENT) {
+        size_t axes = shape == TEXSURF_SHAPE_3D ? 3 : 2;
+        float along[2][3] = {0};
+        for (size_t i = 0; i < 2; i++)
+            memcpy(along[i], row + asked->columns - (2 - i) * axes, axes * sizeof *row);
+        texsurf_find_gradient_tiles(finder, row[0], row[1], z, layer, along[0], along[1], &needed);
+    } else {
+        texsurf_find_sample_tiles(finder, row[0], row[1], z, layer,
+                                  asked->sampler.mip_filter ? row[asked->columns - 1] : 0, &needed);
+    }
     return needed;
 }
 
@@ -85,7 +95,7 @@ START_TEST(a_fetch_needs_the_tiles_that_are_found)
     memset(&finder, 0xFF, sizeof finder);
     ASSERT_OK(texsurf_tile_finder_init(&made.tiling, &made.asked.sampler, &made.asked.view, &finder,
                                        &err));
-    ck_assert_mem_eq(finder.reserved, (unsigned[8]){0}, 8 * sizeof(unsigned));
+    ck_assert_mem_eq(finder.reserved, (unsigned[3]){0}, 3 * sizeof(unsigned));
     uint32_t *told = predict(made.image, &made.asked);
     unsigned needless = 0;
     for (size_t i = 0; i < ROWS; i++) {
@@ -103,6 +113,72 @@ START_TEST(a_fetch_needs_the_tiles_that_are_found)
     }
     ck_assert_uint_le(needless, ROWS / 10);
     free(told);
+    release_subject(&made);
+}
+END_TEST
+
+/* Two sides of any slant and ratio, about as long as suits some level. A few are absurd. */
+static void draw_gradients(rng *rng, const subject *made, float *row)
+{
+    static const float odd[] = {0, NAN, INFINITY, -1e30F, 1e-40F, 7e4F};
+    const double size[] = {made->tiling.width, made->tiling.height, made->tiling.depth};
+    size_t axes = made->tiling.shape == TEXSURF_SHAPE_3D ? 3 : 2;
+    float *along = row + made->asked.columns - 2 * axes;
+    double length = exp2(random_real(rng, -1, 7) - made->asked.sampler.lod_bias);
+    double skew = random_real(rng, -1, 1), spread = exp2(random_real(rng, -6, 0));
+    for (size_t axis = 0; axis < axes; axis++) {
+        double side = length / (made->asked.sampler.normalized ? size[axis] : 1);
+        along[axis] = (float)(side * random_real(rng, -1, 1));
+        along[axes + axis] = (float)(skew * along[axis] + spread * side * random_real(rng, -1, 1));
+    }
+    if (random_between(rng, 0, 19) == 0)
+        along[random_between(rng, 0, 2 * (uint32_t)axes - 1)] =
+            odd[random_between(rng, 0, COUNT_OF(odd) - 1)];
+}
+
+static bool is_resident(const subject *made, float *row)
+{
+    fetches one = made->asked;
+    one.rows = row;
+    one.batch.count = 1;
+    uint32_t *told = predict(made->image, &one);
+    bool resident = told[one.results - 1];
+    free(told);
+    return resident;
+}
+
+/* With no others resident, the fetch is; and most of them are needed. */
+START_TEST(the_tiles_found_for_gradients_are_enough)
+{
+    unsigned found = 0, needless = 0;
+    rng rng = {(uint64_t)_i};
+    subject made = make_subject(_i);
+    for (int seed = _i; made.asked.batch.fetch != TEXSURF_FETCH_GRADIENT;) {
+        release_subject(&made);
+        made = make_subject(seed += 4 * LAST_FORMAT);
+    }
+    if (made.asked.sampler.mip_filter)
+        made.asked.sampler.max_anisotropy = _i % 3 ? 2 * random_between(&rng, 1, 8) : 0;
+    texsurf_tile_finder finder;
+    ASSERT_OK(texsurf_tile_finder_init(&made.tiling, &made.asked.sampler, &made.asked.view, &finder,
+                                       &err));
+    for (size_t i = 0; i < ROWS; i++) {
+        float *row = &made.asked.rows[i * made.asked.columns];
+        draw_gradients(&rng, &made, row);
+        texsurf_needed_tiles needed = find_tiles(&made, &finder, row);
+        memset(made.resident, 0, made.tiling.tiles);
+        for (unsigned k = 0; k < needed.count; k++) {
+            uint32_t tile = texsurf_needed_tile(&needed, k);
+            ck_assert(tile < made.tiling.tiles && made.resident[tile]++ == 0);
+        }
+        ck_assert_msg(is_resident(&made, row), "row %zu needs another tile", i);
+        for (unsigned k = 0; k < needed.listed; k++, found++) {
+            made.resident[needed.tiles[k]] = 0;
+            needless += is_resident(&made, row);
+            made.resident[needed.tiles[k]] = 1;
+        }
+    }
+    ck_assert_uint_le(needless, 3 + found / (made.asked.sampler.max_anisotropy ? 2 : 6));
     release_subject(&made);
 }
 END_TEST
@@ -155,6 +231,7 @@ SUITE("holes")
 {
     tcase_add_loop_test(tests, holes_count_as_zero_bits, 0, LAST_FORMAT);
     tcase_add_loop_test(tests, a_fetch_needs_the_tiles_that_are_found, 0, 2 * LAST_FORMAT);
+    tcase_add_loop_test(tests, the_tiles_found_for_gradients_are_enough, 0, 4 * LAST_FORMAT);
     tcase_add_test(tests, a_texel_without_weight_may_be_a_hole);
     tcase_add_test(tests, what_no_sparse_array_could_be_is_refused);
 }

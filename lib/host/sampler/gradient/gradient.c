@@ -133,7 +133,7 @@ typedef struct gradients {
 
 static double in_texels(const txs_sampler_state *state, uint32_t axis, double gradient)
 {
-    return multiply(cut(gradient), cut(state->gradient_scale[axis]));
+    return multiply(cut(gradient), cut(state->gradients.scale[axis]));
 }
 
 /*
@@ -257,14 +257,15 @@ txs_ellipse txs_find_ellipse(const txs_sampler_state *state, const uint32_t *row
     double longest[3] = {0};
     txs_ellipse ellipse = {.major = logarithm(find_longest(&given, longest))};
     ellipse.lod = ellipse.major;
-    if (state->most_ratio > 0 && !given.crosses) {
+    if (state->gradients.most_ratio > 0 && !given.crosses) {
         const double *x = given.along[0], *y = given.along[1];
         double area = add(multiply(x[0], y[1]), -multiply(x[1], y[0]));
         int32_t width = logarithm(exponent_of(area) < AREA_EXPONENTS ? area : 0) - ellipse.major;
-        ellipse.lod = (int32_t)txs_clamp(width, ellipse.major - state->most_ratio, ellipse.major);
+        ellipse.lod =
+            (int32_t)txs_clamp(width, ellipse.major - state->gradients.most_ratio, ellipse.major);
         find_direction(longest, ellipse.direction);
     }
-    ellipse.major -= state->skipped_lod;
-    ellipse.lod -= state->skipped_lod;
+    ellipse.major -= state->gradients.skipped_lod;
+    ellipse.lod -= state->gradients.skipped_lod;
     return ellipse;
 }

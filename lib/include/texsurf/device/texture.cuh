@@ -134,6 +134,25 @@ struct basic_texture<Shape, Value, Coordinates, detail::list<Real...>, detail::l
             visit(texsurf_needed_tile(&needed, i));
     }
 
+    /**
+     * The same for sample_gradient(). It may visit some tiles that the fetch just misses.
+     *
+     * @since 0.2
+     */
+    template <class Visit>
+    static TEXSURF_DEVICE void for_each_tile(const texsurf_tile_finder &finder, Real... at,
+                                             Layer... layer, raw::vector along_x,
+                                             raw::vector along_y, Visit visit)
+    {
+        raw::vector in = detail::to_vector(at...);
+        const float x[] = {along_x.x, along_x.y, along_x.z},
+                    y[] = {along_y.x, along_y.y, along_y.z};
+        texsurf_needed_tiles needed;
+        texsurf_find_gradient_tiles(&finder, in.x, in.y, in.z, first_of(layer...), x, y, &needed);
+        for (unsigned i = 0; i < needed.count; i++)
+            visit(texsurf_needed_tile(&needed, i));
+    }
+
     /** Returns the sample at the centre of one texel. */
     TEXSURF_DEVICE value texel(detail::index<Real>... at, Layer... layer) const
     {
