@@ -112,6 +112,15 @@ static void find_points(const job *job, const run *run, txs_points *points)
         points->layer[i] = layer_of(job, run, i);
 }
 
+/* The GPU converts a texel by way of a float, and a few halves round otherwise from a double. */
+static void round_to_floats(uint32_t channels, run *run)
+{
+    for (uint32_t c = 0; c < channels; c++) {
+        for (uint32_t i = 0; i < run->count; i++)
+            run->values[c][i] = (float)run->values[c][i];
+    }
+}
+
 static void interpolate_run(const job *job, run *run)
 {
     const txs_resample_plan *plan = &job->plan;
@@ -123,6 +132,8 @@ static void interpolate_run(const job *job, run *run)
         return;
     }
     txs_interpolate(plan, &job->grid, &points, run->values);
+    if (plan->filter == TEXSURF_FILTER_NEAREST)
+        round_to_floats(txs_format_of(plan->target.format)->channels, run);
     pack_run(job, run);
 }
 

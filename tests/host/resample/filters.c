@@ -1,6 +1,8 @@
 /* The CPU's resampling against the definition. */
 #include "reference.h"
 
+#include <texsurf/texel.h>
+
 #include <math.h>
 
 enum {
@@ -395,6 +397,24 @@ START_TEST(nearest_into_the_same_format_moves_the_bits)
 }
 END_TEST
 
+/* As the GPU does it. */
+START_TEST(nearest_converts_by_way_of_floats)
+{
+    texsurf_array_desc desc = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_R16, 256, 256);
+    texsurf_image *codes = create(desc, desc.format), *halves = create(desc, TEXSURF_FORMAT_R16F);
+    uint16_t *from = texsurf_image_get_data(codes, 0), *to = texsurf_image_get_data(halves, 0);
+    for (uint32_t code = 0; code <= UINT16_MAX; code++)
+        from[code] = (uint16_t)code;
+    ASSERT_OK(texsurf_image_resample(halves, NULL, codes, NULL, NULL, &err));
+    for (uint32_t code = 0; code <= UINT16_MAX; code++) {
+        if (to[code] != texsurf_float_to_half((float)(code / 65535.0)))
+            ck_abort_msg("code %u became %#x", code, to[code]);
+    }
+    texsurf_image_release(codes);
+    texsurf_image_release(halves);
+}
+END_TEST
+
 START_TEST(threads_and_working_in_place_change_no_bit)
 {
     rng rng = {9};
@@ -440,5 +460,6 @@ SUITE("resampling")
     tcase_add_test(tests, a_texel_without_weight_takes_no_part);
     tcase_add_loop_test(tests, nearest_into_the_same_format_moves_the_bits, 1,
                         LAST_PLAIN_FORMAT + 1);
+    tcase_add_test(tests, nearest_converts_by_way_of_floats);
     tcase_add_test(tests, threads_and_working_in_place_change_no_bit);
 }
