@@ -16,7 +16,7 @@ static const struct kind {
      "[zoom2|shrink2|shrink37|shrink4|shrink8] "
      "[clamp|wrap|mirror|border] [memory] [prefilter|whole|direct]"},
     {"streamed", bench_streamed,
-     "nearest|exact|cubic|area|lanczos [turn5|turn90|oblique|shear] [zoom2|shrink2|shrink4] "
+     "nearest|linear|exact|cubic|area|lanczos [turn5|turn90|oblique|shear] [zoom2|shrink2|shrink4] "
      "[clamp|wrap|mirror|border] pinned|pageable"},
     {"prefilter", bench_prefilter, "clamp|wrap|mirror|border"},
     {"copy", bench_copy, "write|read|across|clear [rgb|planar] [chain] [idle|callers4|callers16]"},

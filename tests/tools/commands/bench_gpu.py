@@ -19,6 +19,7 @@ ROWS = """
     resample/rgba8/2d:90x60/cubic,turn5,border,memory,whole
     resample/nv12/2d:90x60/cubic,oblique,memory,direct
     streamed/r16/3d:50x40x30/exact,oblique,pinned
+    streamed/r8/3d:50x40x30/linear,oblique,mirror,pinned
     streamed/rgba8/2d-layered:90x60x3/cubic,shear,zoom2,pageable
     prefilter/rg8/3d:33x20x9/wrap
     copy/rgba16f/3d:33x20x9/write,planar
