@@ -72,6 +72,9 @@ TXS_INLINE uint32_t txs_blend_linear_taps(txs_storage storage, uint32_t channel,
         if (floats && (tap & ~shares) == 0)
             txs_note_special(type, inputs[tap], &found);
     }
+    /* The GPU's own widening would fill a half's NaN up with ones. */
+    if (storage == TXS_STORAGE_HALF && found.nan)
+        return 0x7FFFE000;
     return txs_widen_float(storage, total.value != 0 && !found.infinity
                                         ? txs_round_sum(type, total)
                                         : txs_special_result(type, found));
