@@ -326,6 +326,27 @@ static void assert_near(const texsurf_image *got, const texsurf_image *want, dou
     }
 }
 
+static void resample_array(const trial *trial, const texsurf_image *source, texsurf_image *result)
+{
+    texsurf_context *context = make_context(NULL);
+    texsurf_array *array;
+    texsurf_extent extent = extent_of(&trial->to);
+    ASSERT_OK(texsurf_array_create_from_image(context, source, NULL, &array, &err));
+    ASSERT_OK(texsurf_array_resample_to_memory(TEXSURF_TARGET(ALL_OF(result)), &extent, array,
+                                               &trial->sampler, &trial->resampling, NULL, &err));
+    texsurf_array_release(array);
+    texsurf_context_release(context);
+}
+
+/* A matrix gives the exact filter its positions from a tile's corner, and bricks move the tiles. */
+static bool has_bits_of_an_array(const trial *trial)
+{
+    texsurf_filter filter = trial->sampler.filter;
+    bool blends_two = filter == TEXSURF_FILTER_EXACT || filter == TEXSURF_FILTER_LINEAR;
+    return filter != TEXSURF_FILTER_CUBIC && (!blends_two || trial->resampling.coords) &&
+           trial->from.width <= LONGEST_LAYERED_LINE;
+}
+
 static void compare_with_one_piece(trial *trial)
 {
     memcpy(given_border, trial->sampler.border, sizeof given_border);
@@ -336,6 +357,10 @@ static void compare_with_one_piece(trial *trial)
     resample_in_bricks(trial, source, got);
     double tolerance = tolerance_for(trial);
     assert_near(got, want, tolerance, trial->resampling.alpha && tolerance > 0, trial->name);
+    if (!kernels_are_twins && has_bits_of_an_array(trial)) {
+        resample_array(trial, source, want);
+        ck_assert_msg(same_texels(got, want), "%s: an array gives other bits", trial->name);
+    }
     texsurf_image_release(source);
     texsurf_image_release(got);
     texsurf_image_release(want);
@@ -366,19 +391,6 @@ static void spoil_floats(rng *rng, texsurf_image *image)
     }
 }
 
-static void resample_by_texture_unit(const trial *trial, const texsurf_image *source,
-                                     texsurf_image *result)
-{
-    texsurf_context *context = make_context(NULL);
-    texsurf_array *array;
-    texsurf_extent extent = extent_of(&trial->to);
-    ASSERT_OK(texsurf_array_create_from_image(context, source, NULL, &array, &err));
-    ASSERT_OK(texsurf_array_resample_to_memory(TEXSURF_TARGET(ALL_OF(result)), &extent, array,
-                                               &trial->sampler, &trial->resampling, NULL, &err));
-    texsurf_array_release(array);
-    texsurf_context_release(context);
-}
-
 static void assert_bits_of_one_piece(trial *trial, bool fits_texture)
 {
     texsurf_image *source = random_image(&trial->rng, &trial->from), *got, *want;
@@ -387,7 +399,7 @@ static void assert_bits_of_one_piece(trial *trial, bool fits_texture)
     ASSERT_OK(texsurf_image_create(&trial->to, &got, &err));
     ASSERT_OK(texsurf_image_create(&trial->to, &want, &err));
     if (fits_texture && !kernels_are_twins)
-        resample_by_texture_unit(trial, source, want);
+        resample_array(trial, source, want);
     else
         resample_in_one_piece(trial, source, want);
     resample_in_bricks(trial, source, got);
