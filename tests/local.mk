@@ -60,4 +60,4 @@ PUBLIC_LIBS = libtexsurf.la -lm
 check_PROGRAMS += tests/support/need-gpu
 tests_support_need_gpu_LDADD = libtexsurf.la
 TESTS += tests/support/skips.sh
-EXTRA_DIST += tests/support/common.sh tests/support/skips.sh
+EXTRA_DIST += tests/support/common.sh tests/support/skip.py tests/support/skips.sh

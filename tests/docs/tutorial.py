@@ -14,14 +14,13 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+
+from skip import skip  # noqa: E402
+
 source, build = Path(os.environ["srcdir"]), Path(os.environ["builddir"])
 NEXT_STEP = "/* The next step goes here. */"
 FILES = {"c": "tutorial.c", "cuda": "fade.cu", "cpp": "tutorial.cpp", "python": "tutorial.py"}
-
-
-def skip(why):
-    print(f"skipped: {why}")
-    sys.exit(77)
 
 
 def blocks(page):

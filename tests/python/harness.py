@@ -8,11 +8,9 @@ import zlib
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
+sys.path.append(str(SOURCE / "tests" / "support"))
 
-
-def skip(reason):
-    print(f"skipped: {reason}")
-    sys.exit(77)
+from skip import skip  # noqa: E402
 
 
 def need(name):

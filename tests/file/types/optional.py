@@ -10,13 +10,12 @@ import unittest
 from pathlib import Path
 
 TEXSURF = os.path.abspath(os.environ.get("TEXSURF", "texsurf"))
+SOURCE = Path(__file__).resolve().parents[3]
 # tools/setup puts OpenImageIO here, since Debian's package brings over a hundred others.
-sys.path.append(str(Path(__file__).resolve().parents[3] / ".deps-python"))
+sys.path.append(str(SOURCE / ".deps-python"))
+sys.path.append(str(SOURCE / "tests" / "support"))
 
-
-def skip(reason):
-    print(f"skipped: {reason}")
-    sys.exit(77)
+from skip import skip  # noqa: E402
 
 
 def peer(name):
