@@ -37,6 +37,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/core/check/prefilter.h \
 	lib/core/check/resampling.c \
 	lib/core/check/resampling.h \
+	lib/core/check/wide.c \
+	lib/core/check/wide.h \
 	lib/core/check/sampler.c \
 	lib/core/check/texture.c \
 	lib/core/check/texture.h \

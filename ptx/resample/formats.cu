@@ -12,6 +12,8 @@ template <unsigned Type> __device__ constexpr unsigned bits_of(unsigned channel)
 {
     if (Type == TXS_TYPE_RGB10A2)
         return channel < 3 ? 10 : 2;
+    if (Type >= TXS_TYPE_UINT64)
+        return 64;
     bool narrow = Type == TXS_TYPE_UNORM8 || Type == TXS_TYPE_SNORM8 || Type == TXS_TYPE_SRGB ||
                   Type == TXS_TYPE_BITS8 || Type == TXS_TYPE_UINT8 || Type == TXS_TYPE_SINT8;
     return Type == TXS_TYPE_WORD || Type >= TXS_TYPE_UINT32 ? 32 : narrow ? 8 : 16;
@@ -20,7 +22,8 @@ template <unsigned Type> __device__ constexpr unsigned bits_of(unsigned channel)
 template <unsigned Type>
 constexpr bool is_snorm = Type == TXS_TYPE_SNORM8 || Type == TXS_TYPE_SNORM16;
 
-template <unsigned Type> constexpr bool is_integer = Type >= TXS_TYPE_UINT8;
+template <unsigned Type>
+constexpr bool is_integer = Type >= TXS_TYPE_UINT8 &&Type <= TXS_TYPE_SINT64;
 template <unsigned Type> constexpr bool is_sint = is_integer<Type> && (Type - TXS_TYPE_UINT8) % 2;
 
 template <unsigned Type, unsigned Channels>
@@ -111,6 +114,23 @@ template <unsigned Type> __device__ unsigned code_for(float value, unsigned chan
     }
 }
 
+template <unsigned Type> __device__ float wide_value_of(uint4 texel, unsigned channel)
+{
+    u64 bits = channel == 0 ? u64(texel.y) << 32 | texel.x : u64(texel.w) << 32 | texel.z;
+    return Type == TXS_TYPE_DOUBLE ? float(__longlong_as_double(bits))
+           : is_sint<Type>         ? float((long long)bits)
+                                   : float(bits);
+}
+
+/* These conversions clamp too, but would take NaN to 2^63. */
+template <unsigned Type> __device__ u64 wide_code_for(float value)
+{
+    if (Type == TXS_TYPE_DOUBLE)
+        return __double_as_longlong(value);
+    float away = isnan(value) ? 0 : __fadd_rz(value, copysignf(0.5F, value));
+    return is_sint<Type> ? __float2ll_rz(away) : __float2ull_rz(away);
+}
+
 template <unsigned Channels, class Make> __device__ float4 each_channel(Make make)
 {
     return {make(0), Channels > 1 ? make(1) : 0, Channels > 2 ? make(2) : 0,
@@ -120,28 +140,18 @@ template <unsigned Channels, class Make> __device__ float4 each_channel(Make mak
 template <unsigned Type, unsigned Channels> __device__ float4 terms_of(uint4 texel)
 {
     return each_channel<Channels>([&](unsigned channel) {
-        unsigned code = code_of<Type, Channels>(texel, channel);
-        if (Type == TXS_TYPE_SRGB && channel < 3)
-            code = texsurf_srgb_light[code];
-        return txs_has_tiny_terms(Type) ? __uint_as_float(code) : value_of<Type>(code, channel);
+        if constexpr (bits_of<Type>(0) == 64) {
+            return wide_value_of<Type>(texel, channel);
+        } else {
+            unsigned code = code_of<Type, Channels>(texel, channel);
+            if (Type == TXS_TYPE_SRGB && channel < 3)
+                code = texsurf_srgb_light[code];
+            return txs_has_tiny_terms(Type) ? __uint_as_float(code) : value_of<Type>(code, channel);
+        }
     });
 }
 
-} // namespace
-
-template <unsigned Type, unsigned Channels> __device__ float4 decode(uint4 bits)
-{
-    return each_channel<Channels>([&](unsigned channel) {
-        return value_of<Type>(code_of<Type, Channels>(bits, channel), channel);
-    });
-}
-
-template <unsigned Type, unsigned Channels> __device__ float4 terms(uint4 bits)
-{
-    return terms_of<Type, Channels>(bits);
-}
-
-template <unsigned Type, unsigned Channels> __device__ uint4 encode(float4 value)
+template <unsigned Type, unsigned Channels> __device__ uint4 pack(float4 value)
 {
     constexpr unsigned bits = bits_of<Type>(0);
     unsigned r = code_for<Type>(value.x, 0);
@@ -160,6 +170,30 @@ template <unsigned Type, unsigned Channels> __device__ uint4 encode(float4 value
         return {__byte_perm(__byte_perm(r, g, 0x40), __byte_perm(b, a, 0x40), 0x5410), 0, 0, 0};
 }
 
+} // namespace
+
+template <unsigned Type, unsigned Channels> __device__ float4 decode(uint4 bits)
+{
+    return each_channel<Channels>([&](unsigned channel) {
+        return value_of<Type>(code_of<Type, Channels>(bits, channel), channel);
+    });
+}
+
+template <unsigned Type, unsigned Channels> __device__ float4 terms(uint4 bits)
+{
+    return terms_of<Type, Channels>(bits);
+}
+
+template <unsigned Type, unsigned Channels> __device__ uint4 encode(float4 value)
+{
+    if constexpr (bits_of<Type>(0) == 64) {
+        u64 r = wide_code_for<Type>(value.x), g = Channels > 1 ? wide_code_for<Type>(value.y) : 0;
+        return {unsigned(r), unsigned(r >> 32), unsigned(g), unsigned(g >> 32)};
+    } else {
+        return pack<Type, Channels>(value);
+    }
+}
+
 template <unsigned Type, unsigned Channels, unsigned Taps>
 __device__ float4 blend_row(unsigned address, float4 weights)
 {
@@ -175,8 +209,9 @@ TXS_PIECES
     auto offer_format = [](auto type, auto channels) {
         constexpr unsigned t = TXS_VALUE(type), c = TXS_VALUE(channels);
         offer(encode<t, c>);
-        if constexpr (t < TXS_TYPE_BITS8 || is_integer<t>) {
-            offer(decode<t, c>);
+        if constexpr (t < TXS_TYPE_BITS8 || t >= TXS_TYPE_UINT8) {
+            if constexpr (bits_of<t>(0) < 64)
+                offer(decode<t, c>);
             offer(terms<t, c>);
             offer(blend_row<t, c, 2>);
             offer(blend_row<t, c, 4>);
@@ -188,6 +223,8 @@ TXS_PIECES
         [=](auto type) {
             for_each<1, 2, 4>([=](auto channels) { offer_format(type, channels); });
         });
+    for_each<TXS_TYPE_UINT64, TXS_TYPE_SINT64, TXS_TYPE_DOUBLE>(
+        [=](auto type) { for_each<1, 2>([=](auto channels) { offer_format(type, channels); }); });
     for_each<TXS_TYPE_SRGB, TXS_TYPE_RGB10A2>(
         [=](auto type) { offer_format(type, constant<4>()); });
 }

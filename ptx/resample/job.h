@@ -53,6 +53,9 @@ enum {
     TXS_TYPE_SINT16,
     TXS_TYPE_UINT32,
     TXS_TYPE_SINT32,
+    TXS_TYPE_UINT64,
+    TXS_TYPE_SINT64,
+    TXS_TYPE_DOUBLE,
 };
 
 enum {
@@ -67,6 +70,7 @@ enum {
 
     TXS_TRAIT_INDICES = 128,  /* The matrix of doubles, or the coordinates, are SciPy's. */
     TXS_TRAIT_STRAIGHT = 256, /* The walk moves only its own axis of the source. */
+    TXS_TRAIT_WIDE_COORDS = 512,
 };
 
 /* A grid of texels or coordinates. A surface has an origin; memory has strides. */

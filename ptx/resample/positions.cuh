@@ -13,6 +13,12 @@ struct bounds {
     int high[3];
 };
 
+/* The taps along that axis are then found once, for all passes. */
+__device__ bool stands_still(int axis)
+{
+    return has(TXS_TRAIT_STRAIGHT) && !walks(axis);
+}
+
 template <int Taps> struct by_matrix {
     static constexpr bool is_given = false;
     const tile &thread;
@@ -37,12 +43,6 @@ template <int Taps> struct by_matrix {
             if (stands_still(axis))
                 of_first[axis] = settle(of_first[axis], axis, 0);
         }
-    }
-
-    /* The compiler then finds the taps along that axis once, for all passes. */
-    static __device__ bool stands_still(int axis)
-    {
-        return has(TXS_TRAIT_STRAIGHT) && !walks(axis);
     }
 
     __device__ fixed settle(fixed position, int axis, unsigned pass) const
@@ -104,10 +104,21 @@ template <int Taps> struct by_matrix {
 /* The product is exact as the sum of two floats. */
 __device__ fixed fix_product(float coordinate, float scale)
 {
-    float high = fminf(fmaxf(coordinate * scale, -TXS_FAR), TXS_FAR);
+    float high = fminf(fmaxf(has(TXS_TRAIT_NORMALIZED) ? coordinate * scale : coordinate, -TXS_FAR),
+                       TXS_FAR);
     bool has_low = has(TXS_TRAIT_NORMALIZED) && fabsf(high) >= 0.5F && fabsf(high) < TXS_FAR;
     return __float2ll_rd(high * fixed_one) +
            (has_low ? __float2ll_rd(fmaf(coordinate, scale, -high) * fixed_one) : 0);
+}
+
+/* The last bit says that there was more, so that only a true tie looks like one. */
+__device__ fixed fix_double(double coordinate)
+{
+    const int far = TXS_FAR;
+    fixed low = __double2ll_rd(coordinate * fixed_one);
+    unsigned fraction = unsigned(low) | (low != __double2ll_ru(coordinate * fixed_one));
+    bool is_near = unsigned(whole_part(low)) + far < 2U * far;
+    return fixed(fixed_one) * max(min(whole_part(low), far), -far) | (is_near ? fraction : 0);
 }
 
 template <int Taps> struct by_coords {
@@ -129,16 +140,25 @@ template <int Taps> struct by_coords {
         stride = along_walk(job.coords.stride) * job.tile.step;
         last_pass = along_walk(left) >> along_walk(job.tile.pass_log);
 
-        /* Otherwise each pass would wait for device memory twice: for these, then for its taps. */
+        /*
+         * Otherwise each pass would wait for device memory twice: for these, then for its taps.
+         * With a source in plain memory, this costs more than it hides.
+         */
+        if (chosen<TXS_RESAMPLE_SOURCE>() == TXS_ACCESS_MEMORY)
+            return;
 #pragma unroll 1
         for (unsigned pass = 1; pass < job.tile.passes; pass++)
-            asm volatile("prefetch.global.L2 [%0];" : : "l"(first + min(pass, last_pass) * stride));
+            asm volatile("prefetch.global.L2 [%0];" : : "l"(address_of(0, pass)));
     }
 
-    __device__ float column(int index, unsigned pass) const
+    __device__ u64 address_of(int index, unsigned pass) const
     {
-        return __ldg(reinterpret_cast<const float *>(first + min(pass, last_pass) * stride +
-                                                     index * thread.job.coords.stride_channel));
+        return first + min(pass, last_pass) * stride + index * thread.job.coords.stride_channel;
+    }
+
+    template <class Number = float> __device__ Number column(int index, unsigned pass) const
+    {
+        return __ldg(reinterpret_cast<const Number *>(address_of(index, pass)));
     }
 
     __device__ float given(int axis, unsigned pass) const
@@ -149,11 +169,26 @@ template <int Taps> struct by_coords {
 
     __device__ fixed position(int axis, unsigned pass) const
     {
-        /* An index becomes a position before it is held within TXS_FAR, as on the CPU. */
-        float value = given(axis, pass);
-        bool is_near_index = has(TXS_TRAIT_INDICES) && value >= -TXS_FAR && value < TXS_FAR;
-        return fix_product(value, thread.job.scale[axis]) + tap_offset<Taps> +
-               (is_near_index ? fixed(fixed_one / 2) : 0) -
+        /* Both conversions take NaN far to the left, which is where a border wants it. */
+        const bool border = txs_has_border(mode_of(axis));
+        if (has(TXS_TRAIT_WIDE_COORDS)) {
+            double value = column<double>(axis, pass);
+            value = !border && isnan(value) ? -0.5 : value;
+            return fix_double(value) + offset(axis, value);
+        }
+        float value = border ? column(axis, pass) : given(axis, pass);
+        return fix_product(value, thread.job.scale[axis]) + offset(axis, value);
+    }
+
+    /*
+     * From a coordinate to its position. An index becomes one before it is held within TXS_FAR, as
+     * on the CPU, which shows only in modes that repeat.
+     */
+    template <class Number> __device__ fixed offset(int axis, Number value) const
+    {
+        bool is_near = txs_has_border(mode_of(axis)) || mode_of(axis) == TXS_CLAMP ||
+                       (value >= -TXS_FAR && value < TXS_FAR);
+        return tap_offset<Taps> + (has(TXS_TRAIT_INDICES) && is_near ? fixed(fixed_one / 2) : 0) -
                fixed(fixed_one) * thread.job.source_origin[axis];
     }
 
@@ -173,7 +208,10 @@ template <int Taps> struct by_coords {
         const txs_resample_job &job = thread.job;
         if (!has(TXS_TRAIT_LAYERED))
             return 0;
-        unsigned whole = max(__float2uint_rz(column(1 + has_axis(1), pass)), job.source_origin[2]);
+        const int index = 1 + has_axis(1);
+        float layer = has(TXS_TRAIT_WIDE_COORDS) ? __double2float_rz(column<double>(index, pass))
+                                                 : column(index, pass);
+        unsigned whole = max(__float2uint_rz(layer), job.source_origin[2]);
         return job.first_layer +
                min(whole - job.source_origin[2], job.last_layer - job.first_layer);
     }

@@ -8,10 +8,16 @@ namespace
 template <int Taps> struct footprint {
     axis_taps along[3];
 
-    template <class Where> __device__ void find(const Where &where, unsigned pass)
+    /* Along an axis where the thread stands still, the taps of an `earlier` pass hold. */
+    template <class Where>
+    __device__ void find(const Where &where, unsigned pass, const footprint *earlier = nullptr)
     {
         for_each<0, 1, 2>([&](auto constant) {
             constexpr unsigned axis = TXS_VALUE(constant);
+            if (earlier && has_axis(axis) && stands_still(axis)) {
+                along[axis] = earlier->along[axis];
+                return;
+            }
             fixed position = has_axis(axis) ? where.position(axis, pass) : 0;
             along[axis] = find_taps<choice(TXS_RESAMPLE_ADDRESS + axis), Taps>(
                 position, where.thread.job.size[axis]);
@@ -23,6 +29,9 @@ template <int Taps> struct footprint {
     template <int Axis> __device__ int texel(const txs_resample_job &job, int tap) const
     {
         int index = along[Axis].first + tap;
+        if (Taps < 4 && tap == 0 &&
+            (mode_of(Axis) == TXS_BORDER_CENTRES || !txs_repeats(mode_of(Axis))))
+            return index;
         return Taps < 4 && mode_of(Axis) == TXS_BORDER_CENTRES ? min(index, job.size[Axis] - 1)
                                                                : texel_on<Axis>(job, index);
     }
@@ -146,11 +155,15 @@ template <int Taps> __device__ float4 read_taps(const box<Taps> &box, const foot
 template <int Taps, int Batch, class Where, class Sample>
 __device__ void fill(const Where &where, Sample sample)
 {
+    constexpr bool keeps = Taps < 4 && !Where::is_given;
+    footprint<Taps> first;
+    if constexpr (keeps)
+        first.find(where, 0);
     where.thread.template fill<Batch>([&](unsigned pass, uint4 *texels) {
         footprint<Taps> taps[Batch];
 #pragma unroll
         for (int i = 0; i < Batch; i++)
-            taps[i].find(where, pass + i);
+            taps[i].find(where, pass + i, keeps ? &first : nullptr);
 #pragma unroll
         for (int i = 0; i < Batch; i++)
             texels[i] = finish(where.thread.job, taps[i], sample(taps[i]));

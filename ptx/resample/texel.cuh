@@ -112,28 +112,37 @@ template <int Taps> __device__ int first_tap(unsigned mode, int texel, int size)
 
 __device__ u64 locate(const txs_resample_operand &operand, int3 at)
 {
-    return operand.base + at.x * operand.stride[0] + at.y * operand.stride[1] +
-           at.z * operand.stride[2];
+    return operand.base + unsigned(at.x) * operand.stride[0] + unsigned(at.y) * operand.stride[1] +
+           unsigned(at.z) * operand.stride[2];
 }
 
 /* The access whose size is that choice, where x counts such accesses. */
 template <unsigned Bytes> __device__ uint4 read_source(const txs_resample_operand &source, int3 at)
 {
-    u64 address = source.base + at.x * u64(chosen<Bytes>()) + unsigned(at.y) * source.stride[1] +
-                  unsigned(at.z) * source.stride[2];
+    /* The compiler would add x first, and then find a row anew for each of its taps. */
+    u64 address =
+        source.base + unsigned(at.z) * source.stride[2] + unsigned(at.y) * source.stride[1];
+    asm("" : "+l"(address));
+    address += unsigned(at.x) * u64(chosen<Bytes>());
     return read<choice(TXS_RESAMPLE_SOURCE), choice(Bytes)>(
         chosen<TXS_RESAMPLE_SOURCE>() == TXS_ACCESS_MEMORY ? address : source.base, at.x, at.y,
         at.z, {source.texel_size[0], source.texel_size[1]});
 }
 
-/* Here x counts texels. */
+/* Here x counts texels. `address` is where they lie if the target is memory. */
 template <unsigned Bytes>
-__device__ void write_target(const txs_resample_operand &target, int3 at, uint4 bits)
+__device__ void write_target(const txs_resample_operand &target, int3 at, u64 address, uint4 bits)
 {
     int x = (target.origin[0] + at.x) * chosen<TXS_RESAMPLE_TARGET_BYTES>();
     store<choice(TXS_RESAMPLE_TARGET), choice(Bytes)>(
-        chosen<TXS_RESAMPLE_TARGET>() == TXS_ACCESS_MEMORY ? locate(target, at) : target.base, x,
+        chosen<TXS_RESAMPLE_TARGET>() == TXS_ACCESS_MEMORY ? address : target.base, x,
         target.origin[1] + at.y, target.origin[2] + at.z, bits);
+}
+
+template <unsigned Bytes>
+__device__ void write_target(const txs_resample_operand &target, int3 at, uint4 bits)
+{
+    write_target<Bytes>(target, at, locate(target, at), bits);
 }
 
 __device__ float4 scaled(float factor, float4 value)

@@ -126,6 +126,13 @@ struct tile {
         unsigned row = within[1] + (within[2] << job.tile.size_log[1]);
         unsigned address =
             shared + within[0] * chosen<TXS_RESAMPLE_TARGET_BYTES>() + row * job.tile.pitch;
+        const int first[] = {at(0, 0), at(1, 0), at(2, 0)};
+        const bool starts_inside =
+            (first[0] < job.count[0]) & (first[1] < job.count[1]) & (first[2] < job.count[2]);
+        const int room = starts_inside ? along_walk(job.count) - along_walk(first) : 0;
+        const long long stride = along_walk(job.target.stride) * job.tile.step;
+        u64 in_memory = locate(job.target, {first[0], first[1], first[2]});
+
         const bool blank = is_blank();
         unsigned pass = 0;
         uint4 texels[Count];
@@ -134,12 +141,12 @@ struct tile {
             if (pass == 0 || !blank)
                 make(pass, texels);
 #pragma unroll
-            for (int i = 0; i < Count; i++, address += job.tile.pass_stride) {
+            for (int i = 0; i < Count; i++, address += job.tile.pass_stride, in_memory += stride) {
                 int3 to = {at(0, pass + i), at(1, pass + i), at(2, pass + i)};
                 if (is_gathered())
                     store_shared<choice(TXS_RESAMPLE_TARGET_BYTES)>(address, texels[i]);
-                else if ((to.x < job.count[0]) & (to.y < job.count[1]) & (to.z < job.count[2]))
-                    write_target<TXS_RESAMPLE_TARGET_BYTES>(job.target, to, texels[i]);
+                else if ((pass + i) * job.tile.step < room)
+                    write_target<TXS_RESAMPLE_TARGET_BYTES>(job.target, to, in_memory, texels[i]);
             }
         } while ((pass += Count) < job.tile.passes);
     }

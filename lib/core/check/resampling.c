@@ -4,6 +4,7 @@
 #include "blend/meaning.h"
 #include "core/base/abi.h"
 #include "core/check/meaning.h"
+#include "core/check/wide.h"
 
 #include <float.h>
 #include <string.h>
@@ -269,6 +270,8 @@ static texsurf_status check_target_format(const txs_resample_plan *plan, texsurf
     bool coefficients = plan->filter == TEXSURF_FILTER_CUBIC && from == floats;
     bool suits = integer ? to == from || to->number == TEXSURF_NUMBER_FLOAT
                          : coefficients || !txs_format_is_integer(to);
+    suits |= plan->request.flags & TEXSURF_RESAMPLE_CAST && txs_format_is_integer(to) &&
+             (integer || from->number == TEXSURF_NUMBER_FLOAT);
     if (suits && !txs_format_is_block(to) && to->channels == floats->channels)
         return TEXSURF_OK;
     return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_FORMAT,
@@ -436,6 +439,7 @@ texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf
     if (out->request.reserved)
         return txs_fail_rule(err, TEXSURF_RULE_STRUCT_TAIL,
                              "resampling.reserved is %u: leave it at 0", out->request.reserved);
+    TXS_TRY(txs_check_resample_flags(&out->request, err));
     TXS_TRY(check_geometry(out, &given, err));
 
     TXS_TRY(resolve_source(profile, source, given, out, err));
@@ -528,6 +532,6 @@ txs_texels txs_resample_coords(const txs_resample_plan *plan)
     uint32_t columns = plan->axes + (plan->from == TXS_CUBE) + plan->layered;
     return (txs_texels){.count = {count[0], count[1], count[2]},
                         .channels = columns,
-                        .channel_bytes = sizeof(float),
+                        .channel_bytes = txs_coordinate_bytes(plan),
                         .fixed_channels = columns};
 }

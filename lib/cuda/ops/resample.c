@@ -3,6 +3,7 @@
  * goes through temporary memory.
  */
 #include "core/check/prefilter.h"
+#include "core/check/wide.h"
 #include "core/model/region.h"
 #include "cuda/copy/transfer.h"
 #include "cuda/ops/resample_kernel.h"
@@ -58,7 +59,8 @@ static bool kernels_can_use(const call *run, enum role role)
     if (operand->array)
         return !run->scattered;
     if (role == COORDS)
-        return is_aligned(span, sizeof(float)) && span->stride_channel % (int)sizeof(float) == 0;
+        return is_aligned(span, texels.channel_bytes) &&
+               span->stride_channel % texels.channel_bytes == 0;
     if (role == SOURCE || run->prefilters)
         return is_aligned(span, txs_texel_bytes(&texels)) &&
                txs_span_has_packed_rows(span, &texels);
@@ -83,7 +85,7 @@ static texsurf_status copy_coords(txs_transfer plane, txs_operand *out, texsurf_
 {
     txs_span given = plane.from.span;
     plane.texels.channels = plane.from.span.channels = 1;
-    plane.from.span.stride_channel = sizeof(float);
+    plane.from.span.stride_channel = plane.texels.channel_bytes;
     plane.to.span = txs_span_tight(plane.to.span.address, &plane.texels);
     *out = plane.to;
     out->span.stride_channel = (int64_t)txs_texels_bytes(&plane.texels);
@@ -257,7 +259,7 @@ texsurf_status texsurf_memory_resample(texsurf_context *context, const texsurf_t
     txs_resample_target written;
     TXS_TRY(txs_resolve_memory_source(source_desc, &desc, err));
     TXS_TRY(txs_resample_target_of_extent(extent, &written, err));
-    TXS_TRY(txs_plan_memory_resampling(&desc, sampler, resampling, &written, &run.plan, err));
+    TXS_TRY(txs_plan_wide_resampling(&desc, sampler, resampling, &written, &run.plan, err));
     return run_in_context(&run, err);
 }
 

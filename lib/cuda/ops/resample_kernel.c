@@ -1,6 +1,6 @@
 #include "cuda/ops/resample_kernel.h"
 
-#include "cuda/ops/resample_tile.h"
+#include "cuda/ops/resample_rows.h"
 #include "host/image/float_mode.h"
 #include "host/image/pack.h"
 #include "host/sampler/border.h"
@@ -240,6 +240,8 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         limits.load_bytes =
             txs_widest_access(&job.source, from, choices[TXS_RESAMPLE_SOURCE_BYTES]);
     txs_tiling tiling = txs_choose_tiling(plan, limits);
+    if (limits.from_memory && limits.into_memory)
+        txs_lay_out_in_rows(plan, &tiling);
     job.tile = tiling.tile;
 
     unsigned traits = tiling.traits | (plan->layered ? TXS_TRAIT_LAYERED : 0);
@@ -255,6 +257,8 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         job.coords = txs_describe_memory(&ordered);
         if (!linear && (plan->scale[0] > 1 || plan->scale[1] > 1 || plan->scale[2] > 1))
             traits |= TXS_TRAIT_NORMALIZED;
+        if (plan->request.flags & TEXSURF_RESAMPLE_WIDE_COORDS)
+            traits |= TXS_TRAIT_WIDE_COORDS;
     } else if (in_doubles) {
         traits |= TXS_TRAIT_DOUBLES;
         job.doubt = UINT32_MAX;

@@ -31,13 +31,16 @@ static unsigned type_of(const txs_format *format)
 }
 
 /* The type of a plan's source or target. */
-static unsigned type_within(const txs_resample_plan *plan, const txs_format *format)
+static unsigned type_within(const txs_resample_plan *plan, const txs_format *format, bool wide)
 {
+    if (wide && !txs_format_is_integer(format))
+        return TXS_TYPE_DOUBLE;
     bool moved =
         plan->filter == TEXSURF_FILTER_NEAREST && plan->source_format == plan->target.format;
     if (moved || !txs_format_is_integer(format))
         return type_of(format);
-    return TXS_TYPE_UINT8 + format->channel_bits / 16 * 2 + (format->number == TEXSURF_NUMBER_SINT);
+    unsigned bytes_log = format->channel_bits / 16 + wide;
+    return TXS_TYPE_UINT8 + 2 * bytes_log + (format->number == TEXSURF_NUMBER_SINT);
 }
 
 /* The format is that of the texture, which shows sRGB and snorm as their codes. */
@@ -74,9 +77,10 @@ texsurf_status txs_describe_source(const txs_resample_plan *plan, const txs_oper
                                    texsurf_error *err)
 {
     const txs_format *format = txs_format_of(plan->source_format);
-    choices[TXS_RESAMPLE_SOURCE_TYPE] = type_within(plan, format);
+    choices[TXS_RESAMPLE_SOURCE_TYPE] = type_within(plan, format, plan->wide_source);
     choices[TXS_RESAMPLE_SOURCE_BYTES] = format->block_bytes;
-    choices[TXS_RESAMPLE_CHANNELS] = txs_format_of(plan->target.format)->channels;
+    choices[TXS_RESAMPLE_CHANNELS] =
+        txs_format_of(plan->target.format)->channels >> plan->wide_target;
 
     /* A surface gives the stored bits, in accesses of any width. */
     texsurf_array *array = source->array;
@@ -104,7 +108,7 @@ texsurf_status txs_describe_target(const txs_resample_plan *plan, const txs_oper
                                    texsurf_error *err)
 {
     const txs_format *format = txs_format_of(plan->target.format);
-    choices[TXS_RESAMPLE_TARGET_TYPE] = type_within(plan, format);
+    choices[TXS_RESAMPLE_TARGET_TYPE] = type_within(plan, format, plan->wide_target);
     choices[TXS_RESAMPLE_TARGET_BYTES] = format->block_bytes;
     return describe(target, out, &choices[TXS_RESAMPLE_TARGET], err);
 }

@@ -46,17 +46,18 @@ static texsurf_status upload_coords(const txs_streamed_job *job, const txs_strea
                            txs_area_texels(job, TXS_AREA_COORDS, box->count)};
     txs_span *to = &floats.to.span, *from = &floats.from.span;
     uint32_t planes = floats.texels.channels;
+    int64_t bytes = floats.texels.channel_bytes;
     int64_t plane_stride = from->stride_channel;
     if (txs_span_has_packed_rows(from, &floats.texels)) {
         floats.texels.count[0] *= planes;
-        from->stride[0] = sizeof(float);
+        from->stride[0] = bytes;
         planes = 1;
     } else {
-        out->span.stride[0] = sizeof(float);
-        out->span.stride_channel = (int64_t)(box->count[0] * sizeof(float));
+        out->span.stride[0] = bytes;
+        out->span.stride_channel = box->count[0] * bytes;
     }
     floats.texels.channels = to->channels = from->channels = 1;
-    to->stride[0] = from->stride_channel = sizeof(float);
+    to->stride[0] = from->stride_channel = bytes;
     for (uint32_t plane = 0; plane < planes; plane++) {
         TXS_TRY(txs_transfer_run(&floats, err));
         to->address += (uint64_t)out->span.stride_channel;

@@ -2,6 +2,7 @@
 #include "host/bricks/bricks.h"
 
 #include "blend/map.h"
+#include "core/check/wide.h"
 #include "host/image/strided.h"
 #include "host/image/threads.h"
 #include "host/resample/resample.h"
@@ -46,9 +47,9 @@ static void find_texels(const txs_bricks *bricks, uint32_t axis, run *run)
     bool repeats_without_end = linear && txs_has_images(along);
     double to_texels = txs_position_scale(plan, axis);
     for (uint32_t i = 0; i < run->count; i++) {
-        float value;
-        memcpy(&value, given + i * coords->stride[0], sizeof value);
-        double position = in_floats ? value * scale * to_texels : (double)value * scale;
+        double exact = txs_read_coordinate(plan, given + i * coords->stride[0]);
+        float value = (float)exact;
+        double position = in_floats ? value * scale * to_texels : exact * scale;
         /* The texture unit goes on repeating where the other filters hold a position back. */
         if (repeats_without_end && !(__builtin_fabs(position) < TXS_FAR / 2))
             position = (double)(txs_half_steps_of(value * scale, TXS_LEAST_COORDINATE_BITS,

@@ -2,6 +2,7 @@
 #include "host/resample/resample.h"
 
 #include "blend/meaning.h"
+#include "core/check/wide.h"
 #include "core/model/region.h"
 #include "host/image/image.h"
 #include "host/image/pack.h"
@@ -34,14 +35,12 @@ typedef struct run {
     _Alignas(uint32_t) unsigned char packed[RUN_TEXELS * TXS_MAX_BLOCK_BYTES];
 } run;
 
-static float given_coordinate(const job *job, const run *run, uint32_t i, uint32_t column)
+static double given_coordinate(const job *job, const run *run, uint32_t i, uint32_t column)
 {
     uint64_t row =
         txs_span_at(&job->coords, (uint64_t)run->x + i, (uint64_t)run->y, (uint64_t)run->z);
-    float value;
-    memcpy(&value, (const char *)(uintptr_t)row + column * job->coords.stride_channel,
-           sizeof value);
-    return value;
+    return txs_read_coordinate(&job->plan,
+                               (const char *)(uintptr_t)row + column * job->coords.stride_channel);
 }
 
 static uint32_t layer_of(const job *job, const run *run, uint32_t i)
@@ -53,8 +52,7 @@ static uint32_t layer_of(const job *job, const run *run, uint32_t i)
     if (!plan->request.coords)
         return first + (uint32_t)run->z;
     uint32_t last = plan->texture.seen.layers - 1 - first;
-    double given =
-        (double)given_coordinate(job, run, i, plan->axes) - plan->request.source_origin[2];
+    double given = given_coordinate(job, run, i, plan->axes) - plan->request.source_origin[2];
     return first + (given >= last ? last : given > 0 ? (uint32_t)given : 0);
 }
 
@@ -154,9 +152,10 @@ static void fetch_run(const job *job, run *run)
         const float row[4] = {(float)wide[0], (float)wide[1], (float)wide[2], (float)wide[3]};
         bool bordered = plan->address[axis] == TEXSURF_ADDRESS_BORDER;
         for (uint32_t i = 0; i < run->count; i++) {
-            float position = plan->request.coords
-                                 ? given_coordinate(job, run, i, axis) * (float)plan->scale[axis]
-                                 : txs_float_map(row, run->x + (int)i, run->y, run->z);
+            float position =
+                plan->request.coords
+                    ? (float)given_coordinate(job, run, i, axis) * (float)plan->scale[axis]
+                    : txs_float_map(row, run->x + (int)i, run->y, run->z);
             /* The texture unit would take NaN as 0. */
             rows[i][axis] = bordered && txs_is_nan(position) ? -FLT_MAX : position;
         }

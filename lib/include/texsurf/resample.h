@@ -32,6 +32,22 @@ enum {
     TEXSURF_PROJECTION_TO_CUBE = 2,     /**< From a 2D source, or layers of them. */
 };
 
+/** For the numbers of array libraries, which need then not be converted first. Since 0.2. */
+typedef uint64_t texsurf_resample_flags;
+enum {
+    /** Integers and floats go into any format of either, rounded away from 0 at halves. */
+    TEXSURF_RESAMPLE_CAST = 1,
+    /** `coords` holds doubles. They need ::TEXSURF_CONVENTION_SCIPY. */
+    TEXSURF_RESAMPLE_WIDE_COORDS = 2,
+    /**
+     * The source has 64 bits for each channel, where its format has one or two of 32. Blends are
+     * still computed in floats. Only the exact and cubic filters of texsurf_memory_resample() take
+     * this.
+     */
+    TEXSURF_RESAMPLE_WIDE_SOURCE = 4,
+    TEXSURF_RESAMPLE_WIDE_TARGET = 8, /**< The same for the target. */
+};
+
 /**
  * Where in the source each texel of the target lies. Set `matrix` or `coords`. With neither, or
  * for NULL, the source is scaled to the target.
@@ -76,6 +92,7 @@ typedef struct texsurf_resampling {
      * edges of this source. Since 0.2.
      */
     int32_t target_origin[3], source_origin[3];
+    texsurf_resample_flags flags; /**< Since 0.2. */
 } texsurf_resampling;
 
 #define TEXSURF_RESAMPLING(...) TEXSURF_STRUCT(texsurf_resampling, __VA_ARGS__)

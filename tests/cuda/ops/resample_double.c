@@ -428,6 +428,57 @@ START_TEST(memory_holds_one_plain_level_apart_from_the_target)
 }
 END_TEST
 
+static texsurf_status resample_wide(texsurf_format format, texsurf_filter filter, uint64_t bytes)
+{
+    return texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = new_memory(1 << 16), .size = bytes),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32_SINT, .width = 100, .height = 40),
+        TEXSURF_SOURCE(.device = new_memory(1 << 16)),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, format, 50, 30), TEXSURF_SAMPLER(.filter = filter),
+        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.device = new_memory(1 << 16)),
+                           .convention = TEXSURF_CONVENTION_SCIPY,
+                           .flags = TEXSURF_RESAMPLE_CAST | TEXSURF_RESAMPLE_WIDE_COORDS |
+                                    TEXSURF_RESAMPLE_WIDE_SOURCE | TEXSURF_RESAMPLE_WIDE_TARGET),
+        stream, &err);
+}
+
+START_TEST(wide_numbers_are_read_and_written_where_they_lie)
+{
+    ASSERT_RULE(resample_wide(TEXSURF_FORMAT_R16F, TEXSURF_FILTER_EXACT, 0), RESAMPLE_FORMAT);
+    ASSERT_RULE(resample_wide(TEXSURF_FORMAT_R32F, TEXSURF_FILTER_NEAREST, 0), CONFLICTING_FIELDS);
+    ASSERT_RULE(resample_wide(TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 31999), MEMORY_BOUNDS);
+    ASSERT_OK(resample_wide(TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 32000));
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "exact_by_coords");
+    assert_made_for(
+        0,
+        CHOICES(SOURCE(MEMORY, DOUBLE, 8, 1), TARGET(MEMORY, SINT64, 8, 8), [TXS_RESAMPLE_WALK] = 1,
+                [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_ROWS | TXS_TRAIT_INDICES | TXS_TRAIT_WIDE_COORDS,
+                [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP));
+    ck_assert_int_eq(job->source.stride[1], 400);
+    ck_assert_int_eq(job->coords.stride_channel, -8);
+    ck_assert_uint_eq(sent->launches + sent->copies, 1);
+    assert_covered(job);
+}
+END_TEST
+
+/* Of a volume, and of a picture whose colours lie along x. */
+START_TEST(from_memory_into_memory_warps_lie_along_rows)
+{
+    const uint32_t width = _i ? 3 : 70;
+    ASSERT_OK(texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = new_memory(1 << 20)),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = width, .height = 50, .depth = 60),
+        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, width, 40, 40), NULL, NULL,
+        stream, &err));
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "nearest_by_matrix");
+    ck_assert_uint_eq(job->tile.pass_log[0], _i ? 2 : 6);
+    ck_assert_uint_eq(1U << (job->tile.pass_log[0] + job->tile.pass_log[1]), TXS_RESAMPLE_THREADS);
+    ck_assert_uint_eq(job->tile.passes, 1U << job->tile.size_log[2]);
+    assert_covered(job);
+}
+END_TEST
+
 START_TEST(only_the_linear_filter_keeps_a_texture_for_each_level)
 {
     texsurf_array *source = ARRAY(2D, R8, 8, 8, .levels = 2);
@@ -482,6 +533,8 @@ SUITE("resample-jobs")
     tcase_add_test(tests, pageable_memory_goes_through_the_device);
     tcase_add_test(tests, a_pitched_plane_is_read_where_it_lies);
     tcase_add_test(tests, memory_holds_one_plain_level_apart_from_the_target);
+    tcase_add_test(tests, wide_numbers_are_read_and_written_where_they_lie);
+    tcase_add_loop_test(tests, from_memory_into_memory_warps_lie_along_rows, 0, 2);
     tcase_add_test(tests, only_the_linear_filter_keeps_a_texture_for_each_level);
     tcase_add_loop_test(tests, wide_stores_need_alignment, 0, 5);
 }

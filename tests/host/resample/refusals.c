@@ -142,6 +142,34 @@ START_TEST(maps)
 }
 END_TEST
 
+START_TEST(flags)
+{
+    const texsurf_resampling *cast = TEXSURF_RESAMPLING(.flags = TEXSURF_RESAMPLE_CAST);
+    const texsurf_format sources[] = {TEXSURF_FORMAT_R16F, TEXSURF_FORMAT_R32_SINT,
+                                      TEXSURF_FORMAT_R8};
+    for (int i = 0; i < 3; i++) {
+        texsurf_image *target = plane(TEXSURF_FORMAT_R8_UINT), *source = plane(sources[i]);
+        ASSERT_RULE(between(target, source), RESAMPLE_FORMAT);
+        ck_assert_int_eq(texsurf_image_resample(target, NULL, source, NULL, cast, &err),
+                         i < 2 ? TEXSURF_OK : TEXSURF_E_INVALID);
+    }
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.flags = 16)), UNKNOWN_VALUE);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.flags = TEXSURF_RESAMPLE_WIDE_TARGET)),
+                RESAMPLE_FORMAT);
+    ASSERT_SAYS("texsurf_memory_resample");
+
+    const double coords[4 * 4 * 2] = {0};
+    texsurf_source grid = *TEXSURF_SOURCE(.host = coords, .size = sizeof coords);
+    texsurf_resampling wide =
+        *TEXSURF_RESAMPLING(.coords = &grid, .flags = TEXSURF_RESAMPLE_WIDE_COORDS);
+    ASSERT_RULE(with(NULL, &wide), CONFLICTING_FIELDS);
+    wide.convention = TEXSURF_CONVENTION_SCIPY;
+    ASSERT_OK(with(NULL, &wide));
+    grid.size--;
+    ASSERT_RULE(with(NULL, &wide), MEMORY_BOUNDS);
+}
+END_TEST
+
 START_TEST(windows)
 {
     const texsurf_sampler *area = TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA);
@@ -192,6 +220,7 @@ SUITE("resampling refusals")
     tcase_add_test(tests, shapes_and_sizes);
     tcase_add_test(tests, samplers);
     tcase_add_test(tests, maps);
+    tcase_add_test(tests, flags);
     tcase_add_test(tests, windows);
     tcase_add_test(tests, prefilters);
 }
