@@ -17,6 +17,7 @@ python_modules += \
 	lib/python/texsurf/ndimage/__init__.py \
 	lib/python/texsurf/ndimage/_arguments.py \
 	lib/python/texsurf/ndimage/_calls.py \
+	lib/python/texsurf/ndimage/_job.py \
 	lib/python/texsurf/ndimage/_numbers.py \
 	lib/python/texsurf/ndimage/_plan.py \
 	lib/python/texsurf/ndimage/_resample.py

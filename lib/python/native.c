@@ -1,6 +1,6 @@
 /*
- * The little of the Python package that ctypes cannot do: launches that cost no more than the
- * driver's own, and DLPack deleters, which any thread may call at any time.
+ * The little of the Python package that ctypes cannot do: launches and resamplings that cost hardly
+ * more than the driver's launch, and DLPack deleters, which any thread may call at any time.
  */
 #define Py_LIMITED_API 0x030A0000
 #include <Python.h>
@@ -8,6 +8,7 @@
 #include "core/dlpack/terms.h"
 
 #include <texsurf/kernel.h>
+#include <texsurf/resample.h>
 
 #include <stdbool.h>
 
@@ -90,6 +91,12 @@ static PyObject *find_tensor(PyObject *module, PyObject *capsule)
     }
     versioned_export *export = PyCapsule_GetPointer(capsule, "dltensor_versioned");
     return PyLong_FromVoidPtr(&export->tensor);
+}
+
+static PyObject *none_or_error(texsurf_status status, const texsurf_error *err)
+{
+    return status == TEXSURF_OK ? Py_NewRef(Py_None)
+                                : PyBytes_FromStringAndSize((const char *)err, sizeof *err);
 }
 
 /* Python's own numbers have no width, so they take the parameter's. */
@@ -255,8 +262,7 @@ static PyObject *queue(PyObject *const *given, size_t count, arguments *args)
     texsurf_status status =
         texsurf_kernel_launch(kernel, &shape, args->converted, count, stream, &err);
     PyEval_RestoreThread(thread);
-    return status == TEXSURF_OK ? Py_NewRef(Py_None)
-                                : PyBytes_FromStringAndSize((const char *)&err, sizeof err);
+    return none_or_error(status, &err);
 }
 
 static PyObject *launch(PyObject *module, PyObject *const *given, Py_ssize_t given_count)
@@ -275,12 +281,74 @@ static PyObject *launch(PyObject *module, PyObject *const *given, Py_ssize_t giv
     return result;
 }
 
+/* The structs that _calls.py keeps for a resampling. Their memory has no address yet. */
+typedef struct prepared {
+    texsurf_target target;
+    texsurf_extent extent;
+    texsurf_source source, coords;
+    texsurf_array_desc desc;
+    texsurf_sampler sampler;
+} prepared;
+
+/* `memory` is an address, and its device or None. This returns the address if it is the host's. */
+static void *locate(PyObject *memory, uint64_t *on_device)
+{
+    PyObject *address = PyTuple_GetItem(memory, 0);
+    if (address && PyTuple_GetItem(memory, 1) == Py_None)
+        return PyLong_AsVoidPtr(address);
+    *on_device = address ? PyLong_AsUnsignedLongLongMask(address) : 0;
+    return NULL;
+}
+
+static PyObject *resample(PyObject *module, PyObject *const *given, Py_ssize_t given_count)
+{
+    enum {
+        CONTEXT,
+        ON_STREAM,
+        PREPARED,
+        RESAMPLING,
+        TARGET,
+        SOURCE,
+        COORDS,
+        RESAMPLE_PARAMS
+    };
+    (void)module;
+    if (given_count != RESAMPLE_PARAMS)
+        return PyErr_Format(PyExc_TypeError, "resample takes the parameters in _native.pyi");
+    void *pointers[TARGET];
+    for (int i = 0; i < TARGET; i++)
+        pointers[i] = PyLong_AsVoidPtr(given[i]);
+    if (PyErr_Occurred())
+        return NULL;
+
+    /* These are copies, since other threads may make the same call. */
+    prepared call = *(const prepared *)pointers[PREPARED];
+    texsurf_resampling resampling = *(const texsurf_resampling *)pointers[RESAMPLING];
+    call.target.host = locate(given[TARGET], &call.target.device);
+    call.source.host = locate(given[SOURCE], &call.source.device);
+    if (given[COORDS] != Py_None) {
+        call.coords.host = locate(given[COORDS], &call.coords.device);
+        resampling.coords = &call.coords;
+    }
+    if (PyErr_Occurred())
+        return NULL;
+
+    texsurf_error err;
+    PyThreadState *thread = PyEval_SaveThread();
+    texsurf_status status =
+        texsurf_memory_resample(pointers[CONTEXT], &call.target, &call.extent, &call.source,
+                                &call.desc, &call.sampler, &resampling, pointers[ON_STREAM], &err);
+    PyEval_RestoreThread(thread);
+    return none_or_error(status, &err);
+}
+
 PyMODINIT_FUNC PyInit__native(void)
 {
     static PyMethodDef functions[] = {
         {"export_tensor", export_tensor, METH_VARARGS, NULL},
         {"find_tensor", find_tensor, METH_O, NULL},
         {"launch", (PyCFunction)(void (*)(void))launch, METH_FASTCALL, NULL},
+        {"resample", (PyCFunction)(void (*)(void))resample, METH_FASTCALL, NULL},
         {0},
     };
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_native",

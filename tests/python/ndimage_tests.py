@@ -66,6 +66,12 @@ class NdimageTests:
     def test_maps_of_volumes(self):
         self.check_maps((17, 12, 21))
 
+    def test_pictures_with_colours_last(self):
+        data = self.draw((70, 90, 3))
+        for order in ORDERS:
+            self.compare("rotate", data, 25, order=order)
+            self.compare("zoom", data, (1.3, 0.8, 1), order=order, mode="mirror")
+
     def test_ties_and_edges_fall_as_scipys_do(self):
         """Each of these has positions that only rounding keeps from an edge or a tie."""
         data = self.draw((8, 22))
@@ -92,9 +98,29 @@ class NdimageTests:
             self.compare("shift", data, (0, 1.2), order=order, mode="grid-constant", cval=cval)
 
     def test_output_types(self):
-        for source, output, order in itertools.product(("u1", "f4"), ("i2", "u1", "f4"), ORDERS):
-            data = (self.draw((9, 11)) * 255).astype(source)
+        wide = [name for name in self.types if name in ("i8", "f8")]
+        for source, output, order in itertools.product(
+            ("u1", "f4", *wide), ("i2", "u1", "f4", *wide), ORDERS
+        ):
+            low, high = (0, 255) if source == "u1" else (-99, 500)
+            data = self.random.uniform(low, high, (9, 11)).astype(source)
             self.compare("zoom", data, 1.7, output=np.dtype(output), order=order)
+
+    def test_points_of_other_types(self):
+        """As float32, those of float64 would be off by a thousandth here, and cross edges."""
+        data = self.draw((9, 30000))
+        points = self.random.uniform(-0.2, 1.2, (2, 40, 50)) * np.reshape(data.shape, (2, 1, 1))
+        points[:, 0, :5] = [-1e-60, 1.5 - 1e-12, 1.5, 8 + 1e-12, 8 - 1e-12]
+        if "f8" in self.types:
+            for sampling in self.each_sampling():
+                self.compare("map_coordinates", data, points, **sampling)
+        self.compare("map_coordinates", data, points.astype("i4"), order=1)
+
+    def test_a_call_is_prepared_for_layouts_and_not_for_arrays(self):
+        for shape, cval in (((20, 30), 0), ((20, 30), 0), ((30, 20), 0), ((20, 30), 2)):
+            points = self.random.uniform(-3, 33, (2, 9, 7)).astype("f4")
+            self.compare("map_coordinates", self.draw(shape), points, order=1, cval=cval)
+            self.compare("shift", self.draw(shape), self.random.random(2), order=1, cval=cval)
 
     def test_rotation_of_any_plane(self):
         for shape, axes in (((9, 12, 3), (1, 0)), ((5, 9, 12), (-1, -2)), ((7, 2, 3, 9), (0, 3))):
@@ -149,6 +175,13 @@ class OutputTests:
         data = self.draw((12, 20))
         got = ndimage.zoom(self.give(data).T[::2], 2)
         np.testing.assert_allclose(self.take(got), scipy.zoom(data.T[::2], 2), 0, 1e-5)
+        # The same shapes, first packed and then not.
+        points = 11 * self.draw((2, 2))
+        for turn in (lambda array: array, lambda array: array.T):
+            got = ndimage.map_coordinates(self.give(data), turn(self.give(points)))
+            np.testing.assert_allclose(
+                self.take(got), scipy.map_coordinates(data, turn(points)), 0, 1e-5
+            )
 
 
 class ArgumentTests:
@@ -200,7 +233,3 @@ class ArgumentTests:
         self.compare("zoom", self.draw((9, 8), bool), 2, output=np.float32, order=1)
         self.compare("zoom", self.draw((9, 8)).astype(">f4"), 2)
         self.same(ndimage.shift([1, 2, 3], 1, order=0), np.array([0, 1, 2]))
-
-    def test_float64_points_stay_on_their_side_of_an_edge(self):
-        points = np.array([[-1e-60, 1.5 - 1e-12, 1.5, 3 + 1e-12, 3 - 1e-12]])
-        self.compare("map_coordinates", self.draw((4,)), points, order=0)

@@ -65,25 +65,29 @@ class Ndimage(NdimageTests, OutputTests, WithCuPy):
         data = self.draw((600, 700), np.uint8)
         got, expected = (module.rotate(data, 10).astype(int) for module in (ndimage, scipy))
         self.assertLessEqual(np.abs(got - expected).max(), 1)
+        points = self.random.uniform(-9, 720, (2, 70000, 4))
+        got, expected = (module.map_coordinates(data, points, "f4") for module in (ndimage, scipy))
+        np.testing.assert_allclose(got, expected, 0, 1e-2)
 
     def test_numpy_arrays_that_do_not_fit_are_streamed(self):
-        def run_without_room(job, taps, work, stream):
-            run(job, 1 << 30, refuse, stream)
-
-        def refuse(place):
+        def refuse(job, place, *memory):
             self.assertIsNotNone(place[0], "the work was left to the CPU")
             raise texsurf.Error("", "out-of-device-memory")
 
-        job = need("texsurf.ndimage._resample").Job
-        run, data = job.run, self.draw((40, 300, 310), np.int16)
-        points = self.random.uniform(-9, 320, (3, 5000)).astype("f4")
+        self.addCleanup(mock.patch.stopall)
+        mock.patch("texsurf.ndimage._job.GPU_TAPS", 0).start()
+        for job in ("Resampling", "Filtering"):
+            mock.patch(f"texsurf.ndimage._resample.{job}.work", refuse).start()
+        data = self.draw((40, 300, 310), np.int16)
+        points = self.random.uniform(-9, 320, (3, 5000))
         for name, args, options in (
             ("rotate", [10, (1, 2)], {}),
             ("zoom", [(1, 1.1, 0.9)], {"mode": "nearest", "prefilter": False}),
             ("map_coordinates", [points], {"order": 1, "mode": "wrap"}),
+            ("map_coordinates", [points.astype("f4")], {"order": 0}),
             ("spline_filter", [], {"output": "f4"}),
         ):
-            with self.subTest(name), mock.patch.object(job, "run", run_without_room):
+            with self.subTest(name):
                 got = getattr(ndimage, name)(data, *args, **options).astype(float)
                 expected = getattr(scipy, name)(data, *args, **options)
                 np.testing.assert_allclose(got, expected, 0, 1)

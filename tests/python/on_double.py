@@ -195,7 +195,45 @@ class OnDouble(Test):
         self.refused("object-context", self.module["fetch"], array.texture(), extent=1)
 
 
+class DeviceArray:
+    """The least of CuPy's. It has no way to be converted."""
+
+    _c_contiguous = True
+
+    def __init__(self, shape, dtype):
+        self.shape, self.dtype, self.ndim = shape, np.dtype(dtype), len(shape)
+        self.nbytes = np.empty(shape, dtype).nbytes
+        self.memory = texsurf.Tensor(shape, self.dtype, 0)
+        self.data = types.SimpleNamespace(ptr=self.memory._address, device_id=0)
+
+
 class NdimageOnDouble(Test):
+    def test_device_arrays_of_any_type_take_one_launch_where_they_lie(self):
+        ndimage, cuda = need("texsurf.ndimage"), mock.Mock()
+        cuda.runtime.getDevice.return_value = cuda.get_current_stream().ptr = 0
+        cupy = types.SimpleNamespace(cuda=cuda, ndarray=DeviceArray)
+        for source, floats, output in (
+            *[("f4", "f4", None)] * 2,
+            *((name, "f8", None) for name in ("i1", "u2", "i4", "i8", "f2", "f8", "c16")),
+            ("f8", "f4", "u1"),
+            ("u1", "f4", DeviceArray((5, 6), "f8")),
+        ):
+            data, points = DeviceArray((7, 9), source), DeviceArray((2, 5, 6), floats)
+            before = calls("cuLaunchKernel")
+            double.double_start_log()
+            with mock.patch.dict(sys.modules, cupy=cupy):
+                result = ndimage.map_coordinates(data, points, output, 1)
+            self.assertEqual(calls("cuLaunchKernel"), before + 1)
+            # A job starts with its three operands. The kernel takes the points' last plane first.
+            self.assertEqual(
+                struct.unpack_from("Q56xQ56xQ", double.double_first_launch().contents.job),
+                (data.data.ptr, points.data.ptr + points.nbytes // 2, result.data.ptr),
+            )
+
+        points.data.ptr = 8
+        with mock.patch.dict(sys.modules, cupy=cupy):
+            self.assertRaises(texsurf.Error, ndimage.map_coordinates, data, points, output, 1)
+
     def test_numpy_arrays_go_to_a_gpu_if_they_are_large(self):
         ndimage, data = need("texsurf.ndimage"), self.draw((512, 512))
         before = calls("cuLaunchKernel")

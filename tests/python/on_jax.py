@@ -3,7 +3,7 @@
 import os
 
 from harness import Test, main, need, need_gpu, np, texsurf
-from ndimage_tests import NdimageTests
+from ndimage_tests import NdimageTests, ndimage
 from object_tests import ObjectTests
 
 need_gpu()
@@ -36,6 +36,14 @@ class Ndimage(NdimageTests, WithJax):
     # JAX compiles for every new shape, and has no 64-bit types by default.
     types = ("u1", "i2", "i4", "c8")
     modes = ("constant",)
+
+    def test_an_output_of_64_bits_is_narrowed_as_jax_does_it(self):
+        data = self.draw((9, 8))
+        self.same(ndimage.shift(self.give(data), 0, np.float64, 0), data)
+        self.addCleanup(jax.config.update, "jax_enable_x64", False)
+        jax.config.update("jax_enable_x64", True)
+        for order in (0, 1):
+            self.same(ndimage.shift(self.give(data), 0, np.float64, order), data.astype("f8"))
 
 
 class NdimageOnHost(Ndimage):

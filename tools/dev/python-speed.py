@@ -2,7 +2,7 @@
 """Times whole calls of the Python package beside its peers', on random data.
 
 python-speed.py launch           a checked launch beside CuPy's, on the host
-python-speed.py ndimage [SIZE]   beside cupyx.scipy.ndimage; sizes such as 256x256
+python-speed.py ndimage [CASE]   beside cupyx.scipy.ndimage; such as 256x256 or 99x99x99,int16,wrap
 python-speed.py dask             beside dask-image, from Zarr to Zarr on two processes
 """
 
@@ -69,53 +69,77 @@ def turn_about_centre(shape: tuple[int, ...]) -> tuple[Any, Any]:
     return matrix, centre - matrix @ centre
 
 
-def list_calls(shape: tuple[int, ...]) -> dict[str, tuple[Callable[[], Any], Callable[[], Any]]]:
-    """Each library gets the matrix where it wants it, and both compute in float32."""
+def list_calls(case: str) -> dict[str, list[Callable[[], Any]]]:
+    """Both libraries get the very same arguments, and the arrays among them are on the GPU."""
     cupy, theirs = load("cupy"), load("cupyx.scipy.ndimage")
-    data = cupy.random.default_rng(0).random(shape, dtype="f4")
-    points = cupy.indices(shape, dtype="f4")
-    points += 4 * data
+    size, dtype, mode = [*case.split(","), *["", "float32", "constant"][case.count(",") + 1 :]]
+    shape, floats = tuple(map(int, size.split("x"))), np.promote_types(dtype, "f4")
+    random = cupy.random.default_rng(0)
+    data = random.random(shape, dtype="f4")
+    data *= 1 if np.dtype(dtype).kind == "f" else 100
+    data = data.astype(dtype, copy=False)
+    # Each element moves by up to 4 along each axis.
+    points = cupy.indices(shape, dtype=floats)
+    for along in points:
+        along += 4 * random.random(shape, dtype="f4")
     matrix, offset = turn_about_centre(shape)
-    calls: dict[str, tuple[Callable[[], Any], Callable[[], Any]]] = {}
-    for name, order in itertools.product(
-        ("affine_transform", "map_coordinates", "rotate", "shift", "zoom"), (0, 1, 3)
-    ):
-        args: Any = {"map_coordinates": [points], "rotate": [20], "shift": [2.3], "zoom": [1.2]}
-        mine = args.get(name, [matrix, offset])
-        other = args.get(name, [cupy.asarray(matrix), tuple(offset)])
-        calls[f"{name} {order}"] = (
-            partial(getattr(ours, name), data, *mine, order=order),
-            partial(getattr(theirs, name), data, *other, order=order),
-        )
-    calls["spline_filter"] = (
-        partial(ours.spline_filter, data, output=np.float32),
-        partial(theirs.spline_filter, data, output=np.float32),
-    )
-    return calls
+    arguments: dict[str, list[Any]] = {
+        "affine_transform": [cupy.asarray(matrix), tuple(offset.tolist())],
+        "map_coordinates": [points],
+        "rotate": [20],
+        "shift": [2.3],
+        "zoom": [1.2],
+    }
+
+    def both(name: str, *args: Any, **options: Any) -> list[Callable[[], Any]]:
+        functions = getattr(ours, name), getattr(theirs, name)
+        return [partial(function, data, *args, mode=mode, **options) for function in functions]
+
+    calls = {
+        f"{name} {order}": both(name, *args, order=order)
+        for (name, args), order in itertools.product(arguments.items(), (0, 1, 3))
+    }
+    return calls | {"spline_filter": both("spline_filter", output=floats)}
 
 
-def time_ndimage(*sizes: str) -> None:
-    """The median of up to 25 calls, each from the call until the GPU is idle."""
-    cupy, ratios = load("cupy"), []
-    wait = cupy.cuda.Device().synchronize
-    print(
-        f"{'size':16}{'call and order':20}{'texsurf us':>12}{'cupy us':>12}{'ratio':>7}  over 1e-3"
-    )
-    for size in sizes or SIZES:
-        calls = list_calls(tuple(map(int, size.split("x"))))
+def compare_calls(pair: list[Callable[[], Any]]) -> tuple[float, float, float]:
+    """The median times in turns, each until the GPU is idle, and the share of unequal results."""
+    wait = load("cupy").cuda.Device().synchronize
+    mine, other = (work().ravel()[::101].get() for work in pair)
+    unequal = abs(mine.astype(float) - other) > (1e-3 if mine.dtype.kind == "f" else 1)
+    rounds: list[list[float]] = []
+    while len(rounds) < 101 and (len(rounds) < 3 or np.sum(rounds) < 0.02):
+        rounds.append([seconds(work, wait) for work in pair])
+    our_time, their_time = np.median(rounds, 0)
+    return our_time, their_time, unequal.mean()
+
+
+def time_ndimage(*cases: str) -> None:
+    cupy = load("cupy")
+    ratios: list[float] = []
+    print(cupy.cuda.runtime.getDeviceProperties(0)["name"].decode(), "CuPy", cupy.__version__)
+    print(f"{'call and order':20}{'texsurf us':>12}{'cupy us':>12}{'ratio':>7}  unequal")
+    for case in cases or SIZES:
+        calls = list_calls(case)
         # CuPy compiles a kernel for each call and size, which takes far longer than timing it.
-        with ThreadPoolExecutor(1 if len(size) > 11 else 16) as pool:
-            list(pool.map(lambda work: work().shape, itertools.chain(*calls.values())))
-        for name, pair in calls.items():
-            differing = float((abs(pair[0]() - pair[1]()) > 1e-3).mean())
-            repeats = int(np.clip(0.05 / seconds(pair[1], wait), 1, 25))
-            rounds = [[seconds(work, wait) for work in pair] for _ in range(repeats)]
-            mine, other = (1e6 * statistics.median(times) for times in zip(*rounds, strict=True))
+        if cupy.get_default_memory_pool().used_bytes() < 1 << 30:
+            with ThreadPoolExecutor(16) as pool:
+                list(pool.map(lambda work: work().shape, itertools.chain(*calls.values())))
+        print(case)
+        first = len(ratios)
+        for name in list(calls):
+            mine, other, unequal = compare_calls(calls.pop(name))
             ratios.append(other / mine)
-            print(
-                f"{size:16}{name:20}{mine:12.0f}{other:12.0f}{other / mine:7.1f}  {differing:.1e}"
-            )
-    print(f"geometric mean {statistics.geometric_mean(ratios):.1f}, least {min(ratios):.2f}")
+            times = f"{1e6 * mine:12.1f}{1e6 * other:12.1f}"
+            print(f"{name:20}{times}{other / mine:7.2f}  {unequal:.0e}")
+        print_summary(ratios[first:])
+        cupy.get_default_memory_pool().free_all_blocks()
+    print("all")
+    print_summary(ratios)
+
+
+def print_summary(ratios: list[float]) -> None:
+    print(f"geometric mean {statistics.geometric_mean(ratios):.2f}, least {min(ratios):.2f}")
 
 
 def time_dask(size: str = "256x256x256") -> None:

@@ -1,12 +1,16 @@
 """What differs between NumPy, CuPy, PyTorch and JAX. Only NumPy is ever imported from here."""
 
 import sys
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 Shape = tuple[int, ...]
+# What a call can be prepared for: the framework, the device, the shape, the type, and whether the
+# elements are packed and plain. Every call makes some, so it is a bare tuple.
+Layout = tuple["NumPy", int | None, Shape, np.dtype[Any], bool]
 
 
 class View(NamedTuple):
@@ -34,6 +38,8 @@ class NumPy:
     name = "numpy"
     # Whether memory that is freed waits for the work on `stream()`.
     has_streams = False
+    # Whether it has types of 64 bits.
+    has_doubles = True
 
     @property
     def module(self) -> Any:
@@ -41,6 +47,9 @@ class NumPy:
 
     def view(self, tensor: Any) -> View:
         return View(tensor.ctypes.data, tensor.shape, tensor.strides, tensor.dtype, None, tensor)
+
+    def layout(self, tensor: Any) -> Layout:
+        return self, None, tensor.shape, tensor.dtype, tensor.flags.carray
 
     def address(self, tensor: Any) -> int:
         return self.view(tensor).address
@@ -57,7 +66,7 @@ class NumPy:
 
     def convert(self, tensor: Any, dtype: np.dtype[Any]) -> Any:
         """As a packed tensor of that type, which it may be already."""
-        return tensor.astype(dtype, order="C", copy=False)
+        return np.require(tensor, dtype, ["C", "A"])
 
     def upload(self, array: Any, like: Any) -> Any:
         return array
@@ -73,8 +82,13 @@ class CuPy(NumPy):
             memory.ptr, tensor.shape, tensor.strides, tensor.dtype, memory.device_id, tensor
         )
 
+    def layout(self, tensor: Any) -> Layout:
+        # The public `flags` builds an object.
+        return self, tensor.data.device_id, tensor.shape, tensor.dtype, tensor._c_contiguous
+
     def address(self, tensor: Any) -> int:
-        return int(tensor.data.ptr)
+        address: int = tensor.data.ptr
+        return address
 
     def stream(self, device: int) -> int:
         handle: int = self.module.cuda.get_current_stream(device).ptr
@@ -83,13 +97,15 @@ class CuPy(NumPy):
     def empty(self, shape: Shape, dtype: np.dtype[Any], like: Any) -> Any:
         cupy = self.module
         if cupy.cuda.runtime.getDevice() == like.data.device_id:
-            return cupy.empty(shape, dtype)
+            return cupy.ndarray(shape, dtype)
         with like.device:
-            return cupy.empty(shape, dtype)
+            return cupy.ndarray(shape, dtype)
 
     def convert(self, tensor: Any, dtype: np.dtype[Any]) -> Any:
+        if self.module.cuda.runtime.getDevice() == tensor.data.device_id:
+            return tensor.astype(dtype, order="C", copy=False)
         with tensor.device:
-            return super().convert(tensor, dtype)
+            return tensor.astype(dtype, order="C", copy=False)
 
     def upload(self, array: Any, like: Any) -> Any:
         with like.device:
@@ -102,12 +118,16 @@ class PyTorch(NumPy):
 
     def view(self, tensor: Any) -> View:
         tensor = tensor.resolve_conj().resolve_neg()
-        if not (tensor.is_cuda or tensor.is_cpu):
-            raise TypeError(f"the tensor is on {tensor.device}: move it to the CPU or to CUDA")
-        dtype = self.dtype(tensor.dtype)
+        _, device, shape, dtype, _ = self.layout(tensor)
         strides = tuple(step * dtype.itemsize for step in tensor.stride())
+        return View(tensor.data_ptr(), shape, strides, dtype, device, tensor)
+
+    def layout(self, tensor: Any) -> Layout:
         device = tensor.get_device() if tensor.is_cuda else None
-        return View(tensor.data_ptr(), tuple(tensor.shape), strides, dtype, device, tensor)
+        if device is None and not tensor.is_cpu:
+            raise TypeError(f"the tensor is on {tensor.device}: move it to the CPU or to CUDA")
+        is_plain = tensor.is_contiguous() and not (tensor.is_conj() or tensor.is_neg())
+        return self, device, tuple(tensor.shape), numpy_type(tensor.dtype), is_plain
 
     def address(self, tensor: Any) -> int:
         return int(tensor.data_ptr())
@@ -124,7 +144,7 @@ class PyTorch(NumPy):
         return like.new_empty(shape, dtype=torch_type(dtype))
 
     def convert(self, tensor: Any, dtype: np.dtype[Any]) -> Any:
-        return tensor.to(torch_type(dtype)).contiguous()
+        return tensor.to(torch_type(dtype)).contiguous().resolve_conj().resolve_neg()
 
     def upload(self, array: Any, like: Any) -> Any:
         return self.module.tensor(np.ascontiguousarray(array), device=like.device)
@@ -148,6 +168,9 @@ class JAX(NumPy):
 
     name = "jax.numpy"
 
+    def __init__(self, has_doubles: bool) -> None:
+        self.has_doubles = has_doubles
+
     def view(self, tensor: Any) -> View:
         (device,) = tensor.block_until_ready().devices()
         if device.platform == "cpu":
@@ -156,27 +179,35 @@ class JAX(NumPy):
         address = tensor.unsafe_buffer_pointer()
         return View(address, tensor.shape, strides, tensor.dtype, device.local_hardware_id, tensor)
 
+    def layout(self, tensor: Any) -> Layout:
+        # Types of 64 bits can be turned on and off, so a call is prepared for either state.
+        framework = JAXES[self.dtype(np.float64).itemsize == 8]
+        return framework, self.view(tensor).device, tensor.shape, tensor.dtype, True
+
+    def dtype(self, given: Any) -> np.dtype[Any]:
+        return super().dtype(sys.modules["jax"].dtypes.canonicalize_dtype(super().dtype(given)))
+
     def empty(self, shape: Shape, dtype: np.dtype[Any], like: Any) -> Any:
         return self.module.zeros(shape, dtype, device=next(iter(like.devices())))
 
     def convert(self, tensor: Any, dtype: np.dtype[Any]) -> Any:
-        return tensor.astype(sys.modules["jax"].dtypes.canonicalize_dtype(dtype))
+        return tensor.astype(self.dtype(dtype))
 
     def upload(self, array: Any, like: Any) -> Any:
         return sys.modules["jax"].device_put(array, next(iter(like.devices())))
 
 
 NUMPY, CUPY, PYTORCH = NumPy(), CuPy(), PyTorch()
+JAXES = JAX(has_doubles=False), JAX(has_doubles=True)
 BY_CLASS = {
     "numpy.ndarray": NUMPY,
     "cupy.ndarray": CUPY,
     "torch.Tensor": PYTORCH,
-    "jax.Array": JAX(),
+    "jax.Array": JAXES[0],
 }
 
 
-@cache
-def of_type(kind: type) -> NumPy | None:
+def find_framework(kind: type) -> NumPy | None:
     for path, framework in BY_CLASS.items():
         module, name = path.split(".")
         if issubclass(kind, getattr(sys.modules.get(module), name, ())):
@@ -184,8 +215,15 @@ def of_type(kind: type) -> NumPy | None:
     return None
 
 
+of_type: Callable[[type], NumPy | None] = cache(find_framework)
+
+
 def of(tensor: object) -> NumPy | None:
-    return of_type(type(tensor))  # type: ignore[arg-type,unused-ignore]
+    return of_type(type(tensor))
+
+
+def layout_of(tensor: Any) -> Layout:
+    return (of_type(type(tensor)) or NUMPY).layout(tensor)
 
 
 def started() -> list[NumPy]:

@@ -20,3 +20,15 @@ def launch(
     /,
 ) -> bytes | None:
     """Returns a failure's texsurf_error. A function for a stream yields to an argument's own."""
+
+def resample(
+    context: int,
+    stream: int,
+    prepared: int,
+    resampling: int,
+    target: tuple[int, int | None],
+    source: tuple[int, int | None],
+    coords: tuple[int, int | None] | None,
+    /,
+) -> bytes | None:
+    """texsurf_memory_resample, with structs by their addresses. It returns as `launch` does."""

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ._arguments import Map, Rows, Sampling, Shape, each_axis, host_array, take_input, take_sampling
-from ._resample import filter_spline, resample
+from ._resample import filter_spline, resample, resample_at
 
 __all__ = [
     "affine_transform",
@@ -29,8 +29,6 @@ __all__ = [
 
 
 def apply(input: Any, map: Map, sampling: Sampling, output: Any) -> Any:
-    if input.ndim < 1 or len(map.shape) < 1:
-        raise RuntimeError("the input and the output each need an axis or more")
     if not math.isfinite(sum(sum(map.rows, ()))):
         raise ValueError("the matrix and the offset must be finite")
     if hasattr(input, "__dask_graph__"):
@@ -95,12 +93,7 @@ def map_coordinates(
 ) -> Any:
     """The input at points, whose first axis holds an index for each of the input's axes."""
     sampling = take_sampling(order, mode, cval, prefilter)
-    input, coordinates = take_input(input), take_input(coordinates)
-    if coordinates.ndim > 1 and coordinates.shape[0] != input.ndim:
-        raise RuntimeError(
-            f"coordinates is {tuple(coordinates.shape)}; its first axis needs {input.ndim} numbers"
-        )
-    return apply(input, Map(tuple(coordinates.shape[1:]), points=coordinates), sampling, output)
+    return resample_at(take_input(input), take_input(coordinates), sampling, output)
 
 
 def shift(

@@ -2,7 +2,7 @@
 
 import operator
 import warnings
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,13 +33,16 @@ class Sampling(NamedTuple):
     cval: Any
     prefilter: bool
 
+    @property
+    def has_prefilter(self) -> bool:
+        return self.order == 3 and self.prefilter
+
 
 class Map(NamedTuple):
-    """Where in the input each element of the output lies: by `rows`, or at `points`."""
+    """Where in the input each element of the output lies."""
 
     shape: Shape  # Of the output.
-    rows: Rows = ()  # For each resampled axis of the input, its steps and then its offset.
-    points: Any = None
+    rows: Rows  # For each resampled axis of the input, its steps and then its offset.
     axes: Shape | None = None  # Those that are resampled, if the others only hold more planes.
     from_edges: bool = False  # The centre of element i is at i + 0.5.
     # For a chunk: where it and its input start in the wholes.
@@ -47,28 +50,37 @@ class Map(NamedTuple):
     input_origin: Shape = ()
 
 
-def take_sampling(order: int, mode: str, cval: complex, prefilter: bool) -> Sampling:
+@lru_cache(maxsize=256, typed=True)
+def check_sampling(order: int, mode: str, cval: Any, prefilter: bool) -> Sampling:
     if not 0 <= operator.index(order) <= 5:
         raise RuntimeError(f"order is {order}; splines have orders 0 to 5")
-    if not isinstance(mode, str) or mode not in ADDRESSES:
+    if mode not in ADDRESSES:
         raise RuntimeError(f"mode is {mode!r}: use one of {', '.join(ADDRESSES)}")
     if order not in FILTERS:
         raise NotImplementedError(f"order is {order}; texsurf has 0, 1 and 3: use scipy.ndimage")
-    number = cval if type(cval) in (int, float) else host_array(cval).item()
-    return Sampling(order, mode, number, bool(prefilter))
+    return Sampling(order, mode, cval, bool(prefilter))
+
+
+def take_sampling(order: int, mode: str, cval: complex, prefilter: bool) -> Sampling:
+    number = cval if type(cval) is float or type(cval) is int else host_array(cval).item()
+    try:
+        return check_sampling(order, mode, number, prefilter)
+    except TypeError:
+        # A list or an array cannot be looked up.
+        return check_sampling(operator.index(order), str(mode), number, bool(prefilter))
 
 
 def take_input(given: Any, *, lazily: bool = False) -> Any:
-    framework = frameworks.of(given)
+    framework = frameworks.of_type(type(given))
+    if framework is None or framework is frameworks.NUMPY:
+        return given if lazily and hasattr(given, "__dask_graph__") else np.asarray(given)
     if (
         framework is frameworks.PYTORCH
         and given.requires_grad
         and framework.module.is_grad_enabled()
     ):
         raise NotImplementedError("texsurf.ndimage gives no gradients: detach() the tensor")
-    if framework not in (None, frameworks.NUMPY) or (lazily and hasattr(given, "__dask_graph__")):
-        return given
-    return np.asarray(given)
+    return given
 
 
 def host_array(given: Any) -> NDArray[Any]:
@@ -89,30 +101,38 @@ def each_axis(name: str, given: Any, axes: int) -> list[float]:
     return numbers
 
 
-@cache
 def check_type(name: str, dtype: np.dtype[Any]) -> np.dtype[Any]:
     if dtype.kind not in "biufc" or dtype.char in "gG":
         raise RuntimeError(f"the {name}'s data type, {dtype}, is not supported")
     return dtype if dtype.isnative else dtype.newbyteorder("=")
 
 
-def take_output(
-    output: Any, shape: Shape, source: np.dtype[Any], framework: frameworks.NumPy
-) -> tuple[Any, np.dtype[Any]]:
-    """The array to fill, or None, and the type of the result."""
-    if shape and min(shape) < 0:
-        raise ValueError(f"the output's shape would be {shape}; lengths cannot be negative")
-    if output is None:
-        return None, source
+def take_output(output: Any) -> Any:
+    """The layout of an array to fill. A type stays as it is."""
     owner = frameworks.of(output)
     if isinstance(owner, frameworks.JAX):
         raise TypeError("a JAX array cannot be written: give a dtype as output")
-    if owner and tuple(output.shape) != shape:
-        raise RuntimeError(f"output is {tuple(output.shape)}; the result is {shape}")
-    dtype = check_type("output", owner.dtype(output.dtype) if owner else framework.dtype(output))
-    if source.kind == "c" and dtype.kind != "c":
-        if owner or isinstance(output, str):
-            raise RuntimeError("the input is complex, so output must have complex dtype")
-        warnings.warn("promoting specified output dtype to complex", stacklevel=5)
-        dtype = np.promote_types(dtype, np.complex64)
-    return output if owner else None, dtype
+    return owner.layout(output) if owner else output
+
+
+def check_output(
+    output: Any, shape: Shape, source: np.dtype[Any], framework: frameworks.NumPy
+) -> tuple[np.dtype[Any], bool]:
+    """The type of the result, and whether that is the output's made complex."""
+    if shape and min(shape) < 0:
+        raise ValueError(f"the output's shape would be {shape}; lengths cannot be negative")
+    if output is None:
+        return source, False
+    is_array = isinstance(output, tuple)
+    if is_array and output[2] != shape:
+        raise RuntimeError(f"output is {output[2]}; the result is {shape}")
+    dtype = check_type("output", output[3] if is_array else framework.dtype(output))
+    if source.kind != "c" or dtype.kind == "c":
+        return dtype, False
+    if is_array or isinstance(output, str):
+        raise RuntimeError("the input is complex, so output must have complex dtype")
+    return np.promote_types(dtype, np.complex64), True
+
+
+def warn_of_promotion() -> None:
+    warnings.warn("promoting specified output dtype to complex", stacklevel=6)

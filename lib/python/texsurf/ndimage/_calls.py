@@ -9,13 +9,16 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from .. import _api as api
+from .. import _native
 from .._device import context
-from .._library import c, create, holding, query, threads
+from .._library import c, create, failure, holding, query, threads
 from ._arguments import Map, Shape
 
 # A device and a stream; and the address of packed texels, with the device that they are on.
 Place = tuple[int | None, int]
 Memory = tuple[int, int | None]
+# A map, or the memory of points.
+Where = Map | Memory
 
 SHAPES = {
     (1, False): api.SHAPE_1D,
@@ -82,7 +85,7 @@ class Prefilter:
     def __init__(self, target: Grid, source: Grid, sampler: Any) -> None:
         self.target, self.source, self.sampler = target, source, sampler
 
-    def __call__(self, place: Place, target: Memory, source: Memory) -> None:
+    def run(self, place: Place, target: Memory, source: Memory) -> None:
         device, stream = place
         if device is not None:
             to, from_ = locate(self.target.target, target), locate(self.source.source, source)
@@ -98,16 +101,34 @@ class Prefilter:
         )
 
 
+class Prepared(ctypes.Structure):
+    """As in native.c."""
+
+    _fields_ = (
+        ("target", api.Target),
+        ("extent", api.Extent),
+        ("source", api.Source),
+        ("coords", api.Source),
+        ("desc", api.ArrayDesc),
+        ("sampler", api.Sampler),
+    )
+
+
 class Resampler:
-    def __init__(self, target: Grid, source: Grid, sampler: Any, axes: int) -> None:
+    def __init__(self, target: Grid, source: Grid, sampler: Any, axes: int, flags: int) -> None:
         self.target, self.source, self.sampler, self.axes = target, source, sampler, axes
-        self.resampling = api.Resampling(convention=api.CONVENTION_SCIPY)
-        row = 4 * target.extent.width
+        self.resampling = api.Resampling(convention=api.CONVENTION_SCIPY, flags=flags)
+        step = 8 if flags & api.RESAMPLE_WIDE_COORDS else 4
+        row = step * target.extent.width
         plane = row * target.extent.height
-        self.coords = api.Source(stride_x=4, stride_y=row, stride_z=plane)
+        self.coords = api.Source(stride_x=step, stride_y=row, stride_z=plane)
         self.coords.stride_channel = plane * target.extent.depth
         self.coords.size = axes * self.coords.stride_channel
         self.matrix_type: Any = ctypes.c_double * (axes * (axes + 1))
+        self.prepared = Prepared(
+            target.target, target.extent, source.source, self.coords, source.desc, sampler
+        )
+        self.addresses = ctypes.addressof(self.prepared), ctypes.addressof(self.resampling)
 
     def add_matrix(self, resampling: Any, map: Map) -> None:
         rows, axes = map.rows, self.axes
@@ -125,29 +146,36 @@ class Resampler:
             resampling.target_origin = map.output_origin[::-1]
             resampling.source_origin = map.input_origin[::-1]
 
-    def describe(self, map: Map, points: Memory | None) -> Any:
+    def describe(self, where: Where) -> Any:
         resampling = api.Resampling.from_buffer_copy(self.resampling)
-        if points:
-            resampling.coords = ctypes.pointer(locate(self.coords, points))
+        if isinstance(where, Map):
+            self.add_matrix(resampling, where)
         else:
-            self.add_matrix(resampling, map)
+            resampling.coords = ctypes.pointer(locate(self.coords, where))
         return resampling
 
-    def __call__(
-        self, place: Place, target: Memory, source: Memory, map: Map, points: Memory | None
-    ) -> None:
+    def run(self, place: Place, target: Memory, source: Memory, where: Where) -> None:
         device, stream = place
-        resampling = self.describe(map, points)
-        to, extent = locate(self.target.target, target), self.target.extent
-        if device is not None:
-            gpu, from_, desc = context(device), locate(self.source.source, source), self.source.desc
-            c.memory_resample(gpu, to, extent, from_, desc, self.sampler, resampling, stream)
+        if device is None:
+            resampling = self.describe(where)
+            resampling.threads = threads()
+            to, extent = locate(self.target.target, target), self.target.extent
+            with self.source.as_image(source) as image:
+                c.image_resample_to_memory(to, extent, image, self.sampler, resampling)
             return
-        resampling.threads = threads()
-        with self.source.as_image(source) as image:
-            c.image_resample_to_memory(to, extent, image, self.sampler, resampling)
+        prepared, how = self.addresses
+        if isinstance(where, Map):
+            resampling = self.describe(where)
+            how, points = ctypes.addressof(resampling), None
+        else:
+            points = where
+        if error := _native.resample(
+            context(device), stream, prepared, how, target, source, points
+        ):
+            raise failure(api.Error.from_buffer_copy(error))
 
-    def stream(self, streaming: Any, target: Memory, source: Memory, resampling: Any) -> None:
+    def stream(self, streaming: Any, target: Memory, source: Memory, where: Where) -> None:
+        resampling = self.describe(where)
         resampling.threads = threads()
         to, from_ = locate(self.target.target, target), locate(self.source.source, source)
         c.memory_resample_streamed(
@@ -156,7 +184,7 @@ class Resampler:
 
     def find_part(self, map: Map) -> Part | None:
         """It is None if the output is all border."""
-        about = self.target.extent, self.source.desc, self.sampler, self.describe(map, None)
+        about = self.target.extent, self.source.desc, self.sampler, self.describe(map)
         part = query(c.find_source_part, api.SourcePart, *about)
         axes = range(len(map.rows))[::-1]
         ends = [(part.head[at], part.start[at], part.start[at] + part.count[at]) for at in axes]

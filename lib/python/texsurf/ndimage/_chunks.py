@@ -10,8 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from .. import _frameworks as frameworks
 from .._frameworks import NUMPY
-from ._arguments import Map, Sampling, Shape, check_type, take_output
+from ._arguments import (
+    Map,
+    Sampling,
+    Shape,
+    check_output,
+    check_type,
+    take_output,
+    warn_of_promotion,
+)
 from ._numbers import choose_formats, stored_number
 from ._plan import check_axes, find_part
 from ._resample import resample
@@ -84,8 +93,10 @@ def resample_lazily(input: Any, map: Map, sampling: Sampling, output: Any) -> An
     if any(math.isnan(length) for length in input.shape):
         raise ValueError("the input's shape is unknown: call its compute_chunk_sizes()")
     source = check_type("input", input.dtype)
-    given, dtype = take_output(output, map.shape, source, NUMPY)
-    if given is not None:
+    dtype, is_promoted = check_output(take_output(output), map.shape, source, NUMPY)
+    if is_promoted:
+        warn_of_promotion()
+    if frameworks.of(output):
         raise NotImplementedError(
             "a lazy result fills no array: give a dtype, and store the result"
         )

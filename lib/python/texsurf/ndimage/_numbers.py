@@ -1,6 +1,6 @@
 """Between NumPy's types and the library's formats, with SciPy's rounding."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,15 +9,28 @@ from .._frameworks import NUMPY, NumPy
 from ._arguments import Sampling
 
 DType = np.dtype[Any]
-FLOAT32, COMPLEX64 = np.dtype(np.float32), np.dtype(np.complex64)
+FLOAT32, FLOAT64, COMPLEX64 = np.dtype(np.float32), np.dtype(np.float64), np.dtype(np.complex64)
 
-FLOATS: dict[DType, int] = {
+NUMBERS: dict[DType, int] = {
+    np.dtype(np.bool_): api.FORMAT_R8_UINT,
+    np.dtype(np.uint8): api.FORMAT_R8_UINT,
+    np.dtype(np.int8): api.FORMAT_R8_SINT,
+    np.dtype(np.uint16): api.FORMAT_R16_UINT,
+    np.dtype(np.int16): api.FORMAT_R16_SINT,
+    np.dtype(np.uint32): api.FORMAT_R32_UINT,
+    np.dtype(np.int32): api.FORMAT_R32_SINT,
     np.dtype(np.float16): api.FORMAT_R16F,
     FLOAT32: api.FORMAT_R32F,
     COMPLEX64: api.FORMAT_RG32F,
 }
-# By the size of an element: formats that blend it as an unsigned integer, and that only move it.
-CODES = {1: api.FORMAT_R8, 2: api.FORMAT_R16}
+# These go as the formats of half their size, with a flag.
+WIDE_NUMBERS: dict[DType, int] = {
+    np.dtype(np.uint64): api.FORMAT_R32_UINT,
+    np.dtype(np.int64): api.FORMAT_R32_SINT,
+    FLOAT64: api.FORMAT_R32F,
+    np.dtype(np.complex128): api.FORMAT_RG32F,
+}
+# By the size of an element: the format that only moves it.
 BITS = {
     1: api.FORMAT_R8_UINT,
     2: api.FORMAT_R16_UINT,
@@ -25,6 +38,17 @@ BITS = {
     8: api.FORMAT_RG32_UINT,
     16: api.FORMAT_RGBA32_UINT,
 }
+
+
+class Formats(NamedTuple):
+    """The numbers as the library reads and writes them."""
+
+    read: DType
+    source: int
+    written: DType
+    target: int
+    border: list[float]
+    flags: int
 
 
 def store(framework: NumPy, values: Any, dtype: DType) -> Any:
@@ -56,24 +80,28 @@ def stored_number(number: Any, dtype: DType) -> Any:
     return store(NUMPY, np.array([number], complex if dtype.kind == "c" else float), dtype)
 
 
-def narrow_points(framework: NumPy, points: Any) -> Any:
-    """As float32. On the host, none is rounded onto a centre or an edge, where samples may jump."""
-    narrow = framework.convert(points, FLOAT32)
-    if framework is NUMPY and points.dtype == np.float64:
-        moved = (narrow != points) & (np.rint(2 * narrow) == 2 * narrow)
-        away = np.where(points[moved] > narrow[moved], np.inf, -np.inf).astype(FLOAT32)
-        narrow[moved] = np.nextafter(narrow[moved], away)
-    return narrow
+def holds(dtype: DType, number: Any) -> bool:
+    """Whether a border of that number suits the type's format."""
+    if dtype.kind in "fc":
+        return True
+    low, high = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    return bool(max(low, 1 - 2**31) <= number <= min(high, 2**31 - 1) and number % 1 == 0)
 
 
-def choose_formats(
-    source: DType, dtype: DType, sampling: Sampling
-) -> tuple[DType, int, DType, int, list[float]]:
-    """The type and format that are read, those that are written, and the border."""
+def choose_formats(source: DType, dtype: DType, sampling: Sampling, wide: bool = False) -> Formats:
+    """`wide` says that the library may meet types of 64 bits, which it takes only on a GPU."""
     cval = sampling.cval if sampling.mode.endswith("constant") else 0
-    if sampling.order == 0:
+    working = COMPLEX64 if source.kind == "c" else FLOAT32
+    formats = NUMBERS | WIDE_NUMBERS if wide and sampling.order > 0 else NUMBERS
+    can_write = (
+        dtype in formats and dtype.kind != "b" and (dtype.kind == "c") == (source.kind == "c")
+    )
+    # The library converts by way of float32, which would round some types twice.
+    if sampling.order == 0 and not (
+        source != dtype and can_write and np.can_cast(source, working) and cval == 0
+    ):
         words = stored_number(cval, dtype).view(f"u{min(dtype.itemsize, 4)}").tolist()
-        return dtype, BITS[dtype.itemsize], dtype, BITS[dtype.itemsize], words
+        return Formats(dtype, BITS[dtype.itemsize], dtype, BITS[dtype.itemsize], words, 0)
     if dtype.kind == "b":
         raise NotImplementedError("blends of booleans are left to chance: use order=0, or floats")
     if isinstance(cval, complex) and source.kind != "c":
@@ -81,12 +109,9 @@ def choose_formats(
     if sampling.mode == "grid-constant" and sampling.order == 3 and not np.isfinite(cval):
         raise NotImplementedError(f'a spline spreads a cval of {cval} everywhere: use "constant"')
 
-    if source == dtype and dtype.kind in "iu" and dtype.itemsize in CODES:
-        codes = 1 << 8 * dtype.itemsize
-        border = (cval + (dtype.kind == "i") * codes // 2) / (codes - 1)
-        if 0 <= border <= 1:
-            return dtype, CODES[dtype.itemsize], dtype, CODES[dtype.itemsize], [border]
-    working = COMPLEX64 if source.kind == "c" else FLOAT32
-    read = source if source in FLOATS else working
-    written = dtype if dtype in FLOATS and dtype.kind == working.kind else working
-    return read, FLOATS[read], written, FLOATS[written], [cval.real, cval.imag]
+    can_read = source in (NUMBERS if sampling.has_prefilter else formats) and holds(source, cval)
+    read, written = source if can_read else working, dtype if can_write else working
+    flags = api.RESAMPLE_CAST
+    flags |= api.RESAMPLE_WIDE_SOURCE if read in WIDE_NUMBERS else 0
+    flags |= api.RESAMPLE_WIDE_TARGET if written in WIDE_NUMBERS else 0
+    return Formats(read, formats[read], written, formats[written], [cval.real, cval.imag], flags)

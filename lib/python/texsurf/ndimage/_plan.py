@@ -1,16 +1,17 @@
-"""What a call comes to, as far as its shapes, types and sampling decide. Plans are kept."""
+"""What a call comes to, as far as its shapes, types and sampling decide."""
 
 import math
 from functools import lru_cache
 
 from .. import _api as api
-from .._frameworks import packed_strides
 from ._arguments import ADDRESSES, FILTERS, Map, Sampling, Shape
 from ._calls import Grid, Part, Prefilter, Resampler, make_sampler
-from ._numbers import COMPLEX64, FLOAT32, FLOATS, DType, choose_formats
+from ._numbers import COMPLEX64, FLOAT32, NUMBERS, DType, Formats, choose_formats
 
 
 def check_axes(input_shape: Shape, shape: Shape, by_matrix: bool) -> None:
+    if not input_shape or not shape:
+        raise RuntimeError("the input and the output each need an axis or more")
     if max(len(input_shape), len(shape) * by_matrix) > 3:
         raise NotImplementedError(
             f"from {input_shape} to {shape} is more than 3 axes: loop over the others"
@@ -42,18 +43,18 @@ def widen(map: Map, dimensions: int) -> Map:
 
 
 class Plan:
-    """`axes` is as in a Map."""
+    """`axes` is as in a Map. `points` is their type, if they take the place of one."""
 
     def __init__(
         self,
         input_shape: Shape,
-        source: DType,
         shape: Shape,
-        dtype: DType,
+        formats: Formats,
         sampling: Sampling,
-        axes: Shape | None,
-        by_matrix: bool,
+        axes: Shape | None = None,
+        points: DType | None = None,
     ) -> None:
+        by_matrix = points is None
         if axes is None:
             check_axes(input_shape, shape, by_matrix)
         if 0 in input_shape and 0 not in shape:
@@ -68,46 +69,41 @@ class Plan:
         if self.moves:
             input_shape, shape = move_last(input_shape, axes), move_last(shape, axes)
 
-        self.read, read, self.written, written, border = choose_formats(source, dtype, sampling)
-        # Flipping the top bit makes signed integers unsigned, in the same order.
-        is_signed = sampling.order > 0 and self.read.kind == "i"
-        self.top_bit = -(1 << 8 * self.read.itemsize - 1) if is_signed else 0
-        self.stores_first = sampling.order == 0 and source != dtype
         self.input_shape, self.shape = input_shape, shape
-        self.input_strides = packed_strides(input_shape, self.read.itemsize)
-        self.points_strides = packed_strides((len(input_shape), *shape), FLOAT32.itemsize)
         self.taps = math.prod(shape) * (sampling.order + 1) ** len(addresses)
 
         count = len(addresses) if layered else max(len(input_shape), len(shape) * by_matrix)
-        sampler = make_sampler(FILTERS[sampling.order], addresses, border)
-        texels = Grid(input_shape, read, self.read.itemsize, count, layered)
-        self.floats = COMPLEX64 if source.kind == "c" else FLOAT32
-        floats = Grid(input_shape, FLOATS[self.floats], self.floats.itemsize, count, layered)
-        has_prefilter = sampling.order == 3 and sampling.prefilter
-        self.prefilter = Prefilter(floats, texels, sampler) if has_prefilter else None
-        target = Grid(shape, written, self.written.itemsize, count, layered)
-        self.resample = Resampler(target, floats if has_prefilter else texels, sampler, count)
+        sampler = make_sampler(FILTERS[sampling.order], addresses, formats.border)
+        texels = Grid(input_shape, formats.source, formats.read.itemsize, count, layered)
+        target = Grid(shape, formats.target, formats.written.itemsize, count, layered)
+        is_wide = points is not None and points != FLOAT32
+        flags = formats.flags | (api.RESAMPLE_WIDE_COORDS if is_wide else 0)
         # A streamed call prefilters by itself.
-        self.streamed = Resampler(target, texels, sampler, count)
+        self.resampler = self.streamed = Resampler(target, texels, sampler, count, flags)
+        self.prefilter = None
+        if sampling.has_prefilter:
+            self.floats = COMPLEX64 if formats.read.kind == "c" else FLOAT32
+            floats = Grid(input_shape, NUMBERS[self.floats], self.floats.itemsize, count, layered)
+            self.prefilter = Prefilter(floats, texels, sampler)
+            self.resampler = Resampler(target, floats, sampler, count, flags)
 
 
-make_plan = lru_cache(maxsize=256)(Plan)
+@lru_cache(maxsize=64)
+def plan_chunk(input_shape: Shape, shape: Shape, order: int, mode: str) -> Resampler:
+    plain = Sampling(order, mode, 0, False)
+    return Plan(input_shape, shape, choose_formats(FLOAT32, FLOAT32, plain), plain).resampler
 
 
 def find_part(input_shape: Shape, shape: Shape, map: Map, sampling: Sampling) -> Part | None:
     """What a chunk reads. The shapes have only the axes that are resampled."""
-    plain = Sampling(sampling.order, sampling.mode, 0, False)
-    return make_plan(input_shape, FLOAT32, shape, FLOAT32, plain, None, True).resample.find_part(
-        map
-    )
+    return plan_chunk(input_shape, shape, sampling.order, sampling.mode).find_part(map)
 
 
-@lru_cache(maxsize=64)
 def plan_filter(shape: Shape, dtype: DType, mode: str, one_axis: bool) -> Prefilter:
     if not one_axis:
         check_axes(shape, shape, False)
     count = 1 if one_axis else len(shape)
-    grid = Grid(shape, FLOATS[dtype], dtype.itemsize, count, one_axis)
+    grid = Grid(shape, NUMBERS[dtype], dtype.itemsize, count, one_axis)
     # By itself, SciPy's filter takes every mode that does not repeat for a mirror.
     address = ADDRESSES[{"nearest": "reflect", "grid-constant": "mirror"}.get(mode, mode)]
     return Prefilter(grid, grid, make_sampler(FILTERS[3], [address] * count, ()))
