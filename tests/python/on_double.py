@@ -243,6 +243,22 @@ class NdimageOnDouble(Test):
         self.assertEqual(calls("cuLaunchKernel"), before + 3)
         texsurf.collect()
 
+    def test_an_output_in_pinned_memory_is_waited_for(self):
+        ndimage, shape = need("texsurf.ndimage"), (2, 1500, 1500)
+        c, api = texsurf._library.c, texsurf._api
+        desc = api.BufferDesc(kind=api.BUFFER_PINNED, size=4 * int(np.prod(shape)))
+        buffer = texsurf._library.create(c.buffer_create, texsurf._device.context(0), desc)
+        self.addCleanup(c.buffer_release, buffer)
+        floats = ctypes.cast(c.buffer_get_host(buffer), ctypes.POINTER(ctypes.c_float))
+        data, out = np.ctypeslib.as_array(floats, shape)
+        for work in (
+            lambda: ndimage.shift(data, 1, out, 1),
+            lambda: ndimage.spline_filter(data, output=out),
+        ):
+            before = calls("cuStreamSynchronize")
+            work()
+            self.assertGreater(calls("cuStreamSynchronize"), before)
+
     def test_what_does_not_fit_is_streamed_or_else_left_to_the_cpu(self):
         ndimage, data = need("texsurf.ndimage"), self.draw((1500, 1500))
         texsurf.collect()

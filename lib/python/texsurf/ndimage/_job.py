@@ -62,8 +62,13 @@ class Job:
         self.fills = not moved and self.output == (self.framework, self.device, shape, dtype, True)
 
     def work(self, place: Place, target: Memory, source: Memory, where: Any, like: Any) -> None:
-        """`like` is the array at `source`."""
+        """`like` is the array at `source`. This ends with finish(), while its own arrays live."""
         raise NotImplementedError
+
+    def finish(self, place: Place) -> None:
+        """The library would not wait for pinned memory, and JAX reuses what is freed at once."""
+        if not self.framework.has_streams and place[0] is not None:
+            c.stream_synchronize(context(place[0]), place[1])
 
     def stream(self, device: int, target: Memory, source: Memory, where: Any) -> None:
         raise NotImplementedError
@@ -89,8 +94,6 @@ class Job:
                 self.work_from_host(to, from_, where, source)
             else:
                 self.work((device, framework.stream(device)), to, from_, where, source)
-                if not framework.has_streams:
-                    c.stream_synchronize(context(device), 0)
 
         for step in self.after:
             result = step(result)

@@ -92,6 +92,7 @@ class Resampling(Job):
             plan.prefilter.run(place, (room.address, room.device), source)
             source = room.address, room.device
         plan.resampler.run(place, target, source, where)
+        self.finish(place)
 
     def stream(self, device: int, target: Memory, source: Memory, where: Any) -> None:
         streaming = make_streaming(device, prefiltered=self.prefiltered)
@@ -148,6 +149,7 @@ class Filtering(Job):
 
     def work(self, place: Place, target: Memory, source: Memory, where: Any, like: Any) -> None:
         self.prefilter.run(place, target, source)
+        self.finish(place)
 
     def stream(self, device: int, target: Memory, source: Memory, where: Any) -> None:
         self.prefilter.stream(device, target, source)
