@@ -211,6 +211,7 @@ class ArgumentTests:
         for name, args, options in (
             ("shift", (1,), {"order": 6}),
             ("shift", (1,), {"mode": "edge"}),
+            ("shift", (1,), {"cval": None}),
             ("shift", ((1, 2, 3),), {}),
             ("shift", (1,), {"output": np.zeros((4, 5))}),
             ("zoom", (-1,), {}),
@@ -227,6 +228,13 @@ class ArgumentTests:
                 with self.assertRaises(type(theirs.exception)) as ours:
                     getattr(ndimage, name)(data, *args, **options)
                 self.assertIs(type(ours.exception), type(theirs.exception))
+
+    def test_a_cval_is_not_taken_for_an_equal_one_before_it(self):
+        data = self.draw((4, 4))
+        for order, cval in itertools.product((0, 1), (0, 0.0, -0.0)):
+            outside = ndimage.shift(data, 9, order=order, cval=cval)
+            self.same(np.signbit(outside), np.full((4, 4), np.signbit(cval)))
+            self.assertRaises(TypeError, ndimage.shift, data, 9, order=order, cval=0j)
 
     def test_masks_lists_and_other_byte_orders(self):
         self.compare("rotate", self.draw((9, 8), bool), 33, order=0)

@@ -3,6 +3,7 @@
 import operator
 import warnings
 from functools import lru_cache
+from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,6 +33,8 @@ class Sampling(NamedTuple):
     mode: str
     cval: Any
     prefilter: bool
+    # Jobs are kept by their sampling, and 0.0, -0.0 and 0j would be equal without this.
+    cval_text: str = ""
 
     @property
     def has_prefilter(self) -> bool:
@@ -51,23 +54,26 @@ class Map(NamedTuple):
 
 
 @lru_cache(maxsize=256, typed=True)
-def check_sampling(order: int, mode: str, cval: Any, prefilter: bool) -> Sampling:
+def check_sampling(order: int, mode: str, cval: Any, prefilter: bool, cval_text: str) -> Sampling:
     if not 0 <= operator.index(order) <= 5:
         raise RuntimeError(f"order is {order}; splines have orders 0 to 5")
     if mode not in ADDRESSES:
         raise RuntimeError(f"mode is {mode!r}: use one of {', '.join(ADDRESSES)}")
     if order not in FILTERS:
         raise NotImplementedError(f"order is {order}; texsurf has 0, 1 and 3: use scipy.ndimage")
-    return Sampling(order, mode, cval, bool(prefilter))
+    if not isinstance(cval, Number):
+        raise TypeError(f"cval is {cval_text}: give a number")
+    return Sampling(order, mode, cval, bool(prefilter), cval_text)
 
 
 def take_sampling(order: int, mode: str, cval: complex, prefilter: bool) -> Sampling:
     number = cval if type(cval) is float or type(cval) is int else host_array(cval).item()
+    text = repr(number)
     try:
-        return check_sampling(order, mode, number, prefilter)
+        return check_sampling(order, mode, number, prefilter, text)
     except TypeError:
         # A list or an array cannot be looked up.
-        return check_sampling(operator.index(order), str(mode), number, bool(prefilter))
+        return check_sampling(operator.index(order), str(mode), number, bool(prefilter), text)
 
 
 def take_input(given: Any, *, lazily: bool = False) -> Any:

@@ -73,8 +73,6 @@ def store(framework: NumPy, values: Any, dtype: DType) -> Any:
 
 def stored_number(number: Any, dtype: DType) -> Any:
     """The same for one number, as an array that holds it."""
-    if number == 0:
-        return np.zeros(1, dtype)
     if isinstance(number, complex) and dtype.kind != "c":
         raise TypeError(f"cval is {number}, but the output is real")
     return store(NUMPY, np.array([number], complex if dtype.kind == "c" else float), dtype)
