@@ -236,6 +236,20 @@ class ArgumentTests:
             self.same(np.signbit(outside), np.full((4, 4), np.signbit(cval)))
             self.assertRaises(TypeError, ndimage.shift, data, 9, order=order, cval=0j)
 
+    def test_an_output_is_an_array_or_a_type(self):
+        for output in ((4, 4), [0] * 4):
+            with self.assertRaisesRegex(TypeError, "give an array or a dtype"):
+                ndimage.shift(self.draw((4, 4)), 1, output)
+
+    def test_an_empty_input_needs_no_padding(self):
+        self.compare("shift", self.draw((0, 4)), 1, mode="nearest", prefilter=False)
+
+    def test_a_warning_names_the_callers_line(self):
+        for name, argument in (("shift", 1), ("map_coordinates", [[1]]), ("spline_filter", 3)):
+            with self.assertWarnsRegex(UserWarning, "promoting") as caught:
+                getattr(ndimage, name)(self.draw((4,), "c8"), argument, np.float32)
+            self.assertEqual(caught.filename, __file__)
+
     def test_masks_lists_and_other_byte_orders(self):
         self.compare("rotate", self.draw((9, 8), bool), 33, order=0)
         self.compare("zoom", self.draw((9, 8), bool), 2, output=np.float32, order=1)

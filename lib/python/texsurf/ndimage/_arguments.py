@@ -1,9 +1,12 @@
 """SciPy's arguments, checked. Mistakes raise the types of exception that SciPy raises."""
 
 import operator
+import sys
 import warnings
 from functools import lru_cache
+from itertools import takewhile
 from numbers import Number
+from traceback import walk_stack
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,7 +121,12 @@ def take_output(output: Any) -> Any:
     owner = frameworks.of(output)
     if isinstance(owner, frameworks.JAX):
         raise TypeError("a JAX array cannot be written: give a dtype as output")
-    return owner.layout(output) if owner else output
+    if owner:
+        return owner.layout(output)
+    # A tuple would pass for a layout, and the others cannot be looked up.
+    if output is not None and isinstance(output, (tuple, list, dict, memoryview)):
+        raise TypeError(f"output is a {type(output).__name__}: give an array or a dtype")
+    return output
 
 
 def check_output(
@@ -141,4 +149,7 @@ def check_output(
 
 
 def warn_of_promotion() -> None:
-    warnings.warn("promoting specified output dtype to complex", stacklevel=6)
+    """The warning names the line that called the package, however far up that is."""
+    packages = [frame.f_globals.get("__package__") for frame, _ in walk_stack(sys._getframe())]
+    level = 1 + len(list(takewhile(lambda package: package == __package__, packages)))
+    warnings.warn("promoting specified output dtype to complex", stacklevel=level)

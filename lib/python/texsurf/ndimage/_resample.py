@@ -46,7 +46,8 @@ class Resampling(Job):
         points_type = points and self.take_points(points)
 
         source, input_shape = self.source, input[2]
-        if sampling[:2] in ((3, "nearest"), (3, "grid-constant")) and not sampling.prefilter:
+        pads = sampling[:2] in ((3, "nearest"), (3, "grid-constant")) and not sampling.prefilter
+        if pads and 0 not in shape:
             source = COMPLEX64 if source.kind == "c" else FLOAT32
             padding, nearest = make_padding(input_shape, axes), sampling._replace(order=0)
             input_shape = padding.shape
