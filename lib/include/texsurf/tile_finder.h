@@ -35,7 +35,7 @@ typedef struct texsurf_needed_tiles {
     unsigned count; /**< How many there are. */
     /** @cond */
     unsigned listed, tail_first;
-    unsigned tiles[54]; /* An anisotropic fetch may list three by three of six levels. */
+    unsigned tiles[63]; /* An anisotropic fetch may list three by three of seven levels. */
     /** @endcond */
 } texsurf_needed_tiles;
 

@@ -183,6 +183,30 @@ START_TEST(the_tiles_found_for_gradients_are_enough)
 }
 END_TEST
 
+/* Its level is in doubt by the whole anisotropy, and it wraps across each level's thin last tile.
+ */
+START_TEST(the_longest_list_of_tiles_has_room)
+{
+    const uint32_t size = 16384 + 64;
+    texsurf_tiling tiling;
+    texsurf_tile_finder finder;
+    ASSERT_OK(texsurf_tiling_from_desc(NULL, DESC(2D, R32F, size, size, .levels = 8),
+                                       TEXSURF_BACKING_SPARSE, &tiling, sizeof tiling, &err));
+    ASSERT_OK(texsurf_tile_finder_init(
+        &tiling,
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR, .mip_filter = TEXSURF_MIP_FILTER_LINEAR,
+                        .address = TEXSURF_ADDRESS_WRAP, .normalized = 1, .max_anisotropy = 16,
+                        .lod_bias = -12),
+        NULL, &finder, &err));
+    const float at = 1 - 32.0F / (float)size, side = 0x1p17F / (float)size;
+    texsurf_needed_tiles needed;
+    texsurf_find_gradient_tiles(&finder, at, at, 0, 0, (float[]){side, 0, 0}, (float[]){0, side, 0},
+                                &needed);
+    ck_assert_uint_eq(needed.count, 1 + 6 * 9);
+    ck_assert_uint_le(needed.listed, COUNT_OF(needed.tiles));
+}
+END_TEST
+
 /* As a GPU gave them, beside a hole from texel 128 on. The last weight is rounded to nothing. */
 START_TEST(a_texel_without_weight_may_be_a_hole)
 {
@@ -232,6 +256,7 @@ SUITE("holes")
     tcase_add_loop_test(tests, holes_count_as_zero_bits, 0, LAST_FORMAT);
     tcase_add_loop_test(tests, a_fetch_needs_the_tiles_that_are_found, 0, 2 * LAST_FORMAT);
     tcase_add_loop_test(tests, the_tiles_found_for_gradients_are_enough, 0, 4 * LAST_FORMAT);
+    tcase_add_test(tests, the_longest_list_of_tiles_has_room);
     tcase_add_test(tests, a_texel_without_weight_may_be_a_hole);
     tcase_add_test(tests, what_no_sparse_array_could_be_is_refused);
 }
