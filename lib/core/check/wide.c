@@ -55,3 +55,22 @@ texsurf_status txs_plan_wide_resampling(const texsurf_array_desc *source,
         TXS_TRY(widen("source", &out->source_format, err));
     return out->wide_target ? widen("target", &out->target.format, err) : TEXSURF_OK;
 }
+
+texsurf_status txs_read_wide_memory(const void *memory, const char *name, texsurf_format format,
+                                    texsurf_source *out, texsurf_error *err)
+{
+    TXS_TRY(txs_memory_read(memory, name, out, err));
+    uint32_t channels = txs_format_of(format)->channels / 2;
+    if (out->channels && out->channels != channels)
+        return txs_fail_rule(err, TEXSURF_RULE_MEMORY_CHANNELS,
+                             "%s.channels is %u; a wide %s has its format's %u: leave it at 0",
+                             name, out->channels, name, channels);
+    if (channels > 1 && out->stride_channel && out->stride_channel != sizeof(uint64_t))
+        return txs_fail_rule(err, TEXSURF_RULE_MEMORY_CHANNELS,
+                             "%s.stride_channel is %" PRId64 " bytes; the channels of a wide %s "
+                             "lie side by side: resample each plane by itself",
+                             name, out->stride_channel, name);
+    out->channels = 0;
+    out->stride_channel = 0;
+    return TEXSURF_OK;
+}

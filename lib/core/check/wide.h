@@ -16,6 +16,10 @@ texsurf_status txs_plan_wide_resampling(const texsurf_array_desc *source,
                                         const txs_resample_target *target, txs_resample_plan *out,
                                         texsurf_error *err);
 
+/* The caller's channels are whole numbers, and those of the plan's `format` are their halves. */
+texsurf_status txs_read_wide_memory(const void *memory, const char *name, texsurf_format format,
+                                    texsurf_source *out, texsurf_error *err);
+
 static inline uint32_t txs_coordinate_bytes(const txs_resample_plan *plan)
 {
     return plan->request.flags & TEXSURF_RESAMPLE_WIDE_COORDS ? sizeof(double) : sizeof(float);

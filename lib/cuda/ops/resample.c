@@ -260,6 +260,15 @@ texsurf_status texsurf_memory_resample(texsurf_context *context, const texsurf_t
     TXS_TRY(txs_resolve_memory_source(source_desc, &desc, err));
     TXS_TRY(txs_resample_target_of_extent(extent, &written, err));
     TXS_TRY(txs_plan_wide_resampling(&desc, sampler, resampling, &written, &run.plan, err));
+    texsurf_source from, to;
+    if (run.plan.wide_source) {
+        TXS_TRY(txs_read_wide_memory(source, "source", run.plan.source_format, &from, err));
+        run.memory[SOURCE] = &from;
+    }
+    if (run.plan.wide_target) {
+        TXS_TRY(txs_read_wide_memory(target, "target", run.plan.target.format, &to, err));
+        run.memory[TARGET] = &to;
+    }
     return run_in_context(&run, err);
 }
 

@@ -461,6 +461,35 @@ START_TEST(wide_numbers_are_read_and_written_where_they_lie)
 }
 END_TEST
 
+static texsurf_status resample_wide_channels(texsurf_format format, uint32_t channels,
+                                             int64_t stride, bool of_target)
+{
+    texsurf_source source = *TEXSURF_SOURCE(.device = new_memory(1 << 16));
+    texsurf_target target = *TEXSURF_TARGET(.device = new_memory(1 << 16));
+    *(of_target ? &target.channels : &source.channels) = channels;
+    *(of_target ? &target.stride_channel : &source.stride_channel) = stride;
+    return texsurf_memory_resample(
+        context, &target, TEXSURF_EXTENT(.format = format, .width = 20, .height = 10), &source,
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, format, 20, 10),
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT),
+        TEXSURF_RESAMPLING(.flags = TEXSURF_RESAMPLE_WIDE_SOURCE | TEXSURF_RESAMPLE_WIDE_TARGET),
+        stream, &err);
+}
+
+START_TEST(the_channels_of_wide_memory_are_whole_numbers)
+{
+    ASSERT_RULE(resample_wide_channels(TEXSURF_FORMAT_R32F, 2, 0, _i), MEMORY_CHANNELS);
+    ASSERT_RULE(resample_wide_channels(TEXSURF_FORMAT_RG32F, 0, 3200, _i), MEMORY_CHANNELS);
+    for (uint32_t channels = 1; channels <= 2; channels++) {
+        ASSERT_OK(resample_wide_channels(channels == 1 ? TEXSURF_FORMAT_R32F : TEXSURF_FORMAT_RG32F,
+                                         channels, 8, _i));
+        ck_assert_uint_eq(sent->launches + sent->copies, 1);
+        ck_assert_int_eq(last_job()->source.stride[1], 160LL * channels);
+        ck_assert_int_eq(last_job()->target.stride[1], 160LL * channels);
+    }
+}
+END_TEST
+
 /* Of a volume, and of a picture whose colours lie along x. */
 START_TEST(from_memory_into_memory_warps_lie_along_rows)
 {
@@ -534,6 +563,7 @@ SUITE("resample-jobs")
     tcase_add_test(tests, a_pitched_plane_is_read_where_it_lies);
     tcase_add_test(tests, memory_holds_one_plain_level_apart_from_the_target);
     tcase_add_test(tests, wide_numbers_are_read_and_written_where_they_lie);
+    tcase_add_loop_test(tests, the_channels_of_wide_memory_are_whole_numbers, 0, 2);
     tcase_add_loop_test(tests, from_memory_into_memory_warps_lie_along_rows, 0, 2);
     tcase_add_test(tests, only_the_linear_filter_keeps_a_texture_for_each_level);
     tcase_add_loop_test(tests, wide_stores_need_alignment, 0, 5);
