@@ -13,7 +13,7 @@ struct bounds {
     int high[3];
 };
 
-/* The taps along that axis are then found once, for all passes. */
+/* Whether a thread's position on this axis is the same in every pass. */
 __device__ bool stands_still(int axis)
 {
     return has(TXS_TRAIT_STRAIGHT) && !walks(axis);

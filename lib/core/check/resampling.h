@@ -39,7 +39,7 @@ typedef struct txs_resample_plan {
     /* The same map as it was given, but in our order of axes, for positions to the last bit. */
     double given_matrix[3][4];
     bool by_indices; /* That, or the coordinates, are in SciPy's convention. */
-    /* Each pair of that format's channels is one number of 64 bits: see wide.h. */
+    /* Two channels of the source's or the target's format hold one number: see wide.h. */
     bool wide_source, wide_target;
 
     txs_whole_axis whole[3]; /* Only for a part under the linear filter. */

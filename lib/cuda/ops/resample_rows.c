@@ -4,7 +4,7 @@
 enum {
     THREADS_LOG = 8,
     WIDTH_LOG = 6,
-    NARROW = 8,         /* Texels of a row, as the colours of a picture are. */
+    NARROW = 8,         /* A row of fewer texels is most likely the colours of one pixel. */
     LEAST_TILES = 2048, /* Fewer would leave a large GPU idle towards the end. */
 };
 

@@ -9,6 +9,7 @@
  * The target has a plain format with the source's channels, or four for BC6H. Values are converted
  * as texsurf_image_convert() does it. Integers are blended as their stored numbers, and go into
  * their own format or into floats; their spline's coefficients go back into integers.
+ * ::TEXSURF_RESAMPLE_CAST allows more.
  *
  * The texture unit's linear filter knows no cube's seams, no integers between integers, and no
  * ::texsurf_alpha or ::texsurf_transfer, so with those ::TEXSURF_FILTER_EXACT takes its place.
@@ -35,14 +36,18 @@ enum {
 /** For the numbers of array libraries, which need then not be converted first. Since 0.2. */
 typedef uint64_t texsurf_resample_flags;
 enum {
-    /** Integers and floats go into any format of either, rounded away from 0 at halves. */
+    /**
+     * A source of integers or floats may go into any integer format of its channels. Values pass
+     * through a float of 32 bits, and are clamped. Halves round away from 0, and NaN becomes 0.
+     */
     TEXSURF_RESAMPLE_CAST = 1,
     /** `coords` holds doubles. They need ::TEXSURF_CONVENTION_SCIPY. */
     TEXSURF_RESAMPLE_WIDE_COORDS = 2,
     /**
-     * The source has 64 bits for each channel, where its format has one or two of 32. Blends are
-     * still computed in floats. Only the exact and cubic filters of texsurf_memory_resample() take
-     * this.
+     * The source's format has one or two channels of 32 bits, but its memory has 64 bits for each,
+     * side by side: `r32f` stands for doubles. Blends are still computed in floats. Only
+     * texsurf_memory_resample() takes this, with the linear, exact or cubic filter, and with no
+     * cube, `alpha` or `transfer`.
      */
     TEXSURF_RESAMPLE_WIDE_SOURCE = 4,
     TEXSURF_RESAMPLE_WIDE_TARGET = 8, /**< The same for the target. */

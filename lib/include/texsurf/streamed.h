@@ -45,7 +45,8 @@ typedef struct texsurf_streaming {
  *
  * @param target      `host` memory, like @p source and any `coords`, and apart from both. Pinned
  *                    memory is fastest
- * @param resampling  has no projection, and the source is no cube. Its `threads` read the `coords`
+ * @param resampling  has no projection and no wide source or target, and the source is no cube. Its
+ *                    `threads` read the `coords`
  * @return as texsurf_memory_resample(), or a failure by `resample-budget` if the budget does not
  *         hold what one texel of the target may need. The message names one that does
  * @since 0.2

@@ -181,7 +181,8 @@ TEXSURF_TEXEL_FN int texsurf_finder_log(float value)
     return steps - 127 * 256 + (steps & 255) * (256 - (steps & 255)) / 740;
 }
 
-/* In texels. In a volume, the unit subtracts the place of a fetch at the gradient's end. */
+/* In texels. In a volume, the hardware adds a gradient to the coordinate and subtracts that again,
+ * which rounds it. */
 TEXSURF_TEXEL_FN float texsurf_finder_gradient(const texsurf_tile_finder *finder, unsigned axis,
                                                float at, float gradient)
 {
@@ -194,7 +195,7 @@ TEXSURF_TEXEL_FN float texsurf_finder_gradient(const texsurf_tile_finder *finder
     return texsurf_finder_hold(gradient, 1e13F) * finder->gradient_scale[axis];
 }
 
-/* The unit's measure of a * x + b * y, which needs no root. */
+/* The length of a * x + b * y, as the hardware estimates it without a square root. */
 TEXSURF_TEXEL_FN float texsurf_finder_length(float a, const float x[3], float b, const float y[3])
 {
     float sum = 0, least = 3e38F, most = 0;
@@ -223,7 +224,8 @@ TEXSURF_TEXEL_FN void texsurf_find_sample_tiles(const texsurf_tile_finder *finde
 
 /**
  * The same for a fetch by gradient. The hardware finds its footprint in coarse arithmetic, so this
- * leaves a margin, and lists some tiles that the fetch just misses.
+ * leaves a margin, and lists some tiles that the fetch just misses. Each gradient has three numbers
+ * in the texture's own coordinates, with 0 for an axis that it lacks.
  */
 TEXSURF_TEXEL_FN void texsurf_find_gradient_tiles(const texsurf_tile_finder *finder, float x,
                                                   float y, float z, unsigned layer,
@@ -245,7 +247,8 @@ TEXSURF_TEXEL_FN void texsurf_find_gradient_tiles(const texsurf_tile_finder *fin
         longest = length > longest ? length : longest;
     }
 
-    /* With anisotropy, the level goes by its width. The unit loses an area of 2^32 or more. */
+    /* With anisotropy, the level follows the footprint's width, which is its area over its length.
+     * In the hardware, an area of 2^32 or more overflows. */
     float area = texsurf_finder_abs(a[0] * b[1] - a[1] * b[0]);
     float doubt = (texsurf_finder_abs(a[0] * b[1]) + texsurf_finder_abs(a[1] * b[0])) / 40;
     int major = texsurf_finder_log(longest), lowest = major - finder->most_ratio;
@@ -254,7 +257,7 @@ TEXSURF_TEXEL_FN void texsurf_find_gradient_tiles(const texsurf_tile_finder *fin
     long long least = texsurf_finder_clamp(narrow, lowest, major) - margin;
     long long most = texsurf_finder_clamp(wide, lowest, major) + margin;
 
-    /* Its taps lie in a row, and are less than two texels apart. */
+    /* The taps of an anisotropic fetch lie in a row, less than two texels apart. */
     long long ratio = texsurf_finder_clamp(major + margin - least, 0, finder->most_ratio);
     texsurf_finder_levels(finder, at, layer, least - finder->skipped_lod,
                           most - finder->skipped_lod, ratio > 0 ? 1 << ((ratio + 255) >> 8) : 0,

@@ -9,7 +9,7 @@ import numpy as np
 
 Shape = tuple[int, ...]
 # What a call can be prepared for: the framework, the device, the shape, the type, and whether the
-# elements are packed and plain. Every call makes some, so it is a bare tuple.
+# library can use the memory as it is. Every call makes some, so it is a bare tuple.
 Layout = tuple["NumPy", int | None, Shape, np.dtype[Any], bool]
 
 
