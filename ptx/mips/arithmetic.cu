@@ -155,19 +155,19 @@ template <class Arithmetic, unsigned Axes, unsigned NarrowAxes> struct footprint
 
     template <class Sums> __device__ void finish(Sums all, const txs_mips_divisor &divisor) const
     {
-        unsigned unsure = 0;
-        unsigned word = Arithmetic::join([&](unsigned lane) {
-            return Arithmetic::finish(all.lane[lane], lane, divisor, [&] {
-                unsure |= 1 << lane;
-                return 0U;
-            });
-        });
+        unsigned word;
         if constexpr (Arithmetic::is_float) {
+            const auto estimate = Arithmetic::finish(all.lane, divisor);
+            word = estimate.word;
+            if (__builtin_expect(!estimate.is_sure, false)) {
+                word = 0;
 #pragma unroll 1
-            for (; __builtin_expect(unsure != 0, false); unsure &= unsure - 1) {
-                unsigned lane = lanes > 1 ? ~unsure & 1 : 0;
-                word |= exact<Arithmetic>(lane, divisor.total) << lane * Arithmetic::bits;
+                for (unsigned lane = 0; lane < lanes; lane++)
+                    word |= exact<Arithmetic>(lane, divisor.total) << lane * Arithmetic::bits;
             }
+        } else {
+            word = Arithmetic::join(
+                [&](unsigned lane) { return Arithmetic::finish(all.lane[lane], lane, divisor); });
         }
         put<Axes>(words, word);
     }
@@ -191,7 +191,11 @@ __device__ void weigh(column words, txs_mips_divisor divisor)
             if (odd || words.count > 1)
                 next = area.template sum<last>(words.from + 2 * area.pitch(last));
             auto c = odd || !chosen_arithmetic::minds_unused_taps ? next : b;
-            area.finish(area.template combine<last>(a, b, c), divisor);
+            if constexpr (Arithmetic == TXS_MIPS_MEAN_8 && NarrowAxes >= last)
+                put<Axes>(words, mean_of_bytes<Axes == 2>(a.lane, b.lane, c.lane, area.along(last),
+                                                          divisor));
+            else
+                area.finish(area.template combine<last>(a, b, c), divisor);
         } while (words.count > 0);
     }
 }
@@ -210,9 +214,8 @@ TXS_PIECES
             offer(mips::weigh<arithmetic, TXS_VALUE(axes), 1>);
         });
     });
-    for_each<TXS_MIPS_MEAN_8, TXS_MIPS_MEAN_16>([](auto which) {
-        offer(mips::weigh<TXS_VALUE(which), 2, 2>);
-        offer(mips::weigh<TXS_VALUE(which), 3, 2>);
-        offer(mips::weigh<TXS_VALUE(which), 3, 3>);
-    });
+    offer(mips::weigh<TXS_MIPS_MEAN_8, 3, 2>);
+    offer(mips::weigh<TXS_MIPS_MEAN_16, 2, 2>);
+    offer(mips::weigh<TXS_MIPS_MEAN_16, 3, 2>);
+    offer(mips::weigh<TXS_MIPS_MEAN_16, 3, 3>);
 }

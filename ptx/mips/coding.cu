@@ -111,6 +111,20 @@ template <unsigned TexelShift> __device__ uint3 taps_at(unsigned address, unsign
             __byte_perm(first, next, count > 2 ? shifted : 0x3210)};
 }
 
+template <unsigned AtOnce, unsigned High>
+__device__ unsigned add_dot(unsigned weights, unsigned bytes, unsigned sum)
+{
+    /* A release is compiled for GPUs that lack the instruction, and so has no intrinsic for it. */
+    if constexpr (AtOnce && High)
+        asm("dp2a.hi.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    else if constexpr (AtOnce)
+        asm("dp2a.lo.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    else
+        sum += (weights & 0xFFFF) * __byte_perm(bytes, 0, High ? 0x4442 : 0x4440) +
+               (weights >> 16) * __byte_perm(bytes, 0, High ? 0x4443 : 0x4441);
+    return sum;
+}
+
 } // namespace mips
 
 TXS_PIECES
@@ -123,4 +137,8 @@ TXS_PIECES
     });
     for_each<1, 2, 4>([](auto bytes) { offer(mips::load_ragged<TXS_VALUE(bytes)>); });
     for_each<0, 1, 2, 3, 4>([](auto shift) { offer(mips::taps_at<TXS_VALUE(shift)>); });
+    for_each<0, 1>([](auto at_once) {
+        offer(mips::add_dot<TXS_VALUE(at_once), 0>);
+        offer(mips::add_dot<TXS_VALUE(at_once), 1>);
+    });
 }

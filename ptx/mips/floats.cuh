@@ -13,8 +13,11 @@ namespace mips
 
 template <unsigned Bits> struct float_lanes : lanes_of<Bits> {
     static constexpr bool is_float = true;
-    /* A weight of 0 does not silence a NaN, and can change the sign of a zero. */
-    static constexpr bool minds_unused_taps = true;
+
+    struct estimate {
+        unsigned word;
+        bool is_sure;
+    };
 
     static __device__ float value(unsigned word, unsigned lane)
     {
@@ -40,6 +43,9 @@ template <unsigned Bits> struct float_lanes : lanes_of<Bits> {
 
 /* Rounding is monotonic, so sums that are rounded down and up enclose the sum in doubles. */
 struct mean_of_halves : float_lanes<16> {
+    /* Where a tap without weight would make a NaN or a zero's sign, the estimate is unsure. */
+    static constexpr bool minds_unused_taps = false;
+
     struct bounds {
         float low, high;
 
@@ -54,19 +60,24 @@ struct mean_of_halves : float_lanes<16> {
         return {value(word, lane), value(word, lane)};
     }
 
+    static __device__ unsigned word_of(float first, float second)
+    {
+        unsigned word;
+        asm("{ .reg .f16 a, b; cvt.rn.f16.f32 a, %1; cvt.rn.f16.f32 b, %2; mov.b32 %0, {a, b}; }"
+            : "=r"(word)
+            : "f"(first), "f"(second));
+        return word;
+    }
+
     /* Where both bounds are zeros, the upper has the sign that rounding to the nearest gives. */
     template <unsigned Axes> static __device__ unsigned box(const unsigned *words)
     {
-        unsigned codes[lanes];
-        bool exact = true;
-#pragma unroll
-        for (unsigned lane = 0; lane < lanes; lane++) {
-            bounds sum = sum_of<1 << Axes>(words, [&](unsigned word) { return term(word, lane); });
-            codes[lane] = texsurf_float_to_half(sum.high * (1.0F / (1 << Axes)));
-            exact &= sum.low == sum.high;
-        }
-        if (__builtin_expect(exact, true))
-            return __byte_perm(codes[0], codes[1], 0x5410);
+        auto sum = [&](unsigned lane) {
+            return sum_of<1 << Axes>(words, [&](unsigned word) { return term(word, lane); });
+        };
+        const bounds a = sum(0), b = sum(1);
+        if (__builtin_expect(a.low == a.high & b.low == b.high, true))
+            return word_of(a.high * (1.0F / (1 << Axes)), b.high * (1.0F / (1 << Axes)));
         return join([&](unsigned lane) { return exact_box<Axes>(words, lane); });
     }
 
@@ -83,17 +94,18 @@ struct mean_of_halves : float_lanes<16> {
         return combine<false>(term(words.x, lane), term(words.y, lane), term(words.z, lane), taps);
     }
 
-    template <class Exact>
-    static __device__ unsigned finish(bounds sum, unsigned, const txs_mips_divisor &divisor,
-                                      Exact exact)
+    /* Bounds of different signs give different codes, so one sign decides how both are divided. */
+    static __device__ estimate finish(const bounds (&sums)[2], const txs_mips_divisor &divisor)
     {
-        float less = divisor.real.reciprocal;
+        float less = divisor.reciprocal;
         float more = __uint_as_float(__float_as_uint(less) + 1);
-        float low = __fmul_rd(sum.low, sum.low < 0 ? more : less);
-        float high = __fmul_ru(sum.high, sum.high < 0 ? less : more);
-        unsigned code = texsurf_float_to_half(high);
-        bool sure = low == high || (low < high && texsurf_float_to_half(low) == code);
-        return __builtin_expect(sure, true) ? code : exact();
+        auto mean = [&](bounds sum) {
+            return bounds{__fmul_rd(sum.low, sum.low < 0 ? more : less),
+                          __fmul_ru(sum.high, sum.low < 0 ? less : more)};
+        };
+        const bounds a = mean(sums[0]), b = mean(sums[1]);
+        unsigned word = word_of(a.high, b.high);
+        return {word, bool(word == word_of(a.low, b.low) & a.low <= a.high & b.low <= b.high)};
     }
 };
 
@@ -103,6 +115,9 @@ struct mean_of_halves : float_lanes<16> {
  * error.
  */
 struct mean_of_floats : float_lanes<32> {
+    /* A weight of 0 can change the sign of a zero. */
+    static constexpr bool minds_unused_taps = true;
+
     struct pair {
         float high, low, anchor;
     };
@@ -174,20 +189,18 @@ struct mean_of_floats : float_lanes<32> {
      * The roundings of the low parts on three axes and here, and those of the doubles, come to less
      * than 2^-40 of the anchor. The constant covers those of subnormals.
      */
-    template <class Exact>
-    static __device__ unsigned finish(pair sum, unsigned, const txs_mips_divisor &divisor,
-                                      Exact exact)
+    static __device__ estimate finish(const pair (&sums)[1], const txs_mips_divisor &divisor)
     {
-        float reciprocal = divisor.real.reciprocal;
+        const pair sum = sums[0];
+        float reciprocal = divisor.reciprocal;
         float mean = __fmul_rn(sum.high, reciprocal);
         float rest = __fadd_rn(__fmaf_rn(-mean, divisor.real.high, sum.high), sum.low);
         rest = __fmaf_rn(-mean, divisor.real.low, rest);
         float doubt = __fmaf_rn(sum.anchor, reciprocal * -0x1p-39F, 0x1p-140F);
         float low = __fadd_rn(mean, __fmaf_rn(rest, reciprocal, -doubt));
         float high = __fadd_rn(mean, __fmaf_rn(rest, reciprocal, doubt));
-        if (__builtin_expect(low == high || sum.anchor == 0, true))
-            return __float_as_uint(sum.anchor == 0 ? sum.high : high);
-        return exact();
+        bool zero = sum.anchor == 0;
+        return {__float_as_uint(zero ? sum.high : high), bool(low == high | zero)};
     }
 };
 

@@ -61,23 +61,37 @@ __device__ auto weighted_sum(Term a, Term b, Term c, const texsurf_mip_taps &tap
 }
 
 /* A quotient that is right or one too small, and a rest that is below 1.5 times the divisor. */
-template <class Sum> struct division {
+struct division {
     unsigned quotient;
-    Sum rest;
-    Sum total;
+    u64 rest;
 
-    __device__ division(Sum sum, const txs_mips_divisor &divisor) : total(Sum(divisor.total))
+    __device__ division(u64 sum, const txs_mips_divisor &divisor)
     {
         quotient = __umulhi(unsigned(sum >> divisor.whole.shift), divisor.whole.reciprocal);
-        rest = sum - quotient * total;
-    }
-
-    __device__ unsigned rounded() const
-    {
-        Sum slack = total / 2 - rest - (quotient & ~unsigned(total) & 1);
-        return quotient + unsigned(slack >> (8 * sizeof(Sum) - 1));
+        rest = sum - quotient * divisor.total;
     }
 };
+
+/* The nearest whole number to the mean. Ties, which take an even total, go to even. */
+__device__ __forceinline__ unsigned rounded_mean(u64 sum, const txs_mips_divisor &divisor)
+{
+    const division mean(sum, divisor);
+    u64 slack = divisor.total / 2 - mean.rest - (mean.quotient & ~unsigned(divisor.total) & 1);
+    return mean.quotient + unsigned(slack >> 63);
+}
+
+/* Settle a guess that is right or one too small. Only the low 32 bits of the sum count. */
+__device__ __forceinline__ unsigned settle(unsigned guess, unsigned sum, u64 total)
+{
+    unsigned midway = guess * unsigned(total) + unsigned(total / 2);
+    return guess + ((midway - sum - (guess & ~unsigned(total) & 1)) >> 31);
+}
+
+/* The product lies within 1/2 of the mean. */
+__device__ __forceinline__ unsigned rounded_mean(unsigned sum, const txs_mips_divisor &divisor)
+{
+    return settle(__umulhi(sum, divisor.whole.narrow_reciprocal), sum, divisor.total);
+}
 
 /* Of a sum of 2^Shift codes, or of two such sums in the halves of a word. */
 template <unsigned Shift, class Sum> __device__ Sum raise_to_round(Sum sum, unsigned ones = 1)
@@ -93,15 +107,11 @@ template <unsigned Count, class Term> __device__ auto sum_of(const unsigned *wor
         return sum_of<Count / 2>(words, term) + sum_of<Count / 2>(words + Count / 2, term);
 }
 
-/* Two 16-bit weights times the low or the high two bytes, in one instruction with no unpacking. */
 __device__ __forceinline__ unsigned dot(unsigned weights, unsigned bytes, bool high, unsigned sum)
 {
-#if __CUDA_ARCH__ >= 610
-    return high ? __dp2a_hi(weights, bytes, sum) : __dp2a_lo(weights, bytes, sum);
-#else
-    return sum + (weights & 0xFFFF) * __byte_perm(bytes, 0, high ? 0x4442 : 0x4440) +
-           (weights >> 16) * __byte_perm(bytes, 0, high ? 0x4443 : 0x4441);
-#endif
+    constexpr unsigned at_once = choice(TXS_MIPS_HAS_DOTS);
+    return high ? add_dot<at_once, 1>(weights, bytes, sum)
+                : add_dot<at_once, 0>(weights, bytes, sum);
 }
 
 template <unsigned Bits> struct mean_of_codes : lanes_of<Bits> {
@@ -144,12 +154,51 @@ template <unsigned Bits> struct mean_of_codes : lanes_of<Bits> {
         return weighted_sum<Narrow>(a, b, c, taps);
     }
 
-    template <class Sum, class Exact>
-    static __device__ unsigned finish(Sum sum, unsigned, const txs_mips_divisor &divisor, Exact)
+    template <class Sum>
+    static __device__ unsigned finish(Sum sum, unsigned, const txs_mips_divisor &divisor)
     {
-        return division<Sum>(sum, divisor).rounded();
+        return rounded_mean(sum, divisor);
     }
 };
+
+/*
+ * The last axis of bytes, from three sums of the others. Floats multiply twice as fast as integers,
+ * and are exact enough except near a tie. Below 2^24, a float's bits count steps of 2^-149, so such
+ * an integer needs no conversion: the sums if they are that small, else the weights, and the mean.
+ */
+template <bool SmallSums>
+__device__ unsigned mean_of_bytes(const unsigned (&a)[4], const unsigned (&b)[4],
+                                  const unsigned (&c)[4], const texsurf_mip_taps &taps,
+                                  const txs_mips_divisor &divisor)
+{
+    /* In steps of 2^-16, the roundings below come to less than this. */
+    constexpr unsigned doubt = 8;
+    auto product = [&](unsigned tap, unsigned term, float sum) {
+        unsigned weight = taps.weight[tap];
+        return SmallSums ? __fmaf_rn(float(weight), __uint_as_float(term), sum)
+                         : __fmaf_rn(__uint_as_float(weight), float(term), sum);
+    };
+    unsigned raised[4] = {};
+    auto near_tie = [&](unsigned lane) { return (raised[lane] & 0x10000 - 2 * doubt) == 0; };
+#pragma unroll
+    for (unsigned lane = 0; lane < 4; lane++) {
+        float sum = product(2, c[lane], product(1, b[lane], product(0, a[lane], 0)));
+        raised[lane] = __float_as_uint(
+            __fmaf_rn(sum, divisor.reciprocal * 0x1p16F, __uint_as_float(0x8000 + doubt)));
+    }
+    unsigned word = __byte_perm(__byte_perm(raised[0], raised[1], 0x62),
+                                __byte_perm(raised[2], raised[3], 0x62), 0x5410);
+    if (__builtin_expect(near_tie(0) | near_tie(1) | near_tie(2) | near_tie(3), false)) {
+        /* Or the compiler may work these out in any case, and select. */
+        asm volatile("");
+        word = lanes_of<8>::join([&](unsigned lane) {
+            unsigned code = raised[lane] >> 16;
+            unsigned sum = weighted_sum<true>(a[lane], b[lane], c[lane], taps);
+            return near_tie(lane) ? settle(code - 1, sum, divisor.total) : code;
+        });
+    }
+    return word;
+}
 
 /* The sums of 32-bit codes can pass 64 bits, so their halves are summed apart. */
 struct mean_of_words : lanes_of<32> {
@@ -177,12 +226,11 @@ struct mean_of_words : lanes_of<32> {
                 weighted_sum<false>(a.low, b.low, c.low, taps)};
     }
 
-    template <class Sums, class Exact>
-    static __device__ unsigned finish(Sums sum, unsigned, const txs_mips_divisor &divisor, Exact)
+    template <class Sums>
+    static __device__ unsigned finish(Sums sum, unsigned, const txs_mips_divisor &divisor)
     {
-        division<u64> high(sum.high, divisor);
-        return (high.quotient << 16) +
-               division<u64>((high.rest << 16) + sum.low, divisor).rounded();
+        division high(sum.high, divisor);
+        return (high.quotient << 16) + rounded_mean((high.rest << 16) + sum.low, divisor);
     }
 };
 
@@ -223,8 +271,7 @@ template <unsigned Bits> struct maximum : lanes_of<Bits> {
         return max(max(a, b), c);
     }
 
-    template <class Exact>
-    static __device__ unsigned finish(unsigned most, unsigned lane, const txs_mips_divisor &, Exact)
+    static __device__ unsigned finish(unsigned most, unsigned lane, const txs_mips_divisor &)
     {
         return lowered(most, lane);
     }

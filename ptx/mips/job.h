@@ -20,6 +20,7 @@ enum {
     TXS_MIPS_HALVINGS,    /* The steps that a job may take in registers: 0, 1 or 2. */
     TXS_MIPS_WEIGHS,      /* Whether steps may go by TXS_MIPS_WEIGH. */
     TXS_MIPS_REGISTERS,   /* The most that a thread may have. */
+    TXS_MIPS_HAS_DOTS,    /* Whether the GPU has dp2a, which weighs two bytes at once. */
 };
 
 /* How the lanes of a word are reduced. Integers are unsigned. */
@@ -65,17 +66,18 @@ enum {
 typedef struct txs_mips_whole_divisor {
     unsigned shift;
     unsigned reciprocal;
+    unsigned narrow_reciprocal; /* For dividends of 32 bits: the nearest to 2^32 / total. */
 } txs_mips_whole_divisor;
 
 typedef struct txs_mips_real_divisor {
     float high; /* These two add up to the total. */
     float low;
-    float reciprocal; /* Rounded down. */
 } txs_mips_real_divisor;
 
 /* The sum of a footprint's weights, and what it takes to divide by that. */
 typedef struct txs_mips_divisor {
     unsigned long long total;
+    float reciprocal; /* Rounded down. */
     union {
         txs_mips_whole_divisor whole;
         txs_mips_real_divisor real;

@@ -75,17 +75,15 @@ struct mean_of_srgb : mean_of_codes<8> {
                                    taps);
     }
 
-    template <class Exact>
-    static __device__ unsigned finish(u64 sum, unsigned lane, const txs_mips_divisor &divisor,
-                                      Exact)
+    static __device__ unsigned finish(u64 sum, unsigned lane, const txs_mips_divisor &divisor)
     {
-        division<u64> light(sum, divisor);
         if (lane == alpha)
-            return light.rounded();
-        bool carry = light.rest >= light.total;
+            return rounded_mean(sum, divisor);
+        division light(sum, divisor);
+        bool carry = light.rest >= divisor.total;
         /* Beyond a level's edge the weights mean nothing, and the light may be any number. */
         return code_of(8 * min(light.quotient + carry, TEXSURF_SRGB_ONE) +
-                       (light.rest != (carry ? light.total : 0)));
+                       (light.rest != (carry ? divisor.total : 0)));
     }
 };
 

@@ -81,6 +81,10 @@ __device__ uint4 load_ragged(u64 surface, unsigned x, unsigned y, unsigned z, un
  */
 template <unsigned TexelShift> __device__ uint3 taps_at(unsigned address, unsigned count);
 
+/* Add two 16-bit weights times the low or the high two bytes. */
+template <unsigned AtOnce, unsigned High>
+__device__ unsigned add_dot(unsigned weights, unsigned bytes, unsigned sum);
+
 /* In arithmetic.cu. The whole block prepares before it reduces anything. */
 template <unsigned Arithmetic> __device__ void prepare();
 /* The first and the second taps of one, two or four rows. */

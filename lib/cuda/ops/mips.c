@@ -54,6 +54,7 @@ static texsurf_status generate(texsurf_array *array, const texsurf_mips *range, 
     for (uint32_t level = range->from_level; level < range->from_level + range->levels;) {
         txs_mips_plan plan;
         txs_mips_plan_launch(&array->desc, range, level, &plan);
+        plan.launch.choices[TXS_MIPS_HAS_DOTS] = txs_capability(array->base.context) >= 61;
         for (unsigned i = 0; i < plan.job.step_count; i++) {
             level = plan.levels[i];
             TXS_TRY(txs_array_get_surface(array, level, &plan.job.steps[i].surface, err));

@@ -19,6 +19,7 @@ enum {
     FEW_BLOCKS_THREADS = 384,
     WAVE_BLOCKS = 512,
     WAVE_TILE_BYTES = 128 << 10,
+    WAVE_THREADS = 192,
     STREAMING_BYTES = 24 << 20,
     LEAST_THREADS = 32,
     LEAST_TILE_BYTES = 8192,
@@ -29,7 +30,6 @@ enum {
     RELAY_THREADS = 128,
     LAUNCH_NS = 4500,
     RELAY_NS = 1500,
-    STEP_PS = 100,           /* Of one block, among many. */
     BLOCK_BYTES_PER_NS = 16, /* What one block gets through alone. */
     LATER_BYTES_PER_NS = 1000,
 };
@@ -40,13 +40,14 @@ typedef struct workload {
     unsigned threads;
     unsigned registers;
     unsigned bytes_per_ns;
+    unsigned step_ps; /* Of one block among many, which keeps its shared memory meanwhile. */
 } workload;
 
-static const workload boxes = {32768, 256, 40, 2500};
+static const workload boxes = {32768, 256, 40, 2500, 100};
 /* Texels that fill a whole load cannot be halved on the way in, and so take more room. */
-static const workload boxes_of_chunks = {16384, 256, 40, 2500};
-static const workload weighed_planes = {32768, 288, 56, 1500};
-static const workload weighed_volumes = {24576, 192, 64, 1000};
+static const workload boxes_of_chunks = {16384, 256, 40, 2500, 100};
+static const workload weighed_planes = {32768, 288, 56, 1500, 700};
+static const workload weighed_volumes = {24576, 192, 64, 1000, 100};
 
 /* What stays the same for all launches of a call. They share a kernel, which is slow to compile. */
 typedef struct chain {
@@ -243,9 +244,9 @@ static uint64_t cost_of(const chain *chain, const tiling *tiles, unsigned last, 
     uint64_t blocks = slices;
     for (unsigned axis = 0; axis < chain->axes; axis++)
         blocks *= tile_count(chain, tiles, axis);
-    uint64_t cost = blocks * tile / workload_of(chain, is_odd(chain, tiles->top))->bytes_per_ns +
-                    tile / BLOCK_BYTES_PER_NS +
-                    blocks * (tiles->bottom - tiles->top) * STEP_PS / 1000;
+    const workload *work = workload_of(chain, is_odd(chain, tiles->top));
+    uint64_t cost = blocks * tile / work->bytes_per_ns + tile / BLOCK_BYTES_PER_NS +
+                    blocks * (tiles->bottom - tiles->top) * work->step_ps / 1000;
     if (tiles->bottom == last)
         return cost;
     uint64_t left = level_bytes(chain, tiles->bottom);
@@ -303,16 +304,17 @@ static txs_mips_divisor divisor_of(uint64_t total, bool real)
 {
     txs_mips_divisor divisor = {.total = total};
     unsigned bits = 64 - (unsigned)__builtin_clzll(total - 1);
+    divisor.reciprocal =
+        texsurf_bits_to_float(((126 - bits) << 23) + (unsigned)((1ULL << (23 + bits)) / total));
     if (real) {
         uint64_t low = bits > 24 ? total & ((1ULL << (bits - 24)) - 1) : 0;
         divisor.real.high = (float)(total - low);
         divisor.real.low = (float)low;
-        divisor.real.reciprocal =
-            texsurf_bits_to_float(((126 - bits) << 23) + (unsigned)((1ULL << (23 + bits)) / total));
     } else {
         /* So much that a dividend fits 30 bits. */
         divisor.whole.shift = TXS_MIN(bits < 6 ? 0 : bits - 6, 32);
         divisor.whole.reciprocal = (unsigned)(UINT64_MAX / total >> (32 - divisor.whole.shift));
+        divisor.whole.narrow_reciprocal = (unsigned)(((1ULL << 32) + total / 2) / total);
     }
     return divisor;
 }
@@ -406,9 +408,12 @@ static void choose_pieces(const chain *chain, const texsurf_mips *range, unsigne
                           : real         ? TXS_MIPS_MEAN_HALF + bits / 32
                           : format->srgb ? TXS_MIPS_MEAN_SRGB
                                          : by_size;
-    choices[TXS_MIPS_ARITHMETIC] = arithmetic;
-    choices[TXS_MIPS_NARROW_AXES] =
+    unsigned narrow =
         arithmetic <= TXS_MIPS_MEAN_16 && chain->weighs ? narrow_axes(chain, range, bits) : 1;
+    choices[TXS_MIPS_ARITHMETIC] = arithmetic;
+    /* Bytes are summed along the last axis in floats. */
+    choices[TXS_MIPS_NARROW_AXES] =
+        bits == 8 && narrow > 1 ? TXS_MIN(narrow, chain->axes - 1) : narrow;
     choices[TXS_MIPS_CODING] = mean && snorm   ? TXS_MIPS_SNORM_8 + bits / 16
                                : !mean && real ? TXS_MIPS_ORDERED_16 + bits / 32
                                                : TXS_MIPS_FLIPPED;
@@ -430,8 +435,10 @@ static void share_among_threads(const chain *chain, txs_mips_plan *plan)
     txs_mips_job *job = &plan->job;
     const unsigned *grid = plan->launch.grid;
     bool few = (uint64_t)grid[0] * grid[1] * grid[2] <= FEW_BLOCKS;
-    unsigned most =
-        few ? FEW_BLOCKS_THREADS : workload_of(chain, is_odd(chain, plan->levels[0]))->threads;
+    bool fills_wave = job->steps[0].slice_pitch >= WAVE_TILE_BYTES;
+    unsigned most = few          ? FEW_BLOCKS_THREADS
+                    : fills_wave ? WAVE_THREADS
+                                 : workload_of(chain, is_odd(chain, plan->levels[0]))->threads;
     unsigned loads = job->steps[0].items;
     unsigned threads =
         TXS_MAX((unsigned)txs_divide_up(loads, txs_divide_up(loads, most)), LEAST_THREADS);

@@ -147,8 +147,7 @@ texsurf_status texsurf_texture_sample(texsurf_texture *texture, const texsurf_ba
     TXS_REQUIRE(texture, err);
     batch_run run = {.texture = texture, .stream = stream};
     TXS_TRY(txs_check_batch(&(txs_checker){.err = err}, &texture->plan, batch, &run.plan));
-    if (run.plan.batch.report_residency &&
-        texture->base.context->profile.limits[TEXSURF_LIMIT_COMPUTE_MAJOR] < 6)
+    if (run.plan.batch.report_residency && txs_capability(texture->base.context) < 60)
         return txs_fail_rule(err, TEXSURF_RULE_BACKING_DEVICE,
                              "batch.report_residency is set, which needs compute capability 6.0: "
                              "leave it at 0");

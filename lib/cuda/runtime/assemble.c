@@ -114,12 +114,13 @@ static void paste(assembly *work, const txs_embedded *piece)
     free(made.items);
 }
 
-/* A fetch that reports residency needs a newer GPU than a release's other kernels do. */
+/* A fetch that reports residency, and dp2a, need a newer GPU than a release's other code does. */
 static void raise_target(char *module)
 {
     char *target = strstr(module, ".target sm_5");
-    if (target && strstr(module, "}|"))
-        memcpy(target + strlen(".target sm_"), (char[]){'6', '0'}, 2);
+    const char *needed = strstr(module, "dp2a") ? "61" : strstr(module, "}|") ? "60" : NULL;
+    if (target && needed)
+        memcpy(target + strlen(".target sm_"), needed, 2);
 }
 
 txs_name txs_entry_name(const char *skeleton, unsigned place)

@@ -11,13 +11,12 @@ static const char *head_field(const char *name)
     return strstr(txs_ptx_pieces[0].text, name) + strlen(name);
 }
 
-/* Compute capabilities, as 75 for 7.5. */
 static unsigned oldest_served(void)
 {
     return (unsigned)strtoul(head_field(".target sm_"), NULL, 10);
 }
 
-static unsigned capability(const texsurf_context *context)
+unsigned txs_capability(const texsurf_context *context)
 {
     const uint64_t *limits = context->profile.limits;
     return (unsigned)(10 * limits[TEXSURF_LIMIT_COMPUTE_MAJOR] +
@@ -42,8 +41,8 @@ static texsurf_status explain_refusal(const texsurf_context *context, CUresult r
             err, TEXSURF_E_UNSUPPORTED,
             "this build's kernels need compute capability %u.%u, and the GPU has %u.%u: "
             "use a newer GPU, or build texsurf from a release tarball, which serves 5.0",
-            oldest_served() / 10, oldest_served() % 10, capability(context) / 10,
-            capability(context) % 10);
+            oldest_served() / 10, oldest_served() % 10, txs_capability(context) / 10,
+            txs_capability(context) % 10);
     case CUDA_ERROR_JIT_COMPILATION_DISABLED:
         return txs_fail(err, TEXSURF_E_UNSUPPORTED,
                         "the library's kernels are PTX, and the driver's JIT compiler is disabled: "
@@ -99,7 +98,7 @@ texsurf_status txs_builtins_load(texsurf_context *context, txs_builtin **list, t
 {
     /* The driver would call PTX for a newer GPU invalid, and not say why. */
     TXS_TRY(load_status(context,
-                        capability(context) < oldest_served()
+                        txs_capability(context) < oldest_served()
                             ? CUDA_ERROR_NO_BINARY_FOR_GPU
                             : atomic_load(&context->builtins.refusal),
                         err));

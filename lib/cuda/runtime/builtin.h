@@ -34,6 +34,9 @@ static inline bool txs_builtins_refused(const txs_builtins *builtins)
     return atomic_load(&builtins->refusal) != CUDA_SUCCESS;
 }
 
+/* The compute capability, as 75 for 7.5. */
+unsigned txs_capability(const texsurf_context *context);
+
 /* A kernel and the shape to launch it in. */
 typedef struct txs_builtin_launch {
     const char *kernel; /* The skeleton's name, as a string literal. */

@@ -141,14 +141,15 @@ END_TEST
 START_TEST(floats_of_any_bits)
 {
     rng rng = {(uint64_t)_i};
-    uint32_t side = _i / 2 ? 128 : 131;
+    uint32_t side = _i / 2 % 2 ? 128 : 131, height = _i / 4 ? 128 : 131;
     twins twins =
         sized_twins(&rng, TEXSURF_SHAPE_2D, _i % 2 ? TEXSURF_FORMAT_RG16F : TEXSURF_FORMAT_R32F,
-                    (uint32_t[]){side, side, 1});
+                    (uint32_t[]){side, height, 1});
     uint32_t *words = texsurf_image_get_data(twins.image, 0);
-    for (uint32_t i = 0; i < side * side; i++) {
+    for (uint32_t i = 0; i < side * height; i++) {
         uint32_t mask = i < 8 * side ? 0x80008000 : i < 32 * side ? 0x800083FF : UINT32_MAX;
-        words[i] = i < 4 * side ? 0x80000000 : (uint32_t)random_u64(&rng) & mask;
+        bool zero = i < 4 * side && i % 8 != 6;
+        words[i] = zero ? (_i % 2 ? 0x80008000 : 0x80000000) : (uint32_t)random_u64(&rng) & mask;
     }
     ASSERT_OK(texsurf_array_write_image(twins.array, twins.image, NULL, &err));
     for (texsurf_reduction way = 0; way <= TEXSURF_REDUCTION_MAXIMUM; way++)
@@ -193,7 +194,7 @@ END_TEST
 /* Dark codes make many ties, in sRGB too. */
 START_TEST(ties_go_the_same_way)
 {
-    static const uint32_t sizes[][3] = {{128, 96, 1}, {1000, 3, 1}, {1024, 1, 1}};
+    static const uint32_t sizes[][3] = {{128, 96, 1}, {1000, 3, 1}, {1024, 1, 1}, {3, 1000, 1}};
     rng rng = {(uint64_t)_i};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         twins twins = sized_twins(&rng, TEXSURF_SHAPE_2D, (texsurf_format)_i, sizes[i]);
@@ -240,7 +241,7 @@ SUITE("mips")
     tcase_add_test(tests, layers_may_be_built_on_streams_of_their_own);
     tcase_add_loop_test(tests, white_stays_white, 0, 4);
     tcase_add_loop_test(tests, awkward_sizes, 0, 4);
-    tcase_add_loop_test(tests, floats_of_any_bits, 0, 4);
+    tcase_add_loop_test(tests, floats_of_any_bits, 0, 8);
     tcase_add_loop_test(tests, floats_that_are_hard_to_round, 0, 12);
     tcase_add_loop_test(tests, ties_go_the_same_way, 1, LAST_PLAIN_FORMAT + 1);
     tcase_add_loop_test(tests, a_range_leaves_the_rest_alone, 0, 6);

@@ -1,6 +1,7 @@
 /* The jobs of the kernels that build mips, for random arrays and ranges. */
 #include "core/model/region.h"
 #include "cuda/ops/mips_plan.h"
+#include "cuda/runtime/assemble.h"
 #include "cuda/sent.h"
 
 #include <math.h>
@@ -30,13 +31,14 @@ static void assert_divisor(const txs_mips_divisor *divisor, const txs_mips_step 
     for (int axis = 0; axis < 3; axis++)
         total *= above->size[axis] % 2 ? above->size[axis] : 2;
     ck_assert_uint_eq(divisor->total, total);
+    ck_assert(divisor->reciprocal * (long double)total <= 1);
+    ck_assert(nextafterf(divisor->reciprocal, 1) * (long double)total > 1);
     if (real) {
         ck_assert((double)divisor->real.high + divisor->real.low == (double)total);
         ck_assert(divisor->real.low <= ldexp((double)total, -23));
-        ck_assert(divisor->real.reciprocal * (long double)total <= 1);
-        ck_assert(nextafterf(divisor->real.reciprocal, 1) * (long double)total > 1);
         return;
     }
+    ck_assert(fabsl(divisor->whole.narrow_reciprocal - 0x1p32L / total) <= 0.5L);
     const uint64_t quotients[] = {1, 255, 65535, (1 << 24) - 1};
     for (size_t i = 0; i < 2 * COUNT_OF(quotients); i++) {
         uint64_t dividend = quotients[i / 2] * total + i % 2 * total / 2;
@@ -190,6 +192,7 @@ static txs_mips_plan plan_sent(unsigned index, texsurf_array *array, const texsu
     for (unsigned i = 0; i < plan.job.step_count; i++)
         surface_on(plan.job.steps[i].surface, array, plan.levels[i]);
 
+    plan.launch.choices[TXS_MIPS_HAS_DOTS] = 1;
     assert_made_for(index, plan.launch.choices);
     ck_assert(!strchr(launch->ptx, '#'));
     return plan;
@@ -320,6 +323,23 @@ START_TEST(each_format_and_reduction_has_its_pieces)
 }
 END_TEST
 
+/* A release's PTX is for GPUs that may lack dp2a, and the driver refuses it under that target. */
+START_TEST(only_newer_gpus_get_dot_products)
+{
+    txs_mips_plan plan =
+        assert_builds(ARRAY(2D, RGBA8_SRGB, 9, 7, .levels = 2), TEXSURF_MIPS(.from_level = 0));
+    txs_builtin kernel = {.kernel = "mips_2d"};
+    memcpy(kernel.choices, plan.launch.choices, sizeof kernel.choices);
+    kernel.choices[TXS_MIPS_HAS_DOTS] = (unsigned)_i;
+    char *ptx;
+    ASSERT_OK(txs_assemble(&kernel, &ptx, &err));
+    ck_assert(!strchr(ptx, '#'));
+    ck_assert_int_eq(strstr(ptx, "dp2a") != NULL, _i);
+    ck_assert(!_i || strtol(strstr(ptx, ".target sm_") + strlen(".target sm_"), NULL, 10) >= 61);
+    free(ptx);
+}
+END_TEST
+
 /* 255 * 257 * 65535 is just below 2^32. */
 START_TEST(sums_are_narrow_only_where_they_fit)
 {
@@ -404,6 +424,7 @@ SUITE("mips-jobs")
     tcase_add_loop_test(tests, plans_of_any_size_are_sound, 0, 3);
     tcase_add_test(tests, each_format_and_reduction_has_its_pieces);
     tcase_add_test(tests, sums_are_narrow_only_where_they_fit);
+    tcase_add_loop_test(tests, only_newer_gpus_get_dot_products, 0, 2);
     tcase_add_test(tests, no_two_layers_levels_or_arrays_share_a_relay);
     tcase_add_test(tests, a_relay_is_zeroed_before_its_first_run);
     tcase_add_test(tests, common_sizes_take_one_launch);
