@@ -32,6 +32,7 @@ PIECE_CUDA = \
 	ptx/resample/taps.cu \
 	ptx/sample/sample.cu
 PIECE_INCLUDES = \
+	ptx/blend/axis.cuh \
 	ptx/blend/blend.h \
 	ptx/blend/functions.h \
 	ptx/blend/job.h \
@@ -40,6 +41,7 @@ PIECE_INCLUDES = \
 	ptx/blend/map.h \
 	ptx/blend/meaning.h \
 	ptx/blend/reduce.h \
+	ptx/blend/rows.cuh \
 	ptx/blend/source.h \
 	ptx/blend/sphere.h \
 	ptx/blend/window.h \

@@ -55,6 +55,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/ops/resample_tile.c \
 	lib/cuda/ops/resample_tile.h \
 	lib/cuda/ops/sample.c \
+	lib/cuda/ops/scale_tile.c \
+	lib/cuda/ops/scale_tile.h \
 	lib/cuda/ops/streamed.c \
 	lib/cuda/ops/streamed.h \
 	lib/cuda/ops/streamed_slot.c \

@@ -17,11 +17,10 @@ enum {
 enum {
     TXS_BLEND_GIVEN = 1,
     TXS_BLEND_LAYERED = 2,
-    TXS_BLEND_BY_WARPS = 4,  /* A warp makes one texel. */
-    TXS_BLEND_TWO_QUADS = 8, /* A thread's run of texels has eight values, and else four. */
-    TXS_BLEND_MOVES_BITS = 16,
-    TXS_BLEND_NORMALS = 32, /* For mips, like the next. */
-    TXS_BLEND_WEIGHTED = 64,
+    TXS_BLEND_BY_WARPS = 4, /* A warp makes one texel. */
+    TXS_BLEND_MOVES_BITS = 8,
+    TXS_BLEND_NORMALS = 16, /* For mips, like the next. */
+    TXS_BLEND_WEIGHTED = 32,
     TXS_BLEND_FROM_BIT = 8, /* The two surfaces have two bits each. */
     TXS_BLEND_TO_BIT = 10,
 };
@@ -30,20 +29,34 @@ enum {
     TXS_BLEND_THREADS = 128,
     TXS_BLEND_TILE_WIDTH = 16,
     TXS_BLEND_TILE_HEIGHT = TXS_BLEND_THREADS / TXS_BLEND_TILE_WIDTH,
-    TXS_SCALE_ROWS = 4, /* Of the target, in a block of the kernel that scales. */
+    TXS_SCALE_TILE_ROWS = 32, /* The most that a block scales. */
 };
+
+/*
+ * The target's rows in a strip, where a thread reads so many times four values at once.
+ * Lanczos reads the source again for each strip, so it takes as many rows as registers allow.
+ */
+#define TXS_SCALE_ROWS(filter, run_quads) ((filter) == TXS_LANCZOS ? 8 / (run_quads) : 4)
+
+/* Of a block's lists of the source's rows. What shared memory takes is lost to the cache. */
+#define TXS_SCALE_CELLS(filter) ((filter) == TXS_LANCZOS ? 1024 : 256)
 
 typedef struct txs_blend_job {
     txs_resample_operand source;
     txs_resample_operand coords;
     txs_resample_operand target;
     txs_blend_map map;
-    float term_scale[4]; /* As the border, these repeat to fill four values. */
     float tie_lift;
-    int first[3];          /* The grid's first texel. */
-    int tile_width;        /* For scaling, like the next two. */
-    unsigned most_entries; /* Of a block's list of rows in one slice: a multiple of four. */
-    int run_end;           /* The columns before this can be loaded as runs. */
+    int first[3]; /* The grid's first texel. */
+    /* The rest is for scaling. */
+    float term_scale[2]; /* Of the colours, and of alpha. */
+    int tile_width;
+    unsigned gap_log;       /* Of the sums from one gap in shared memory to the next. */
+    unsigned row_lanes_log; /* Of a block's threads for each row of its tile. */
+    int most_lines;         /* Of a strip's list. */
+    int list_lines;         /* As many of those as shared memory holds at once. */
+    int run_end;            /* The columns before this can be loaded as runs. */
+    float damping;          /* A power of two on the weights, so that no sum overflows. */
 } txs_blend_job;
 
 /* To count or keep coverage, the source and the target are the same level. */

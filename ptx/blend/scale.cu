@@ -1,375 +1,331 @@
 /*
- * The skeletons that scale by the area or the Lanczos filter. A block makes part of four rows of
- * the target. It first sums down the source's rows and slices, where each thread has a run of
- * neighbouring columns and reads it in one access, and then sums across in shared memory.
+ * The skeletons that scale by the area or the Lanczos filter. A block makes a tile of the target,
+ * a strip of a few rows at a time. For each strip it first sums down the source's rows and slices,
+ * where each thread has a run of neighbouring columns and reads it in one access, and then sums
+ * across in shared memory. It divides last, so that sums of whole numbers stay exact.
  */
-#include "blend/kernel.cuh"
+#include "blend/rows.cuh"
 
 namespace
 {
 
-constexpr int rows = TXS_SCALE_ROWS;
-constexpr int most_values = 8 * TXS_BLEND_THREADS;
-
-struct workspace {
-    /* For each channel of each column, its sums for the four rows. See padded(). */
-    float4 columns[most_values + most_values / 8];
-    /* The list of the next rows of the source: their weights, and their y and z. */
-    float4 weights[TXS_BLEND_THREADS];
-    int2 places[TXS_BLEND_THREADS];
-    float4 border_weights[TXS_BLEND_THREADS]; /* A row in the border has these instead. */
-    /* Between rounds, the sums of a window that is wider than `columns`. */
-    float4 kept_sums[4];
-    float kept_total;
-};
-
-/* A gap after every eight keeps runs, and strides that are powers of two, in different banks. */
-__device__ unsigned padded(unsigned value)
-{
-    return value + value / 8;
-}
-
-__device__ int channels()
-{
-    return chosen<TXS_RESAMPLE_CHANNELS>();
-}
-
-/* The driver's compiler folds shifts by choices, but no divisions. */
-__device__ int run_log()
-{
-    return 2 + has(TXS_BLEND_TWO_QUADS) - (channels() >> 1);
-}
-
-__device__ int run_texels()
-{
-    return 1 << run_log();
-}
-
-/* A texel without weight takes no part, which matters only if it may not be finite. */
-__device__ bool counts(float weight)
-{
-    return chosen<TXS_RESAMPLE_SOURCE_TYPE>() > TXS_TYPE_HALF || weight != 0;
-}
+constexpr int threads = TXS_BLEND_THREADS;
 
 __device__ float &part(float4 &vector, int index)
 {
     return (&vector.x)[index];
 }
 
-/* Sums down the rows, for one texel or one run. Four values at a time count as one texel. */
-template <unsigned Filter, int Quads> struct column_sums {
-    float4 sums[Quads][rows] = {};
-    float inside[rows] = {};
-    float4 outside = {}; /* The weight of the rows in the border. */
+/* Of a read of 8 or 16 bytes. A condition would make the compiler write all that follows twice. */
+__device__ uint4 second_half(uint4 bits)
+{
+    const unsigned if_short = (chosen<TXS_RESAMPLE_LOAD_BYTES>() >> 4) - 1;
+    return {bits.z | (bits.y & if_short), bits.w, 0, 0};
+}
 
-    /* Lanczos windows overlap. Those of the area filter hardly do, so its rows take turns. */
-    __device__ void add(int turn, float4 weights, uint4 bits)
-    {
-        const bool narrow = chosen<TXS_RESAMPLE_LOAD_BYTES>() == 8;
-        const uint4 quads[] = {bits, {narrow ? bits.y : bits.z, bits.w, 0, 0}};
-        float4 values[Quads];
-        for (int quad = 0; quad < Quads; quad++)
-            values[quad] = blendable_terms<choice(TXS_BLEND_READS)>(quads[quad]);
-        for (int row = 0; row < rows; row++) {
-            if (Filter == TXS_AREA && row != turn)
-                continue;
-            float weight = part(weights, row);
-            inside[row] += weight;
-            if (counts(weight)) {
-                for (int quad = 0; quad < Quads; quad++)
-                    sums[quad][row] = add_tap<4>(sums[quad][row], weight, values[quad]);
-            }
-        }
-    }
-};
+/* A thread's run has so many times four values: twice for small codes, and else once. */
+template <unsigned Filter, int RunQuads> struct scaler {
+    static constexpr int rows = TXS_SCALE_ROWS(Filter, RunQuads), bands = rows / 4;
+    static constexpr int band_pitch = 4 * RunQuads * threads * 9 / 8;
+    /* A group is four reads. Those of a batch are under way together. */
+    static constexpr int group_lines = Filter == TXS_AREA ? 1 : 4;
+    static constexpr int batch_groups = Filter == TXS_AREA && RunQuads == 1 ? 3 : 2;
 
-template <unsigned Filter> struct scaler {
-    template <int Quads> using sums_of = column_sums<Filter, Quads>;
+    struct texel_sums {
+        float4 sums[bands][4]; /* For each channel, the four rows of a band. */
+        totals<float> weights;
+    };
+
+    struct workspace {
+        float4 columns[bands * band_pitch];
+        row_lists<Filter, rows> lists;
+        texel_sums kept; /* Between passes, for a window that is wider than `columns`. */
+    };
 
     const txs_blend_job &job;
-    const txs_blend_mode mode;
     workspace &shared;
     const int top, slice;
+    /* A pass takes these columns, and the lines from this one on. Most tiles need only one. */
+    int base, last, first_line;
 
-    __device__ float gain() const
+    /* Each choice is asked for once, since the driver's compiler takes time over every line. */
+    const txs_blend_mode mode = chosen_mode();
+    const int channels = chosen<TXS_RESAMPLE_CHANNELS>();
+    /* That compiler folds shifts by choices, but no divisions. */
+    const int run_log = 1 + RunQuads - (channels >> 1);
+    const unsigned type = chosen<TXS_RESAMPLE_SOURCE_TYPE>();
+    const bool has_tiny_terms = chosen<TXS_BLEND_READS>() == 0 && txs_has_tiny_terms(type);
+    const bool has_border = mode.address[0] == TXS_BORDER || mode.address[1] == TXS_BORDER ||
+                            mode.address[2] == TXS_BORDER;
+
+    /* A tap without weight takes no part, which matters only if it may not be finite. */
+    static __device__ void add(float4 &sum, float weight, float4 tap)
     {
-        bool plain = chosen<TXS_BLEND_READS>() == 0;
-        return plain && txs_has_tiny_terms(chosen<TXS_RESAMPLE_SOURCE_TYPE>()) ? TXS_TERM_GAIN : 1;
+        if (RunQuads == 2 || weight != 0)
+            sum = add_tap<4>(sum, weight, tap);
     }
 
-    /* Shared memory holds means of terms, and so the border must be one too. */
-    __device__ float value_of_term(int channel) const
+    /* Gaps keep a warp's lanes in different banks. */
+    __device__ float4 *sums_of_column(int column) const
     {
-        return gain() == 1 ? 1 : job.term_scale[channel];
+        const unsigned value = (column - base) * channels;
+        return &shared.columns[value + (value >> job.gap_log)];
     }
 
-    __device__ float border_term(int channel) const
+    /* Add a group's reads to the bands that they meet. Four values count as one texel. */
+    template <int Quads, class Meets>
+    __device__ void add_group(const uint4 reads[4], int line, float slice_weight, Meets meets,
+                              float4 (&sums)[Quads][rows]) const
     {
-        return job.map.border[channel] / value_of_term(channel);
+        const auto *lines = reinterpret_cast<const float4 *>(shared.lists.weights) + line * bands;
+        float4 values[4][Quads];
+        auto convert = [&](int i) {
+            for (int quad = 0; quad < Quads; quad++)
+                values[i][quad] = blendable_terms<choice(TXS_BLEND_READS)>(
+                    quad == 0 ? reads[i] : second_half(reads[i]));
+        };
+        for (int i = 0; i < 4 && bands > 1; i++)
+            convert(i);
+#pragma unroll
+        for (int band = 0; band < bands; band++) {
+            if (bands > 1 && !meets(band))
+                continue;
+#pragma unroll
+            for (int i = 0; i < 4; i++) {
+                if (bands == 1)
+                    convert(i);
+                float4 weights = lines[(Filter == TXS_AREA ? 0 : i * bands) + band];
+                for (int row = 0; row < 4; row++) {
+                    for (int quad = 0; quad < Quads && (Filter != TXS_AREA || row == i); quad++)
+                        add(sums[quad][4 * band + row], slice_weight * part(weights, row),
+                            values[i][quad]);
+                }
+            }
+        }
     }
 
-    __device__ bool has_border() const
-    {
-        return mode.address[1] == TXS_BORDER || mode.address[2] == TXS_BORDER;
-    }
-
-    /* An axis that the source lacks has one texel, of weight 1. */
-    __device__ txs_split position(int axis, int texel) const
-    {
-        return axis < mode.axes ? txs_scaled_position(&job.map, axis, texel) : txs_split{0, 0};
-    }
-
-    __device__ int2 span(int axis, txs_split at) const
-    {
-        float reach = job.map.window.reach[axis];
-        return axis < mode.axes ? int2{txs_first_within(at, reach), txs_last_within(at, reach)}
-                                : int2{0, 0};
-    }
-
-    __device__ float weight(int axis, txs_split at, int texel) const
-    {
-        return axis < mode.axes
-                   ? txs_axis_weight(Filter, &job.map.window, axis, txs_offset_to(at, texel))
-                   : texel == 0;
-    }
-
-    __device__ int address(int axis, int texel) const
-    {
-        return axis < mode.axes ? txs_address(texel, job.map.size[axis], mode.address[axis]) : 0;
-    }
-
-    __device__ int target_row(int row) const
-    {
-        return min(top + row, job.map.count[1] - 1);
-    }
-
-    __device__ txs_split row_position(int row) const
-    {
-        return position(1, target_row(row));
-    }
-
-    /* What the windows from one texel of the target to another cover. The map may mirror. */
-    __device__ int2 span_between(int axis, txs_split from, txs_split to) const
-    {
-        int2 a = span(axis, from), b = span(axis, to);
-        return {min(a.x, b.x), max(a.y, b.y)};
-    }
-
-    /* Describe one row of the source in the list. False if no window reaches it. */
-    __device__ bool list_row(unsigned entry, int z, float slice_weight) const
-    {
-        const txs_split at = row_position(Filter == TXS_AREA ? entry % rows : 0);
-        const int2 reached =
-            Filter == TXS_AREA ? span(1, at) : span_between(1, at, row_position(rows - 1));
-        const int y = reached.x + (Filter == TXS_AREA ? entry / rows : entry);
-        float4 weights;
-        for (int row = 0; row < rows; row++)
-            part(weights, row) = Filter == TXS_AREA ? (row == entry % rows) * weight(1, at, y)
-                                                    : weight(1, row_position(row), y);
-        const int source_y = address(1, min(y, reached.y));
-        const bool outside = has_border() && min(source_y, z) == TXS_BEYOND;
-        const float share = y <= reached.y ? slice_weight * gain() : 0;
-        shared.weights[threadIdx.x] = scaled(outside ? 0 : share, weights);
-        shared.places[threadIdx.x] = outside ? int2{0, 0} : int2{source_y, z};
-        if (has_border())
-            shared.border_weights[threadIdx.x] = scaled(outside ? share : 0, weights);
-        return y <= reached.y;
-    }
-
-    /*
-     * Here x counts accesses of that choice's size. The list is valid up to a multiple of four, and
-     * the windows of the area filter differ by one row at most, so that takes in all of theirs.
-     */
+    /* Here x counts accesses of that choice's size. */
     template <unsigned Bytes, int Quads>
-    __device__ void add_listed(int x, int entries, sums_of<Quads> &sums) const
+    __device__ void add_slice(int strip, int x, int z, float slice_weight,
+                              float4 (&sums)[Quads][rows]) const
     {
+        constexpr int groups = Bytes == TXS_RESAMPLE_LOAD_BYTES ? batch_groups : 1;
+        const auto *places = reinterpret_cast<const int4 *>(shared.lists.places);
+        const int2 *own = &shared.lists.lines[strip * rows];
+        const int2 upper = hull(own[0], own[rows / 2 - 1]);
+        const int2 lower = hull(own[rows / 2], own[rows - 1]);
+        const int start = strip * job.list_lines, end = max(upper.y, lower.y);
 #pragma unroll 1
-        for (int entry = 0; entry < entries; entry += Quads * rows) {
-            const int2 *places = &shared.places[entry];
-            uint4 bits[Quads][rows];
-            auto each_row = [&](auto use) {
+        for (int done = 0; done <= end; done += groups * group_lines) {
+            uint4 batch[groups][4];
+            auto each_group = [&](auto use) {
 #pragma unroll
-                for (int group = 0; group < Quads; group++) {
-                    if (group > 0 && entry + group * rows >= entries)
-                        break;
-#pragma unroll
-                    for (int i = 0; i < rows; i++)
-                        use(group * rows + i, bits[group][i]);
+                for (int group = 0; group < groups; group++) {
+                    if (group == 0 || done + group * group_lines <= end)
+                        use(done + group * group_lines, batch[group]);
                 }
             };
-            each_row([&](int i, uint4 &loaded) {
-                loaded = read_source<Bytes>(job.source, {x, places[i].x, places[i].y});
+            each_group([&](int line, uint4 *reads) {
+                const int4 ys = places[unsigned(start + line) / group_lines];
+#pragma unroll
+                for (int i = 0; i < 4; i++)
+                    reads[i] = read_source<Bytes>(job.source, {x, (&ys.x)[i], z});
             });
-            each_row([&](int i, uint4 &loaded) {
-                sums.add(i % rows, shared.weights[entry + i], loaded);
+            each_group([&](int line, uint4 *reads) {
+                /* The first and the last lines of a tall strip weigh nothing in half of it. */
+                auto meets = [&](int band) {
+                    const int2 lines = band ? lower : upper;
+                    return line <= lines.y && line + 3 >= lines.x;
+                };
+                add_group(reads, start + line, slice_weight, meets, sums);
             });
         }
-#pragma unroll 1
-        for (int entry = 0; has_border() && entry < (entries + rows - 1 & -rows); entry++)
-            sums.outside = add_tap<4>(sums.outside, 1, shared.border_weights[entry]);
     }
 
-    /* The whole block takes part, to make the lists. */
+    /* Sum so many values from that column on, into shared memory. No gap lies among them. */
     template <unsigned Bytes, int Quads>
-    __device__ void sum_down(bool wanted, int x, sums_of<Quads> &sums) const
+    __device__ void sum_down(int strip, int x, int column, int count) const
     {
-        const txs_split depth = position(2, slice);
-        const int2 slices = span(2, depth);
+        float4 sums[Quads][rows] = {}, *kept = sums_of_column(column);
+        auto each_value = [&](auto use) {
+            for (int i = 0; i < 4 * Quads * bands; i++) {
+                const int value = i / bands, band = i % bands;
+                float4 *own = &sums[value / 4][4 * band];
+                if (value < count)
+                    use(kept[band * band_pitch + value],
+                        [&](int row) -> float & { return part(own[row], value % 4); });
+            }
+        };
+        if (first_line > 0)
+            each_value([](float4 before, auto sum) {
+                for (int row = 0; row < 4; row++)
+                    sum(row) = part(before, row);
+            });
+        const axis_window<Filter, 2> through(job.map, slice);
         const int layer = mode.layered ? job.map.first_layer + slice : 0;
-        int z = slices.x;
-        unsigned entry = threadIdx.x;
-#pragma unroll 1
-        for (;;) {
-            bool listed = entry < job.most_entries &&
-                          list_row(entry, address(2, z) + layer, weight(2, depth, z));
-            const int entries = __syncthreads_count(listed);
-            if (wanted)
-                add_listed<Bytes>(x, entries, sums);
-            entry += TXS_BLEND_THREADS;
-            if (entry - threadIdx.x >= job.most_entries) {
-                if (mode.axes < 3 || ++z > slices.y)
-                    return;
-                entry = threadIdx.x;
-            }
-            __syncthreads();
-        }
+        through.each_texel([&](int z) {
+            if (!through.is_border(z))
+                add_slice<Bytes>(strip, x, through.address(z) + layer, through.weight(z), sums);
+        });
+        each_value([](float4 &after, auto sum) { after = {sum(0), sum(1), sum(2), sum(3)}; });
     }
 
-    /* Leave the means of so many values in shared memory. No gap lies among them. */
-    template <int Quads> __device__ void keep(sums_of<Quads> &sums, int first, int count) const
+    __device__ void sum_runs(int strip) const
     {
-        float4 *kept = &shared.columns[padded(first)];
-        float inverse[rows], outside[rows];
-        for (int row = 0; row < rows; row++) {
-            float total = sums.inside[row] + (has_border() ? part(sums.outside, row) : 0);
-            inverse[row] = gain() * reciprocal(total);
-            outside[row] = has_border() ? part(sums.outside, row) / total : 0;
-        }
-        for (int value = 0; value < 4 * Quads; value++) {
-            float4 means;
-            for (int row = 0; row < rows; row++) {
-                float sum = part(sums.sums[value / 4][row], value % 4);
-                float mean = sum * inverse[row];
-                if (outside[row] != 0)
-                    mean += outside[row] * border_term(value % 4);
-                part(means, row) = mean;
-            }
-            if (value < count)
-                kept[value] = means;
-        }
-    }
-
-    __device__ void sum_runs(int base, int last) const
-    {
-        const int x = base + threadIdx.x * run_texels();
-        const bool wanted = x >= 0 && x <= last && x < job.run_end;
-        sums_of<2> sums;
-        sum_down<TXS_RESAMPLE_LOAD_BYTES>(wanted, x >> run_log(), sums);
-        if (wanted)
-            keep(sums, threadIdx.x * run_texels() * channels(), run_texels() * channels());
+        const int x = base + (threadIdx.x << run_log);
+        if (x >= 0 && x <= last && x < job.run_end)
+            sum_down<TXS_RESAMPLE_LOAD_BYTES, RunQuads>(strip, x >> run_log, x, 4 * RunQuads);
     }
 
     /*
      * The columns that no run holds: those beyond the edges, and what is left at a row's end. Most
      * repeat a column that is summed already.
      */
-    __device__ void sum_rims(int base, int last) const
+    __device__ void sum_rims(int strip) const
     {
         const int before = max(min(last + 1, 0) - base, 0), resume = max(base, job.run_end);
         const int count = before + max(last + 1 - resume, 0);
+        const axis_window<Filter, 0> across(job.map, 0);
 #pragma unroll 1
-        for (int done = 0; done < count; done += TXS_BLEND_THREADS) {
-            const int index = done + threadIdx.x;
+        for (int index = fresh_thread_index(); index < count; index += threads) {
             const int column = index < before ? base + index : resume + index - before;
-            const int x = address(0, column), first = (column - base) * channels();
-            const bool is_border = mode.address[0] == TXS_BORDER && x == TXS_BEYOND;
+            const int x = across.address(column);
             const bool repeats = x >= base && x <= last && x < job.run_end;
-            const bool wanted = index < count && !is_border && !repeats;
-            sums_of<1> sums;
-            if (__syncthreads_or(wanted))
-                sum_down<TXS_RESAMPLE_SOURCE_BYTES>(wanted, x, sums);
-            if (wanted)
-                keep(sums, first, channels());
+            if (!across.is_border(column) && !repeats) {
+                sum_down<TXS_RESAMPLE_SOURCE_BYTES, 1>(strip, x, column, channels);
+                continue;
+            }
 #pragma unroll 1
-            for (int i = 0; i < channels() && index < count && !wanted; i++) {
-                const float border = border_term(i);
-                shared.columns[padded(first + i)] =
-                    is_border ? float4{border, border, border, border}
-                              : shared.columns[padded((x - base) * channels() + i)];
+            for (int i = 0; i < bands * channels; i++) {
+                const int at = i % bands * band_pitch + i / bands;
+                sums_of_column(column)[at] =
+                    across.is_border(column) ? float4{} : sums_of_column(x)[at];
             }
         }
     }
 
-    /* Add the columns from base to last to the sums of a target's column. */
-    __device__ void sum_across(int x, int base, int last, float4 sums[4], float &total) const
+    /* Nothing uses the sums of channels that the format lacks, so the driver's compiler drops them.
+     */
+    template <class Use> static __device__ void each_channel(Use use)
     {
-        const txs_split at = position(0, x);
-        const int2 own = span(0, at);
+        for (int i = 0; i < 4 * bands; i++)
+            use(i % bands, i / bands);
+    }
+
+    __device__ texel_sums sum_across(int x) const
+    {
+        const axis_window<Filter, 0> across(job.map, x);
+        const int2 own = across.span();
+        const int first = max(own.x, base) - base, end = min(own.y, last) - base;
+        float after = base + first - across.at.texel;
+        texel_sums texel = {};
 #pragma unroll(Filter == TXS_AREA ? 1 : 2)
-        for (int column = max(own.x, base); column <= min(own.y, last); column++) {
-            const float share = weight(0, at, column);
-            const float4 *values = &shared.columns[padded((column - base) * channels())];
-            total += share;
-            for (int channel = 0; channel < 4; channel++) {
-                if (channel < channels() && counts(share))
-                    sums[channel] = add_tap<4>(sums[channel], share, values[channel]);
-            }
+        for (int column = first; column <= end; column++) {
+            const float weight = across.weight_after(after++);
+            const float4 *values = sums_of_column(base + column);
+            across.add_to(texel.weights, base + column, weight);
+            each_channel([&](int band, int channel) {
+                add(texel.sums[band][channel], weight, values[band * band_pitch + channel]);
+            });
         }
+        return texel;
     }
 
-    /* A window that takes several rounds has a block to itself. */
-    __device__ void carry_over(bool is_first, float4 sums[4], float &total) const
+    /* A window that takes several passes has a block to itself. */
+    __device__ void carry_over(bool is_first, texel_sums &texel) const
     {
-        for (int channel = 0; channel < 4; channel++) {
-            if (!is_first)
-                sums[channel] = add_tap<4>(sums[channel], 1, shared.kept_sums[channel]);
-            shared.kept_sums[channel] = sums[channel];
+        texel_sums &kept = shared.kept;
+        if (!is_first) {
+            each_channel([&](int band, int channel) {
+                add(texel.sums[band][channel], 1, kept.sums[band][channel]);
+            });
+            texel.weights.all += kept.weights.all;
+            texel.weights.inside += kept.weights.inside;
         }
-        shared.kept_total = total += is_first ? 0 : shared.kept_total;
+        each_channel([&](int band, int channel) {
+            if (channel < channels)
+                kept.sums[band][channel] = texel.sums[band][channel];
+        });
+        kept.weights = {texel.weights.all, has_border ? texel.weights.inside : 0};
     }
 
-    /* Rows past the target's end are its last again, which spares the branches. */
-    __device__ void write(int x, float4 sums[4], float total) const
+    /* The band's first row is that one of the tile. */
+    __device__ void write_band(int first_row, int x, float4 sums[4], totals<float> weights) const
     {
-        const float inverse = job.tie_lift / total;
-        float4 means[rows];
-        for (int channel = 0; channel < 4; channel++) {
-            const float factor = inverse * value_of_term(channel);
-            for (int row = 0; row < rows; row++)
-                part(means[row], channel) = factor * part(sums[channel], row);
-        }
+        const float *border = job.map.border, across = close_reciprocal(weights.all);
+        /* Only these formats scale their alpha otherwise than their colours. */
+        const bool scales_differ = type == TXS_TYPE_SRGB || type == TXS_TYPE_RGB10A2;
+        const float colour = has_tiny_terms ? across * job.term_scale[0] : across;
+        const float alpha = has_tiny_terms && scales_differ ? across * job.term_scale[1] : colour;
 #pragma unroll
-        for (int row = 0; row < rows; row++)
-            write_blendable(job, {x, target_row(row), slice}, means[row]);
+        for (int i = 0; i < 4; i++) {
+            const int row = first_row + i;
+            const float down = shared.lists.inverse[row];
+            float4 mean;
+            for (int channel = 0; channel < 4; channel++)
+                part(mean, channel) =
+                    (channel < 3 ? colour : alpha) * down * part(sums[channel], i);
+            const totals<float> &whole = shared.lists.whole[row];
+            const float outside =
+                __fmul_rn(weights.all, whole.all) - __fmul_rn(weights.inside, whole.inside);
+            if (has_border && outside != 0)
+                mean = add_tap<4>(mean, outside * down * across,
+                                  {border[0], border[1], border[2], border[3]});
+            write_blendable(job, {x, target_row(job, top + row), slice}, mean);
+        }
+    }
+
+    /* A loop over bands halves the code that encodes, which can be long. */
+    __device__ void write(int strip, int x, texel_sums &texel) const
+    {
+#pragma unroll 1
+        for (int band = 0; band < bands; band++) {
+            write_band(strip * rows + 4 * band, x, texel.sums[0], texel.weights);
+            for (int channel = 0; channel < 4; channel++)
+                texel.sums[0][channel] = texel.sums[bands - 1][channel];
+        }
     }
 };
 
-template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
+template <unsigned Filter, int RunQuads> __device__ void scale(const txs_blend_job &job)
 {
-    __shared__ workspace shared;
-    const scaler<Filter> block = {job, chosen_mode(), shared, job.first[1] + int(blockIdx.y) * rows,
-                                  job.first[2] + int(blockIdx.z)};
+    using tile = scaler<Filter, RunQuads>;
+    using window = axis_window<Filter, 0>;
+    __shared__ typename tile::workspace shared;
+    const int height = threads >> job.row_lanes_log, top = job.first[1] + blockIdx.y * height;
     const int left = blockIdx.x * job.tile_width;
     const int right = min(left + job.tile_width, job.map.count[0]) - 1;
-    const int2 all = block.span_between(0, block.position(0, left), block.position(0, right));
-    const int start = all.x & -run_texels(), room = TXS_BLEND_THREADS * run_texels();
+    const int2 all = hull(window(job.map, left).span(), window(job.map, right).span());
+    tile block = {job, shared, top, job.first[2] + int(blockIdx.z)};
+    const int start = all.x & -(1 << block.run_log), room = threads << block.run_log;
+    block.base = start;
 #pragma unroll 1
-    for (int base = start;; base += room) {
-        const int last = min(base + room - 1, all.y);
-        block.sum_runs(base, last);
-        block.sum_rims(base, last);
-        __syncthreads();
+    for (;;) {
+        const bool has_all_lines = block.first_line + job.list_lines >= job.most_lines;
+        block.last = min(block.base + room - 1, all.y);
+        shared.lists.make(job, top, block.slice, block.first_line,
+                          block.has_tiny_terms ? TXS_TERM_GAIN : 1);
 #pragma unroll 1
-        for (int x = left + threadIdx.x; x <= right; x += TXS_BLEND_THREADS) {
-            float4 sums[4] = {};
-            float total = 0;
-            block.sum_across(x, base, last, sums, total);
-            if (all.y - start >= room)
-                block.carry_over(base == start, sums, total);
-            if (last == all.y)
-                block.write(x, sums, total);
+        for (int strip = 0; strip * tile::rows < min(height, job.map.count[1] - top); strip++) {
+            __syncthreads();
+            block.sum_runs(strip);
+            __syncthreads();
+            if (block.base < 0 || block.last >= job.run_end) {
+                block.sum_rims(strip);
+                __syncthreads();
+            }
+#pragma unroll 1
+            for (int x = left + threadIdx.x; x <= right && has_all_lines; x += threads) {
+                auto texel = block.sum_across(x);
+                if (all.y - start >= room)
+                    block.carry_over(block.base == start, texel);
+                if (block.last == all.y)
+                    block.write(strip, x, texel);
+            }
         }
-        if (last == all.y)
+        block.first_line = has_all_lines ? 0 : block.first_line + job.list_lines;
+        block.base += has_all_lines ? room : 0;
+        if (block.base > all.y)
             return;
         __syncthreads();
     }
@@ -377,12 +333,13 @@ template <unsigned Filter> __device__ void scale(const txs_blend_job &job)
 
 } // namespace
 
-#define SKELETON(name, filter)                                                                     \
-    extern "C" __global__ void __launch_bounds__(TXS_BLEND_THREADS, 7)                             \
-        name(const txs_blend_job job)                                                              \
+#define SKELETON(name, filter, run_quads, blocks)                                                  \
+    extern "C" __global__ void __launch_bounds__(threads, blocks) name(const txs_blend_job job)    \
     {                                                                                              \
-        scale<filter>(job);                                                                        \
+        scale<filter, run_quads>(job);                                                             \
     }
 
-SKELETON(area_scaled, TXS_AREA)
-SKELETON(lanczos_scaled, TXS_LANCZOS)
+SKELETON(area_scaled_codes, TXS_AREA, 2, 7)
+SKELETON(area_scaled_floats, TXS_AREA, 1, 6)
+SKELETON(lanczos_scaled_codes, TXS_LANCZOS, 2, 7)
+SKELETON(lanczos_scaled_floats, TXS_LANCZOS, 1, 6)

@@ -1,11 +1,11 @@
 /* Choosing and launching the kernels that blend over windows. */
 #include "blend/job.h"
 #include "cuda/ops/resample_kernel.h"
+#include "cuda/ops/scale_tile.h"
 #include "host/resample/blending.h"
 
 enum {
     MAX_GRID_YZ = 65535,
-    MOST_TILE_WIDTH = 8 * TXS_BLEND_THREADS,
     /* A window this wide gives each lane of a warp something to read. */
     WARP_REACH = 16
 };
@@ -15,49 +15,40 @@ typedef struct tile {
     uint32_t width, height;
 } tile;
 
-/* As wide as the columns that a block's runs hold allow, and about equal across the target. */
-static uint32_t scaled_tile_width(const txs_blend_map *map, uint32_t run_texels)
+static float damping_of(const txs_resample_plan *plan, const txs_blend_map *map)
 {
-    double step = __builtin_fabs((double)map->matrix[0][0] * 0x1p-32);
-    double room = (TXS_BLEND_THREADS - 1.0) * run_texels - 2.0 * map->window.reach[0] - 1;
-    uint32_t most = room <= 0                        ? 1
-                    : room >= step * MOST_TILE_WIDTH ? MOST_TILE_WIDTH
-                                                     : 1 + (uint32_t)(room / step);
-    uint64_t width = (uint64_t)map->count[0];
-    return (uint32_t)txs_divide_up(width, txs_divide_up(width, most));
+    float damping = 1, texels = 1;
+    for (uint32_t axis = 0; axis < plan->axes; axis++)
+        texels *= 2 * map->window.reach[axis];
+    while (damping * texels > 1)
+        damping /= 2;
+    return damping;
 }
 
-/* The area filter lists the rows of each window apart, and Lanczos those of all four at once. */
-static uint32_t most_entries(const txs_resample_plan *plan, const txs_blend_map *map)
+static tile plan_scaling(const txs_resample_plan *plan, txs_blend_job *job,
+                         txs_builtin_launch *launch)
 {
-    if (plan->axes == 1)
-        return TXS_SCALE_ROWS;
-    double step = __builtin_fabs((double)map->matrix[1][1] * 0x1p-32);
-    double window = 2.0 * map->window.reach[1] + 2;
-    if (plan->filter == TEXSURF_FILTER_AREA)
-        return TXS_SCALE_ROWS * (uint32_t)window;
-    return (uint32_t)(window + (TXS_SCALE_ROWS - 1) * step + TXS_SCALE_ROWS) &
-           -(uint32_t)TXS_SCALE_ROWS;
-}
-
-static tile plan_scaling(const txs_resample_plan *plan, txs_blend_job *job, unsigned choices[])
-{
+    static const char *const skeletons[][2] = {{"area_scaled_floats", "area_scaled_codes"},
+                                               {"lanczos_scaled_floats", "lanczos_scaled_codes"}};
     /* A texture gives the texels of blocks as floats. */
     const txs_format *format = txs_format_of(plan->source_format);
-    bool words = txs_format_is_block(format) || format->channel_bits == 32;
-    uint32_t channels = choices[TXS_RESAMPLE_CHANNELS], run_texels = (words ? 4 : 8) / channels;
-    choices[TXS_BLEND_TRAITS] |= words ? 0 : TXS_BLEND_TWO_QUADS;
+    bool has_small_codes = !txs_format_is_block(format) && format->channel_bits < 32 &&
+                           format->number != TEXSURF_NUMBER_FLOAT;
+    unsigned *choices = launch->choices;
+    uint32_t run_quads = 1U + has_small_codes, channels = choices[TXS_RESAMPLE_CHANNELS];
+    uint32_t run_texels = 4 * run_quads / channels;
+    launch->kernel = skeletons[plan->filter == TEXSURF_FILTER_LANCZOS][has_small_codes];
 
     unsigned access = choices[TXS_RESAMPLE_SOURCE], bytes = choices[TXS_RESAMPLE_SOURCE_BYTES];
     bool in_runs = access < TXS_THROUGH_TEXTURE &&
                    txs_widest_access(&job->source, access, bytes) >= bytes * run_texels;
     choices[TXS_RESAMPLE_LOAD_BYTES] = in_runs ? bytes * run_texels : bytes;
     job->run_end = in_runs ? (int)(plan->size[0] / run_texels * run_texels) : 0;
-    job->tile_width = (int)scaled_tile_width(&job->map, run_texels);
-    job->most_entries = most_entries(plan, &job->map);
-    for (uint32_t i = 0; i < 4; i++)
-        job->term_scale[i] = txs_term_scale(format, i % channels);
-    return (tile){(uint32_t)job->tile_width, TXS_SCALE_ROWS};
+    job->term_scale[0] = txs_term_scale(format, 0);
+    job->term_scale[1] = txs_term_scale(format, channels - 1);
+    job->damping = damping_of(plan, &job->map);
+    txs_choose_scaling_tiles(plan, run_quads, channels, job);
+    return (tile){(uint32_t)job->tile_width, (uint32_t)TXS_BLEND_THREADS >> job->row_lanes_log};
 }
 
 static tile plan_windows(const txs_blend_job *job, unsigned choices[])
@@ -95,9 +86,7 @@ texsurf_status txs_launch_blending(texsurf_context *context, const txs_resample_
     txs_blending blending;
     TXS_TRY(txs_plan_blending(plan, &blending, err));
     txs_blend_job job = {.map = blending.map, .tie_lift = blending.lifts_ties ? TXS_TIE_LIFT : 1};
-    const char *scaled = plan->filter == TEXSURF_FILTER_AREA ? "area_scaled" : "lanczos_scaled";
-    txs_builtin_launch launch = {.kernel = blending.separable ? scaled : "blend_windows",
-                                 .block = {TXS_BLEND_THREADS, 1, 1}};
+    txs_builtin_launch launch = {.kernel = "blend_windows", .block = {TXS_BLEND_THREADS, 1, 1}};
     unsigned *choices = launch.choices;
     TXS_TRY(txs_describe_source(plan, source, &job.source, choices, err));
     TXS_TRY(txs_describe_target(plan, target, &job.target, choices, err));
@@ -114,6 +103,6 @@ texsurf_status txs_launch_blending(texsurf_context *context, const txs_resample_
     choices[TXS_BLEND_WRITES] = plan->writes;
     memcpy(&choices[TXS_RESAMPLE_ADDRESS], mode->address, sizeof mode->address);
     tile tile =
-        blending.separable ? plan_scaling(plan, &job, choices) : plan_windows(&job, choices);
+        blending.separable ? plan_scaling(plan, &job, &launch) : plan_windows(&job, choices);
     return launch_tiles(context, &launch, &job, tile, stream, err);
 }

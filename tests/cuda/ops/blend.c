@@ -31,7 +31,7 @@ static void assert_near(const texsurf_image *got, const texsurf_image *want, con
         uint32_t channel = (uint32_t)(i % info.channels);
         double a = stored_number(format, texel_at(got, 0, 0, 0, 0) + at, channel);
         double b = stored_number(format, texel_at(want, 0, 0, 0, 0) + at, channel);
-        if (fabs(a - b) <= tolerance)
+        if (fabs(a - b) <= tolerance || (isnan(a) && isnan(b)))
             continue;
         wrong++;
         first = i;

@@ -1,5 +1,7 @@
 #include "blend_cases.h"
 
+#include "core/base/arithmetic.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -55,6 +57,34 @@ static void draw_sizes(rng *rng, enum map map, texsurf_array_desc *from, texsurf
                                                          : exp2(random_real(rng, -1, 3.5));
         *targets[axis] = (uint32_t)ceil(*sources[axis] / factor);
     }
+}
+
+/* A source's sizes, and then a target's. */
+static const uint32_t *large_sizes(int number)
+{
+    static const uint32_t sizes[][6] = {
+        {45, 9000, 0, 20, 3, 0},     {2500, 900, 0, 2, 2, 0},     {21, 60000, 0, 9, 33001, 0},
+        {19, 9000, 0, 30, 65000, 0}, {16, 70, 2500, 7, 37, 4100}, {24, 700, 5, 5, 2, 2},
+    };
+    return number < FIRST_LARGE_CASE ? NULL : sizes[(size_t)number / 8 % COUNT_OF(sizes)];
+}
+
+static void set_sizes(texsurf_array_desc *desc, const uint32_t size[3])
+{
+    desc->width = size[0];
+    desc->height = size[1];
+    desc->depth = size[2];
+}
+
+/* A NaN spoils only the texels whose windows hold it. */
+static void plant_nans(rng *rng, texsurf_image *source)
+{
+    texsurf_format_info info = info_of(desc_of(source).format);
+    size_t bytes = info.channel_bits / 8,
+           count = texsurf_image_get_size(source) / TXS_MAX(bytes, 1);
+    unsigned char *values = texsurf_image_get_data(source, 0);
+    for (int i = 0; i < 9 && info.number == TEXSURF_NUMBER_FLOAT && info.block_edge == 1; i++)
+        memset(values + bytes * (random_u64(rng) % count), 0xFF, bytes);
 }
 
 static void draw_coords(rng *rng, blend_case *test)
@@ -143,7 +173,8 @@ void draw_blend_case(int number, blend_case *out)
 {
     static const enum map maps[] = {SCALED, TURNED, MIRRORED, SCALED, GIVEN, SCALED};
     rng rng = {(uint64_t)number};
-    enum kind kind = number < PLAIN_BLEND_CASES ? PLAIN : (enum kind)(number / 6 % 3);
+    const uint32_t *large = large_sizes(number);
+    enum kind kind = number < PLAIN_BLEND_CASES || large ? PLAIN : (enum kind)(number / 6 % 3);
     enum map map =
         maps[kind == PLAIN ? (size_t)number / 2 % COUNT_OF(maps) : random_between(&rng, 0, 4)];
     texsurf_filter filter =
@@ -151,6 +182,10 @@ void draw_blend_case(int number, blend_case *out)
     texsurf_shape shape = kind != SPHERE && random_between(&rng, 0, 2)
                               ? random_between(&rng, 1, LAST_FLAT_SHAPE)
                               : TEXSURF_SHAPE_2D;
+    if (large) {
+        map = number / 2 % 2 ? MIRRORED : SCALED;
+        shape = large[2] ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D;
+    }
     texsurf_format format = draw_format(&rng, shape, kind);
     texsurf_array_desc from =
         *TEXSURF_ARRAY_DESC(shape, format, .layers = has_layers(shape) ? 2 : 1);
@@ -158,16 +193,22 @@ void draw_blend_case(int number, blend_case *out)
     bool plain = format <= LAST_PLAIN_FORMAT;
     if (!plain || random_between(&rng, 0, 1))
         out->target.format = floats_for(format);
-    if (kind == SPHERE)
+    if (kind == SPHERE) {
         draw_sphere(&rng, map, &from, out);
-    else
+    } else if (large) {
+        set_sizes(&from, large);
+        set_sizes(&out->target, large + 3);
+    } else {
         draw_sizes(&rng, map, &from, &out->target);
+    }
     ASSERT_OK(texsurf_array_desc_resolve(&out->target, &out->target, sizeof from, &err));
     const texsurf_array_desc *to = &out->target;
     out->extent =
         *TEXSURF_EXTENT(.format = to->format, .width = to->width, .height = to->height,
                         .depth = to->depth * to->layers * (to->shape > LAST_FLAT_SHAPE ? 6 : 1));
     out->source = random_image(&rng, &from);
+    if (large && large[4] > 3)
+        plant_nans(&rng, out->source);
     out->sampler = random_sampler(&rng, filter, format);
     out->into_memory = random_between(&rng, 0, 1);
     out->from_memory =

@@ -6,8 +6,10 @@
 
 enum {
     PLAIN_BLEND_CASES = 72,
-    /* The later ones have any filter, and integers, a meaning, or a cube on one side. */
-    BLEND_CASES = 2 * PLAIN_BLEND_CASES,
+    /* The next have any filter, and integers, a meaning, or a cube on one side. */
+    FIRST_LARGE_CASE = 2 * PLAIN_BLEND_CASES,
+    /* The last scale by sizes at which a block has several strips, or several passes. */
+    BLEND_CASES = FIRST_LARGE_CASE + 48,
     MIPS_CASES = 35
 };
 

@@ -1,6 +1,7 @@
 /* The jobs of the kernels that blend over windows. */
 #include "blend/job.h"
 #include "blend_cases.h"
+#include "core/base/arithmetic.h"
 #include "cuda/sent.h"
 
 /* A block whose columns do not fit its shared memory must have a single window. */
@@ -14,6 +15,25 @@ static void assert_tiles_fit(const txs_blend_job *job, int run_texels, const cha
         int first = txs_first_within(mirrors ? b : a, map->window.reach[0]) & -run_texels;
         int last = txs_last_within(mirrors ? a : b, map->window.reach[0]);
         ck_assert_msg(last - first < TXS_BLEND_THREADS * run_texels, "%s", name);
+    }
+}
+
+/* Each strip's list must hold all the rows that its windows reach. */
+static void assert_lists_fit(const txs_blend_job *job, bool is_area, int rows, const char *name)
+{
+    const txs_blend_map *map = &job->map;
+    int height = TXS_BLEND_THREADS >> job->row_lanes_log, shared = is_area ? 1 : rows;
+    ck_assert(height * job->list_lines <= TXS_SCALE_CELLS(is_area ? TXS_AREA : TXS_LANCZOS) &&
+              height <= TXS_SCALE_TILE_ROWS);
+    ck_assert(height == rows || (job->list_lines == job->most_lines && job->tile_width > 1));
+    for (int top = 0; map->size[1] > 1 && top < map->count[1]; top += shared) {
+        txs_split a = txs_scaled_position(map, 1, top);
+        txs_split b = txs_scaled_position(map, 1, TXS_MIN(top + shared, map->count[1]) - 1);
+        bool mirrors = map->matrix[1][1] < 0;
+        if (txs_last_within(mirrors ? a : b, map->window.reach[1]) -
+                txs_first_within(mirrors ? b : a, map->window.reach[1]) >=
+            job->most_lines)
+            ck_abort_msg("%s: the list of row %d is too short", name, top);
     }
 }
 
@@ -32,14 +52,19 @@ START_TEST(every_case_has_a_whole_kernel_and_tiles_that_fit)
     run_blend_case(context, &test, result);
 
     texsurf_format_info info = info_of(desc_of(test.source).format);
-    int values = info.block_edge > 1 || info.channel_bits == 32 ? 4 : 8, blends = 0;
+    bool floats =
+        info.block_edge > 1 || info.channel_bits == 32 || info.number == TEXSURF_NUMBER_FLOAT;
+    int values = floats ? 4 : 8, blends = 0;
     assert_whole(test.name);
     for (unsigned i = 0; i < sent->launches && i < DOUBLE_LOGGED; i++) {
-        bool scales = strstr(sent->launch[i].ptx, "_scaled(") != NULL;
+        bool scales = strstr(sent->launch[i].ptx, "_scaled") != NULL;
         blends += scales || strstr(sent->launch[i].ptx, ".entry blend_");
-        if (scales)
-            assert_tiles_fit((const txs_blend_job *)sent->launch[i].job,
-                             values / (int)info.channels, test.name);
+        if (!scales)
+            continue;
+        const txs_blend_job *job = (const txs_blend_job *)sent->launch[i].job;
+        assert_tiles_fit(job, values / (int)info.channels, test.name);
+        assert_lists_fit(job, test.sampler.filter == TEXSURF_FILTER_AREA,
+                         TXS_SCALE_ROWS((int)test.sampler.filter, values / 4), test.name);
     }
     ck_assert_msg(blends == 1 || _i >= PLAIN_BLEND_CASES, "%s took %d kernels", test.name, blends);
     texsurf_image_release(result);
@@ -55,17 +80,19 @@ START_TEST(a_picture_is_shrunk_in_runs_of_eight_values)
         target, NULL, source,
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LANCZOS, .address_y = TEXSURF_ADDRESS_WRAP),
         TEXSURF_RESAMPLING(.matrix = quarter, .matrix_count = 6), stream, &err));
-    const txs_blend_job *job = JOB(txs_blend_job, 0, "lanczos_scaled");
+    const txs_blend_job *job = JOB(txs_blend_job, 0, "lanczos_scaled_codes");
     /* Four windows of 24 rows, four rows apart, reach 36. */
-    ck_assert_uint_eq(job->most_entries, 40);
+    ck_assert_int_eq(job->most_lines, 40);
     ck_assert_int_eq(job->run_end, 1000);
+    ck_assert_uint_eq(job->gap_log, 4);
+    ck_assert_float_eq(job->damping, 1.0F / 1024);
     ck_assert_int_eq(job->tile_width, 50);
     ck_assert_int_eq(job->map.matrix[1][3], 3LL << 31);
     ck_assert_float_eq(job->map.window.reach[1], 12);
     ASSERT_SHAPE(0, {5, 38, 1}, {TXS_BLEND_THREADS, 1, 1});
     assert_made_for(0, CHOICES(TXS_ACCESS_PLANE, TXS_TYPE_UNORM8, 4, 0, 4, TXS_ACCESS_PLANE,
-                               TXS_TYPE_UNORM8, 4, 8, TXS_LANCZOS,
-                               TXS_BLEND_TWO_QUADS, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_WRAP));
+                               TXS_TYPE_UNORM8, 4, 8,
+                               TXS_LANCZOS, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_WRAP));
 }
 END_TEST
 
