@@ -8,10 +8,16 @@
 namespace
 {
 
-/* The sum of a window's weights, and of those that are not the border's. */
+/* The sum of a window's weights, and the border's part of it. */
 template <class Sum> struct totals {
-    Sum all, inside;
+    Sum all, outside;
 };
+
+/* Of a window that spans the axes of both. */
+__device__ totals<float> operator*(totals<float> a, totals<float> b)
+{
+    return {a.all * b.all, a.outside * b.all + (a.all - a.outside) * b.outside};
+}
 
 /* An axis that the source lacks has one texel, of weight 1. */
 template <unsigned Filter, int Axis> struct axis_window {
@@ -41,12 +47,10 @@ template <unsigned Filter, int Axis> struct axis_window {
         while (exists && ++left.x <= left.y);
     }
 
-    /* Of a texel within the span, which lies so many after that of the position. */
+    /* The weight of the texel that lies so many after at.texel. */
     __device__ float weight_after(float texels) const
     {
-        const float offset = texels - at.fraction, along = offset * map.window.inverse[Axis][Axis];
-        return Filter == TXS_AREA ? txs_axis_weight(Filter, &map.window, Axis, offset)
-                                  : txs_lanczos_of_square(along * along);
+        return txs_axis_weight(Filter, &map.window, Axis, texels - at.fraction);
     }
 
     __device__ float weight(int texel) const
@@ -64,11 +68,11 @@ template <unsigned Filter, int Axis> struct axis_window {
         return mode == TXS_BORDER && unsigned(texel) >= unsigned(map.size[Axis]);
     }
 
-    /* With nothing fused, the two stay equal to the bit unless the border has a share. */
+    /* With nothing fused, the sum is the same in every kernel. */
     __device__ void add_to(totals<float> &sums, int texel, float weight) const
     {
         sums.all = __fadd_rn(sums.all, weight);
-        sums.inside = __fadd_rn(sums.inside, is_border(texel) ? 0 : weight);
+        sums.outside += is_border(texel) ? weight : 0;
     }
 };
 

@@ -38,7 +38,7 @@ enum {
  */
 #define TXS_SCALE_ROWS(filter, run_quads) ((filter) == TXS_LANCZOS ? 8 / (run_quads) : 4)
 
-/* Of a block's lists of the source's rows. What shared memory takes is lost to the cache. */
+/* How many weights a block's lists of rows hold. More would take memory from the L1 cache. */
 #define TXS_SCALE_CELLS(filter) ((filter) == TXS_LANCZOS ? 1024 : 256)
 
 typedef struct txs_blend_job {
@@ -51,12 +51,14 @@ typedef struct txs_blend_job {
     /* The rest is for scaling. */
     float term_scale[2]; /* Of the colours, and of alpha. */
     int tile_width;
-    unsigned gap_log;       /* Of the sums from one gap in shared memory to the next. */
-    unsigned row_lanes_log; /* Of a block's threads for each row of its tile. */
+    unsigned gap_log;       /* Shared memory has a gap after each 2^gap_log sums. */
+    unsigned row_lanes_log; /* A tile has TXS_BLEND_THREADS >> row_lanes_log rows. */
     int most_lines;         /* Of a strip's list. */
     int list_lines;         /* As many of those as shared memory holds at once. */
     int run_end;            /* The columns before this can be loaded as runs. */
-    float damping;          /* A power of two on the weights, so that no sum overflows. */
+    /* A power of two on the weights, so that no sum overflows. Floats near 1e-38 lose bits by it.
+     */
+    float damping;
 } txs_blend_job;
 
 /* To count or keep coverage, the source and the target are the same level. */

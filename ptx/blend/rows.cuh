@@ -18,7 +18,10 @@ __device__ float close_reciprocal(float value)
     return fmaf(fmaf(-guess, value, 1), guess, guess);
 }
 
-/* Or the compiler works out beforehand all that depends on it, and runs out of registers. */
+/*
+ * threadIdx.x, read anew. Otherwise the compiler hoists all that depends on it out of the loops,
+ * and runs out of registers.
+ */
 __device__ unsigned fresh_thread_index()
 {
     unsigned index;
@@ -38,12 +41,12 @@ template <unsigned Filter, int Rows> struct row_lists {
 
     alignas(16) float weights[cells];
     alignas(16) int places[Filter == TXS_AREA ? cells : cells / Rows];
-    /* The rest is for each row of the tile. Its weights lie from one of these lines to the other.
-     */
+
+    /* The rest has an entry for each row of the tile. First, the lines in which it has weight. */
     alignas(16) int2 lines[TXS_SCALE_TILE_ROWS];
     /* Fixed point adds up to the same in any order, so a result does not depend on its tile. */
     totals<long long> so_far[TXS_SCALE_TILE_ROWS];
-    /* These take in the slices and the damping too. */
+    /* Its weight over y and z, with the damping; and the tie lift over that. */
     totals<float> whole[TXS_SCALE_TILE_ROWS];
     alignas(16) float inverse[TXS_SCALE_TILE_ROWS];
 
@@ -65,8 +68,10 @@ template <unsigned Filter, int Rows> struct row_lists {
         for (int line = lane; line < job.list_lines; line += lanes) {
             const int y = first + line, cell = (start + line) * Rows + row % Rows;
             const float weight = y >= own.x && y <= own.y ? down.weight(y) : 0;
-            sums.all += (long long)(weight * fixed_weight);
-            sums.inside += down.is_border(y) ? 0 : (long long)(weight * fixed_weight);
+            const long long part = weight * fixed_weight;
+            sums.all += part;
+            /* However little the border weighs, its NaN must show. */
+            sums.outside += down.is_border(y) && weight != 0 ? part | 1 : 0;
             weights[cell] = down.is_border(y) ? 0 : weight * job.damping * gain;
             if (Filter == TXS_AREA || row % Rows == 0)
                 places[Filter == TXS_AREA ? cell : start + line] =
@@ -75,14 +80,13 @@ template <unsigned Filter, int Rows> struct row_lists {
 #pragma unroll 1
         for (int other = 1; other < lanes; other *= 2) {
             sums.all += __shfl_xor_sync(~0U, sums.all, other);
-            sums.inside = down.mode == TXS_BORDER
-                              ? sums.inside + __shfl_xor_sync(~0U, sums.inside, other)
-                              : sums.all;
+            if (down.mode == TXS_BORDER)
+                sums.outside += __shfl_xor_sync(~0U, sums.outside, other);
         }
         if (lane == 0) {
             lines[row] = {own.x - first, min(own.y - first, job.list_lines - 1)};
             if (first_line > 0)
-                sums = {sums.all + so_far[row].all, sums.inside + so_far[row].inside};
+                sums = {sums.all + so_far[row].all, sums.outside + so_far[row].outside};
             add_up(job, row, slice, so_far[row] = sums);
         }
     }
@@ -93,7 +97,7 @@ template <unsigned Filter, int Rows> struct row_lists {
         totals<float> depth = {};
         through.each_texel([&](int z) { through.add_to(depth, z, through.weight(z)); });
         const float unit = job.damping / fixed_weight;
-        whole[row] = {float(down.all) * unit * depth.all, float(down.inside) * unit * depth.inside};
+        whole[row] = totals<float>{float(down.all) * unit, float(down.outside) * unit} * depth;
         inverse[row] = job.tie_lift * close_reciprocal(whole[row].all);
     }
 };

@@ -16,18 +16,24 @@ __device__ float &part(float4 &vector, int index)
     return (&vector.x)[index];
 }
 
-/* Of a read of 8 or 16 bytes. A condition would make the compiler write all that follows twice. */
+/*
+ * The second four values of a read of 8 or 16 bytes. A mask picks them, since a branch would make
+ * the compiler duplicate all that follows.
+ */
 __device__ uint4 second_half(uint4 bits)
 {
     const unsigned if_short = (chosen<TXS_RESAMPLE_LOAD_BYTES>() >> 4) - 1;
     return {bits.z | (bits.y & if_short), bits.w, 0, 0};
 }
 
-/* A thread's run has so many times four values: twice for small codes, and else once. */
+/*
+ * A run is the neighbouring texels that a thread reads at once. It has RunQuads times four values:
+ * eight small codes, or four floats. A band is four rows of a strip.
+ */
 template <unsigned Filter, int RunQuads> struct scaler {
     static constexpr int rows = TXS_SCALE_ROWS(Filter, RunQuads), bands = rows / 4;
     static constexpr int band_pitch = 4 * RunQuads * threads * 9 / 8;
-    /* A group is four reads. Those of a batch are under way together. */
+    /* A group is four reads. All of a batch start before any is used, to hide their latency. */
     static constexpr int group_lines = Filter == TXS_AREA ? 1 : 4;
     static constexpr int batch_groups = Filter == TXS_AREA && RunQuads == 1 ? 3 : 2;
 
@@ -72,7 +78,8 @@ template <unsigned Filter, int RunQuads> struct scaler {
         return &shared.columns[value + (value >> job.gap_log)];
     }
 
-    /* Add a group's reads to the bands that they meet. Four values count as one texel. */
+    /* Add a group to the bands in which it has weight. Values go in fours, whatever the channels.
+     */
     template <int Quads, class Meets>
     __device__ void add_group(const uint4 reads[4], int line, float slice_weight, Meets meets,
                               float4 (&sums)[Quads][rows]) const
@@ -104,7 +111,7 @@ template <unsigned Filter, int RunQuads> struct scaler {
         }
     }
 
-    /* Here x counts accesses of that choice's size. */
+    /* Here x counts accesses of chosen<Bytes>() bytes, not texels. */
     template <unsigned Bytes, int Quads>
     __device__ void add_slice(int strip, int x, int z, float slice_weight,
                               float4 (&sums)[Quads][rows]) const
@@ -240,16 +247,16 @@ template <unsigned Filter, int RunQuads> struct scaler {
                 add(texel.sums[band][channel], 1, kept.sums[band][channel]);
             });
             texel.weights.all += kept.weights.all;
-            texel.weights.inside += kept.weights.inside;
+            texel.weights.outside += kept.weights.outside;
         }
         each_channel([&](int band, int channel) {
             if (channel < channels)
                 kept.sums[band][channel] = texel.sums[band][channel];
         });
-        kept.weights = {texel.weights.all, has_border ? texel.weights.inside : 0};
+        kept.weights = {texel.weights.all, has_border ? texel.weights.outside : 0};
     }
 
-    /* The band's first row is that one of the tile. */
+    /* Divide and write four rows, from that row of the tile on. */
     __device__ void write_band(int first_row, int x, float4 sums[4], totals<float> weights) const
     {
         const float *border = job.map.border, across = close_reciprocal(weights.all);
@@ -265,9 +272,7 @@ template <unsigned Filter, int RunQuads> struct scaler {
             for (int channel = 0; channel < 4; channel++)
                 part(mean, channel) =
                     (channel < 3 ? colour : alpha) * down * part(sums[channel], i);
-            const totals<float> &whole = shared.lists.whole[row];
-            const float outside =
-                __fmul_rn(weights.all, whole.all) - __fmul_rn(weights.inside, whole.inside);
+            const float outside = (weights * shared.lists.whole[row]).outside;
             if (has_border && outside != 0)
                 mean = add_tap<4>(mean, outside * down * across,
                                   {border[0], border[1], border[2], border[3]});

@@ -21,11 +21,12 @@ enum {
 };
 
 /*
- * sinc(x) sinc(x / 3) within 2e-6, from the square of x, up to 9. Its zeros stand as factors, so
- * that they are exact, and the smooth rest is a least-squares fit.
+ * sinc(x) sinc(x / 3), within 2e-6. Its zeros stand as factors, so that they are exact, and the
+ * smooth rest is a least-squares fit.
  */
-TEXSURF_TEXEL_FN float txs_lanczos_of_square(float y)
+TEXSURF_TEXEL_FN float txs_lanczos(float x)
 {
+    float y = txs_lesser(x * x, TXS_LOBES * TXS_LOBES);
     float smooth = 1.29930320e-09F;
     smooth = smooth * y - 5.83973531e-08F;
     smooth = smooth * y + 1.29512366e-06F;
@@ -33,12 +34,7 @@ TEXSURF_TEXEL_FN float txs_lanczos_of_square(float y)
     smooth = smooth * y + 1.81713853e-04F;
     smooth = smooth * y - 1.09710993e-03F;
     smooth = smooth * y + 3.08641749e-03F;
-    return (y * (y - 5) + 4) * ((9 - y) * (9 - y)) * smooth;
-}
-
-TEXSURF_TEXEL_FN float txs_lanczos(float x)
-{
-    return txs_lanczos_of_square(txs_lesser(x * x, TXS_LOBES * TXS_LOBES));
+    return (1 - y) * (4 - y) * ((9 - y) * (9 - y)) * smooth;
 }
 
 /*

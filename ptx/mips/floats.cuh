@@ -43,7 +43,8 @@ template <unsigned Bits> struct float_lanes : lanes_of<Bits> {
 
 /* Rounding is monotonic, so sums that are rounded down and up enclose the sum in doubles. */
 struct mean_of_halves : float_lanes<16> {
-    /* Where a tap without weight would make a NaN or a zero's sign, the estimate is unsure. */
+    /* A tap without weight can add a NaN or flip a zero's sign, and both make an estimate unsure.
+     */
     static constexpr bool minds_unused_taps = false;
 
     struct bounds {
@@ -94,7 +95,7 @@ struct mean_of_halves : float_lanes<16> {
         return combine<false>(term(words.x, lane), term(words.y, lane), term(words.z, lane), taps);
     }
 
-    /* Bounds of different signs give different codes, so one sign decides how both are divided. */
+    /* The lower bound's sign stands for both, since different signs make it unsure anyway. */
     static __device__ estimate finish(const bounds (&sums)[2], const txs_mips_divisor &divisor)
     {
         float less = divisor.reciprocal;

@@ -87,7 +87,7 @@ __device__ __forceinline__ unsigned settle(unsigned guess, unsigned sum, u64 tot
     return guess + ((midway - sum - (guess & ~unsigned(total) & 1)) >> 31);
 }
 
-/* The product lies within 1/2 of the mean. */
+/* The product lies within 1/2 of the mean, so its floor is the rounded mean or one less. */
 __device__ __forceinline__ unsigned rounded_mean(unsigned sum, const txs_mips_divisor &divisor)
 {
     return settle(__umulhi(sum, divisor.whole.narrow_reciprocal), sum, divisor.total);
@@ -162,9 +162,10 @@ template <unsigned Bits> struct mean_of_codes : lanes_of<Bits> {
 };
 
 /*
- * The last axis of bytes, from three sums of the others. Floats multiply twice as fast as integers,
- * and are exact enough except near a tie. Below 2^24, a float's bits count steps of 2^-149, so such
- * an integer needs no conversion: the sums if they are that small, else the weights, and the mean.
+ * The last axis of bytes, from three sums over the others. Floats multiply twice as fast as
+ * integers, and are exact enough except near a tie. An integer below 2^24, read as a float's bits,
+ * is that integer times 2^-149. So one factor needs no conversion (the sums if they are that small,
+ * else the weights), and the result's bits are the mean with 16 fraction bits.
  */
 template <bool SmallSums>
 __device__ unsigned mean_of_bytes(const unsigned (&a)[4], const unsigned (&b)[4],

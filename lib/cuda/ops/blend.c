@@ -2,6 +2,7 @@
 #include "blend/job.h"
 #include "cuda/ops/resample_kernel.h"
 #include "cuda/ops/scale_tile.h"
+#include "host/image/float_mode.h"
 #include "host/resample/blending.h"
 
 enum {
@@ -47,7 +48,10 @@ static tile plan_scaling(const txs_resample_plan *plan, txs_blend_job *job,
     job->term_scale[0] = txs_term_scale(format, 0);
     job->term_scale[1] = txs_term_scale(format, channels - 1);
     job->damping = damping_of(plan, &job->map);
+    /* The tiles must hold the windows that the GPU's rounding finds. */
+    txs_float_mode callers = txs_float_mode_set_default();
     txs_choose_scaling_tiles(plan, run_quads, channels, job);
+    txs_float_mode_swap(callers);
     return (tile){(uint32_t)job->tile_width, (uint32_t)TXS_BLEND_THREADS >> job->row_lanes_log};
 }
 

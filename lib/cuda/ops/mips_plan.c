@@ -304,8 +304,10 @@ static txs_mips_divisor divisor_of(uint64_t total, bool real)
 {
     txs_mips_divisor divisor = {.total = total};
     unsigned bits = 64 - (unsigned)__builtin_clzll(total - 1);
-    divisor.reciprocal =
-        texsurf_bits_to_float(((126 - bits) << 23) + (unsigned)((1ULL << (23 + bits)) / total));
+    /* 2^(23 + bits) / total, in two steps that each fit 64 bits. */
+    uint64_t scaled = 1ULL << (11 + bits);
+    uint64_t fraction = (scaled / total << 12) + (scaled % total << 12) / total;
+    divisor.reciprocal = texsurf_bits_to_float(((126 - bits) << 23) + (unsigned)fraction);
     if (real) {
         uint64_t low = bits > 24 ? total & ((1ULL << (bits - 24)) - 1) : 0;
         divisor.real.high = (float)(total - low);

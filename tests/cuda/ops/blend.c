@@ -43,28 +43,54 @@ static void assert_near(const texsurf_image *got, const texsurf_image *want, con
                   count, first, values[0], values[1]);
 }
 
-START_TEST(windows_are_the_cpus)
+/* Also releases the case. */
+static void assert_is_the_cpus(blend_case *test)
 {
-    blend_case test;
     texsurf_image *got, *want;
-    draw_blend_case(_i, &test);
-    ASSERT_OK(texsurf_image_create(&test.target, &got, &err));
-    ASSERT_OK(texsurf_image_create(&test.target, &want, &err));
-    run_blend_case(gpu, &test, got);
+    ASSERT_OK(texsurf_image_create(&test->target, &got, &err));
+    ASSERT_OK(texsurf_image_create(&test->target, &want, &err));
+    run_blend_case(gpu, test, got);
     texsurf_image *source = NULL;
-    if (test.sampler.filter == TEXSURF_FILTER_CUBIC)
+    if (test->sampler.filter == TEXSURF_FILTER_CUBIC)
         ASSERT_OK(texsurf_image_create_coefficients(
-            test.source, &test.sampler,
-            TEXSURF_PREFILTERING(.alpha = test.resampling.alpha,
-                                 .transfer = test.resampling.transfer),
+            test->source, &test->sampler,
+            TEXSURF_PREFILTERING(.alpha = test->resampling.alpha,
+                                 .transfer = test->resampling.transfer),
             &source, &err));
-    ASSERT_OK(texsurf_image_resample(want, NULL, source ? source : test.source, &test.sampler,
-                                     &test.resampling, &err));
-    assert_near(got, want, &test);
+    ASSERT_OK(texsurf_image_resample(want, NULL, source ? source : test->source, &test->sampler,
+                                     &test->resampling, &err));
+    assert_near(got, want, test);
     texsurf_image_release(source);
     texsurf_image_release(got);
     texsurf_image_release(want);
-    release_blend_case(&test);
+    release_blend_case(test);
+}
+
+START_TEST(windows_are_the_cpus)
+{
+    blend_case test;
+    draw_blend_case(_i, &test);
+    assert_is_the_cpus(&test);
+}
+END_TEST
+
+/* At these sizes, the last tap of a window weighs nothing, or too little to change a sum. */
+START_TEST(a_nan_shows_exactly_where_it_has_weight)
+{
+    static const uint32_t sizes[][2] = {{121, 119}, {1024, 1023}};
+    const uint32_t *size = sizes[_i / 2];
+    bool upright = _i % 2;
+    rng rng = {(uint64_t)_i};
+    texsurf_array_desc from = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_R32F, 9, 9);
+    blend_case test = {.target = from, .resampling = *TEXSURF_RESAMPLING(), .name = "NaN"};
+    test.sampler = *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LANCZOS,
+                                    .address = TEXSURF_ADDRESS_BORDER, .border = {NAN});
+    *(upright ? &from.height : &from.width) = size[0];
+    *(upright ? &test.target.height : &test.target.width) = size[1];
+    test.source = random_image(&rng, &from);
+    float *texels = texsurf_image_get_data(test.source, 0);
+    texels[upright ? 60 * 9 + 4 : 4 * size[0] + 60] = NAN;
+    assert_is_the_cpus(&test);
 }
 END_TEST
 
@@ -87,5 +113,6 @@ END_TEST
 SUITE("windows")
 {
     tcase_add_loop_test(tests, windows_are_the_cpus, 0, BLEND_CASES);
+    tcase_add_loop_test(tests, a_nan_shows_exactly_where_it_has_weight, 0, 4);
     tcase_add_loop_test(tests, mips_with_a_meaning_have_the_cpus_bits, 0, MIPS_CASES);
 }
