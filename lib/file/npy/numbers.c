@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    /* Holds enough slabs of a large Fortran array for each write to fill a cache line. */
+    /* Holds a box of a large Fortran array whose runs are about a page long, or longer. */
     TRANSPOSE_BYTES = 32 << 20,
     TILE_EDGE = 32,
 };
@@ -207,43 +207,107 @@ __attribute__((always_inline)) static inline void scatter(walk *walk, slabs slab
     }
 }
 
-/* The last axis whose slabs fit a piece, and of which there are enough: so not the channels. */
-static uint32_t choose_axis(const transfer *transfer, uint64_t *slab_length)
+/* Put the `count` numbers of a box, which are in Fortran order, at their places from `data` on. */
+static void scatter_box(walk walk, const unsigned char *numbers, uint64_t count, size_t size,
+                        unsigned char *data)
+{
+    /* Slabs go along the last axis that has enough of them: so not along the channels. */
+    const uint64_t *sizes = walk.array->sizes;
+    uint32_t axis = walk.array->axes;
+    slabs slabs = {.length = count};
+    do
+        slabs.length /= sizes[--axis];
+    while (axis > 0 && sizes[axis] <= TXS_NPY_MAX_CHANNELS);
+    slabs.count = sizes[axis];
+    slabs.stride = walk.strides[axis];
+
+    for (uint64_t first = 0; first < count; first += slabs.count * slabs.length) {
+        walk_from(&walk, first);
+        slabs.numbers = numbers + first * size;
+        if (size == 1)
+            scatter(&walk, slabs, 1, data);
+        else if (size == 2)
+            scatter(&walk, slabs, 2, data);
+        else if (size == 4)
+            scatter(&walk, slabs, 4, data);
+        else
+            scatter(&walk, slabs, 8, data);
+    }
+}
+
+/*
+ * The edges of a box that fits a piece. It grows along the first axes and the last by turns, so
+ * that it has long runs both in the file and in the array, either of which may be on a disk. A pipe
+ * cannot go back, so its boxes grow along the first axes alone.
+ */
+static void choose_edges(const transfer *transfer, uint64_t *edges)
 {
     const texsurf_tensor *array = &transfer->header->array;
-    uint32_t axis = array->axes;
-    *slab_length = transfer->count;
-    do
-        *slab_length /= array->sizes[--axis];
-    while (axis > 0 &&
-           (*slab_length > transfer->capacity || array->sizes[axis] <= TXS_NPY_MAX_CHANNELS));
-    return axis;
+    uint32_t first = 0, last = array->axes - 1;
+    for (uint32_t axis = 0; axis <= last; axis++)
+        edges[axis] = 1;
+    for (bool at_end = false;; at_end = !at_end && transfer->input->seekable) {
+        while (first < last && edges[first] == array->sizes[first])
+            first++;
+        while (first < last && edges[last] == array->sizes[last])
+            last--;
+        uint32_t axis = at_end ? last : first;
+        uint64_t room = transfer->capacity;
+        for (uint32_t other = 0; other < array->axes; other++)
+            room /= other == axis ? 1 : edges[other];
+        uint64_t edge = TXS_MIN(2 * edges[axis], array->sizes[axis]);
+        edge = TXS_MIN(edge, room);
+        if (edge <= edges[axis])
+            return;
+        edges[axis] = edge;
+    }
+}
+
+/* Read a box whose corner is number `start` of the file, run by run, and say how many it has. */
+static texsurf_status read_box(transfer *transfer, const texsurf_tensor *box, uint64_t start,
+                               unsigned char *to, uint64_t *count, texsurf_error *err)
+{
+    const uint64_t *sizes = transfer->header->array.sizes;
+    walk in_file = {.array = box};
+    uint64_t run = 1;
+    *count = 1;
+    for (uint64_t axis = 0, stride = 1; axis < box->axes; stride *= sizes[axis++]) {
+        in_file.strides[axis] = stride;
+        run *= *count == stride ? box->sizes[axis] : 1;
+        *count *= box->sizes[axis];
+    }
+    for (uint64_t done = 0; done < *count; done += run) {
+        walk_from(&in_file, done);
+        TXS_TRY(
+            read_piece(transfer, start + in_file.position, run, to + done * transfer->size, err));
+    }
+    return TEXSURF_OK;
 }
 
 static texsurf_status read_fortran_order(transfer *transfer, unsigned char *cast_piece,
                                          unsigned char *data, texsurf_error *err)
 {
     const texsurf_tensor *array = &transfer->header->array;
-    walk walk = {.array = array};
-    for (uint64_t axis = array->axes, stride = 1; axis-- > 0; stride *= array->sizes[axis])
-        walk.strides[axis] = stride;
-    slabs slabs = {.numbers = cast_piece};
-    uint32_t axis = choose_axis(transfer, &slabs.length);
-    slabs.stride = walk.strides[axis];
+    texsurf_tensor box = *array, grid = *array;
+    walk in_array = {.array = &box}, boxes = {.array = &grid};
+    uint64_t edges[TEXSURF_TENSOR_MAX_AXES];
+    choose_edges(transfer, edges);
+    for (uint64_t axis = array->axes, stride = 1; axis-- > 0; stride *= array->sizes[axis]) {
+        in_array.strides[axis] = stride;
+        boxes.strides[axis] = stride * edges[axis];
+        grid.sizes[axis] = (array->sizes[axis] + edges[axis] - 1) / edges[axis];
+    }
 
-    for (uint64_t first = 0; first < transfer->count; first += slabs.count * slabs.length) {
-        walk_from(&walk, first);
-        slabs.count =
-            TXS_MIN(transfer->capacity / slabs.length, array->sizes[axis] - walk.index[axis]);
-        TXS_TRY(read_piece(transfer, first, slabs.count * slabs.length, cast_piece, err));
-        if (transfer->size == 1)
-            scatter(&walk, slabs, 1, data);
-        else if (transfer->size == 2)
-            scatter(&walk, slabs, 2, data);
-        else if (transfer->size == 4)
-            scatter(&walk, slabs, 4, data);
-        else
-            scatter(&walk, slabs, 8, data);
+    for (uint64_t done = 0, count; done < transfer->count; done += count, walk_on(&boxes)) {
+        uint64_t start = 0;
+        for (uint32_t axis = array->axes; axis-- > 0;) {
+            uint64_t corner = boxes.index[axis] * edges[axis];
+            box.sizes[axis] = TXS_MIN(edges[axis], array->sizes[axis] - corner);
+            start = start * array->sizes[axis] + corner;
+        }
+        TXS_TRY(read_box(transfer, &box, start, cast_piece, &count, err));
+        scatter_box(in_array, cast_piece, count, transfer->size,
+                    data + boxes.position * transfer->size);
     }
     return TEXSURF_OK;
 }

@@ -151,12 +151,12 @@ START_TEST(doubles_that_overflow_are_counted)
 }
 END_TEST
 
-/* Larger than the reader's buffer, which takes steps of the last, the first or the middle axis. */
+/* Larger than the reader's buffer. Each is read in order from memory, and in boxes from a disk. */
 static const uint32_t fortran_sizes[][3] = {{29, 101, 2897}, {8400001, 1, 2}, {2903, 2897, 2}};
 
 START_TEST(large_fortran_arrays_are_transposed)
 {
-    const uint32_t *sizes = fortran_sizes[_i];
+    const uint32_t *sizes = fortran_sizes[_i / 2];
     size_t plane = (size_t)sizes[0] * sizes[1];
     size_t count = plane * sizes[2];
     uint32_t *numbers = calloc(count, sizeof *numbers);
@@ -166,7 +166,14 @@ START_TEST(large_fortran_arrays_are_transposed)
     char dict[96];
     snprintf(dict, sizeof dict, "{'descr': '<u4', 'fortran_order': True, 'shape': (%u, %u, %u)}",
              sizes[0], sizes[1], sizes[2]);
-    texsurf_image *image = loaded(npy_of_dict(dict, numbers, count * sizeof *numbers), NULL);
+    blob file = npy_of_dict(dict, numbers, count * sizeof *numbers);
+    texsurf_image *image;
+    if (_i % 2) {
+        write_file("a.npy", file);
+        ASSERT_OK(texsurf_file_load("a.npy", NULL, &image, &err));
+    } else {
+        image = loaded(file, NULL);
+    }
 
     const uint32_t *texels = texsurf_image_get_data(image, 0);
     size_t misplaced = 0;
@@ -225,7 +232,7 @@ SUITE("npy")
     tcase_add_test(tests, a_descriptor_renames_and_never_converts);
     tcase_add_test(tests, wide_integers_are_narrowed_if_they_fit);
     tcase_add_test(tests, doubles_that_overflow_are_counted);
-    tcase_add_loop_test(tests, large_fortran_arrays_are_transposed, 0, COUNT_OF(fortran_sizes));
+    tcase_add_loop_test(tests, large_fortran_arrays_are_transposed, 0, 2 * COUNT_OF(fortran_sizes));
     tcase_add_test(tests, a_tensor_keeps_its_axes_and_numbers);
     tcase_add_loop_test(tests, a_tensor_may_be_empty_or_one_number, 0, 2);
 }
