@@ -3,12 +3,8 @@
 #include "file/npy/npy.h"
 #include "file/writer.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 
 struct texsurf_draft {
     txs_writer writer; /* Its output is open if the image lies in it. */
@@ -34,22 +30,8 @@ static texsurf_status map_file(texsurf_draft *draft, texsurf_error *err)
     uint64_t offset = 0;
     if (writer->options.type == TEXSURF_FILE_NPY)
         TXS_TRY(txs_npy_measure_header(&writer->desc, &offset, err));
-    uint64_t size = offset + txs_image_bytes(&writer->desc);
-
-    /* To open a pipe would be to use it up, and to pass a limit would raise a signal. */
-    struct stat old;
-    struct rlimit limit;
-    if ((stat(draft->path, &old) == 0 && !S_ISREG(old.st_mode)) ||
-        (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur))
-        return TEXSURF_OK;
-    TXS_TRY(txs_output_open(&writer->output, draft->path, err));
-    if (writer->output.path) {
-        /* A disk that filled up later would raise a signal too. */
-        errno = posix_fallocate(writer->output.fd, 0, (off_t)size);
-        if (errno != 0)
-            return txs_fail_errno(err, "make room");
-        draft->image = txs_map_image(&writer->desc, writer->output.fd, offset, true);
-    }
+    TXS_TRY(txs_map_output(&writer->output, draft->path, false, &writer->desc, offset,
+                           &draft->image, err));
     if (draft->image)
         writer->output.mapped = (char *)texsurf_image_get_data(draft->image, 0) - offset;
     else

@@ -200,25 +200,59 @@ texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image **out, texsur
     return txs_job_finish(&file->job, status, err);
 }
 
-texsurf_status texsurf_file_map(texsurf_file *file, texsurf_image **out, texsurf_error *err)
+/* The file's own length vouches for the image's size, so the default limit is not needed. */
+static bool may_outgrow_memory(const texsurf_file *file)
+{
+    return (file->type == TEXSURF_FILE_NPY || file->type == TEXSURF_FILE_RAW) &&
+           file->input.seekable && !file->input.packed &&
+           (!file->has_own_limit || txs_image_bytes(&file->desc) <= file->options.max_bytes);
+}
+
+static texsurf_image *map_in_place(const texsurf_file *file)
+{
+    if (!file->is_verbatim || file->stored.packing.bytes || file->stored_desc.levels > 1)
+        return NULL;
+    uint64_t offset = file->data_offset + file->part.piece * txs_image_bytes(&file->desc);
+    return txs_map_image(&file->desc, file->input.fd, file->input.base + offset, false);
+}
+
+static texsurf_status map_scratch(const texsurf_file *file, const char *beside,
+                                  texsurf_image **image, texsurf_error *err)
+{
+    txs_output output = TXS_MEMORY_OUTPUT;
+    texsurf_error cause;
+    texsurf_status status = txs_map_output(&output, beside, true, &file->desc, 0, image, &cause);
+    txs_output_close(&output);
+    if (status == TEXSURF_OK)
+        return TEXSURF_OK;
+    return txs_fail(err, status,
+                    "its converted texels need a temporary file of %" PRIu64 " bytes beside %s: %s",
+                    txs_image_bytes(&file->desc), txs_quote_text(beside).text, cause.message);
+}
+
+static texsurf_status map_part(texsurf_file *file, const char *beside, texsurf_image **image,
+                               texsurf_error *err)
+{
+    if (!may_outgrow_memory(file))
+        return read_part(file, image, err);
+    *image = map_in_place(file);
+    bool is_filled = *image != NULL;
+    if (!is_filled && beside && txs_file_can_read_part(file))
+        TXS_TRY(map_scratch(file, beside, image, err));
+    if (!*image)
+        return read_part(file, image, err);
+    TXS_TRY(texsurf_image_copy_metadata(*image, file->metadata, err));
+    return is_filled ? txs_input_finish(&file->input, err) : fill_image(file, *image, err);
+}
+
+texsurf_status texsurf_file_map(texsurf_file *file, const char *beside, texsurf_image **out,
+                                texsurf_error *err)
 {
     TXS_REQUIRE(out, err);
     *out = NULL;
     TXS_REQUIRE(file, err);
-    txs_input *input = &file->input;
-    uint64_t bytes = txs_image_bytes(&file->desc);
     texsurf_image *image = NULL;
-    if (file->is_verbatim && !file->stored.packing.bytes && file->stored_desc.levels == 1 &&
-        input->seekable && !input->packed &&
-        (bytes <= file->options.max_bytes || !file->has_own_limit))
-        image = txs_map_image(&file->desc, input->fd,
-                              input->base + file->data_offset + file->part.piece * bytes, false);
-    if (!image)
-        return texsurf_file_read(file, out, err);
-
-    texsurf_status status = texsurf_image_copy_metadata(image, file->metadata, err);
-    if (status == TEXSURF_OK)
-        status = txs_input_finish(input, err);
+    texsurf_status status = map_part(file, beside, &image, err);
     if (status == TEXSURF_OK)
         *out = image;
     else

@@ -34,10 +34,12 @@ cli_status cli_load_bytes(const cli_args *args, const char *path, char **data, s
 /* Read the headers from `fd`, or from `path` if that is negative, as `args` say. */
 cli_status cli_open_file(const cli_args *args, const char *path, int fd, texsurf_file **file);
 
-/* The two steps of loading an image, between which a part may be selected. The second may map it.
+/*
+ * The two steps of loading an image, between which a part may be selected. The second may map it:
+ * a large file that needs converting then goes on the disk of `output`, unless that is NULL or "-".
  */
 cli_status cli_open_image(const cli_args *args, const char *path, texsurf_file **file);
-cli_status cli_read_image(texsurf_file *file, bool maps, texsurf_image **image);
+cli_status cli_read_image(texsurf_file *file, bool maps, const char *output, texsurf_image **image);
 
 /* Load one file as `args` say, or several as the layers, faces or slices of one image. */
 cli_status cli_load_image(const cli_args *args, const char *path, bool maps, texsurf_image **image);

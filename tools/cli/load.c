@@ -13,6 +13,7 @@
 enum {
     FIRST_READ_BYTES = 1 << 16,
     MAX_TEXT_BYTES = 1 << 28,
+    LARGE_IMAGE_BYTES = 1 << 28, /* A smaller one is converted in memory, which is faster. */
 };
 
 const char *cli_byte_order_name(texsurf_byte_order order)
@@ -266,10 +267,15 @@ cli_status cli_open_image(const cli_args *args, const char *path, texsurf_file *
                          &desc, &err);
 }
 
-cli_status cli_read_image(texsurf_file *file, bool maps, texsurf_image **image)
+cli_status cli_read_image(texsurf_file *file, bool maps, const char *output, texsurf_image **image)
 {
+    texsurf_file_info info;
+    texsurf_file_get_info(file, &info, sizeof info);
+    if (info.image_bytes < LARGE_IMAGE_BYTES || (output && cli_is_standard_stream(output)))
+        output = NULL;
     texsurf_error err;
-    texsurf_status status = (maps ? texsurf_file_map : texsurf_file_read)(file, image, &err);
+    texsurf_status status =
+        maps ? texsurf_file_map(file, output, image, &err) : texsurf_file_read(file, image, &err);
     cli_clear_progress();
     return cli_check(status, &err);
 }
@@ -279,7 +285,7 @@ cli_status cli_load_image(const cli_args *args, const char *path, bool maps, tex
     *image = NULL;
     texsurf_file *file;
     CLI_TRY(cli_open_image(args, path, &file));
-    cli_status status = cli_read_image(file, maps, image);
+    cli_status status = cli_read_image(file, maps, NULL, image);
     texsurf_file_info info;
     texsurf_file_get_info(file, &info, sizeof info);
     if (info.volumes)

@@ -138,7 +138,7 @@ cli_status cli_load_part(const cli_args *args, const cli_output *output, texsurf
     CLI_TRY(cli_open_image(args, args->operands[0], &file));
     cli_status status = select_part(output, (subject){.file = file});
     if (status == CLI_OK)
-        status = cli_read_image(file, output->maps_input, image);
+        status = cli_read_image(file, output->maps_input, output->path, image);
     texsurf_file_release(file);
     return status;
 }

@@ -267,13 +267,19 @@ texsurf_status txs_output_commit(txs_output *output, bool sync, texsurf_error *e
     return sync ? sync_folder(output->path, err) : TEXSURF_OK;
 }
 
+void txs_output_unlink(txs_output *output)
+{
+    if (output->temporary)
+        unlink(output->temporary);
+    free(output->temporary);
+    output->temporary = NULL;
+}
+
 void txs_output_close(txs_output *output)
 {
     if (output->owns_fd && output->fd >= 0)
         close(output->fd);
-    if (output->temporary)
-        unlink(output->temporary);
-    free(output->temporary);
+    txs_output_unlink(output);
     free(output->path);
     free(output->memory);
     *output = TXS_MEMORY_OUTPUT;

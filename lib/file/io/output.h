@@ -36,6 +36,9 @@ bool txs_output_read_at(const txs_output *output, uint64_t offset, void *data, u
 /* Put the finished file in its place. */
 texsurf_status txs_output_commit(txs_output *output, bool sync, texsurf_error *err);
 
+/* Take away the temporary name, if the file has one, so that it goes when its last user does. */
+void txs_output_unlink(txs_output *output);
+
 /* Free the output, and remove a file that was not committed. */
 void txs_output_close(txs_output *output);
 

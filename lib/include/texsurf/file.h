@@ -335,11 +335,17 @@ TEXSURF_API texsurf_status texsurf_file_read(texsurf_file *file, texsurf_image *
  * to the image leaves the file alone. While the image lives, the file may be replaced or removed,
  * but not cut short.
  *
- * @return as texsurf_file_read()
+ * @param beside  NULL, or a path that you could save to, which is left alone. An NPY or raw file
+ *                that needs converting, such as float64, big-endian or RGB data, then goes into a
+ *                nameless file in that folder, which is mapped instead and goes with the image.
+ *                The call waits for the conversion. If the path is a pipe or a device, or the
+ *                process may not write so large a file, the image is read into memory
+ * @param out     receives the image; drop it with texsurf_image_release()
+ * @return as texsurf_file_read(), or ::TEXSURF_E_IO if that file cannot be made or has no room
  * @since 0.2
  */
-TEXSURF_API texsurf_status texsurf_file_map(texsurf_file *file, texsurf_image **out,
-                                            texsurf_error *err);
+TEXSURF_API texsurf_status texsurf_file_map(texsurf_file *file, const char *beside,
+                                            texsurf_image **out, texsurf_error *err);
 
 /** Bits of texsurf_save_options::flags. */
 enum {

@@ -1,15 +1,41 @@
 """Images larger than the GPU or than memory. The double runs no kernel, so gpu.py checks values."""
 
+import itertools
+import math
 import os
 import pty
 import re
 import resource
 import signal
+import struct
 from pathlib import Path
 
 import files
 from convert_tests import as_in_a_terminal
 from harness import CommandTest
+
+SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")  # Its shadow memory passes any limit.
+
+
+def limit_data():
+    """Counts all memory that can be written, except for shared mappings of files."""
+    if not SANITIZED:
+        resource.setrlimit(resource.RLIMIT_DATA, (160 << 20, 160 << 20))
+
+
+def write_sparse_npy(path, descr, shape, numbers, fortran_order=False):
+    """An array of zeros, but for the bytes that `numbers` has by index."""
+    header = repr({"descr": descr, "fortran_order": fortran_order, "shape": shape}).encode()
+    size, step = int(descr[2:]), -1 if fortran_order else 1
+    with open(path, "wb") as file:
+        file.write(b"\x93NUMPY\1\0\x76\0" + header.ljust(117) + b"\n")
+        file.truncate(128 + size * math.prod(shape))
+        for index, number in numbers.items():
+            position = 0
+            for length, at in zip(shape[::step], index[::step]):
+                position = position * length + at
+            file.seek(128 + size * position)
+            file.write(number)
 
 
 class InFiles(CommandTest):
@@ -66,6 +92,48 @@ class InFiles(CommandTest):
             )
 
 
+class Converted(CommandTest):
+    """Each input has just over 256 MiB of texels, of which the last row is resampled."""
+
+    shape = (257, 512, 512)
+    line = "resample in.npy --cpu --to-size 512x1x1 --matrix 1,0,0,0,0,1,0,511,0,0,1,256"
+
+    def check_last_row(self, descr, code, fortran_order=False, channels=()):
+        row = list(self.random_bytes(512 * math.prod(channels)))
+        places = itertools.product([256], [511], range(512), *map(range, channels))
+        numbers = {at: struct.pack(descr[0] + code, value) for at, value in zip(places, row)}
+        shape = self.shape + channels
+        write_sparse_npy(self.folder / "in.npy", descr, shape, numbers, fortran_order)
+        notes = self.notes(f"{self.line} -o out.npy", preexec_fn=limit_data)
+        values = self.read_npy("out.npy").values
+        if channels:
+            self.assertEqual(set(values[3::4]), {255})
+            del values[3::4]
+        self.assertEqual(values, row)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["in.npy", "out.npy"])
+        return notes
+
+    def test_float64_gives_what_it_does_in_memory(self):
+        notes = self.check_last_row("<f8", "d")
+        line = f"{self.line} -o - --to-type npy"
+        self.assertEqual(self.texsurf(line), (self.read("out.npy"), notes))
+        if not SANITIZED:
+            self.assertIn("memory", self.notes(line, status=1, preexec_fn=limit_data))
+
+    def test_big_endian_in_fortran_order(self):
+        self.check_last_row(">f4", "f", fortran_order=True)
+
+    def test_rgb(self):
+        self.check_last_row("<u1", "B", channels=(3,))
+
+    def test_a_failure_leaves_nothing(self):
+        numbers = {(9, 0, 0): struct.pack("<q", 1 << 40)}
+        write_sparse_npy(self.folder / "in.npy", "<i8", self.shape, numbers)
+        notes = self.notes(f"{self.line} -o out.npy", status=1, preexec_fn=limit_data)
+        self.assertIn("does not fit int32", notes)
+        self.assertEqual(os.listdir(self.folder), ["in.npy"])
+
+
 class OnDouble(CommandTest):
     double = Path(os.environ.get("builddir", "."), "tests/double").resolve()
     environment = {**os.environ, "LD_LIBRARY_PATH": f"{double}:{os.getenv('LD_LIBRARY_PATH', '')}"}
@@ -99,6 +167,11 @@ class OnDouble(CommandTest):
         self.write("long.npy", files.npy("u1", (300000,), bytes(300000)))
         self.assertIn("brick", self.notes("resample long.npy --scale 2 -o out.npy --device 0"))
         self.assertIn("brick", self.notes("sample long.npy --at 5 --filter cubic"))
+
+    def test_what_needs_converting_goes_from_the_disk(self):
+        write_sparse_npy(self.folder / "wide.npy", "<i8", Converted.shape, {})
+        line = "resample wide.npy --scale 0.1 -o out.npy --device 0 --gpu-memory 8MiB"
+        self.assertIn("brick", self.notes(line, preexec_fn=limit_data))
 
     def test_a_cube_goes_in_one_piece(self):
         self.write("cube.npy", files.npy("u1", (6, 60, 60), bytes(6 * 60 * 60)))
