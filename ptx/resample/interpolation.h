@@ -220,10 +220,11 @@ TEXSURF_TEXEL_FN float txs_pole_power(int n)
  * Beyond a clamped or bordered edge the texels are constant, and the coefficients approach that
  * constant by a factor of the pole z with each step. So none need be stored: m steps out, a border
  * b gives b + (c0 - b) z^m, and a clamp gives c0 + (c0 - c1) (1 - z^m) z / (1 - z), from the edge's
- * coefficient c0 and its neighbour c1. This moves the weights of such taps to those.
+ * coefficient c0 and its neighbour c1. This moves the weights of such taps to those. With `flat`
+ * edges the coefficients themselves are constant, as if z were 0.
  */
 TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, int size,
-                                              unsigned mode)
+                                              unsigned mode, int flat)
 {
     txs_cubic_taps taps = {first, {0, 0, 0, 0}, 0};
 #ifdef __CUDA_ARCH__
@@ -236,8 +237,10 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, in
             open.weights[k] = open.weights[k + 1];
         int edge = txs_address(i, size, TXS_CLAMP);
         int inner = txs_address(i < 0 ? 1 : size - 2, size, TXS_CLAMP);
-        float lost = weight * (1 - txs_pole_power(i < 0 ? -i : i - edge));
-        float moved = mode == TXS_BORDER ? 0 : lost * (TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1));
+        float lost =
+            weight * (flat ? (float)(i != edge) : 1 - txs_pole_power(i < 0 ? -i : i - edge));
+        float moved =
+            mode == TXS_BORDER || flat ? 0 : lost * (TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1));
         lost = mode == TXS_BORDER ? lost : 0;
 
         taps.border += lost;
@@ -249,18 +252,19 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, in
     return taps;
 }
 
-TEXSURF_TEXEL_FN txs_cubic_taps txs_cubic_taps_at(txs_split at, int size, unsigned mode)
+TEXSURF_TEXEL_FN txs_cubic_taps txs_edged_cubic_taps_at(txs_split at, int size, unsigned mode,
+                                                        int flat)
 {
     txs_cubic_taps taps = {at.texel - 1, {0, 0, 0, 0}, 0};
     texsurf_spline_weights(at.fraction, taps.weights);
     if (txs_repeats(mode) || (taps.first >= 0 && taps.first + 4 <= size))
         return taps;
-    return txs_fold_taps(taps, txs_cubic_first(at.texel, size, mode), size, mode);
+    return txs_fold_taps(taps, txs_cubic_first(at.texel, size, mode), size, mode, flat);
 }
 
-TEXSURF_TEXEL_FN txs_cubic_taps txs_find_cubic_taps(double position, int size, unsigned mode)
+TEXSURF_TEXEL_FN txs_cubic_taps txs_cubic_taps_at(txs_split at, int size, unsigned mode)
 {
-    return txs_cubic_taps_at(txs_split_position(position, 0.5), size, mode);
+    return txs_edged_cubic_taps_at(at, size, mode, 0);
 }
 
 /* The border's share of a sample, from its shares of two axes. */

@@ -71,6 +71,7 @@ enum {
     TXS_TRAIT_INDICES = 128,  /* The matrix of doubles, or the coordinates, are SciPy's. */
     TXS_TRAIT_STRAIGHT = 256, /* The walk moves only its own axis of the source. */
     TXS_TRAIT_WIDE_COORDS = 512,
+    TXS_TRAIT_FLAT_EDGES = 1024, /* See txs_fold_taps(). */
 };
 
 /* A grid of texels or coordinates. A surface has an origin; memory has strides. */

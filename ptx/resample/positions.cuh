@@ -121,6 +121,11 @@ __device__ fixed fix_double(double coordinate)
     return fixed(fixed_one) * max(min(whole_part(low), far), -far) | (is_near ? fraction : 0);
 }
 
+__device__ bool reads_memory()
+{
+    return chosen<TXS_RESAMPLE_SOURCE>() == TXS_ACCESS_MEMORY;
+}
+
 template <int Taps> struct by_coords {
     static constexpr bool is_given = true;
     const tile &thread;
@@ -144,7 +149,7 @@ template <int Taps> struct by_coords {
          * Otherwise each pass would wait for device memory twice: for these, then for its taps.
          * With a source in plain memory, this costs more than it hides.
          */
-        if (chosen<TXS_RESAMPLE_SOURCE>() == TXS_ACCESS_MEMORY)
+        if (reads_memory())
             return;
 #pragma unroll 1
         for (unsigned pass = 1; pass < job.tile.passes; pass++)
@@ -158,7 +163,10 @@ template <int Taps> struct by_coords {
 
     template <class Number = float> __device__ Number column(int index, unsigned pass) const
     {
-        return __ldg(reinterpret_cast<const Number *>(address_of(index, pass)));
+        /* Scattered taps need the cache more. Doubles and a cubic's floats are better kept. */
+        const Number *number = reinterpret_cast<const Number *>(address_of(index, pass));
+        return sizeof(Number) == sizeof(float) && Taps < 4 && reads_memory() ? __ldcs(number)
+                                                                             : __ldg(number);
     }
 
     __device__ float given(int axis, unsigned pass) const

@@ -4,13 +4,27 @@
 namespace
 {
 
+struct place {
+    fixed on[3];
+};
+
+template <class Where> __device__ place place_of(const Where &where, unsigned pass)
+{
+    place at;
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++)
+        at.on[axis] = has_axis(axis) ? where.position(axis, pass) : 0;
+    return at;
+}
+
 /* The taps of one sample. An axis that the source lacks has one, which for z is the layer. */
 template <int Taps> struct footprint {
     axis_taps along[3];
 
     /* Along an axis where the thread stands still, the taps of an `earlier` pass hold. */
     template <class Where>
-    __device__ void find(const Where &where, unsigned pass, const footprint *earlier = nullptr)
+    __device__ void find(const Where &where, unsigned pass, const place &at,
+                         const footprint *earlier = nullptr)
     {
         for_each<0, 1, 2>([&](auto constant) {
             constexpr unsigned axis = TXS_VALUE(constant);
@@ -18,22 +32,21 @@ template <int Taps> struct footprint {
                 along[axis] = earlier->along[axis];
                 return;
             }
-            fixed position = has_axis(axis) ? where.position(axis, pass) : 0;
             along[axis] = find_taps<choice(TXS_RESAMPLE_ADDRESS + axis), Taps>(
-                position, where.thread.job.size[axis]);
+                at.on[axis], where.thread.job.size[axis], has(TXS_TRAIT_FLAT_EDGES));
         });
         along[2].first += where.layer(pass);
     }
 
-    /* With a border beyond the centres, only the outer taps of a cubic need mirroring. */
+    /* Where the first tap is within the axis already, only a cubic's others need mirroring. */
     template <int Axis> __device__ int texel(const txs_resample_job &job, int tap) const
     {
+        const unsigned mode = mode_of(Axis);
         int index = along[Axis].first + tap;
-        if (Taps < 4 && tap == 0 &&
-            (mode_of(Axis) == TXS_BORDER_CENTRES || !txs_repeats(mode_of(Axis))))
+        if (Taps < 4 && tap == 0 && (mode == TXS_BORDER_CENTRES || !txs_repeats(mode)))
             return index;
-        return Taps < 4 && mode_of(Axis) == TXS_BORDER_CENTRES ? min(index, job.size[Axis] - 1)
-                                                               : texel_on<Axis>(job, index);
+        return Taps < 4 && txs_jumps_at_centres(mode) ? min(index, job.size[Axis] - 1)
+                                                      : texel_on<Axis>(job, index);
     }
 
     __device__ float4 weights(int axis) const
@@ -123,12 +136,17 @@ __device__ uint4 finish(const txs_resample_job &job, const footprint<1> &taps, u
 template <int Taps>
 __device__ auto read_taps(const txs_resample_job &job, const footprint<Taps> &taps)
 {
-    int columns[Taps];
+    /* A cubic has a loop over its rows, and finds each there. */
+    int columns[Taps], rows[Taps], slices[Taps];
 #pragma unroll
-    for (int i = 0; i < Taps; i++)
+    for (int i = 0; i < Taps; i++) {
         columns[i] = taps.template texel<0>(job, i);
+        rows[i] = Taps < 4 ? taps.template texel<1>(job, i) : 0;
+        slices[i] = Taps < 4 ? taps.template texel<2>(job, i) : 0;
+    }
     auto read_row = [&](int j, int k) {
-        int y = taps.template texel<1>(job, j), z = taps.template texel<2>(job, k);
+        int y = Taps < 4 ? rows[j] : taps.template texel<1>(job, j);
+        int z = Taps < 4 ? slices[k] : taps.template texel<2>(job, k);
         return [&, y, z](int i) {
             return read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, {columns[i], y, z});
         };
@@ -151,22 +169,30 @@ template <int Taps> __device__ float4 read_taps(const box<Taps> &box, const foot
     });
 }
 
-/* All footprints of a batch come first, so that no branch stands between its loads. */
+/* A batch takes each step together, so that no branch of an address mode parts its loads. */
 template <int Taps, int Batch, class Where, class Sample>
 __device__ void fill(const Where &where, Sample sample)
 {
     constexpr bool keeps = Taps < 4 && !Where::is_given;
     footprint<Taps> first;
     if constexpr (keeps)
-        first.find(where, 0);
+        first.find(where, 0, place_of(where, 0));
     where.thread.template fill<Batch>([&](unsigned pass, uint4 *texels) {
+        place places[Batch];
         footprint<Taps> taps[Batch];
+        decltype(sample(first)) samples[Batch];
 #pragma unroll
         for (int i = 0; i < Batch; i++)
-            taps[i].find(where, pass + i, keeps ? &first : nullptr);
+            places[i] = place_of(where, pass + i);
 #pragma unroll
         for (int i = 0; i < Batch; i++)
-            texels[i] = finish(where.thread.job, taps[i], sample(taps[i]));
+            taps[i].find(where, pass + i, places[i], keeps ? &first : nullptr);
+#pragma unroll
+        for (int i = 0; i < Batch; i++)
+            samples[i] = sample(taps[i]);
+#pragma unroll
+        for (int i = 0; i < Batch; i++)
+            texels[i] = finish(where.thread.job, taps[i], samples[i]);
     });
 }
 
@@ -202,7 +228,7 @@ template <int Taps> __device__ void sliding(const tile &thread)
     source.fill();
 
     footprint<Taps> taps;
-    taps.find(where, 0);
+    taps.find(where, 0, place_of(where, 0));
     const float4 across = row_weights(taps), down = taps.weights(1);
     const int last = 1 + has_axis(2);
     const unsigned stride = source.pitch[0] * (last == 1) + source.pitch[1] * (last == 2);
@@ -218,7 +244,7 @@ template <int Taps> __device__ void sliding(const tile &thread)
     thread.fill<1>([&](unsigned pass, uint4 *texel) {
         fixed position = last == 1 ? where.position(1, pass) : where.position(2, pass);
         taps.along[2] = find_taps<choice(TXS_RESAMPLE_WALK_ADDRESS), Taps>(
-            position, last == 1 ? job.size[1] : job.size[2]);
+            position, last == 1 ? job.size[1] : job.size[2], has(TXS_TRAIT_FLAT_EDGES));
         const int first = taps.along[2].first;
 #pragma unroll 1
         for (int fresh = min(unsigned(first - first_kept), Taps); fresh > 0; fresh--) {

@@ -5,9 +5,9 @@ namespace
 {
 
 /* A turned picture has large corners outside, so what lies far from an edge must be cheap. */
-__device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool border)
+__device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool border, bool flat)
 {
-    constexpr float inner = TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1);
+    const float inner = flat ? 0 : TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1);
     float *w = taps.weights;
     if (size >= 4 && abs(open_first - taps.first) > TXS_SPLINE_HORIZON + 3) {
         bool before = open_first < 0;
@@ -18,7 +18,7 @@ __device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool borde
         return;
     }
     txs_cubic_taps near = txs_fold_taps({open_first, {w[0], w[1], w[2], w[3]}, 0}, taps.first, size,
-                                        border ? TXS_BORDER : TXS_CLAMP);
+                                        border ? TXS_BORDER : TXS_CLAMP, flat);
     w = near.weights;
     taps = {taps.first, {w[0], w[1], w[2], w[3]}, border ? 1 - near.border : 1};
 }
@@ -33,11 +33,13 @@ template <unsigned Mode> __device__ int texel_of(int index, int size)
         return txs_repeats(Mode) ? txs_address(index, size, Mode) : min(index, size - 1);
 }
 
-template <unsigned Mode, unsigned Taps> __device__ axis_taps find_taps(fixed position, int size)
+template <unsigned Mode, unsigned Taps>
+__device__ axis_taps find_taps(fixed position, int size, bool flat_edges)
 {
     constexpr bool border = Mode == TXS_BORDER;
     const fixed past_first_centre = position - tap_offset<Taps> - fixed(fixed_one / 2);
-    if constexpr (Mode == TXS_WRAP_CENTRES)
+    /* Most positions lie well inside, which is quicker to see than where the period ends. */
+    if (Mode == TXS_WRAP_CENTRES && unsigned(whole_part(position) - 1) >= max(size - 2, 0))
         position += fixed(fixed_one) * txs_wrap_shift(whole_part(past_first_centre),
                                                       unsigned(past_first_centre) != 0, size);
     int texel = whole_part(position);
@@ -60,7 +62,7 @@ template <unsigned Mode, unsigned Taps> __device__ axis_taps find_taps(fixed pos
     } else {
         texsurf_spline_weights(fraction, taps.weights);
         if (!txs_repeats(Mode) && unsigned(texel - 1) >= max(size - 3, 0))
-            fold_cubic(taps, texel - 1, size, border);
+            fold_cubic(taps, texel - 1, size, border, flat_edges);
     }
     if constexpr (Mode == TXS_BORDER_CENTRES)
         taps.inside = u64(past_first_centre) <= u64(size - 1) << TXS_FIXED_BITS;

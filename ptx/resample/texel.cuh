@@ -41,7 +41,8 @@ struct axis_taps {
     float inside; /* The share of the sample that is not the border's. */
 };
 
-template <unsigned Mode, unsigned Taps> __device__ axis_taps find_taps(fixed position, int size);
+template <unsigned Mode, unsigned Taps>
+__device__ axis_taps find_taps(fixed position, int size, bool flat_edges);
 
 /*
  * A position, worked out again in doubles if samples jump near it. `at` ends with the source's

@@ -109,6 +109,9 @@ static texsurf_status resolve_windows(txs_resample_plan *plan, texsurf_error *er
                                  texsurf_address_get_name(*mode), work);
         has_origin |= request->target_origin[axis] || request->source_origin[axis];
     }
+    if (request->flags & TEXSURF_RESAMPLE_FLAT_EDGES)
+        return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                             "flat edges do not go with %s: leave that flag out", work);
     if (plan->by_indices && request->coords)
         return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
                              "SciPy's coordinates do not go with %s: give x, y and z, with centres "

@@ -7,7 +7,7 @@ static const texsurf_resample_flags wide_texels =
 
 texsurf_status txs_check_resample_flags(const texsurf_resampling *request, texsurf_error *err)
 {
-    if (request->flags >= 2 * TEXSURF_RESAMPLE_WIDE_TARGET)
+    if (request->flags >= 2 * TEXSURF_RESAMPLE_FLAT_EDGES)
         return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
                              "resampling.flags is 0x%" PRIx64 ": use TEXSURF_RESAMPLE_ constants",
                              request->flags);

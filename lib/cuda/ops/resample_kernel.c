@@ -249,6 +249,8 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         traits |= TXS_TRAIT_CONVERTS;
     if (!coords && fits_fixed_point(plan) && describe_blanks(plan, &job))
         traits |= TXS_TRAIT_BLANKS;
+    if (plan->request.flags & TEXSURF_RESAMPLE_FLAT_EDGES)
+        traits |= TXS_TRAIT_FLAT_EDGES;
     if (plan->by_indices)
         traits |= TXS_TRAIT_INDICES;
     if (coords) {

@@ -24,12 +24,14 @@ typedef struct axis {
     int size;
     texsurf_address mode;
     int64_t stride;
+    bool flat_edges;
 } axis;
 
 static axis axis_of(const txs_resample_plan *plan, uint32_t index)
 {
     int64_t stride = (int64_t)(index > 0 ? plan->size[0] : 1) * (index > 1 ? plan->size[1] : 1);
-    return (axis){(int)plan->size[index], plan->address[index], stride};
+    return (axis){(int)plan->size[index], plan->address[index], stride,
+                  plan->request.flags & TEXSURF_RESAMPLE_FLAT_EDGES};
 }
 
 /* Add to each point's offset the start of its layer. */
@@ -135,7 +137,8 @@ static double find_outer_cubic_taps(axis axis, double position, taps *out)
         *out = (taps){.offset = {IN_BORDER, IN_BORDER, IN_BORDER, IN_BORDER}};
         return 0;
     }
-    txs_cubic_taps cubic = txs_find_cubic_taps(position, axis.size, axis.mode);
+    txs_cubic_taps cubic = txs_edged_cubic_taps_at(txs_split_position(position, 0.5), axis.size,
+                                                   axis.mode, axis.flat_edges);
     for (int tap = 0; tap < 4; tap++) {
         out->offset[tap] = offset_of(axis, cubic.first + tap);
         out->weight[tap] = cubic.weights[tap];

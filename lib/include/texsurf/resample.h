@@ -33,7 +33,7 @@ enum {
     TEXSURF_PROJECTION_TO_CUBE = 2,     /**< From a 2D source, or layers of them. */
 };
 
-/** For the numbers of array libraries, which need then not be converted first. Since 0.2. */
+/** For the data of array libraries, which then need not be converted or padded. Since 0.2. */
 typedef uint64_t texsurf_resample_flags;
 enum {
     /**
@@ -51,6 +51,11 @@ enum {
      */
     TEXSURF_RESAMPLE_WIDE_SOURCE = 4,
     TEXSURF_RESAMPLE_WIDE_TARGET = 8, /**< The same for the target. */
+    /**
+     * Beyond a clamped or bordered edge, the cubic filter takes its coefficients to be constant,
+     * as SciPy does without its prefilter. Otherwise the texels that they stand for are.
+     */
+    TEXSURF_RESAMPLE_FLAT_EDGES = 16,
 };
 
 /**

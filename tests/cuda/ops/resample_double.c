@@ -501,7 +501,7 @@ START_TEST(from_memory_into_memory_warps_lie_along_rows)
         TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, width, 40, 40), NULL, NULL,
         stream, &err));
     const txs_resample_job *job = JOB(txs_resample_job, 0, "nearest_by_matrix");
-    ck_assert_uint_eq(job->tile.pass_log[0], _i ? 2 : 6);
+    ck_assert_uint_eq(job->tile.pass_log[0], _i ? 2 : 5);
     ck_assert_uint_eq(1U << (job->tile.pass_log[0] + job->tile.pass_log[1]), TXS_RESAMPLE_THREADS);
     ck_assert_uint_eq(job->tile.passes, 1U << job->tile.size_log[2]);
     assert_covered(job);

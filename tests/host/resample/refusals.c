@@ -153,7 +153,10 @@ START_TEST(flags)
         ck_assert_int_eq(texsurf_image_resample(target, NULL, source, NULL, cast, &err),
                          i < 2 ? TEXSURF_OK : TEXSURF_E_INVALID);
     }
-    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.flags = 16)), UNKNOWN_VALUE);
+    ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.flags = 32)), UNKNOWN_VALUE);
+    ASSERT_RULE(with(TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA),
+                     TEXSURF_RESAMPLING(.flags = TEXSURF_RESAMPLE_FLAT_EDGES)),
+                CONFLICTING_FIELDS);
     ASSERT_RULE(with(NULL, TEXSURF_RESAMPLING(.flags = TEXSURF_RESAMPLE_WIDE_TARGET)),
                 RESAMPLE_FORMAT);
     ASSERT_SAYS("texsurf_memory_resample");
