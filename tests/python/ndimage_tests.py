@@ -134,6 +134,8 @@ class NdimageTests:
         for mode in self.modes:
             options = {"mode": mode, "cval": 2, "prefilter": False}
             self.compare("rotate", data, 30, **options)
+            self.compare("zoom", data, 1.6, **options)
+            self.compare("shift", data[:, :, :3], (-2.3, 25.5, 0.7), **options)
             self.compare("map_coordinates", data, points, **options)
 
     def test_spline_filters(self):
@@ -241,7 +243,7 @@ class ArgumentTests:
             with self.assertRaisesRegex(TypeError, "give an array or a dtype"):
                 ndimage.shift(self.draw((4, 4)), 1, output)
 
-    def test_an_empty_input_needs_no_padding(self):
+    def test_an_empty_input_without_the_prefilter(self):
         self.compare("shift", self.draw((0, 4)), 1, mode="nearest", prefilter=False)
 
     def test_a_warning_names_the_callers_line(self):

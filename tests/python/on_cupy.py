@@ -70,7 +70,7 @@ class Ndimage(NdimageTests, OutputTests, WithCuPy):
         np.testing.assert_allclose(got, expected, 0, 1e-2)
 
     def test_numpy_arrays_that_do_not_fit_are_streamed(self):
-        def refuse(job, place, *memory):
+        def refuse(job, place, *memory, like):
             self.assertIsNotNone(place[0], "the work was left to the CPU")
             raise texsurf.Error("", "out-of-device-memory")
 

@@ -252,7 +252,7 @@ class NdimageOnDouble(Test):
         floats = ctypes.cast(c.buffer_get_host(buffer), ctypes.POINTER(ctypes.c_float))
         data, out = np.ctypeslib.as_array(floats, shape)
         for work in (
-            lambda: ndimage.shift(data, 1, out, 1),
+            lambda: ndimage.shift(data, 1.5, out, 1),
             lambda: ndimage.spline_filter(data, output=out),
         ):
             before = calls("cuStreamSynchronize")

@@ -29,8 +29,12 @@ __all__ = [
 
 
 def apply(input: Any, map: Map, sampling: Sampling, output: Any) -> Any:
-    if not math.isfinite(sum(sum(map.rows, ()))):
+    numbers = sum(map.rows, ())
+    if not math.isfinite(sum(numbers)):
         raise ValueError("the matrix and the offset must be finite")
+    # Whole steps and quarter turns lead from centres to centres, where there is nothing to blend.
+    if sampling.order == 1 and not map.from_edges and not any(number % 1 for number in numbers):
+        sampling = sampling._replace(order=0)
     if hasattr(input, "__dask_graph__"):
         from ._chunks import resample_lazily
 

@@ -78,6 +78,8 @@ class Plan:
         target = Grid(shape, formats.target, formats.written.itemsize, count, layered)
         is_wide = points is not None and points != FLOAT32
         flags = formats.flags | (api.RESAMPLE_WIDE_COORDS if is_wide else 0)
+        if sampling.order == 3 and not sampling.prefilter:
+            flags |= api.RESAMPLE_FLAT_EDGES
         # A streamed call prefilters by itself.
         self.resampler = self.streamed = Resampler(target, texels, sampler, count, flags)
         self.prefilter = None

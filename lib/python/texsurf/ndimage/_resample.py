@@ -15,21 +15,6 @@ from ._numbers import COMPLEX64, FLOAT32, FLOAT64, DType, choose_formats, store
 from ._plan import Plan, move_last, plan_filter, widen
 
 
-def make_padding(shape: Shape, axes: Shape | None) -> Map:
-    """SciPy's coefficients are constant beyond the edge; the library's only tend to be."""
-    padded = axes or range(len(shape))
-    rows = np.column_stack([np.eye(len(padded)), [-1.0] * len(padded)]).tolist()
-    shape = tuple(length + 2 * (axis in padded) for axis, length in enumerate(shape))
-    return Map(shape, tuple(tuple(row) for row in rows), axes)
-
-
-def move_into_padding(where: Any) -> Any:
-    if not isinstance(where, Map):
-        return where + 1
-    origin = where.input_origin or [0] * len(where.rows)
-    return where._replace(input_origin=tuple(at - 1 for at in origin))
-
-
 class Resampling(Job):
     def __init__(
         self,
@@ -45,18 +30,10 @@ class Resampling(Job):
         self.to_positions: list[Step] = []
         points_type = points and self.take_points(points)
 
-        source, input_shape = self.source, input[2]
-        pads = sampling[:2] in ((3, "nearest"), (3, "grid-constant")) and not sampling.prefilter
-        if pads and 0 not in shape:
-            source = COMPLEX64 if source.kind == "c" else FLOAT32
-            padding, nearest = make_padding(input_shape, axes), sampling._replace(order=0)
-            input_shape = padding.shape
-            self.before.append(partial(resample, map=padding, sampling=nearest, output=source))
-            self.to_positions.append(move_into_padding)
-
+        source = self.source
         wide = self.device is not None and self.framework.has_doubles
         formats = choose_formats(source, self.dtype, sampling, wide)
-        self.plan = plan = Plan(input_shape, shape, formats, sampling, axes, points_type)
+        self.plan = plan = Plan(input[2], shape, formats, sampling, axes, points_type)
         self.taps, self.prefiltered = plan.taps, not sampling.prefilter
         if plan.widens:
             self.to_positions.append(partial(widen, dimensions=3))
