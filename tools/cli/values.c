@@ -69,7 +69,6 @@ cli_status cli_read_u32(const cli_args *args, const cli_option *option, uint32_t
     return CLI_OK;
 }
 
-/* The power of two that "G" or "GiB" stands for, or -1. */
 /* 0 if the suffix names no unit. */
 static uint64_t bytes_in_unit(const char *suffix)
 {
