@@ -5,6 +5,8 @@
 #include "cuda/ops/mips_plan.h"
 #include "cuda/resource/tiled.h"
 
+#include <stdlib.h>
+
 /* A buffer of their own lets a borrowed array end with no wait, which freeing memory would need. */
 static texsurf_status allocate_relays(texsurf_array *array, texsurf_error *err)
 {
@@ -48,12 +50,36 @@ static texsurf_status prepare_relay(texsurf_array *array, txs_mips_plan *plan, C
     return TEXSURF_OK;
 }
 
+static bool plans_alike(const texsurf_mips *a, const texsurf_mips *b)
+{
+    return a->from_level == b->from_level && a->levels == b->levels && a->layer == b->layer &&
+           a->layers == b->layers && a->reduction == b->reduction;
+}
+
+/* A kept plan never changes, so readers need no lock. */
+static void find_plan(texsurf_array *array, const texsurf_mips *range, uint32_t level,
+                      txs_mips_plan *plan)
+{
+    txs_mips_plan *kept = atomic_load(&array->mip_plans[level]);
+    if (kept && plans_alike(&kept->range, range)) {
+        *plan = *kept;
+        return;
+    }
+    txs_mips_plan_launch(&array->desc, range, level, plan);
+    txs_mips_plan *copy = kept ? NULL : malloc(sizeof *copy);
+    if (!copy)
+        return;
+    *copy = *plan;
+    if (!atomic_compare_exchange_strong(&array->mip_plans[level], &kept, copy))
+        free(copy);
+}
+
 static texsurf_status generate(texsurf_array *array, const texsurf_mips *range, CUstream stream,
                                texsurf_error *err)
 {
     for (uint32_t level = range->from_level; level < range->from_level + range->levels;) {
         txs_mips_plan plan;
-        txs_mips_plan_launch(&array->desc, range, level, &plan);
+        find_plan(array, range, level, &plan);
         plan.launch.choices[TXS_MIPS_HAS_DOTS] = txs_capability(array->base.context) >= 61;
         for (unsigned i = 0; i < plan.job.step_count; i++) {
             level = plan.levels[i];

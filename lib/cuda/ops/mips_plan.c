@@ -483,6 +483,7 @@ void txs_mips_plan_launch(const texsurf_array_desc *desc, const texsurf_mips *ra
     txs_mips_job *job = &plan->job;
     txs_builtin_launch *launch = &plan->launch;
     *plan = (txs_mips_plan){
+        .range = *range,
         .launch = {.kernel = kernels[chain.axes - 1], .grid = {1, 1, range->layers * faces}},
         .job = {.first_slice = range->layer * faces,
                 .halvings = tiles.halvings,

@@ -3,6 +3,7 @@
 #include "cuda/resource/kept_texture.h"
 #include "cuda/resource/wrapped.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void txs_array_destroy_handles(texsurf_array *array)
@@ -29,6 +30,14 @@ void txs_array_destroy(txs_object *object)
     }
 }
 
+void txs_array_dispose(txs_object *object)
+{
+    texsurf_array *array = (texsurf_array *)object;
+    txs_array_free_textures(array);
+    for (uint32_t level = 0; level < TXS_MAX_LEVELS; level++)
+        free(atomic_load(&array->mip_plans[level]));
+}
+
 /* Its own surfaces are as good as new, and so are its textures, if they leave room for more. */
 bool txs_array_reuse(txs_object *spare, const void *input)
 {
@@ -44,7 +53,7 @@ bool txs_array_reuse(txs_object *spare, const void *input)
 
 static const txs_object_class array_class = {.size = sizeof(texsurf_array),
                                              .destroy = txs_array_destroy,
-                                             .dispose = txs_array_free_textures,
+                                             .dispose = txs_array_dispose,
                                              .waits_to_end = true,
                                              .reuse = txs_array_reuse};
 

@@ -57,7 +57,7 @@ static bool reuse_plane(txs_object *spare, const void *input)
 
 static const txs_object_class plane_class = {.size = sizeof(frame_plane),
                                              .destroy = txs_array_destroy,
-                                             .dispose = txs_array_free_textures,
+                                             .dispose = txs_array_dispose,
                                              .waits_to_end = true,
                                              .reuse = reuse_plane};
 

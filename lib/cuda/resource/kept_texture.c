@@ -66,12 +66,12 @@ void txs_array_destroy_textures(texsurf_array *array)
 {
     for (struct txs_kept_texture *kept = atomic_load(&array->textures); kept; kept = kept->next)
         txs_cu.tex_destroy(kept->handle);
-    txs_array_free_textures(&array->base);
+    txs_array_free_textures(array);
 }
 
-void txs_array_free_textures(txs_object *array)
+void txs_array_free_textures(texsurf_array *array)
 {
-    struct txs_kept_texture *kept = atomic_exchange(&((texsurf_array *)array)->textures, NULL);
+    struct txs_kept_texture *kept = atomic_exchange(&array->textures, NULL);
     while (kept) {
         struct txs_kept_texture *next = kept->next;
         free(kept);

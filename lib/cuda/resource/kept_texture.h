@@ -21,6 +21,6 @@ void txs_array_make_room_for_textures(texsurf_array *array);
 
 /* Both leave the array with no textures. The second, for an array's dispose, calls no driver. */
 void txs_array_destroy_textures(texsurf_array *array);
-void txs_array_free_textures(txs_object *array);
+void txs_array_free_textures(texsurf_array *array);
 
 #endif

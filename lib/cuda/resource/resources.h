@@ -31,7 +31,9 @@ struct texsurf_array {
     _Atomic(struct txs_kept_texture *) textures;
     _Atomic(texsurf_buffer *) relays; /* Where the blocks of a mip kernel meet. It is the parent. */
     _Atomic uint32_t zeroed_relays[TXS_MAX_LEVELS]; /* A bit for each slice. */
-    struct txs_tile_table *tiles;                   /* NULL unless it is sparse or deferred. */
+    /* The first launch that was planned from each level. Planning outlasts a small chain. */
+    _Atomic(struct txs_mips_plan *) mip_plans[TXS_MAX_LEVELS];
+    struct txs_tile_table *tiles; /* NULL unless it is sparse or deferred. */
 };
 
 struct texsurf_texture {
@@ -52,8 +54,10 @@ struct texsurf_surface {
 
 extern const txs_object_class txs_texture_class;
 
-/* For other classes of array: txs_object_class::destroy, and ::reuse for a descriptor. */
+/* For other classes of array: txs_object_class::destroy, ::dispose, and ::reuse for a descriptor.
+ */
 void txs_array_destroy(txs_object *object);
+void txs_array_dispose(txs_object *object);
 bool txs_array_reuse(txs_object *spare, const void *input);
 
 /* Destroy the textures and surfaces that an idle array keeps. Later calls make them anew. */

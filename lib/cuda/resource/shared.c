@@ -100,7 +100,7 @@ static void *create(texsurf_context *context, const request *asked, texsurf_stat
 {
     static const txs_object_class array_class = {.size = sizeof(shared_array),
                                                  .destroy = destroy_array,
-                                                 .dispose = txs_array_free_textures,
+                                                 .dispose = txs_array_dispose,
                                                  .waits_to_end = true};
     static const txs_object_class buffer_class = {
         .size = sizeof(shared_buffer), .destroy = destroy_buffer, .waits_to_end = true};

@@ -22,7 +22,7 @@ typedef struct request {
 static void dispose(txs_object *object)
 {
     txs_tile_table *table = ((texsurf_array *)object)->tiles;
-    txs_array_free_textures(object);
+    txs_array_dispose(object);
     if (table)
         pthread_mutex_destroy(&table->lock);
     free(table);

@@ -374,6 +374,23 @@ START_TEST(no_two_layers_levels_or_arrays_share_a_relay)
 }
 END_TEST
 
+/* An array keeps its first plan, which must not serve a call that differs in one thing. */
+START_TEST(each_call_on_an_array_gets_its_own_plan)
+{
+    texsurf_array *array = ARRAY(2D_LAYERED, RGBA8, 512, 512, .layers = 3, .levels = 10);
+    const texsurf_mips *calls[] = {
+        TEXSURF_MIPS(.layers = 2),
+        TEXSURF_MIPS(.layers = 1),
+        TEXSURF_MIPS(.layers = 2, .layer = 1),
+        TEXSURF_MIPS(.layers = 2, .levels = 3),
+        TEXSURF_MIPS(.layers = 2, .reduction = TEXSURF_REDUCTION_MAXIMUM),
+        TEXSURF_MIPS(.layers = 2),
+    };
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        assert_builds(array, calls[i]);
+}
+END_TEST
+
 START_TEST(a_relay_is_zeroed_before_its_first_run)
 {
     texsurf_array *array = ARRAY(2D_LAYERED, RGBA8, 512, 512, .layers = 2, .levels = 10);
@@ -426,6 +443,7 @@ SUITE("mips-jobs")
     tcase_add_test(tests, sums_are_narrow_only_where_they_fit);
     tcase_add_loop_test(tests, only_newer_gpus_get_dot_products, 0, 2);
     tcase_add_test(tests, no_two_layers_levels_or_arrays_share_a_relay);
+    tcase_add_test(tests, each_call_on_an_array_gets_its_own_plan);
     tcase_add_test(tests, a_relay_is_zeroed_before_its_first_run);
     tcase_add_test(tests, common_sizes_take_one_launch);
     tcase_add_test(tests, the_launches_of_a_call_share_a_kernel);
