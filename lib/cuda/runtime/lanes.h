@@ -10,7 +10,8 @@ enum {
     TXS_MAX_COPY_THREADS = 16,
     TXS_LANES_A_THREAD = 2, /* So that several callers find lanes beside the context's threads. */
     TXS_LANE_SLOTS = 2,     /* The CPU works on one while the GPU works on the other. */
-    TXS_SLOT_BYTES = 1 << 20,
+    /* The bus idles for some microseconds between the driver's copies. */
+    TXS_SLOT_BYTES = 2 << 20,
 };
 
 /* Made on first use. */
