@@ -170,7 +170,7 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_find_taps(const txs_blender *blender, int ax
     const txs_blend_mode *mode = &blender->mode;
     txs_cubic_taps taps = {at.texel + (at.fraction >= 0.5F), {1, 0, 0, 0}, 0};
     if (mode->filter == TXS_CUBIC)
-        return txs_cubic_taps_at(at, blender->map->size[axis], mode->address[axis]);
+        return txs_cubic_taps_at(at, blender->map->size[axis], mode->address[axis], 0);
     if (mode->filter == TXS_EXACT) {
         taps.first = at.texel;
         taps.weights[0] = 1 - at.fraction;

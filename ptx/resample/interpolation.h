@@ -252,19 +252,13 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, in
     return taps;
 }
 
-TEXSURF_TEXEL_FN txs_cubic_taps txs_edged_cubic_taps_at(txs_split at, int size, unsigned mode,
-                                                        int flat)
+TEXSURF_TEXEL_FN txs_cubic_taps txs_cubic_taps_at(txs_split at, int size, unsigned mode, int flat)
 {
     txs_cubic_taps taps = {at.texel - 1, {0, 0, 0, 0}, 0};
     texsurf_spline_weights(at.fraction, taps.weights);
     if (txs_repeats(mode) || (taps.first >= 0 && taps.first + 4 <= size))
         return taps;
     return txs_fold_taps(taps, txs_cubic_first(at.texel, size, mode), size, mode, flat);
-}
-
-TEXSURF_TEXEL_FN txs_cubic_taps txs_cubic_taps_at(txs_split at, int size, unsigned mode)
-{
-    return txs_edged_cubic_taps_at(at, size, mode, 0);
 }
 
 /* The border's share of a sample, from its shares of two axes. */

@@ -13,9 +13,7 @@ static texsurf_status check_prefilter_target(const texsurf_array_desc *target,
             "the target is %s; the coefficients of %s need %s: prefilter into that",
             txs_format_of(target->format)->name, txs_format_of(source->format)->name,
             txs_format_of(floats)->name);
-    if (target->shape != source->shape || target->width != source->width ||
-        target->height != source->height || target->depth != source->depth ||
-        target->layers != source->layers)
+    if (txs_desc_extents_differ(target, source))
         return txs_fail_rule(err, TEXSURF_RULE_PREFILTER_TARGET,
                              "the target is %s %ux%ux%u with %u layers, and the source %s %ux%ux%u "
                              "with %u; there is a coefficient for each texel: make them alike",

@@ -391,8 +391,7 @@ static void set_positions(txs_resample_plan *plan, bool normalized_coords)
         }
         txs_move_to_corners(plan, axis);
 
-        bool linear = plan->filter == TEXSURF_FILTER_LINEAR;
-        double divisor = linear && plan->texture.sampler.normalized ? size : 1;
+        double divisor = txs_position_scale(plan, axis);
         for (int column = 0; column < 4; column++) {
             row[column] /= divisor;
             plan->given_matrix[axis][column] /= divisor;

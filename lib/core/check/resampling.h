@@ -61,6 +61,13 @@ texsurf_status txs_plan_memory_resampling(const texsurf_array_desc *source,
                                           const txs_resample_target *target, txs_resample_plan *out,
                                           texsurf_error *err);
 
+/* From a plan's position to texels. */
+static inline double txs_position_scale(const txs_resample_plan *plan, uint32_t axis)
+{
+    bool normalized = plan->filter == TEXSURF_FILTER_LINEAR && plan->texture.sampler.normalized;
+    return normalized && axis < plan->axes ? plan->size[axis] : 1;
+}
+
 /* Keep a row as it was given, and make it count from the corners of this target and source. */
 void txs_move_to_corners(txs_resample_plan *plan, uint32_t axis);
 

@@ -39,6 +39,12 @@ static inline uint32_t txs_level_size(uint32_t size, uint32_t level)
     return level < TXS_MAX_LEVELS && size >> level ? size >> level : 1;
 }
 
+static inline bool txs_desc_extents_differ(const texsurf_array_desc *a, const texsurf_array_desc *b)
+{
+    return a->shape != b->shape || a->width != b->width || a->height != b->height ||
+           a->depth != b->depth || a->layers != b->layers;
+}
+
 /* One step along the slowest axis: a layer, a face of a cube, or a slice of a volume's level 0. */
 static inline texsurf_array_desc txs_desc_of_piece(const texsurf_array_desc *whole)
 {

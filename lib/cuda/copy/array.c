@@ -104,9 +104,7 @@ static texsurf_status check_alike(const texsurf_array_desc *array, const texsurf
                              "image first",
                              texsurf_format_get_name(image->format),
                              texsurf_format_get_name(array->format));
-    if (image->shape != array->shape || image->width != array->width ||
-        image->height != array->height || image->depth != array->depth ||
-        image->layers != array->layers)
+    if (txs_desc_extents_differ(image, array))
         return txs_fail_rule(err, TEXSURF_RULE_COPY_EXTENT,
                              "the image is %s %ux%ux%u with %u layers, and the array %s %ux%ux%u "
                              "with %u; they must be alike: copy a region instead",

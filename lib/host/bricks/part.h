@@ -37,13 +37,6 @@ static inline bool txs_has_images(const txs_source_axis *axis)
     return axis->mode != TXS_CLAMP && !txs_has_border(axis->mode);
 }
 
-/* From a plan's position to texels. */
-static inline double txs_position_scale(const txs_resample_plan *plan, uint32_t axis)
-{
-    bool normalized = plan->filter == TEXSURF_FILTER_LINEAR && plan->texture.sampler.normalized;
-    return normalized && axis < plan->axes ? plan->size[axis] : 1;
-}
-
 /* For a number that an int64_t holds. */
 static inline int64_t txs_round_down(double number)
 {

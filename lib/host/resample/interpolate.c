@@ -137,8 +137,8 @@ static double find_outer_cubic_taps(axis axis, double position, taps *out)
         *out = (taps){.offset = {IN_BORDER, IN_BORDER, IN_BORDER, IN_BORDER}};
         return 0;
     }
-    txs_cubic_taps cubic = txs_edged_cubic_taps_at(txs_split_position(position, 0.5), axis.size,
-                                                   axis.mode, axis.flat_edges);
+    txs_cubic_taps cubic =
+        txs_cubic_taps_at(txs_split_position(position, 0.5), axis.size, axis.mode, axis.flat_edges);
     for (int tap = 0; tap < 4; tap++) {
         out->offset[tap] = offset_of(axis, cubic.first + tap);
         out->weight[tap] = cubic.weights[tap];
