@@ -35,6 +35,15 @@ template <unsigned Index> __device__ __forceinline__ unsigned chosen()
 }
 
 /*
+ * The order 0, 2, 1, 3 for the threads along a row. Where neighbouring lanes load neighbouring 16
+ * bytes of a surface, an H100 delivers only half as many in a cycle.
+ */
+__device__ __forceinline__ unsigned interleaved(unsigned index)
+{
+    return index ^ ((index ^ index >> 1) & 1) * 3;
+}
+
+/*
  * A file says which pieces it has in a function that nothing calls:
  *
  *     TXS_PIECES { for_each<1, 2, 4>([](auto bytes) { offer(get<TXS_VALUE(bytes)>); }); }

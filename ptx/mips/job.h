@@ -86,8 +86,6 @@ typedef struct txs_mips_divisor {
 
 /* One level, and how a block gets its tile of it. */
 typedef struct txs_mips_step {
-    unsigned long long surface;
-    txs_mips_divisor divisor;
     unsigned way;
     unsigned size[3];  /* In texels, along x too. */
     unsigned share[3]; /* From one block's tile to the next. */
@@ -115,7 +113,10 @@ typedef struct txs_mips_job {
     unsigned step_count;
     unsigned halvings;   /* TXS_MIPS_HALVINGS, or 0. */
     unsigned first_wave; /* About as many blocks as the GPU has multiprocessors. */
+    /* A small level waits for each cache line of these that it reads, so they lie apart. */
+    unsigned long long surfaces[TXS_MIPS_MAX_STEPS];
     txs_mips_step steps[TXS_MIPS_MAX_STEPS];
+    txs_mips_divisor divisors[TXS_MIPS_MAX_STEPS];
 } txs_mips_job;
 
 #endif

@@ -24,9 +24,11 @@ __device__ __forceinline__ bool warp_starts_below(unsigned count, unsigned done 
 /* The block's part of a level. */
 template <unsigned Axes> struct tile {
     const txs_mips_step &step;
+    u64 surface;
     uint3 origin;
 
-    __device__ tile(const txs_mips_job &job, unsigned index) : step(job.steps[index])
+    __device__ tile(const txs_mips_job &job, unsigned index)
+        : step(job.steps[index]), surface(job.surfaces[index])
     {
         origin = {blockIdx.x * step.share[0], Axes > 1 ? blockIdx.y * step.share[1] : 0,
                   Axes > 2 ? blockIdx.z * step.share[2] : job.first_slice + blockIdx.z};
@@ -74,7 +76,7 @@ template <unsigned Axes> struct tile {
         unsigned end = origin.x + step.extent[0];
         end = end < row_bytes() ? end & ~3U : row_bytes();
         unsigned x = origin.x + at.x;
-        return {step.surface, x, origin.y + at.y, origin.z + at.z, int(end - x)};
+        return {surface, x, origin.y + at.y, origin.z + at.z, int(end - x)};
     }
 };
 
@@ -187,17 +189,21 @@ template <unsigned Axes> struct chunks {
 };
 
 /*
- * A surface's descriptor comes from DRAM at its first use. A store that misses the surface fetches
- * it while the block waits for its texels anyway.
+ * A surface's descriptor and a step's numbers are slow to come at their first use. A store that
+ * misses the surface fetches both while the block waits for its texels anyway.
  */
-__device__ __forceinline__ void touch_surfaces(const txs_mips_job &job)
+__device__ __forceinline__ void touch_steps(const txs_mips_job &job)
 {
     unsigned block = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z);
     if (block >= job.first_wave || threadIdx.x % 32 != 0)
         return;
 #pragma unroll 1
-    for (unsigned i = threadIdx.x / 32 + 1; i < job.step_count; i += blockDim.x / 32)
-        store<access, 4>(job.steps[i].surface, TXS_MIPS_MAX_SIDE * TXS_MIPS_CHUNK, 0, 0, {});
+    for (unsigned i = threadIdx.x / 32 + 1; i < job.step_count; i += blockDim.x / 32) {
+        unsigned ends = job.steps[i].way + job.steps[i].threads;
+        if (chosen<TXS_MIPS_WEIGHS>())
+            ends += job.divisors[i].whole.shift;
+        store<access, 4>(job.surfaces[i], TXS_MIPS_MAX_SIDE * TXS_MIPS_CHUNK, 0, 0, {ends});
+    }
 }
 
 __device__ __forceinline__ unsigned halvings_of(const txs_mips_job &job)
@@ -211,9 +217,9 @@ template <unsigned Axes> __device__ __forceinline__ void load_tile(const txs_mip
     unsigned done = 0;
 #pragma unroll 1
     do {
-        chunks<Axes> group(from, done + threadIdx.x, halvings_of(job));
+        chunks<Axes> group(from, done + interleaved(threadIdx.x), halvings_of(job));
         if (done == 0) {
-            touch_surfaces(job);
+            touch_steps(job);
             prepare<arithmetic>();
         }
         group.encode_all();
@@ -259,7 +265,7 @@ __device__ __forceinline__ void reduce_tile(const txs_mips_job &job, unsigned in
         {above.size[0], above.size[1], above.size[2]},
     };
     if (chosen<TXS_MIPS_WEIGHS>() && step.way == TXS_MIPS_WEIGH)
-        weigh<arithmetic, Axes, choice(TXS_MIPS_NARROW_AXES)>(words, step.divisor);
+        weigh<arithmetic, Axes, choice(TXS_MIPS_NARROW_AXES)>(words, job.divisors[index]);
     else
         box_column<Axes>(words);
 }

@@ -90,7 +90,8 @@ template <int Taps> struct box {
         constexpr int batch = 3;
         const int accesses = count[0] * count[1] * count[2];
 #pragma unroll 1
-        for (int index = threadIdx.x; index < accesses; index += batch * TXS_RESAMPLE_THREADS) {
+        for (int index = interleaved(threadIdx.x); index < accesses;
+             index += batch * TXS_RESAMPLE_THREADS) {
             uint4 bits[batch];
             unsigned addresses[batch];
             bool wanted[batch];

@@ -83,7 +83,7 @@ static texsurf_status generate(texsurf_array *array, const texsurf_mips *range, 
         plan.launch.choices[TXS_MIPS_HAS_DOTS] = txs_capability(array->base.context) >= 61;
         for (unsigned i = 0; i < plan.job.step_count; i++) {
             level = plan.levels[i];
-            TXS_TRY(txs_array_get_surface(array, level, &plan.job.steps[i].surface, err));
+            TXS_TRY(txs_array_get_surface(array, level, &plan.job.surfaces[i], err));
         }
         if (plan.relay_level)
             TXS_TRY(prepare_relay(array, &plan, stream, err));

@@ -17,17 +17,16 @@ enum {
     FIRST_WAVE = 132,
     FEW_BLOCKS = 256, /* Tiles shrink to make this many. */
     FEW_BLOCKS_THREADS = 384,
-    WAVE_BLOCKS = 512,
-    WAVE_TILE_BYTES = 128 << 10,
-    WAVE_THREADS = 192,
+    WAVE_BYTES = 64 << 20,
     STREAMING_BYTES = 24 << 20,
     LEAST_THREADS = 32,
     LEAST_TILE_BYTES = 8192,
     SINGLE_TILE_BYTES = 16384, /* A level of up to this many is not cut. */
-    PLANE_ASPECT = 4,          /* A tile's bytes along x, for each of its rows. */
-    VOLUME_ASPECT = 4,
     MOST_RELAY_BYTES = 16384,
     RELAY_THREADS = 128,
+    BOX_REGISTERS = 40,
+    PLANE_REGISTERS = 56, /* These two are for kernels that weigh. */
+    VOLUME_REGISTERS = 64,
     LAUNCH_NS = 4500,
     RELAY_NS = 1500,
     BLOCK_BYTES_PER_NS = 16, /* What one block gets through alone. */
@@ -37,17 +36,23 @@ enum {
 /* What suits each way to reduce a level. */
 typedef struct workload {
     unsigned tile_bytes;
+    unsigned aspect; /* A tile's bytes along x, for each of its rows. */
     unsigned threads;
-    unsigned registers;
     unsigned bytes_per_ns;
-    unsigned step_ps; /* Of one block among many, which keeps its shared memory meanwhile. */
+    /* Of one block among many, which keeps its place on a multiprocessor meanwhile. */
+    unsigned step_ps;
+    unsigned relay_ps;
 } workload;
 
-static const workload boxes = {32768, 256, 40, 2500, 100};
-/* Texels that fill a whole load cannot be halved on the way in, and so take more room. */
-static const workload boxes_of_chunks = {16384, 256, 40, 2500, 100};
-static const workload weighed_planes = {32768, 288, 56, 1500, 700};
-static const workload weighed_volumes = {24576, 192, 64, 1000, 100};
+static const workload boxes = {32768, 4, 256, 2500, 100, 0};
+/* Memory is fastest where each thread loads only once. */
+static const workload plane_boxes = {16384, 2, 256, 2500, 0, 1500};
+/* Tiles that are halved twice on the way in take so little room that all may run at once. */
+static const workload boxes_in_one_wave = {131072, 2, 192, 2500, 100, 0};
+/* A kernel that weighs has more registers, so only small blocks keep enough loads under way. */
+static const workload boxes_before_weighing = {8192, 2, 256, 2500, 0, 1500};
+static const workload weighed_planes = {32768, 4, 288, 1500, 700, 0};
+static const workload weighed_volumes = {24576, 4, 192, 1000, 100, 0};
 
 /* What stays the same for all launches of a call. They share a kernel, which is slow to compile. */
 typedef struct chain {
@@ -159,11 +164,16 @@ static bool is_odd(const chain *chain, unsigned level)
     return odd;
 }
 
-static const workload *workload_of(const chain *chain, bool weighs)
+static const workload *workload_of(const chain *chain, unsigned level)
 {
-    if (weighs)
+    uint64_t bytes = chain->slices * level_bytes(chain, level);
+    if (is_odd(chain, level))
         return chain->axes == 3 ? &weighed_volumes : &weighed_planes;
-    return chain->texel_bytes == TXS_MIPS_CHUNK ? &boxes_of_chunks : &boxes;
+    if (chain->axes != 2)
+        return &boxes;
+    if (chain->weighs && chain->slices == 1 && chain->texel_bytes >= 4 && bytes >= STREAMING_BYTES)
+        return &boxes_before_weighing;
+    return chain->halvings == 2 && bytes <= WAVE_BYTES ? &boxes_in_one_wave : &plane_boxes;
 }
 
 static unsigned tile_count(const chain *chain, const tiling *tiles, unsigned axis)
@@ -195,7 +205,7 @@ uint64_t txs_mips_relay_bytes(const texsurf_array_desc *desc)
 static tiling cut(const chain *chain, unsigned top, unsigned bottom, unsigned bytes)
 {
     unsigned shift = bottom - top;
-    unsigned aspect = chain->axes == 3 ? VOLUME_ASPECT : PLANE_ASPECT;
+    unsigned aspect = workload_of(chain, top)->aspect;
     unsigned least_share = (unsigned)txs_divide_up(shift > 1 ? 4 : 8, chain->texel_bytes);
     tiling tiles = {top, bottom, {least_share, 1, 1}, halvings_of(chain, top, bottom)};
     for (;;) {
@@ -244,28 +254,15 @@ static uint64_t cost_of(const chain *chain, const tiling *tiles, unsigned last, 
     uint64_t blocks = slices;
     for (unsigned axis = 0; axis < chain->axes; axis++)
         blocks *= tile_count(chain, tiles, axis);
-    const workload *work = workload_of(chain, is_odd(chain, tiles->top));
+    const workload *work = workload_of(chain, tiles->top);
     uint64_t cost = blocks * tile / work->bytes_per_ns + tile / BLOCK_BYTES_PER_NS +
                     blocks * (tiles->bottom - tiles->top) * work->step_ps / 1000;
     if (tiles->bottom == last)
         return cost;
     uint64_t left = level_bytes(chain, tiles->bottom);
     return cost + (relays_at(chain, tiles->bottom, last)
-                       ? RELAY_NS + left / BLOCK_BYTES_PER_NS
+                       ? RELAY_NS + blocks * work->relay_ps / 1000 + left / BLOCK_BYTES_PER_NS
                        : LAUNCH_NS + slices * left / LATER_BYTES_PER_NS);
-}
-
-static unsigned most_tile_bytes(const chain *chain, unsigned top, unsigned slices)
-{
-    bool even_plane = chain->axes == 2 && slices == 1 && !is_odd(chain, top);
-    uint64_t bytes = level_bytes(chain, top);
-    /* A kernel that weighs has more registers, so only small blocks keep enough loads under way. */
-    if (even_plane && chain->weighs && chain->texel_bytes >= 4 && bytes >= STREAMING_BYTES)
-        return LEAST_TILE_BYTES;
-    /* Tiles that are halved twice on the way in take so little room that all may run at once. */
-    if (even_plane && chain->halvings == 2 && bytes <= (uint64_t)WAVE_BLOCKS * WAVE_TILE_BYTES)
-        return WAVE_TILE_BYTES;
-    return workload_of(chain, is_odd(chain, top))->tile_bytes;
 }
 
 static tiling choose_tiling(const chain *chain, unsigned top, unsigned last, unsigned slices)
@@ -276,7 +273,7 @@ static tiling choose_tiling(const chain *chain, unsigned top, unsigned last, uns
         return best;
 
     uint64_t bytes = TXS_MAX(slices * level_bytes(chain, top) / FEW_BLOCKS, LEAST_TILE_BYTES);
-    bytes = TXS_MIN(bytes, most_tile_bytes(chain, top, slices));
+    bytes = TXS_MIN(bytes, workload_of(chain, top)->tile_bytes);
     uint64_t least = UINT64_MAX;
     for (unsigned bottom = top + 1; bottom <= last; bottom++) {
         tiling tiles = cut(chain, top, bottom, (unsigned)bytes);
@@ -357,8 +354,9 @@ static void add_steps(const chain *chain, const tiling *tiles, txs_mips_plan *pl
     unsigned second_part = (unsigned)tile_bytes(chain, tiles, first_kept);
 
     for (unsigned level = tiles->top; level <= tiles->bottom; level++) {
-        plan->levels[plan->job.step_count] = level;
-        txs_mips_step *step = &plan->job.steps[plan->job.step_count++];
+        unsigned index = plan->job.step_count++;
+        txs_mips_step *step = &plan->job.steps[index];
+        plan->levels[index] = level;
         for (unsigned axis = 0; axis < 3; axis++) {
             unsigned scale = axis == 0 ? chain->texel_bytes : 1;
             unsigned share = is_cut(chain, tiles, axis) ? tiles->share[axis] : 0;
@@ -381,7 +379,7 @@ static void add_steps(const chain *chain, const tiling *tiles, txs_mips_plan *pl
         } else {
             step->way = is_odd(chain, level - 1) ? TXS_MIPS_WEIGH : TXS_MIPS_BOX;
             if (step->way == TXS_MIPS_WEIGH)
-                step->divisor = divisor_of(total_at(chain, level - 1, 3), real);
+                plan->job.divisors[index] = divisor_of(total_at(chain, level - 1, 3), real);
         }
     }
 }
@@ -428,7 +426,9 @@ static void choose_pieces(const chain *chain, const texsurf_mips *range, unsigne
     choices[TXS_MIPS_PART_BYTES] = TXS_MIN(chain->texel_bytes, 4);
     choices[TXS_MIPS_HALVINGS] = chain->halvings;
     choices[TXS_MIPS_WEIGHS] = chain->weighs;
-    choices[TXS_MIPS_REGISTERS] = workload_of(chain, chain->weighs)->registers;
+    choices[TXS_MIPS_REGISTERS] = !chain->weighs     ? BOX_REGISTERS
+                                  : chain->axes == 3 ? VOLUME_REGISTERS
+                                                     : PLANE_REGISTERS;
 }
 
 /* From the last step back, so that each knows how many threads must stay. */
@@ -437,10 +437,7 @@ static void share_among_threads(const chain *chain, txs_mips_plan *plan)
     txs_mips_job *job = &plan->job;
     const unsigned *grid = plan->launch.grid;
     bool few = (uint64_t)grid[0] * grid[1] * grid[2] <= FEW_BLOCKS;
-    bool fills_wave = job->steps[0].slice_pitch >= WAVE_TILE_BYTES;
-    unsigned most = few          ? FEW_BLOCKS_THREADS
-                    : fills_wave ? WAVE_THREADS
-                                 : workload_of(chain, is_odd(chain, plan->levels[0]))->threads;
+    unsigned most = few ? FEW_BLOCKS_THREADS : workload_of(chain, plan->levels[0])->threads;
     unsigned loads = job->steps[0].items;
     unsigned threads =
         TXS_MAX((unsigned)txs_divide_up(loads, txs_divide_up(loads, most)), LEAST_THREADS);

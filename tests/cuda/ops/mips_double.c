@@ -154,7 +154,7 @@ static void assert_sound(const texsurf_array_desc *desc, const txs_mips_plan *pl
         threads = step->threads;
         if (step->way == TXS_MIPS_WEIGH) {
             ck_assert(choices[TXS_MIPS_WEIGHS]);
-            assert_divisor(&step->divisor, step - 1,
+            assert_divisor(&plan->job.divisors[i], step - 1,
                            info_of(desc->format).number == TEXSURF_NUMBER_FLOAT);
         }
     }
@@ -190,7 +190,7 @@ static txs_mips_plan plan_sent(unsigned index, texsurf_array *array, const texsu
     memcpy(plan.launch.block, launch->block, sizeof launch->block);
     plan.launch.shared_bytes = launch->shared_bytes;
     for (unsigned i = 0; i < plan.job.step_count; i++)
-        surface_on(plan.job.steps[i].surface, array, plan.levels[i]);
+        surface_on(plan.job.surfaces[i], array, plan.levels[i]);
 
     plan.launch.choices[TXS_MIPS_HAS_DOTS] = 1;
     assert_made_for(index, plan.launch.choices);
