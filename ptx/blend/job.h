@@ -50,9 +50,9 @@ typedef struct txs_blend_job {
     int first[3]; /* The grid's first texel. */
     /* The rest is for scaling. */
     float term_scale[2]; /* Of the colours, and of alpha. */
-    int tile_width;
+    int tile_width, tile_height;
     unsigned gap_log;       /* Shared memory has a gap after each 2^gap_log sums. */
-    unsigned row_lanes_log; /* A tile has TXS_BLEND_THREADS >> row_lanes_log rows. */
+    unsigned row_lanes_log; /* Of the threads that list the lines of one row of a tile. */
     int most_lines;         /* Of a strip's list. */
     int list_lines;         /* As many of those as shared memory holds at once. */
     int run_end;            /* The columns before this can be loaded as runs. */

@@ -55,6 +55,8 @@ template <unsigned Filter, int Rows> struct row_lists {
     {
         using window = axis_window<Filter, 1>;
         const unsigned thread = fresh_thread_index(), row = thread >> job.row_lanes_log;
+        if (__all_sync(~0U, row >= job.tile_height))
+            return;
         const int lanes = 1 << job.row_lanes_log, lane = thread & lanes - 1;
         const window down(job.map, target_row(job, top + row));
         const int2 own = down.span();

@@ -10,6 +10,7 @@ namespace
 {
 
 constexpr int threads = TXS_BLEND_THREADS;
+constexpr float largest = 0x1.fffffep127F;
 
 __device__ float &part(float4 &vector, int index)
 {
@@ -27,15 +28,15 @@ __device__ uint4 second_half(uint4 bits)
 }
 
 /*
- * A run is the neighbouring texels that a thread reads at once. It has RunQuads times four values:
- * eight small codes, or four floats. A band is four rows of a strip.
+ * A run is the neighbouring texels that a thread reads at once. It has RunQuads times four values,
+ * and eight are always small codes. A band is four rows of a strip.
  */
 template <unsigned Filter, int RunQuads> struct scaler {
     static constexpr int rows = TXS_SCALE_ROWS(Filter, RunQuads), bands = rows / 4;
     static constexpr int band_pitch = 4 * RunQuads * threads * 9 / 8;
     /* A group is four reads. All of a batch start before any is used, to hide their latency. */
     static constexpr int group_lines = Filter == TXS_AREA ? 1 : 4;
-    static constexpr int batch_groups = Filter == TXS_AREA && RunQuads == 1 ? 3 : 2;
+    static constexpr int batch_groups = RunQuads == 1 ? 3 : 2;
 
     struct texel_sums {
         float4 sums[bands][4]; /* For each channel, the four rows of a band. */
@@ -60,14 +61,15 @@ template <unsigned Filter, int RunQuads> struct scaler {
     /* That compiler folds shifts by choices, but no divisions. */
     const int run_log = 1 + RunQuads - (channels >> 1);
     const unsigned type = chosen<TXS_RESAMPLE_SOURCE_TYPE>();
+    const bool has_floats = RunQuads == 1 && (type == TXS_TYPE_WORD || type == TXS_TYPE_HALF);
     const bool has_tiny_terms = chosen<TXS_BLEND_READS>() == 0 && txs_has_tiny_terms(type);
     const bool has_border = mode.address[0] == TXS_BORDER || mode.address[1] == TXS_BORDER ||
                             mode.address[2] == TXS_BORDER;
 
     /* A tap without weight takes no part, which matters only if it may not be finite. */
-    static __device__ void add(float4 &sum, float weight, float4 tap)
+    __device__ void add(float4 &sum, float weight, float4 tap) const
     {
-        if (RunQuads == 2 || weight != 0)
+        if (!has_floats || weight != 0)
             sum = add_tap<4>(sum, weight, tap);
     }
 
@@ -179,7 +181,8 @@ template <unsigned Filter, int RunQuads> struct scaler {
 
     __device__ void sum_runs(int strip) const
     {
-        const int x = base + (threadIdx.x << run_log);
+        const unsigned run = RunQuads == 1 ? interleaved(threadIdx.x) : threadIdx.x;
+        const int x = base + (run << run_log);
         if (x >= 0 && x <= last && x < job.run_end)
             sum_down<TXS_RESAMPLE_LOAD_BYTES, RunQuads>(strip, x >> run_log, x, 4 * RunQuads);
     }
@@ -272,6 +275,11 @@ template <unsigned Filter, int RunQuads> struct scaler {
             for (int channel = 0; channel < 4; channel++)
                 part(mean, channel) =
                     (channel < 3 ? colour : alpha) * down * part(sums[channel], i);
+            /* A mean of the largest floats must not round up to infinity. */
+            for (int channel = 0; channel < 4; channel++) {
+                if (Filter == TXS_AREA && has_floats && isfinite(part(sums[channel], i)))
+                    part(mean, channel) = txs_held(part(mean, channel), -largest, largest);
+            }
             const float outside = (weights * shared.lists.whole[row]).outside;
             if (has_border && outside != 0)
                 mean = add_tap<4>(mean, outside * down * across,
@@ -292,12 +300,23 @@ template <unsigned Filter, int RunQuads> struct scaler {
     }
 };
 
+/* A short kernel would end by waiting for the target's descriptor. A store that misses fetches it.
+ */
+__device__ void touch_target(const txs_blend_job &job)
+{
+    constexpr int first_blocks = 264, beyond_any_row = 1 << 20;
+    if (chosen<TXS_RESAMPLE_TARGET>() != TXS_ACCESS_MEMORY && blockIdx.y * gridDim.x < first_blocks)
+        write_target<TXS_RESAMPLE_TARGET_BYTES>(job.target, {beyond_any_row, 0, 0}, {threadIdx.x});
+}
+
 template <unsigned Filter, int RunQuads> __device__ void scale(const txs_blend_job &job)
 {
     using tile = scaler<Filter, RunQuads>;
     using window = axis_window<Filter, 0>;
     __shared__ typename tile::workspace shared;
-    const int height = threads >> job.row_lanes_log, top = job.first[1] + blockIdx.y * height;
+    if (Filter == TXS_AREA)
+        touch_target(job);
+    const int height = job.tile_height, top = job.first[1] + blockIdx.y * height;
     const int left = blockIdx.x * job.tile_width;
     const int right = min(left + job.tile_width, job.map.count[0]) - 1;
     const int2 all = hull(window(job.map, left).span(), window(job.map, right).span());
@@ -344,7 +363,7 @@ template <unsigned Filter, int RunQuads> __device__ void scale(const txs_blend_j
         scale<filter, run_quads>(job);                                                             \
     }
 
-SKELETON(area_scaled_codes, TXS_AREA, 2, 7)
-SKELETON(area_scaled_floats, TXS_AREA, 1, 6)
-SKELETON(lanczos_scaled_codes, TXS_LANCZOS, 2, 7)
-SKELETON(lanczos_scaled_floats, TXS_LANCZOS, 1, 6)
+SKELETON(area_scaled_by_8, TXS_AREA, 2, 8)
+SKELETON(area_scaled_by_4, TXS_AREA, 1, 6)
+SKELETON(lanczos_scaled_by_8, TXS_LANCZOS, 2, 7)
+SKELETON(lanczos_scaled_by_4, TXS_LANCZOS, 1, 5)

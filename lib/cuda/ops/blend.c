@@ -29,17 +29,18 @@ static float damping_of(const txs_resample_plan *plan, const txs_blend_map *map)
 static tile plan_scaling(const txs_resample_plan *plan, txs_blend_job *job,
                          txs_builtin_launch *launch)
 {
-    static const char *const skeletons[][2] = {{"area_scaled_floats", "area_scaled_codes"},
-                                               {"lanczos_scaled_floats", "lanczos_scaled_codes"}};
-    /* A texture gives the texels of blocks as floats. */
-    const txs_format *format = txs_format_of(plan->source_format);
-    bool has_small_codes = !txs_format_is_block(format) && format->channel_bits < 32 &&
-                           format->number != TEXSURF_NUMBER_FLOAT;
-    unsigned *choices = launch->choices;
-    uint32_t run_quads = 1U + has_small_codes, channels = choices[TXS_RESAMPLE_CHANNELS];
-    uint32_t run_texels = 4 * run_quads / channels;
-    launch->kernel = skeletons[plan->filter == TEXSURF_FILTER_LANCZOS][has_small_codes];
+    static const char *const skeletons[][2] = {{"area_scaled_by_4", "area_scaled_by_8"},
+                                               {"lanczos_scaled_by_4", "lanczos_scaled_by_8"}};
+    /* The tiles must hold the windows that the GPU's rounding finds. */
+    txs_float_mode callers = txs_float_mode_set_default();
+    uint32_t run_quads =
+        txs_choose_scaling_tiles(plan, launch->choices[TXS_RESAMPLE_CHANNELS], job);
+    txs_float_mode_swap(callers);
+    launch->kernel = skeletons[plan->filter == TEXSURF_FILTER_LANCZOS][run_quads - 1];
 
+    const txs_format *format = txs_format_of(plan->source_format);
+    unsigned *choices = launch->choices;
+    uint32_t channels = choices[TXS_RESAMPLE_CHANNELS], run_texels = 4 * run_quads / channels;
     unsigned access = choices[TXS_RESAMPLE_SOURCE], bytes = choices[TXS_RESAMPLE_SOURCE_BYTES];
     bool in_runs = access < TXS_THROUGH_TEXTURE &&
                    txs_widest_access(&job->source, access, bytes) >= bytes * run_texels;
@@ -48,11 +49,7 @@ static tile plan_scaling(const txs_resample_plan *plan, txs_blend_job *job,
     job->term_scale[0] = txs_term_scale(format, 0);
     job->term_scale[1] = txs_term_scale(format, channels - 1);
     job->damping = damping_of(plan, &job->map);
-    /* The tiles must hold the windows that the GPU's rounding finds. */
-    txs_float_mode callers = txs_float_mode_set_default();
-    txs_choose_scaling_tiles(plan, run_quads, channels, job);
-    txs_float_mode_swap(callers);
-    return (tile){(uint32_t)job->tile_width, (uint32_t)TXS_BLEND_THREADS >> job->row_lanes_log};
+    return (tile){(uint32_t)job->tile_width, (uint32_t)job->tile_height};
 }
 
 static tile plan_windows(const txs_blend_job *job, unsigned choices[])

@@ -3,10 +3,13 @@
 #include "core/base/arithmetic.h"
 
 enum {
+    WARP = 32,
     MOST_TILE_WIDTH = 8 * TXS_BLEND_THREADS,
     LEAST_GAP_LOG = 3, /* No gap lies within a thread's run. */
-    /* Found by trial on an H200. Other values change the speed alone. */
-    LEAST_TILES = 2000,
+    /* Found by trial on an H100 and an H200. Other values change the speed alone. */
+    LEAST_AREA_TILES = 2000,
+    LEAST_LANCZOS_TILES = 4000,
+    FEW_TILES = 400,
     AREA_CELLS_FOR_A_QUAD = 32, /* Taller tiles of the area filter read memory more slowly. */
 };
 
@@ -55,17 +58,30 @@ static int most_lines(const txs_resample_plan *plan, const txs_blend_map *map, i
 }
 
 /* More strips spread the cost of a block's start, as long as enough blocks are left. */
-static int tile_height(const txs_blend_job *job, int rows, int most_cells)
+static int tile_height(const txs_blend_job *job, int filter, int run_quads)
 {
     const int *count = job->map.count;
+    bool area = filter == TXS_AREA;
+    int most_cells = area ? AREA_CELLS_FOR_A_QUAD * run_quads : TXS_SCALE_CELLS(filter);
+    uint64_t least_tiles = area ? LEAST_AREA_TILES : LEAST_LANCZOS_TILES;
     uint64_t columns =
         txs_divide_up((uint64_t)count[0], (uint64_t)job->tile_width) * (uint64_t)count[2];
-    int height = rows;
+    int height = TXS_SCALE_ROWS(filter, run_quads);
     while (job->tile_width > 1 && height < TXS_MIN(count[1], TXS_SCALE_TILE_ROWS) &&
            job->most_lines <= most_cells / (2 * height) &&
-           columns * txs_divide_up((uint64_t)count[1], 2 * (uint64_t)height) >= LEAST_TILES)
+           columns * txs_divide_up((uint64_t)count[1], 2 * (uint64_t)height) >= least_tiles)
         height *= 2;
     return height;
+}
+
+/* Whole warps make the lists, but no more than give each lane two lines. */
+static unsigned row_lanes_log(const txs_blend_job *job)
+{
+    unsigned log = 0;
+    while (job->tile_height << log < WARP ||
+           (job->tile_height << log < TXS_BLEND_THREADS && 2 << log < job->list_lines))
+        log++;
+    return log;
 }
 
 /*
@@ -81,17 +97,35 @@ static unsigned gap_log(const txs_blend_map *map, uint32_t channels)
     return log;
 }
 
-void txs_choose_scaling_tiles(const txs_resample_plan *plan, uint32_t run_quads, uint32_t channels,
-                              txs_blend_job *job)
+/* Small codes are read eight at a time, unless narrower tiles gain more. */
+static uint32_t run_quads_of(const txs_resample_plan *plan, const txs_blend_map *map,
+                             uint32_t channels)
 {
+    /* A texture gives the texels of blocks as floats. */
+    const txs_format *format = txs_format_of(plan->source_format);
+    if (txs_format_is_block(format) || format->channel_bits == 32 ||
+        format->number == TEXSURF_NUMBER_FLOAT)
+        return 1;
+    /* Strips are then twice as tall. For one channel, the weights across are much of the work. */
+    if (plan->filter == TEXSURF_FILTER_LANCZOS)
+        return channels == 1 && step_along(map, 0) < 4 ? 1 : 2;
+    /* A few blocks would wait for one batch of a tall window after another. */
+    double across = step_along(map, 0) * map->count[0] * channels / (8 * TXS_BLEND_THREADS);
+    double tiles = across * map->count[1] * map->count[2] / TXS_SCALE_ROWS(TXS_AREA, 2);
+    return step_along(map, 1) > 5 && tiles < FEW_TILES ? 1 : 2;
+}
+
+uint32_t txs_choose_scaling_tiles(const txs_resample_plan *plan, uint32_t channels,
+                                  txs_blend_job *job)
+{
+    uint32_t run_quads = run_quads_of(plan, &job->map, channels);
     int filter = (int)plan->filter, rows = TXS_SCALE_ROWS(filter, (int)run_quads);
     job->tile_width = tile_width(&job->map, (int)(4 * run_quads / channels));
     job->most_lines = most_lines(plan, &job->map, rows);
     job->list_lines = TXS_MIN(job->most_lines, TXS_SCALE_CELLS(filter) / rows);
-    int height = tile_height(job, rows,
-                             filter == TXS_AREA ? AREA_CELLS_FOR_A_QUAD * (int)run_quads
-                                                : TXS_SCALE_CELLS(filter));
-    job->row_lanes_log = (unsigned)__builtin_ctz(TXS_BLEND_THREADS / (unsigned)height);
+    job->tile_height = tile_height(job, filter, (int)run_quads);
+    job->row_lanes_log = row_lanes_log(job);
 
     job->gap_log = filter == TXS_AREA ? LEAST_GAP_LOG : gap_log(&job->map, channels);
+    return run_quads;
 }

@@ -5,8 +5,8 @@
 #include "blend/job.h"
 #include "core/check/resampling.h"
 
-/* Fill in how a job is cut up, from its map. A thread reads so many times four values at once. */
-void txs_choose_scaling_tiles(const txs_resample_plan *plan, uint32_t run_quads, uint32_t channels,
-                              txs_blend_job *job);
+/* Fill in how a job is cut up, from its map. Returns how many times four values a run has. */
+uint32_t txs_choose_scaling_tiles(const txs_resample_plan *plan, uint32_t channels,
+                                  txs_blend_job *job);
 
 #endif

@@ -2,6 +2,7 @@
 #include "blend_cases.h"
 #include "cuda/fixtures.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -94,6 +95,52 @@ START_TEST(a_nan_shows_exactly_where_it_has_weight)
 }
 END_TEST
 
+/* Maps often mark missing data with the lowest float. */
+START_TEST(the_area_mean_of_the_largest_floats_is_finite)
+{
+    texsurf_array_desc from = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_R32F, 370, 111);
+    blend_case test = {.target = from, .resampling = *TEXSURF_RESAMPLING()};
+    test.sampler = *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA);
+    test.target.width = 100;
+    test.target.height = 29;
+    ASSERT_OK(texsurf_image_create(&from, &test.source, &err));
+    float *texels = texsurf_image_get_data(test.source, 0), all = _i ? FLT_MAX : -FLT_MAX;
+    for (size_t i = 0; i < (size_t)from.width * from.height; i++)
+        texels[i] = all;
+
+    texsurf_image *got;
+    ASSERT_OK(texsurf_image_create(&test.target, &got, &err));
+    run_blend_case(gpu, &test, got);
+    const float *means = texsurf_image_get_data(got, 0);
+    for (size_t i = 0; i < (size_t)test.target.width * test.target.height; i++)
+        ck_assert_float_eq_tol(means[i] / all, 1, 1e-6F);
+    texsurf_image_release(got);
+    release_blend_case(&test);
+}
+END_TEST
+
+START_TEST(floats_are_cast_to_integers_as_on_the_cpu)
+{
+    static const texsurf_filter filters[] = {TEXSURF_FILTER_LINEAR, TEXSURF_FILTER_AREA,
+                                             TEXSURF_FILTER_LANCZOS};
+    rng rng = {(uint64_t)_i};
+    texsurf_array_desc from = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_R32F, 93, 50);
+    blend_case test = {
+        .source = random_image(&rng, &from),
+        .target = *TEXSURF_ARRAY_DESC(
+            TEXSURF_SHAPE_2D, _i % 2 ? TEXSURF_FORMAT_R8_SINT : TEXSURF_FORMAT_R8_UINT, 61, 40),
+        .sampler = *TEXSURF_SAMPLER(.filter = filters[_i / 2]),
+        .resampling = *TEXSURF_RESAMPLING(.flags = TEXSURF_RESAMPLE_CAST),
+        .name = "a cast",
+    };
+    /* Some results then lie beyond the target's range. */
+    float *texels = texsurf_image_get_data(test.source, 0);
+    for (size_t i = 0; i < (size_t)from.width * from.height; i++)
+        texels[i] = (float)random_real(&rng, -400, 600);
+    assert_is_the_cpus(&test);
+}
+END_TEST
+
 START_TEST(mips_with_a_meaning_have_the_cpus_bits)
 {
     rng rng = {(uint64_t)_i};
@@ -114,5 +161,7 @@ SUITE("windows")
 {
     tcase_add_loop_test(tests, windows_are_the_cpus, 0, BLEND_CASES);
     tcase_add_loop_test(tests, a_nan_shows_exactly_where_it_has_weight, 0, 4);
+    tcase_add_loop_test(tests, the_area_mean_of_the_largest_floats_is_finite, 0, 2);
+    tcase_add_loop_test(tests, floats_are_cast_to_integers_as_on_the_cpu, 0, 6);
     tcase_add_loop_test(tests, mips_with_a_meaning_have_the_cpus_bits, 0, MIPS_CASES);
 }

@@ -22,9 +22,12 @@ static void assert_tiles_fit(const txs_blend_job *job, int run_texels, const cha
 static void assert_lists_fit(const txs_blend_job *job, bool is_area, int rows, const char *name)
 {
     const txs_blend_map *map = &job->map;
-    int height = TXS_BLEND_THREADS >> job->row_lanes_log, shared = is_area ? 1 : rows;
+    int height = job->tile_height, shared = is_area ? 1 : rows;
     ck_assert(height * job->list_lines <= TXS_SCALE_CELLS(is_area ? TXS_AREA : TXS_LANCZOS) &&
               height <= TXS_SCALE_TILE_ROWS);
+    /* Whole warps make the lists. */
+    int listers = height << job->row_lanes_log;
+    ck_assert(listers % 32 == 0 && listers <= TXS_BLEND_THREADS);
     ck_assert(height == rows || (job->list_lines == job->most_lines && job->tile_width > 1));
     for (int top = 0; map->size[1] > 1 && top < map->count[1]; top += shared) {
         txs_split a = txs_scaled_position(map, 1, top);
@@ -52,9 +55,7 @@ START_TEST(every_case_has_a_whole_kernel_and_tiles_that_fit)
     run_blend_case(context, &test, result);
 
     texsurf_format_info info = info_of(desc_of(test.source).format);
-    bool floats =
-        info.block_edge > 1 || info.channel_bits == 32 || info.number == TEXSURF_NUMBER_FLOAT;
-    int values = floats ? 4 : 8, blends = 0;
+    int blends = 0;
     assert_whole(test.name);
     for (unsigned i = 0; i < sent->launches && i < DOUBLE_LOGGED; i++) {
         bool scales = strstr(sent->launch[i].ptx, "_scaled") != NULL;
@@ -62,6 +63,7 @@ START_TEST(every_case_has_a_whole_kernel_and_tiles_that_fit)
         if (!scales)
             continue;
         const txs_blend_job *job = (const txs_blend_job *)sent->launch[i].job;
+        int values = strstr(sent->launch[i].ptx, "_scaled_by_8") ? 8 : 4;
         assert_tiles_fit(job, values / (int)info.channels, test.name);
         assert_lists_fit(job, test.sampler.filter == TEXSURF_FILTER_AREA,
                          TXS_SCALE_ROWS((int)test.sampler.filter, values / 4), test.name);
@@ -80,7 +82,7 @@ START_TEST(a_picture_is_shrunk_in_runs_of_eight_values)
         target, NULL, source,
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LANCZOS, .address_y = TEXSURF_ADDRESS_WRAP),
         TEXSURF_RESAMPLING(.matrix = quarter, .matrix_count = 6), stream, &err));
-    const txs_blend_job *job = JOB(txs_blend_job, 0, "lanczos_scaled_codes");
+    const txs_blend_job *job = JOB(txs_blend_job, 0, "lanczos_scaled_by_8");
     /* Four windows of 24 rows, four rows apart, reach 36. */
     ck_assert_int_eq(job->most_lines, 40);
     ck_assert_int_eq(job->run_end, 1000);
