@@ -50,8 +50,6 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/ops/resample_kernel.c \
 	lib/cuda/ops/resample_kernel.h \
 	lib/cuda/ops/resample_operand.c \
-	lib/cuda/ops/resample_rows.c \
-	lib/cuda/ops/resample_rows.h \
 	lib/cuda/ops/resample_tile.c \
 	lib/cuda/ops/resample_tile.h \
 	lib/cuda/ops/sample.c \

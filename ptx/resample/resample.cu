@@ -161,6 +161,52 @@ __device__ auto read_taps(const txs_resample_job &job, const footprint<Taps> &ta
     }
 }
 
+/* Each even lane and the next are partners. */
+__device__ int of_partner(int own)
+{
+    return __shfl_xor_sync(~0U, own, 1);
+}
+
+/* Whether most of the warp's samples lie far apart. */
+__device__ bool are_scattered(const footprint<2> &taps)
+{
+    const int row = taps.along[1].first;
+    return __popc(__ballot_sync(~0U, abs(row - of_partner(row)) > 16)) > 16;
+}
+
+/*
+ * A scattered tap leaves the cache before its neighbour is asked for. So partners read each of
+ * their two samples together, and one access takes both taps of a row. It is for one channel.
+ */
+__device__ float4 read_in_pairs(const txs_resample_job &job, const footprint<2> &taps)
+{
+    /* Between the order of the lane and its partner, and that of the even and the odd lane. */
+    auto turn = [](int a, int b) { return threadIdx.x % 2 ? int2{b, a} : int2{a, b}; };
+    auto of_both = [&](int own) { return turn(own, of_partner(own)); };
+    auto transpose = [&](int2 row) {
+        const int2 own = turn(row.x, row.y);
+        return turn(own.x, of_partner(own.y));
+    };
+    auto read = [&](int3 at) {
+        const uint4 bits = read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, at);
+        return __float_as_int(terms<SOURCE_FORMAT>(bits).x);
+    };
+
+    const int2 x = transpose({taps.texel<0>(job, 0), taps.texel<0>(job, 1)});
+    const int2 y[] = {of_both(taps.texel<1>(job, 0)), of_both(taps.texel<1>(job, 1))};
+    int2 rows[2][2];
+#pragma unroll
+    for (int k = 0; k < 2 && (k == 0 || has_axis(2)); k++) {
+        const int2 z = of_both(taps.texel<2>(job, k));
+        for (int j = 0; j < 2; j++)
+            rows[j][k] = {read({x.x, y[j].x, z.x}), read({x.y, y[j].y, z.y})};
+    }
+    return sum_rows<true>(taps, [&](int j, int k, float4 weights) {
+        const int2 row = transpose(rows[j][k]);
+        return weigh<2>(weights, [&](int i) { return float4{__int_as_float(i ? row.y : row.x)}; });
+    });
+}
+
 template <int Taps> __device__ float4 read_taps(const box<Taps> &box, const footprint<Taps> &taps)
 {
     unsigned first = box.address_of(taps.along[0].first, taps.along[1].first, taps.along[2].first);
@@ -170,7 +216,7 @@ template <int Taps> __device__ float4 read_taps(const box<Taps> &box, const foot
 }
 
 /* A batch takes each step together, so that no branch of an address mode parts its loads. */
-template <int Taps, int Batch, class Where, class Sample>
+template <int Taps, int Batch, bool MayScatter = false, class Where, class Sample>
 __device__ void fill(const Where &where, Sample sample)
 {
     constexpr bool keeps = Taps < 4 && !Where::is_given;
@@ -187,20 +233,27 @@ __device__ void fill(const Where &where, Sample sample)
 #pragma unroll
         for (int i = 0; i < Batch; i++)
             taps[i].find(where, pass + i, places[i], keeps ? &first : nullptr);
+        auto sample_all = [&](auto read) {
 #pragma unroll
-        for (int i = 0; i < Batch; i++)
-            samples[i] = sample(taps[i]);
+            for (int i = 0; i < Batch; i++)
+                samples[i] = read(taps[i]);
+        };
+        if constexpr (!MayScatter)
+            sample_all(sample);
+        else if (are_scattered(taps[0]))
+            sample_all([&](auto &one) { return read_in_pairs(where.thread.job, one); });
+        else
+            sample_all(sample);
 #pragma unroll
         for (int i = 0; i < Batch; i++)
             texels[i] = finish(where.thread.job, taps[i], samples[i]);
     });
 }
 
-template <int Taps, template <int> class Where> __device__ void tap_by_tap(const tile &thread)
+template <int Taps, template <int> class Where, bool MayScatter = false>
+__device__ void tap_by_tap(const tile &thread)
 {
-    fill<Taps, Taps == 1                            ? TXS_RESAMPLE_BATCH
-               : Taps == 2 && Where<Taps>::is_given ? 2
-                                                    : 1>(
+    fill<Taps, TXS_RESAMPLE_PASSES_AT_ONCE(Taps, Where<Taps>::is_given), MayScatter>(
         Where<Taps>(thread), [&](auto &taps) { return read_taps(thread.job, taps); });
 }
 
@@ -361,9 +414,8 @@ template <template <int> class Where> __device__ void as_texture_unit(const tile
 
 } // namespace
 
-#define SKELETON(name, ...)                                                                        \
-    extern "C" __global__ void __launch_bounds__(TXS_RESAMPLE_THREADS)                             \
-        name(const txs_resample_job job)                                                           \
+#define BOUNDED_SKELETON(bounds, name, ...)                                                        \
+    extern "C" __global__ void __launch_bounds__ bounds name(const txs_resample_job job)           \
     {                                                                                              \
         tile thread(job);                                                                          \
         if (thread.is_empty())                                                                     \
@@ -372,6 +424,7 @@ template <template <int> class Where> __device__ void as_texture_unit(const tile
         if (thread.is_gathered())                                                                  \
             thread.write_gathered();                                                               \
     }
+#define SKELETON(name, ...) BOUNDED_SKELETON((TXS_RESAMPLE_THREADS), name, __VA_ARGS__)
 
 SKELETON(nearest_by_matrix, tap_by_tap<1, by_matrix>)
 SKELETON(nearest_by_coords, tap_by_tap<1, by_coords>)
@@ -382,6 +435,8 @@ SKELETON(linear_part_by_matrix, as_texture_unit<by_matrix>)
 SKELETON(linear_part_by_coords, as_texture_unit<by_coords>)
 SKELETON(exact_by_matrix, tap_by_tap<2, by_matrix>)
 SKELETON(exact_by_coords, tap_by_tap<2, by_coords>)
+BOUNDED_SKELETON((1, choice(TXS_RESAMPLE_REGISTERS)), exact_by_scattered_coords,
+                 tap_by_tap<2, by_coords, true>)
 SKELETON(exact_staged_by_matrix, staged<2, by_matrix>)
 SKELETON(exact_staged_by_coords, staged<2, by_coords>)
 SKELETON(exact_sliding, sliding<2>)

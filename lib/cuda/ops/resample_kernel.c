@@ -1,6 +1,6 @@
 #include "cuda/ops/resample_kernel.h"
 
-#include "cuda/ops/resample_rows.h"
+#include "cuda/ops/resample_tile.h"
 #include "host/image/float_mode.h"
 #include "host/image/pack.h"
 #include "host/sampler/border.h"
@@ -104,7 +104,6 @@ static void describe_fixed_point(const txs_resample_plan *plan, unsigned walk,
 /* Where a tile lies so deep in the border that no texel reaches it. False if there is no border. */
 static bool describe_blanks(const txs_resample_plan *plan, txs_resample_job *job)
 {
-    bool normalized = plan->filter == TEXSURF_FILTER_LINEAR && plan->texture.sampler.normalized;
     double depth = plan->filter == TEXSURF_FILTER_CUBIC ? TXS_SPLINE_HORIZON + 8 : 1;
     bool any = false;
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
@@ -114,7 +113,7 @@ static bool describe_blanks(const txs_resample_plan *plan, txs_resample_job *job
             reach[row[column] > 0] += row[column] * (1U << job->tile.size_log[column]);
 
         bool border = txs_has_border(plan->address[axis]);
-        double texel = normalized ? 1.0 / plan->size[axis] : 1;
+        double texel = 1 / txs_position_scale(plan, axis);
         double rounding = 8 * FLT_EPSILON * largest_position(plan, axis);
         double margin = border ? depth * texel + rounding : __builtin_inf();
         job->shown[axis][0] = (float)(-margin - reach[1]);
@@ -172,6 +171,17 @@ static void describe_linear_part(const txs_resample_plan *plan, txs_resample_job
     for (uint32_t channel = 0; channel < 4; channel++)
         job->border_texel[channel] = txs_border_channel(storage, channel, &plan->border[channel]);
     txs_float_mode_swap(callers);
+}
+
+/* Points may lie anywhere in plain memory. For one channel, a kernel has a second way to read them.
+ */
+static void expect_scattering(const txs_resample_plan *plan, txs_builtin_launch *launch)
+{
+    if (plan->axes == 1 || launch->choices[TXS_RESAMPLE_CHANNELS] > 1)
+        return;
+    launch->kernel = "exact_by_scattered_coords";
+    /* The compiler would take more for that rare way, and so slow the usual one. */
+    launch->choices[TXS_RESAMPLE_REGISTERS] = plan->axes == 2 ? 40 : 48;
 }
 
 /* A grid has a limit in y and z, so a very tall target takes several launches. */
@@ -240,8 +250,6 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         limits.load_bytes =
             txs_widest_access(&job.source, from, choices[TXS_RESAMPLE_SOURCE_BYTES]);
     txs_tiling tiling = txs_choose_tiling(plan, limits);
-    if (limits.from_memory && limits.into_memory)
-        txs_lay_out_in_rows(plan, &tiling);
     job.tile = tiling.tile;
 
     unsigned traits = tiling.traits | (plan->layered ? TXS_TRAIT_LAYERED : 0);
@@ -280,5 +288,7 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         choices[TXS_RESAMPLE_ADDRESS + axis] = linear ? TXS_CLAMP : plan->address[axis];
     if (linear && limits.from_memory)
         describe_linear_part(plan, &job, &launch);
+    if (plan->filter == TEXSURF_FILTER_EXACT && coords && limits.from_memory)
+        expect_scattering(plan, &launch);
     return launch_tiles(context, &launch, &job, stream, err);
 }

@@ -16,7 +16,9 @@ enum {
     MANY_TAPS_SHARED = 32 << 10,
     /* What shared memory takes is lost to the cache, which taps from the source depend on. */
     UNSTAGED_SHARED = 16 << 10,
-    LEAST_TILES = 512, /* A large GPU runs about so many blocks at once. */
+    LEAST_TILES = 512,      /* A large GPU runs about so many blocks at once. */
+    LEAST_ROW_TILES = 2048, /* With fewer of those, it would idle towards the end. */
+    NARROW = 8,             /* A row of fewer texels is most likely the colours of one pixel. */
     LEAST_TUNED_TEXELS = 1 << 20,
 };
 
@@ -292,31 +294,93 @@ static bool suits_runs(const problem *work)
            work->limits.store_bytes >= TXS_RESAMPLE_RUN * work->target_bytes;
 }
 
-txs_tiling txs_choose_tiling(const txs_resample_plan *plan, txs_tile_limits limits)
+static txs_tiling choose_compact_tiles(const problem *work)
 {
-    problem work = describe(plan, limits);
+    const txs_resample_plan *plan = work->plan;
     const uint32_t *count = plan->target.count;
-    const tile_sizes *sizes = work.walk == 0 ? lines : work.walk == 1 ? planes : volumes;
+    const tile_sizes *sizes = work->walk == 0 ? lines : work->walk == 1 ? planes : volumes;
     bool large = (uint64_t)count[0] * count[1] * count[2] >= LEAST_TUNED_TEXELS;
 
-    if (suits_runs(&work) && !is_oversized(count, sizes[SIZES_OF_RUNS]))
-        return lay_out(&work, sizes[SIZES_OF_RUNS], TXS_TILE_RUNS);
-    for (const tile_sizes *size = sizes; gains_by_staging(&work) && **size; size++) {
-        txs_tiling tiling = lay_out(&work, *size, work.slides ? TXS_TILE_SLIDING : TXS_TILE_STAGED);
+    if (suits_runs(work) && !is_oversized(count, sizes[SIZES_OF_RUNS]))
+        return lay_out(work, sizes[SIZES_OF_RUNS], TXS_TILE_RUNS);
+    for (const tile_sizes *size = sizes; gains_by_staging(work) && **size; size++) {
+        txs_tiling tiling = lay_out(work, *size, work->slides ? TXS_TILE_SLIDING : TXS_TILE_STAGED);
         if (is_oversized(count, *size) ||
-            !add_box(&work, room_for(&work, &tiling.tile), &tiling.tile))
+            !add_box(work, room_for(work, &tiling.tile), &tiling.tile))
             continue;
         if (large && !(tiling.traits & TXS_TRAIT_ROWS) && !plan->request.coords)
-            pad_box(&work, &tiling.tile);
+            pad_box(work, &tiling.tile);
         return tiling;
     }
 
-    unsigned most_passes = UNSTAGED_SHARED / TXS_RESAMPLE_THREADS / work.target_bytes;
-    if (plan->request.coords || shrinks(&work))
+    unsigned most_passes = UNSTAGED_SHARED / TXS_RESAMPLE_THREADS / work->target_bytes;
+    if (plan->request.coords || shrinks(work))
         most_passes = TXS_MIN(most_passes, MOST_SPARSE_PASSES);
-    txs_tiling tiling = lay_out(&work, *sizes, TXS_TILE_PLAIN);
+    txs_tiling tiling = lay_out(work, *sizes, TXS_TILE_PLAIN);
     while (is_oversized(count, *sizes) ||
            tiling.tile.passes > TXS_MAX(most_passes, TXS_RESAMPLE_BATCH))
-        tiling = lay_out(&work, *++sizes, TXS_TILE_PLAIN);
+        tiling = lay_out(work, *++sizes, TXS_TILE_PLAIN);
     return tiling;
+}
+
+static uint64_t row_tiles(const problem *work, unsigned passes_log)
+{
+    const uint32_t *count = work->plan->target.count;
+    return (uint64_t)count[0] * count[1] * count[2] >> (THREADS_LOG + passes_log);
+}
+
+/* From memory into memory, a warp often does better along a row than in a compact tile. */
+static bool gains_by_rows(const problem *work, const txs_tiling *compact)
+{
+    const txs_resample_plan *plan = work->plan;
+    if (!work->limits.from_memory || !work->limits.into_memory ||
+        plan->filter == TEXSURF_FILTER_LINEAR)
+        return false;
+    /* A small target is done sooner than its coordinates' boxes are found and filled. */
+    if (plan->request.coords)
+        return work->taps < 4 || row_tiles(work, 0) < LEAST_ROW_TILES;
+    if (work->taps == 4 || work->walk == 0)
+        return false;
+    /* Smaller texels are better gathered for wide stores, if the rows allow those. */
+    bool stores_singly = work->target_bytes >= 4 || compact->store_bytes == work->target_bytes;
+    bool shares_few_taps = compact->method == TXS_TILE_PLAIN || shrinking_of(work) > 1.2;
+    return plan->target.count[0] < NARROW ||
+           (work->is_straight && shares_few_taps && stores_singly);
+}
+
+static txs_tiling lay_out_in_rows(const problem *work)
+{
+    bool given = work->plan->request.coords;
+    uint32_t width = work->plan->target.count[0];
+    /* Single taps gain little from the cache, and their coordinates stream best in long rows. */
+    bool streams = given && work->taps == 1;
+    unsigned most_width_log = streams || (given && work->walk == 1) ? 6 : 5;
+    if (streams && txs_divide_up(width, 128) * 128 - width <= width / 16)
+        most_width_log = 7;
+    unsigned width_log = work->walk == 0 ? THREADS_LOG : 0;
+    while (width_log < most_width_log && 1U << width_log < width)
+        width_log++;
+
+    unsigned passes_log = streams ? 1 : given ? 2 : 4;
+    while (1 << passes_log > TXS_RESAMPLE_PASSES_AT_ONCE(work->taps, given) &&
+           row_tiles(work, passes_log) < LEAST_ROW_TILES)
+        passes_log--;
+
+    txs_resample_tile tile = {.size_log = {width_log, THREADS_LOG - width_log},
+                              .pass_log = {width_log, THREADS_LOG - width_log},
+                              .passes = 1U << passes_log};
+    tile.size_log[work->walk] += passes_log;
+    tile.step = 1U << tile.pass_log[work->walk];
+    return (txs_tiling){.tile = tile,
+                        .method = TXS_TILE_PLAIN,
+                        .walk = work->walk,
+                        .traits = TXS_TRAIT_ROWS | (work->is_straight ? TXS_TRAIT_STRAIGHT : 0U),
+                        .store_bytes = work->target_bytes};
+}
+
+txs_tiling txs_choose_tiling(const txs_resample_plan *plan, txs_tile_limits limits)
+{
+    problem work = describe(plan, limits);
+    txs_tiling compact = choose_compact_tiles(&work);
+    return gains_by_rows(&work, &compact) ? lay_out_in_rows(&work) : compact;
 }

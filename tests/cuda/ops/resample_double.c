@@ -448,12 +448,13 @@ START_TEST(wide_numbers_are_read_and_written_where_they_lie)
     ASSERT_RULE(resample_wide(TEXSURF_FORMAT_R32F, TEXSURF_FILTER_NEAREST, 0), CONFLICTING_FIELDS);
     ASSERT_RULE(resample_wide(TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 31999), MEMORY_BOUNDS);
     ASSERT_OK(resample_wide(TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 32000));
-    const txs_resample_job *job = JOB(txs_resample_job, 0, "exact_by_coords");
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "exact_by_scattered_coords");
     assert_made_for(
-        0,
-        CHOICES(SOURCE(MEMORY, DOUBLE, 8, 1), TARGET(MEMORY, SINT64, 8, 8), [TXS_RESAMPLE_WALK] = 1,
-                [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_ROWS | TXS_TRAIT_INDICES | TXS_TRAIT_WIDE_COORDS,
-                [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP));
+        0, CHOICES(
+               SOURCE(MEMORY, DOUBLE, 8, 1),
+               TARGET(MEMORY, SINT64, 8, 8), [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_REGISTERS] = 40,
+               [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_ROWS | TXS_TRAIT_INDICES | TXS_TRAIT_WIDE_COORDS,
+               [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP));
     ck_assert_int_eq(job->source.stride[1], 400);
     ck_assert_int_eq(job->coords.stride_channel, -8);
     ck_assert_uint_eq(sent->launches + sent->copies, 1);

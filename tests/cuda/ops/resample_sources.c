@@ -187,6 +187,38 @@ START_TEST(blends_are_the_same_from_every_source)
 }
 END_TEST
 
+/* In memory, two lanes then read each sample together. */
+START_TEST(scattered_points_are_the_same_from_every_source)
+{
+    static const texsurf_shape shapes[] = {TEXSURF_SHAPE_2D, TEXSURF_SHAPE_3D,
+                                           TEXSURF_SHAPE_2D_LAYERED};
+    static const texsurf_format formats[] = {TEXSURF_FORMAT_R32F, TEXSURF_FORMAT_R8,
+                                             TEXSURF_FORMAT_R16F, TEXSURF_FORMAT_R16_SNORM};
+    rng rng = {(uint64_t)_i};
+    texsurf_shape shape = shapes[_i % 3];
+    texsurf_array_desc from =
+        *TEXSURF_ARRAY_DESC(shape, formats[_i % 4], 37, 300, shape == TEXSURF_SHAPE_3D ? 5 : 1,
+                            .layers = has_layers(shape) ? 5 : 1, .levels = 1);
+    texsurf_array_desc to = from;
+    to.format = TEXSURF_FORMAT_R32F;
+    twins source = random_twins(&rng, gpu, &from);
+    texsurf_sampler sampler = random_sampler(&rng, TEXSURF_FILTER_EXACT, from.format);
+
+    const double sizes[] = {from.width, from.height, 5};
+    size_t columns = shape == TEXSURF_SHAPE_2D ? 2 : 3;
+    size_t count = columns * to.width * to.height * to.depth * to.layers;
+    float *coords = malloc(count * sizeof *coords);
+    for (size_t i = 0; i < count; i++)
+        coords[i] = (float)(random_real(&rng, -0.2, 1.2) * sizes[i % columns]);
+    resample_every_way(&rng, &source, &to, &sampler,
+                       TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.host = coords,
+                                                                   .size = count * sizeof *coords)),
+                       4e-6);
+    free(coords);
+    release_twins(&source);
+}
+END_TEST
+
 START_TEST(a_texel_without_weight_spreads_nothing)
 {
     rng rng = {(uint64_t)_i};
@@ -249,6 +281,7 @@ SUITE("resampling-sources")
     tcase_add_loop_test(tests, nearest_moves_the_bits_of_the_texel_that_doubles_find, 0,
                         2 * LAST_PLAIN_FORMAT);
     tcase_add_loop_test(tests, blends_are_the_same_from_every_source, 0, 40);
+    tcase_add_loop_test(tests, scattered_points_are_the_same_from_every_source, 0, 12);
     tcase_add_loop_test(tests, a_texel_without_weight_spreads_nothing, 0, 15);
     tcase_add_loop_test(tests, prefilters_are_the_same_from_every_source, 0, 60);
 }
