@@ -10,6 +10,10 @@ enum {
     TXS_MAX_CHOICES = 16
 };
 
+enum {
+    TXS_WARP = 32
+};
+
 /* The first five are texsurf::raw::geometry. */
 enum {
     TXS_ACCESS_LINE,

@@ -34,6 +34,9 @@ template <unsigned Index> __device__ __forceinline__ unsigned chosen()
     return value;
 }
 
+/* pieces.awk turns these bounds into a limit on each thread's registers, which is that choice. */
+#define TXS_CHOSEN_REGISTERS(index) __launch_bounds__(1, choice(index))
+
 /*
  * The order 0, 2, 1, 3 for the threads along a row. Where neighbouring lanes load neighbouring 16
  * bytes of a surface, an H100 delivers only half as many in a cycle.

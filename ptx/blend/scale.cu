@@ -275,15 +275,17 @@ template <unsigned Filter, int RunQuads> struct scaler {
             for (int channel = 0; channel < 4; channel++)
                 part(mean, channel) =
                     (channel < 3 ? colour : alpha) * down * part(sums[channel], i);
-            /* A mean of the largest floats must not round up to infinity. */
-            for (int channel = 0; channel < 4; channel++) {
-                if (Filter == TXS_AREA && has_floats && isfinite(part(sums[channel], i)))
-                    part(mean, channel) = txs_held(part(mean, channel), -largest, largest);
-            }
             const float outside = (weights * shared.lists.whole[row]).outside;
             if (has_border && outside != 0)
                 mean = add_tap<4>(mean, outside * down * across,
                                   {border[0], border[1], border[2], border[3]});
+            /* A mean of the largest floats must not round up to infinity. */
+            for (int channel = 0; channel < 4; channel++) {
+                const float beyond = has_border && outside != 0 ? border[channel] : 0;
+                if (Filter == TXS_AREA && RunQuads == 1 && type == TXS_TYPE_WORD &&
+                    isfinite(part(sums[channel], i)) && isfinite(beyond))
+                    part(mean, channel) = txs_held(part(mean, channel), -largest, largest);
+            }
             write_blendable(job, {x, target_row(job, top + row), slice}, mean);
         }
     }
@@ -300,12 +302,15 @@ template <unsigned Filter, int RunQuads> struct scaler {
     }
 };
 
-/* A short kernel would end by waiting for the target's descriptor. A store that misses fetches it.
+/*
+ * A short kernel would end by waiting for the target's descriptor. So its first blocks, two for
+ * each multiprocessor of a large GPU, fetch that by storing anything where it misses.
  */
 __device__ void touch_target(const txs_blend_job &job)
 {
     constexpr int first_blocks = 264, beyond_any_row = 1 << 20;
-    if (chosen<TXS_RESAMPLE_TARGET>() != TXS_ACCESS_MEMORY && blockIdx.y * gridDim.x < first_blocks)
+    const unsigned before = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x;
+    if (chosen<TXS_RESAMPLE_TARGET>() != TXS_ACCESS_MEMORY && before < first_blocks)
         write_target<TXS_RESAMPLE_TARGET_BYTES>(job.target, {beyond_any_row, 0, 0}, {threadIdx.x});
 }
 

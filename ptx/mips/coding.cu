@@ -66,7 +66,7 @@ template <unsigned Coding, unsigned Bytes> __device__ void write(place target, u
 {
     constexpr unsigned access = choice(TXS_MIPS_ACCESS);
     uint4 bits = {decode_word<Coding>(words.x), Bytes > 4 ? decode_word<Coding>(words.y) : 0};
-    /* Two words come from one chunk, so they cross no end that it does not. */
+    /* Rows of whole chunks halve to whole pairs of words, so a pair is wholly inside or outside. */
     bool is_whole = Bytes >> texel_shift() <= 1 || (Bytes == 8 && !chosen<TXS_MIPS_RAGGED>());
     if (is_whole || target.room >= int(Bytes))
         return store<access, Bytes>(target.surface, target.x, target.y, target.z, bits);

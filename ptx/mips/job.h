@@ -113,7 +113,7 @@ typedef struct txs_mips_job {
     unsigned step_count;
     unsigned halvings;   /* TXS_MIPS_HALVINGS, or 0. */
     unsigned first_wave; /* About as many blocks as the GPU has multiprocessors. */
-    /* A small level waits for each cache line of these that it reads, so they lie apart. */
+    /* Steps hold no surface or divisor, since a small level waits for each cache line it reads. */
     unsigned long long surfaces[TXS_MIPS_MAX_STEPS];
     txs_mips_step steps[TXS_MIPS_MAX_STEPS];
     txs_mips_divisor divisors[TXS_MIPS_MAX_STEPS];

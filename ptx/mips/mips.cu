@@ -14,8 +14,7 @@ constexpr unsigned arithmetic = choice(TXS_MIPS_ARITHMETIC);
 constexpr unsigned coding = choice(TXS_MIPS_CODING);
 constexpr unsigned access = choice(TXS_MIPS_ACCESS);
 
-/* By a vote the compiler knows that the warp stays together, and can keep surface handles uniform.
- */
+/* A vote tells the compiler that the warp stays together, so it keeps surface handles uniform. */
 __device__ __forceinline__ bool warp_starts_below(unsigned count, unsigned done = 0)
 {
     return __any_sync(~0U, done + threadIdx.x < count);
@@ -199,6 +198,7 @@ __device__ __forceinline__ void touch_steps(const txs_mips_job &job)
         return;
 #pragma unroll 1
     for (unsigned i = threadIdx.x / 32 + 1; i < job.step_count; i += blockDim.x / 32) {
+        /* Reading a step's first and last field fetches all of it. */
         unsigned ends = job.steps[i].way + job.steps[i].threads;
         if (chosen<TXS_MIPS_WEIGHS>())
             ends += job.divisors[i].whole.shift;
@@ -353,7 +353,7 @@ template <unsigned Axes> __device__ __forceinline__ void take_steps(const txs_mi
 
 } // namespace mips
 
-#define MIPS_KERNEL extern "C" __global__ void __launch_bounds__(1, choice(TXS_MIPS_REGISTERS))
+#define MIPS_KERNEL extern "C" __global__ void TXS_CHOSEN_REGISTERS(TXS_MIPS_REGISTERS)
 
 MIPS_KERNEL mips_1d(const txs_mips_job job)
 {

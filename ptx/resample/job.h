@@ -24,8 +24,7 @@ enum {
     TXS_RESAMPLE_ADDRESS, /* Plus the axis: its address mode, or TXS_ABSENT. */
     /* A txs_storage, where the linear filter reads memory, and so fetches nothing. */
     TXS_RESAMPLE_STORAGE = TXS_RESAMPLE_FETCHED_TYPE,
-    /* The most that a thread may have, where coordinates may be scattered, and so nothing slides.
-     */
+    /* A thread's most in exact_by_scattered_coords, which never slides and so has this free. */
     TXS_RESAMPLE_REGISTERS = TXS_RESAMPLE_WALK_ADDRESS,
 };
 
@@ -108,10 +107,6 @@ enum {
     TXS_RESAMPLE_BATCH = 4, /* The most passes whose fetches a thread starts together. */
     TXS_RESAMPLE_RUN = 4,   /* Texels of a run, and runs of a thread. */
 };
-
-/* How many it does start together, where it reads its taps one by one. */
-#define TXS_RESAMPLE_PASSES_AT_ONCE(taps, given)                                                   \
-    ((given) ? ((taps) < 4 ? 2 : 1) : (taps) == 1 ? TXS_RESAMPLE_BATCH : 1)
 
 /*
  * A block makes a tile of the target. In each pass, each thread makes one texel or one run. Sizes

@@ -170,8 +170,9 @@ __device__ int of_partner(int own)
 /* Whether most of the warp's samples lie far apart. */
 __device__ bool are_scattered(const footprint<2> &taps)
 {
+    constexpr int far_rows = 16, half_warp = 16;
     const int row = taps.along[1].first;
-    return __popc(__ballot_sync(~0U, abs(row - of_partner(row)) > 16)) > 16;
+    return __popc(__ballot_sync(~0U, abs(row - of_partner(row)) > far_rows)) > half_warp;
 }
 
 /*
@@ -180,7 +181,7 @@ __device__ bool are_scattered(const footprint<2> &taps)
  */
 __device__ float4 read_in_pairs(const txs_resample_job &job, const footprint<2> &taps)
 {
-    /* Between the order of the lane and its partner, and that of the even and the odd lane. */
+    /* Odd lanes swap a pair, which turns (own, partner's) into (even, odd) and back. */
     auto turn = [](int a, int b) { return threadIdx.x % 2 ? int2{b, a} : int2{a, b}; };
     auto of_both = [&](int own) { return turn(own, of_partner(own)); };
     auto transpose = [&](int2 row) {
@@ -253,8 +254,10 @@ __device__ void fill(const Where &where, Sample sample)
 template <int Taps, template <int> class Where, bool MayScatter = false>
 __device__ void tap_by_tap(const tile &thread)
 {
-    fill<Taps, TXS_RESAMPLE_PASSES_AT_ONCE(Taps, Where<Taps>::is_given), MayScatter>(
-        Where<Taps>(thread), [&](auto &taps) { return read_taps(thread.job, taps); });
+    constexpr bool given = Where<Taps>::is_given;
+    constexpr int batch = Taps < 4 && given ? 2 : Taps == 1 ? TXS_RESAMPLE_BATCH : 1;
+    fill<Taps, batch, MayScatter>(Where<Taps>(thread),
+                                  [&](auto &taps) { return read_taps(thread.job, taps); });
 }
 
 /* Given coordinates may scatter too widely for the box. */
@@ -415,7 +418,7 @@ template <template <int> class Where> __device__ void as_texture_unit(const tile
 } // namespace
 
 #define BOUNDED_SKELETON(bounds, name, ...)                                                        \
-    extern "C" __global__ void __launch_bounds__ bounds name(const txs_resample_job job)           \
+    extern "C" __global__ void bounds name(const txs_resample_job job)                             \
     {                                                                                              \
         tile thread(job);                                                                          \
         if (thread.is_empty())                                                                     \
@@ -424,7 +427,8 @@ template <template <int> class Where> __device__ void as_texture_unit(const tile
         if (thread.is_gathered())                                                                  \
             thread.write_gathered();                                                               \
     }
-#define SKELETON(name, ...) BOUNDED_SKELETON((TXS_RESAMPLE_THREADS), name, __VA_ARGS__)
+#define SKELETON(name, ...)                                                                        \
+    BOUNDED_SKELETON(__launch_bounds__(TXS_RESAMPLE_THREADS), name, __VA_ARGS__)
 
 SKELETON(nearest_by_matrix, tap_by_tap<1, by_matrix>)
 SKELETON(nearest_by_coords, tap_by_tap<1, by_coords>)
@@ -435,7 +439,7 @@ SKELETON(linear_part_by_matrix, as_texture_unit<by_matrix>)
 SKELETON(linear_part_by_coords, as_texture_unit<by_coords>)
 SKELETON(exact_by_matrix, tap_by_tap<2, by_matrix>)
 SKELETON(exact_by_coords, tap_by_tap<2, by_coords>)
-BOUNDED_SKELETON((1, choice(TXS_RESAMPLE_REGISTERS)), exact_by_scattered_coords,
+BOUNDED_SKELETON(TXS_CHOSEN_REGISTERS(TXS_RESAMPLE_REGISTERS), exact_by_scattered_coords,
                  tap_by_tap<2, by_coords, true>)
 SKELETON(exact_staged_by_matrix, staged<2, by_matrix>)
 SKELETON(exact_staged_by_coords, staged<2, by_coords>)

@@ -9,7 +9,6 @@
 enum {
     SHARED_BYTES = 44 << 10, /* sRGB's tables take the rest. */
     MOST_RELAY_SLICES = 32,
-    WARP = 32,
 };
 
 /* Found by trial on an H100 and an H200. Other values change the speed alone. */
@@ -44,15 +43,21 @@ typedef struct workload {
     unsigned relay_ps;
 } workload;
 
-static const workload boxes = {32768, 4, 256, 2500, 100, 0};
+static const workload boxes = {
+    .tile_bytes = 32768, .aspect = 4, .threads = 256, .bytes_per_ns = 2500, .step_ps = 100};
 /* Memory is fastest where each thread loads only once. */
-static const workload plane_boxes = {16384, 2, 256, 2500, 0, 1500};
+static const workload plane_boxes = {
+    .tile_bytes = 16384, .aspect = 2, .threads = 256, .bytes_per_ns = 2500, .relay_ps = 1500};
 /* Tiles that are halved twice on the way in take so little room that all may run at once. */
-static const workload boxes_in_one_wave = {131072, 2, 192, 2500, 100, 0};
+static const workload boxes_in_one_wave = {
+    .tile_bytes = 131072, .aspect = 2, .threads = 192, .bytes_per_ns = 2500, .step_ps = 100};
 /* A kernel that weighs has more registers, so only small blocks keep enough loads under way. */
-static const workload boxes_before_weighing = {8192, 2, 256, 2500, 0, 1500};
-static const workload weighed_planes = {32768, 4, 288, 1500, 700, 0};
-static const workload weighed_volumes = {24576, 4, 192, 1000, 100, 0};
+static const workload boxes_before_weighing = {
+    .tile_bytes = 8192, .aspect = 2, .threads = 256, .bytes_per_ns = 2500, .relay_ps = 1500};
+static const workload weighed_planes = {
+    .tile_bytes = 32768, .aspect = 4, .threads = 288, .bytes_per_ns = 1500, .step_ps = 700};
+static const workload weighed_volumes = {
+    .tile_bytes = 24576, .aspect = 4, .threads = 192, .bytes_per_ns = 1000, .step_ps = 100};
 
 /* What stays the same for all launches of a call. They share a kernel, which is slow to compile. */
 typedef struct chain {
@@ -441,13 +446,13 @@ static void share_among_threads(const chain *chain, txs_mips_plan *plan)
     unsigned loads = job->steps[0].items;
     unsigned threads =
         TXS_MAX((unsigned)txs_divide_up(loads, txs_divide_up(loads, most)), LEAST_THREADS);
-    threads = (unsigned)txs_divide_up(threads, WARP) * WARP;
+    threads = (unsigned)txs_divide_up(threads, TXS_WARP) * TXS_WARP;
 
     /* The threads that a relay needs wait in every block. */
     unsigned allowed = !plan->relay_level ? threads
                        : few              ? TXS_MAX(threads, RELAY_THREADS)
                                           : RELAY_THREADS;
-    unsigned staying = WARP;
+    unsigned staying = TXS_WARP;
     for (unsigned i = job->step_count; --i > 0;) {
         txs_mips_step *step = &job->steps[i];
         if (step->way == TXS_MIPS_LOAD) {
@@ -459,7 +464,7 @@ static void share_among_threads(const chain *chain, txs_mips_plan *plan)
             set_walk(step, chain->axes, allowed);
             staying = TXS_MAX(staying, step->items);
         }
-        step->threads = (unsigned)txs_divide_up(staying, WARP) * WARP;
+        step->threads = (unsigned)txs_divide_up(staying, TXS_WARP) * TXS_WARP;
     }
     plan->launch.block[0] = job->steps[0].threads = TXS_MAX(threads, job->steps[1].threads);
     plan->launch.block[1] = plan->launch.block[2] = 1;

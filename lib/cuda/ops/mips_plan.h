@@ -9,7 +9,7 @@
 
 /* The job lacks its surfaces, and its relay counts from the start of the array's relay memory. */
 typedef struct txs_mips_plan {
-    texsurf_mips range; /* That it is a part of. */
+    texsurf_mips range; /* The call that this launch belongs to. */
     txs_builtin_launch launch;
     txs_mips_job job;
     uint32_t levels[TXS_MIPS_MAX_STEPS]; /* Each step's. */

@@ -173,8 +173,7 @@ static void describe_linear_part(const txs_resample_plan *plan, txs_resample_job
     txs_float_mode_swap(callers);
 }
 
-/* Points may lie anywhere in plain memory. For one channel, a kernel has a second way to read them.
- */
+/* Points may lie anywhere in plain memory. One channel has a second way to read those. */
 static void expect_scattering(const txs_resample_plan *plan, txs_builtin_launch *launch)
 {
     if (plan->axes == 1 || launch->choices[TXS_RESAMPLE_CHANNELS] > 1)
@@ -288,7 +287,8 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         choices[TXS_RESAMPLE_ADDRESS + axis] = linear ? TXS_CLAMP : plan->address[axis];
     if (linear && limits.from_memory)
         describe_linear_part(plan, &job, &launch);
-    if (plan->filter == TEXSURF_FILTER_EXACT && coords && limits.from_memory)
+    if (plan->filter == TEXSURF_FILTER_EXACT && coords && limits.from_memory &&
+        tiling.method == TXS_TILE_PLAIN)
         expect_scattering(plan, &launch);
     return launch_tiles(context, &launch, &job, stream, err);
 }

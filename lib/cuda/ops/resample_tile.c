@@ -8,7 +8,6 @@ enum {
     THREADS_LOG = 8,
     RUN_LOG = 2,
     MOST_SPARSE_PASSES = 8, /* Of a tile that reads much more than it writes. */
-    WARP = 32,
     BANKS = 32,
     MOST_SHARED = 47 << 10, /* Every GPU has 48 KiB, and the kernels need a little besides. */
     /* These leave room for more blocks, where that hides more than larger tiles save. */
@@ -17,7 +16,7 @@ enum {
     /* What shared memory takes is lost to the cache, which taps from the source depend on. */
     UNSTAGED_SHARED = 16 << 10,
     LEAST_TILES = 512,      /* A large GPU runs about so many blocks at once. */
-    LEAST_ROW_TILES = 2048, /* With fewer of those, it would idle towards the end. */
+    LEAST_ROW_TILES = 2048, /* With fewer tiles in rows, it would idle towards the end. */
     NARROW = 8,             /* A row of fewer texels is most likely the colours of one pixel. */
     LEAST_TUNED_TEXELS = 1 << 20,
 };
@@ -141,16 +140,16 @@ static bool add_box(const problem *work, unsigned room, txs_resample_tile *tile)
 }
 
 /* The cycles in which shared memory serves one tap to a warp whose texels lie at those places. */
-static unsigned cycles_of_tap(int places[WARP][3], unsigned bytes, const unsigned pitch[2])
+static unsigned cycles_of_tap(int places[TXS_WARP][3], unsigned bytes, const unsigned pitch[2])
 {
     /* Wide texels are served to a part of the warp at a time. */
     int words = (int)TXS_MAX(bytes / 4, 1);
     unsigned cycles = 0;
-    for (int first = 0; first < WARP; first += WARP / words) {
-        int held[BANKS][WARP];
+    for (int first = 0; first < TXS_WARP; first += TXS_WARP / words) {
+        int held[BANKS][TXS_WARP];
         unsigned char counts[BANKS] = {0};
         unsigned most = 0;
-        for (int lane = first; lane < first + WARP / words; lane++) {
+        for (int lane = first; lane < first + TXS_WARP / words; lane++) {
             const int *at = places[lane];
             int word = (at[0] * (int)bytes + at[1] * (int)pitch[0] + at[2] * (int)pitch[1]) >> 2;
             unsigned bank = (unsigned)word % BANKS;
@@ -171,9 +170,9 @@ static void pad_box(const problem *work, txs_resample_tile *tile)
     enum {
         SAMPLES = 4
     };
-    int places[SAMPLES][WARP][3];
-    for (int i = 0; i < SAMPLES * WARP * 3; i++) {
-        int sample = i / 3 / WARP, lane = i / 3 % WARP;
+    int places[SAMPLES][TXS_WARP][3];
+    for (int i = 0; i < SAMPLES * TXS_WARP * 3; i++) {
+        int sample = i / 3 / TXS_WARP, lane = i / 3 % TXS_WARP;
         const double *slopes = work->slopes[i % 3];
         int x = (lane & 1) | (lane >> 1 & 6), y = (lane >> 1 & 1) | (lane >> 3 & 2);
         places[sample][lane][i % 3] =
@@ -343,7 +342,10 @@ static bool gains_by_rows(const problem *work, const txs_tiling *compact)
         return false;
     /* Smaller texels are better gathered for wide stores, if the rows allow those. */
     bool stores_singly = work->target_bytes >= 4 || compact->store_bytes == work->target_bytes;
-    bool shares_few_taps = compact->method == TXS_TILE_PLAIN || shrinking_of(work) > 1.2;
+    double scaling = 1;
+    for (unsigned axis = 0; axis < plan->axes; axis++)
+        scaling *= __builtin_fabs(work->slopes[axis][axis]);
+    bool shares_few_taps = compact->method == TXS_TILE_PLAIN || scaling > 1.2;
     return plan->target.count[0] < NARROW ||
            (work->is_straight && shares_few_taps && stores_singly);
 }
@@ -362,8 +364,9 @@ static txs_tiling lay_out_in_rows(const problem *work)
         width_log++;
 
     unsigned passes_log = streams ? 1 : given ? 2 : 4;
-    while (1 << passes_log > TXS_RESAMPLE_PASSES_AT_ONCE(work->taps, given) &&
-           row_tiles(work, passes_log) < LEAST_ROW_TILES)
+    /* No kernel starts more passes at once. */
+    unsigned least_log = work->taps == 4 ? 0 : work->taps == 2 || given ? 1 : 2;
+    while (passes_log > least_log && row_tiles(work, passes_log) < LEAST_ROW_TILES)
         passes_log--;
 
     txs_resample_tile tile = {.size_log = {width_log, THREADS_LOG - width_log},

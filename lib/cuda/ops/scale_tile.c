@@ -3,7 +3,6 @@
 #include "core/base/arithmetic.h"
 
 enum {
-    WARP = 32,
     MOST_TILE_WIDTH = 8 * TXS_BLEND_THREADS,
     LEAST_GAP_LOG = 3, /* No gap lies within a thread's run. */
     /* Found by trial on an H100 and an H200. Other values change the speed alone. */
@@ -74,11 +73,11 @@ static int tile_height(const txs_blend_job *job, int filter, int run_quads)
     return height;
 }
 
-/* Whole warps make the lists, but no more than give each lane two lines. */
+/* At least one warp makes the lists, and more while a lane would have over two lines. */
 static unsigned row_lanes_log(const txs_blend_job *job)
 {
     unsigned log = 0;
-    while (job->tile_height << log < WARP ||
+    while (job->tile_height << log < TXS_WARP ||
            (job->tile_height << log < TXS_BLEND_THREADS && 2 << log < job->list_lines))
         log++;
     return log;
@@ -106,7 +105,7 @@ static uint32_t run_quads_of(const txs_resample_plan *plan, const txs_blend_map 
     if (txs_format_is_block(format) || format->channel_bits == 32 ||
         format->number == TEXSURF_NUMBER_FLOAT)
         return 1;
-    /* Strips are then twice as tall. For one channel, the weights across are much of the work. */
+    /* Runs of four make strips twice as tall. For one channel, that saves many weights across. */
     if (plan->filter == TEXSURF_FILTER_LANCZOS)
         return channels == 1 && step_along(map, 0) < 4 ? 1 : 2;
     /* A few blocks would wait for one batch of a tall window after another. */

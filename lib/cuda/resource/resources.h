@@ -31,7 +31,7 @@ struct texsurf_array {
     _Atomic(struct txs_kept_texture *) textures;
     _Atomic(texsurf_buffer *) relays; /* Where the blocks of a mip kernel meet. It is the parent. */
     _Atomic uint32_t zeroed_relays[TXS_MAX_LEVELS]; /* A bit for each slice. */
-    /* The first launch that was planned from each level. Planning outlasts a small chain. */
+    /* The first launch that was planned from each level. Planning takes longer than small mips. */
     _Atomic(struct txs_mips_plan *) mip_plans[TXS_MAX_LEVELS];
     struct txs_tile_table *tiles; /* NULL unless it is sparse or deferred. */
 };
@@ -54,8 +54,7 @@ struct texsurf_surface {
 
 extern const txs_object_class txs_texture_class;
 
-/* For other classes of array: txs_object_class::destroy, ::dispose, and ::reuse for a descriptor.
- */
+/* For other classes of array: the functions of txs_object_class. Reuse takes a descriptor. */
 void txs_array_destroy(txs_object *object);
 void txs_array_dispose(txs_object *object);
 bool txs_array_reuse(txs_object *spare, const void *input);

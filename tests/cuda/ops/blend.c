@@ -99,12 +99,18 @@ END_TEST
 START_TEST(the_area_mean_of_the_largest_floats_is_finite)
 {
     texsurf_array_desc from = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_R32F, 370, 111);
-    blend_case test = {.target = from, .resampling = *TEXSURF_RESAMPLING()};
-    test.sampler = *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA);
+    blend_case test = {.target = from};
+    const float all = _i % 2 ? FLT_MAX : -FLT_MAX;
+    const double past_the_edges[] = {3.7, 0, -1.3, 0, 3.9, -2.1};
+    test.sampler =
+        *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA,
+                         .address = _i / 2 ? TEXSURF_ADDRESS_BORDER : TEXSURF_ADDRESS_CLAMP,
+                         .border = {all});
+    test.resampling = *TEXSURF_RESAMPLING(.matrix = past_the_edges, .matrix_count = 6);
     test.target.width = 100;
     test.target.height = 29;
     ASSERT_OK(texsurf_image_create(&from, &test.source, &err));
-    float *texels = texsurf_image_get_data(test.source, 0), all = _i ? FLT_MAX : -FLT_MAX;
+    float *texels = texsurf_image_get_data(test.source, 0);
     for (size_t i = 0; i < (size_t)from.width * from.height; i++)
         texels[i] = all;
 
@@ -113,7 +119,7 @@ START_TEST(the_area_mean_of_the_largest_floats_is_finite)
     run_blend_case(gpu, &test, got);
     const float *means = texsurf_image_get_data(got, 0);
     for (size_t i = 0; i < (size_t)test.target.width * test.target.height; i++)
-        ck_assert_float_eq_tol(means[i] / all, 1, 1e-6F);
+        ck_assert_float_eq_tol(means[i] / all, 1, 1e-5F);
     texsurf_image_release(got);
     release_blend_case(&test);
 }
@@ -161,7 +167,7 @@ SUITE("windows")
 {
     tcase_add_loop_test(tests, windows_are_the_cpus, 0, BLEND_CASES);
     tcase_add_loop_test(tests, a_nan_shows_exactly_where_it_has_weight, 0, 4);
-    tcase_add_loop_test(tests, the_area_mean_of_the_largest_floats_is_finite, 0, 2);
+    tcase_add_loop_test(tests, the_area_mean_of_the_largest_floats_is_finite, 0, 4);
     tcase_add_loop_test(tests, floats_are_cast_to_integers_as_on_the_cpu, 0, 6);
     tcase_add_loop_test(tests, mips_with_a_meaning_have_the_cpus_bits, 0, MIPS_CASES);
 }
