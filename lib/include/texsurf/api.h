@@ -16,6 +16,15 @@
  * - A call that writes to a sparse array, or uses a deferred one: `tile-hole`, as sparse.h says.
  * - Under ::TEXSURF_CONTEXT_NEVER_STALL: `would-stall`.
  *
+ * **Parameters.** The object that a call works on comes first, or the context in which it works.
+ * A struct or an enum is explained at its type. These names mean the same everywhere:
+ *
+ * - `out` receives the result.
+ * - `desc` says what to make or check. A getter fills it in.
+ * - `source` is read, and `target` is written.
+ * - `loan` may be NULL. It tells you when the library has done with something that you lent it.
+ * - `profile` and `report` are as check.h says.
+ *
  * **Structs.** A struct that starts with `struct_size` may gain fields. Zero it, set `struct_size`
  * to its `sizeof`, and name the fields you need: zero is always the safe default. In C, the macro
  * beside each struct does this and yields a pointer that lives to the end of the enclosing block.

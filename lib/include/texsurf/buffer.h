@@ -100,8 +100,8 @@ TEXSURF_API texsurf_status texsurf_buffer_write(texsurf_buffer *buffer, uint64_t
                                                 struct CUstream_st *stream, texsurf_error *err);
 
 /**
- * Queue a copy of @p size bytes to the host. For pageable memory it waits, so the bytes are there
- * on return. For pinned memory, wait for @p stream before you look.
+ * Queue a copy of @p size bytes, from @p offset on, to @p data on the host. For pageable memory it
+ * waits, so the bytes are there on return. For pinned memory, wait for @p stream before you look.
  *
  * @return as texsurf_buffer_write()
  * @since 0.1

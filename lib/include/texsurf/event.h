@@ -87,7 +87,7 @@ TEXSURF_API texsurf_status texsurf_event_synchronize(const texsurf_event *event,
                                                      texsurf_error *err);
 
 /**
- * Wait for two events of one context, and give the GPU's time from one to the other.
+ * Wait for two events of one context, and give the GPU's time from @p start to @p end.
  *
  * @param seconds  receives the time, to about a microsecond
  * @return as texsurf_event_query(); `object-context` for two contexts; or `event-timing` unless

@@ -126,6 +126,8 @@ TEXSURF_API texsurf_status texsurf_format_from_name_and_channels(const char *nam
 /**
  * Find the plain, non-sRGB format that has @p channels channels of @p channel_bits bits.
  *
+ * @param number  what those bits mean, such as ::TEXSURF_NUMBER_UNORM
+ * @param out     receives the format
  * @return ::TEXSURF_OK; or `channel-count`, `normalized-32` or `format` if there is none
  * @since 0.1
  */

@@ -224,6 +224,8 @@ TEXSURF_API texsurf_status texsurf_image_generate_mips(texsurf_image *image,
  * Sample at many coordinates, with the results of texsurf_texture_sample() on a texture that was
  * made with @p sampler and @p view.
  *
+ * @param coords   host memory with a row of floats for each sample, as @p batch describes
+ * @param results  host memory that receives a row for each sample
  * @return as those two calls; or `not-modelled` for what the CPU cannot predict, such as anisotropy
  *         with the trilinear shortcut
  * @since 0.1

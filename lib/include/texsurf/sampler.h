@@ -156,7 +156,15 @@ typedef struct texsurf_batch {
 
 #define TEXSURF_BATCH(...) TEXSURF_STRUCT(texsurf_batch, __VA_ARGS__)
 
-/** Returns the count of floats in a row of coordinates, or 0 for an unknown shape. @since 0.1 */
+/**
+ * Count the floats in a row of coordinates.
+ *
+ * @param shape       that of the texture
+ * @param mip_filter  that of its sampler
+ * @param fetch       that of the ::texsurf_batch
+ * @return the count, or 0 for an unknown shape
+ * @since 0.1
+ */
 TEXSURF_API uint32_t texsurf_batch_get_columns(texsurf_shape shape, texsurf_mip_filter mip_filter,
                                                texsurf_fetch fetch);
 

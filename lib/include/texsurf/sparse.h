@@ -126,8 +126,8 @@ TEXSURF_API texsurf_status texsurf_array_unmap(texsurf_array *array, const texsu
                                                struct CUstream_st *stream, texsurf_error *err);
 
 /**
- * Map each of some tiles of a sparse array to a slot. Neighbours in a row whose slots follow one
- * another are mapped together, which takes about as long as one tile.
+ * Map each of some tiles of a sparse array to a slot of @p pool. Neighbours in a row whose slots
+ * follow one another are mapped together, which takes about as long as one tile.
  *
  * @param tiles  @p count numbers, in any order. Of a tile that is named twice, the last counts.
  * @param slots  one for each tile

@@ -1,7 +1,8 @@
 /**
  * @file
  * The arithmetic of texels, written once for the CPU and for kernels: packing, sRGB, and the
- * weights of mips and splines. It is both C and CUDA C, and includes nothing.
+ * weights of mips and splines. It is both C and CUDA C, and includes nothing. No function can fail,
+ * and all are since 0.1 unless they say otherwise.
  */
 #ifndef TEXSURF_TEXEL_H
 #define TEXSURF_TEXEL_H
@@ -19,6 +20,7 @@ typedef union texsurf_word {
     unsigned bits;
 } texsurf_word;
 
+/** The 32 bits that store @p value. */
 TEXSURF_TEXEL_FN unsigned texsurf_float_to_bits(float value)
 {
     texsurf_word word;
@@ -26,6 +28,7 @@ TEXSURF_TEXEL_FN unsigned texsurf_float_to_bits(float value)
     return word.bits;
 }
 
+/** The float that @p bits store. */
 TEXSURF_TEXEL_FN float texsurf_bits_to_float(unsigned bits)
 {
     texsurf_word word;
@@ -36,6 +39,7 @@ TEXSURF_TEXEL_FN float texsurf_bits_to_float(unsigned bits)
 /** @name Half floats
  * @{ */
 
+/** The value of the 16 bits in @p half, which a float holds exactly. */
 TEXSURF_TEXEL_FN float texsurf_half_to_float(unsigned half)
 {
 #ifdef __CUDA_ARCH__
@@ -82,11 +86,13 @@ TEXSURF_TEXEL_FN unsigned texsurf_float_to_half(float value)
  * Packing clamps, rounds halves away from zero, and takes NaN as 0.
  * @{ */
 
+/** From an unsigned @p code of so many @p bits to a value from 0 to 1. */
 TEXSURF_TEXEL_FN float texsurf_unorm_to_float(unsigned code, unsigned bits)
 {
     return (float)code / (float)((1U << bits) - 1);
 }
 
+/** The unsigned code of so many @p bits that is nearest to @p value. */
 TEXSURF_TEXEL_FN unsigned texsurf_float_to_unorm(float value, unsigned bits)
 {
     unsigned top = (1U << bits) - 1;
@@ -109,11 +115,13 @@ TEXSURF_TEXEL_FN int texsurf_snorm_clamp(int code, unsigned bits)
     return code < -top ? -top : code;
 }
 
+/** From a signed @p code of so many @p bits to a value from -1 to 1. */
 TEXSURF_TEXEL_FN float texsurf_snorm_to_float(int code, unsigned bits)
 {
     return (float)texsurf_snorm_clamp(code, bits) / (float)((1 << (bits - 1)) - 1);
 }
 
+/** The signed code of so many @p bits that is nearest to @p value. */
 TEXSURF_TEXEL_FN int texsurf_float_to_snorm(float value, unsigned bits)
 {
     unsigned word = texsurf_float_to_bits(value);
@@ -127,6 +135,7 @@ TEXSURF_TEXEL_FN unsigned texsurf_rgb10a2_bits(unsigned channel)
     return channel < 3 ? 10 : 2;
 }
 
+/** The code of one @p channel of such a @p texel. */
 TEXSURF_TEXEL_FN unsigned texsurf_rgb10a2_code(unsigned texel, unsigned channel)
 {
     return texel >> (10 * channel) & 0x3FFU;
@@ -206,6 +215,7 @@ TEXSURF_TEXEL_TABLE unsigned texsurf_srgb_threshold[256] = {
     13077157, 13195669, 13314805, 13434567,
 };
 
+/** The 8-bit code that @p light rounds to. */
 TEXSURF_TEXEL_FN unsigned texsurf_light_to_srgb(unsigned light)
 {
     unsigned code = 0;
@@ -214,11 +224,13 @@ TEXSURF_TEXEL_FN unsigned texsurf_light_to_srgb(unsigned light)
     return code;
 }
 
+/** The light of an 8-bit @p code, from 0 to 1. */
 TEXSURF_TEXEL_FN float texsurf_srgb_to_float(unsigned code)
 {
     return (float)texsurf_srgb_light[code] / (float)TEXSURF_SRGB_ONE;
 }
 
+/** The 8-bit code for a light from 0 to 1. NaN gives 0. */
 TEXSURF_TEXEL_FN unsigned texsurf_float_to_srgb(float value)
 {
     if (texsurf_float_to_bits(value) > 0x7F800000U)
@@ -240,6 +252,7 @@ typedef struct texsurf_mip_taps {
     unsigned total;
 } texsurf_mip_taps;
 
+/** The footprint of texel @p i, below an axis of @p size_above texels. */
 TEXSURF_TEXEL_FN texsurf_mip_taps texsurf_mip_footprint(unsigned size_above, unsigned i)
 {
     unsigned n = size_above / 2;
@@ -270,7 +283,7 @@ TEXSURF_TEXEL_FN long long texsurf_mip_mean_wide(long long high, long long low, 
     return below + (2 * (rest % total) + (below & 1) > total);
 }
 
-/** Whether a light of exactly this code's threshold is a tie that goes to the even code below. */
+/** Whether this code's exact threshold is a tie that goes to the even code below. Since 0.2. */
 TEXSURF_TEXEL_FN unsigned texsurf_mip_srgb_tie_falls(unsigned code)
 {
     /* Only the curve's straight part has ties. */
@@ -360,6 +373,7 @@ TEXSURF_TEXEL_FN unsigned texsurf_mip_extreme_float(unsigned a, unsigned b, unsi
  * i + 2.
  * @{ */
 
+/** The four @p weights, which add up to 1. */
 TEXSURF_TEXEL_FN void texsurf_spline_weights(float t, float weights[4])
 {
     float s = 1 - t;
