@@ -6,6 +6,8 @@
 #include <time.h>
 
 enum {
+    /* For some milliseconds after a row has freed gigabytes, the next runs up to 15% slower. */
+    SETTLING_US = 30000,
     STEADY_WARM_UP_ROUNDS = 8,
     STEADY_ROUNDS = 31,
     /* Rounds from an empty cache end early once they have taken this long. */
@@ -53,6 +55,10 @@ static cli_status read_us(const CUevent marks[2], float *us)
 /* The rounds are queued with no wait between them, so the GPU does not idle for the host. */
 static cli_status time_steady(bench *bench, bench_work *work, void *job, CUevent *marks, double *us)
 {
+    for (double start = bench_now_us(); bench_now_us() - start < SETTLING_US;) {
+        CLI_TRY(work(bench, job, 0));
+        CLI_TRY(bench_wait(bench));
+    }
     for (unsigned round = 0; round < STEADY_WARM_UP_ROUNDS + STEADY_ROUNDS; round++) {
         CLI_TRY(work(bench, job, round));
         if (round + 1 >= STEADY_WARM_UP_ROUNDS)
