@@ -51,6 +51,7 @@ PIECE_INCLUDES = \
 	ptx/mips/floats.cuh \
 	ptx/mips/integers.cuh \
 	ptx/mips/job.h \
+	ptx/mips/relay.cuh \
 	ptx/mips/srgb.cuh \
 	ptx/mips/tile.cuh \
 	ptx/pieces.cuh \

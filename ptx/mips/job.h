@@ -58,8 +58,10 @@ enum {
     TXS_MIPS_MAX_SIDE = 32768,
     TXS_MIPS_MAX_STEPS = 17, /* Every level of that side, and one of them again for a relay. */
     TXS_MIPS_MAX_THREADS = 1024,
-    TXS_MIPS_CHUNK = 16,      /* The bytes of one load. */
-    TXS_MIPS_RELAY_HEAD = 16, /* Before a relay's texels: the count of blocks that are done. */
+    TXS_MIPS_CHUNK = 16, /* The bytes of one load. */
+    TXS_MIPS_RELAY_HEAD =
+        32, /* The count of started blocks has a cache sector before the texels. */
+    TXS_MIPS_RELAY_GROWTH = 2, /* Marks double the bytes of a relay's texels. */
 };
 
 /* For a quotient q below 2^24, (dividend >> shift) * reciprocal / 2^32 is above q - 1/2. */
@@ -104,13 +106,14 @@ typedef struct txs_mips_step {
 
 /*
  * A load after the first step is a relay: each block hands its tile of that level over in plain
- * memory, and the last to do so loads them all and goes on alone.
+ * memory, and one block loads them all and goes on alone.
  */
 typedef struct txs_mips_job {
     unsigned long long relay; /* The first slice's memory. */
     unsigned relay_stride;
     unsigned first_slice; /* For layers and faces, which the grid's z counts. */
     unsigned step_count;
+    unsigned relay_step; /* Or 0. */
     unsigned halvings;   /* TXS_MIPS_HALVINGS, or 0. */
     unsigned first_wave; /* About as many blocks as the GPU has multiprocessors. */
     /* Steps hold no surface or divisor, since a small level waits for each cache line it reads. */

@@ -5,7 +5,7 @@
  * without an item repeat another's, and beyond a level's edge the hardware loads 0 and drops
  * stores.
  */
-#include "mips/tile.cuh"
+#include "mips/relay.cuh"
 
 namespace mips
 {
@@ -13,12 +13,6 @@ namespace mips
 constexpr unsigned arithmetic = choice(TXS_MIPS_ARITHMETIC);
 constexpr unsigned coding = choice(TXS_MIPS_CODING);
 constexpr unsigned access = choice(TXS_MIPS_ACCESS);
-
-/* A vote tells the compiler that the warp stays together, so it keeps surface handles uniform. */
-__device__ __forceinline__ bool warp_starts_below(unsigned count, unsigned done = 0)
-{
-    return __any_sync(~0U, done + threadIdx.x < count);
-}
 
 /* The block's part of a level. */
 template <unsigned Axes> struct tile {
@@ -247,13 +241,13 @@ template <unsigned Axes> __device__ __forceinline__ void box_column(column words
 }
 
 template <unsigned Axes>
-__device__ __forceinline__ void reduce_tile(const txs_mips_job &job, unsigned index)
+__device__ __forceinline__ column column_of(const txs_mips_job &job, unsigned index)
 {
     const tile<Axes> to(job, index);
     const txs_mips_step &step = to.step, &above = (&step)[-1];
     uint3 at = to.column_start();
     unsigned within_texel = at.x & ((1U << texel_shift()) - 1);
-    column words = {
+    return {
         to.place_of(at),
         step.walk,
         to.address(at),
@@ -264,89 +258,66 @@ __device__ __forceinline__ void reduce_tile(const txs_mips_job &job, unsigned in
         above.slice_pitch,
         {above.size[0], above.size[1], above.size[2]},
     };
-    if (chosen<TXS_MIPS_WEIGHS>() && step.way == TXS_MIPS_WEIGH)
+}
+
+template <unsigned Axes>
+__device__ __forceinline__ void reduce_tile(const txs_mips_job &job, unsigned index, column words)
+{
+    if (chosen<TXS_MIPS_WEIGHS>() && job.steps[index].way == TXS_MIPS_WEIGH)
         weigh<arithmetic, Axes, choice(TXS_MIPS_NARROW_AXES)>(words, job.divisors[index]);
     else
         box_column<Axes>(words);
 }
 
-/* Count up to `last` and round to 0, between the block's stores and its loads. */
-__device__ __forceinline__ unsigned count_in_order(u64 counter, unsigned last)
+/* Otherwise the compiler reads the step's numbers after the barrier, and waits for each in turn. */
+__device__ __forceinline__ void work_out_now(column &words)
 {
-    unsigned before;
-#if __CUDA_ARCH__ >= 700
-    asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
-                 : "=r"(before)
-                 : "l"(counter), "r"(last)
-                 : "memory");
-#else
-    __threadfence();
-    before = atomicInc(reinterpret_cast<unsigned *>(counter), last);
-    if (before == last)
-        __threadfence();
-#endif
-    return before;
+    asm volatile(""
+                 : "+r"(words.from), "+r"(words.to), "+r"(words.target.x), "+r"(words.target.y),
+                   "+r"(words.count), "+r"(words.row_pitch), "+r"(words.size_above[0]),
+                   "+r"(words.size_above[1]));
 }
 
-/* Put the tile before that step in the relay's memory. True in the last block to do so. */
+/* Send a column's words to their places in the whole level. */
 template <unsigned Axes>
-__device__ __forceinline__ bool hand_over(const txs_mips_job &job, unsigned index, u64 relay)
+__device__ __forceinline__ void hand_over(const relay<Axes> &relay, const tile<Axes> &whole,
+                                          column words)
 {
-    const tile<Axes> part(job, index - 1), whole(job, index);
-    uint3 at = part.column_start();
+    const unsigned *extent = whole.step.extent;
+    uint3 to = {words.target.x, words.target.y, Axes == 3 ? words.target.z : 0};
 #pragma unroll 1
-    for (unsigned i = 0; i < part.step.walk; i++, (Axes == 3 ? at.z : at.y)++) {
-        uint3 to = {part.origin.x + at.x, part.origin.y + at.y,
-                    Axes == 3 ? part.origin.z + at.z : 0};
-        if (to.x < whole.step.extent[0] && to.y < whole.step.extent[1] &&
-            to.z < whole.step.extent[2])
-            store<TXS_ACCESS_MEMORY, 4>(relay + TXS_MIPS_RELAY_HEAD + whole.offset(to), 0, 0, 0,
-                                        {kept_word(part.address(at))});
-    }
-    __syncthreads();
-    unsigned others = gridDim.x * gridDim.y * (Axes == 3 ? gridDim.z : 1) - 1;
-    bool last = __syncthreads_or(threadIdx.x == 0 && count_in_order(relay, others) == others);
-    return __any_sync(~0U, last);
-}
-
-/* A relay's texels lie as they do in shared memory. */
-__device__ __forceinline__ void take_over(const txs_mips_step &step, u64 relay)
-{
-    unsigned last = step.slice_pitch * step.extent[2] - TXS_MIPS_CHUNK;
-    unsigned stride = TXS_MIPS_CHUNK * step.threads;
-#pragma unroll 1
-    for (unsigned done = 0; done <= last; done += 4 * stride) {
-        auto at = [&](unsigned i) {
-            return min(done + TXS_MIPS_CHUNK * threadIdx.x + i * stride, last);
-        };
-        uint4 bits[4];
-#pragma unroll
-        for (unsigned i = 0; i < 4; i++)
-            bits[i] = load<TXS_ACCESS_MEMORY, TXS_MIPS_CHUNK>(relay + TXS_MIPS_RELAY_HEAD + at(i),
-                                                              0, 0, 0);
-#pragma unroll
-        for (unsigned i = 0; i < 4; i++)
-            keep(address_of(step) + at(i), bits[i]);
-    }
+    do {
+        const unsigned word = kept_word(words.to), offset = whole.offset(to);
+        if ((to.x < extent[0]) & (to.y < extent[1]) & (to.z < extent[2]))
+            relay.send(offset, word);
+        words.to += words.to_pitch;
+        (Axes == 3 ? to.z : to.y)++;
+    } while (--words.count > 0);
 }
 
 template <unsigned Axes> __device__ __forceinline__ void take_steps(const txs_mips_job &job)
 {
+    const unsigned count = relay<Axes>(job).check_in();
     load_tile<Axes>(job);
+    relay<Axes>(job).keep_ticket(count);
 #pragma unroll 1
     for (unsigned index = 1 + halvings_of(job); index < job.step_count; index++) {
         const txs_mips_step &step = job.steps[index];
         bool stays = warp_starts_below(step.threads), works = warp_starts_below(step.items);
+        /* A relay hands over what the step before it made. */
+        column words = column_of<Axes>(job, index - (index == job.relay_step));
+        work_out_now(words);
         __syncthreads();
         if (works) {
-            reduce_tile<Axes>(job, index);
+            reduce_tile<Axes>(job, index, words);
         } else if (!stays) {
             return;
-        } else if (step.way == TXS_MIPS_LOAD) {
-            u64 relay = job.relay + (Axes == 3 ? 0 : blockIdx.z * job.relay_stride);
-            if (!hand_over<Axes>(job, index, relay))
+        } else if (index == job.relay_step) {
+            hand_over<Axes>(job, {job, index}, words);
+            if (!relay<Axes>::is_taken_over_here())
                 return;
-            take_over(step, relay);
+            __syncthreads();
+            relay<Axes>(job).receive(step);
         }
     }
 }

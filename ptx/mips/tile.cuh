@@ -53,6 +53,12 @@ __device__ __forceinline__ unsigned texel_shift()
     return chosen<TXS_MIPS_TEXEL_SHIFT>();
 }
 
+/* A vote tells the compiler that the warp stays together, so it keeps surface handles uniform. */
+__device__ __forceinline__ bool warp_starts_below(unsigned count, unsigned done = 0)
+{
+    return __any_sync(~0U, done + threadIdx.x < count);
+}
+
 /* A place on a surface, and how many of the bytes from there on are to be stored. */
 struct place {
     u64 surface;

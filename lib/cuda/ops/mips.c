@@ -23,7 +23,7 @@ static texsurf_status allocate_relays(texsurf_array *array, texsurf_error *err)
 
 /*
  * Only work on the same texels shares a relay, and the caller orders that. So its first use can
- * zero the counter on its own stream, and each launch leaves it at zero again.
+ * zero it on its own stream, and each launch leaves it ready for the next.
  */
 static texsurf_status prepare_relay(texsurf_array *array, txs_mips_plan *plan, CUstream stream,
                                     texsurf_error *err)

@@ -191,12 +191,17 @@ static bool may_relay(const chain *chain, unsigned level)
     return chain->slices <= MOST_RELAY_SLICES && level_bytes(chain, level) <= MOST_RELAY_BYTES;
 }
 
+static unsigned relay_stride(const chain *chain, unsigned level)
+{
+    return TXS_MIPS_RELAY_HEAD + TXS_MIPS_RELAY_GROWTH * (unsigned)level_bytes(chain, level);
+}
+
 /* Of the relays of the levels before this one. */
 static uint64_t relay_bytes_before(const chain *chain, unsigned level)
 {
     uint64_t bytes = 0;
     while (--level > 0 && may_relay(chain, level))
-        bytes += chain->slices * (TXS_MIPS_RELAY_HEAD + level_bytes(chain, level));
+        bytes += (uint64_t)chain->slices * relay_stride(chain, level);
     return bytes;
 }
 
@@ -497,8 +502,9 @@ void txs_mips_plan_launch(const texsurf_array_desc *desc, const texsurf_mips *ra
     add_steps(&chain, &tiles, plan);
     if (plan->relay_level) {
         tiling rest = one_tile(&chain, tiles.bottom, last);
+        job->relay_step = job->step_count;
         add_steps(&chain, &rest, plan);
-        job->relay_stride = TXS_MIPS_RELAY_HEAD + (unsigned)level_bytes(&chain, rest.top);
+        job->relay_stride = relay_stride(&chain, rest.top);
         job->relay =
             relay_bytes_before(&chain, rest.top) + (uint64_t)job->first_slice * job->relay_stride;
     }

@@ -205,7 +205,8 @@ TEXSURF_API texsurf_status texsurf_array_clear(texsurf_array *array, const texsu
 /**
  * Build smaller levels from a larger one, in the order of @p stream. A texel is the mean, the
  * minimum or the maximum of its footprint in the level above. The bits are those that
- * texsurf_image_generate_mips() gives.
+ * texsurf_image_generate_mips() gives. Calls that build the same levels of the same layers must
+ * not run at once, so order their streams.
  *
  * @param mips  NULL builds every level below level 0, by the mean
  * @return ::TEXSURF_OK; `level-range` or `layer-range` for what the array lacks; `mips-format` for

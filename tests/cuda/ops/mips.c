@@ -58,7 +58,10 @@ START_TEST(large_planes_of_every_format)
 }
 END_TEST
 
-/* The last block reads what the others wrote in the same launch, never an earlier launch's. */
+/*
+ * The last block reads what the others wrote in the same launch, never an earlier launch's, even
+ * if that one had another number of blocks.
+ */
 START_TEST(a_chain_follows_its_changing_top)
 {
     rng rng = {1};
@@ -70,8 +73,25 @@ START_TEST(a_chain_follows_its_changing_top)
             TEXSURF_REGION(.x = random_between(&rng, 0, 999), .y = random_between(&rng, 0, 999));
         ASSERT_OK(texsurf_array_clear(twins.array, part, colour, NULL, &err));
         ASSERT_OK(texsurf_image_clear(twins.image, part, colour, &err));
+        for (uint32_t more = random_between(&rng, 0, 3); more > 0; more--)
+            ASSERT_OK(texsurf_array_generate_mips(
+                twins.array, TEXSURF_MIPS(.from_level = random_between(&rng, 0, 3)), NULL, &err));
         check_chain(&twins, NULL);
     }
+    release_twins(&twins);
+}
+END_TEST
+
+/* Part of a chain halves evenly, though the tiles and the rows are no powers of two. */
+START_TEST(even_levels_of_any_size)
+{
+    rng rng = {(uint64_t)_i};
+    texsurf_shape shape = shape_of_pair(_i);
+    uint32_t levels = 7 - axes_of(shape), size[3];
+    for (int axis = 0; axis < 3; axis++)
+        size[axis] = random_between(&rng, 1, axes_of(shape) == 3 ? 5 : 13) << levels;
+    twins twins = sized_twins(&rng, shape, format_of_pair(_i), size);
+    check_chain(&twins, TEXSURF_MIPS(.levels = levels));
     release_twins(&twins);
 }
 END_TEST
@@ -99,6 +119,31 @@ START_TEST(layers_may_be_built_on_streams_of_their_own)
     }
     for (size_t i = 0; i < COUNT_OF(streams); i++)
         texsurf_stream_release(streams[i]);
+    release_twins(&twins);
+}
+END_TEST
+
+/* The race is the caller's mistake, and its texels may be anything. */
+START_TEST(unordered_calls_end_and_harm_no_later_one)
+{
+    rng rng = {1};
+    twins twins =
+        sized_twins(&rng, TEXSURF_SHAPE_2D, TEXSURF_FORMAT_RGBA8, (uint32_t[]){2048, 2048, 1});
+    texsurf_stream *streams[2];
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        ASSERT_OK(texsurf_stream_create(gpu, NULL, &streams[i], &err));
+    check_chain(&twins, NULL);
+    for (size_t i = 0; i < 16; i++)
+        ASSERT_OK(texsurf_array_generate_mips(twins.array, NULL,
+                                              texsurf_stream_get_handle(streams[i % 2]), &err));
+    for (size_t i = 0; i < COUNT_OF(streams); i++) {
+        ASSERT_OK(texsurf_stream_synchronize(gpu, texsurf_stream_get_handle(streams[i]), &err));
+        texsurf_stream_release(streams[i]);
+    }
+    const double colour[] = {1, 0.5, 0, 1};
+    ASSERT_OK(texsurf_array_clear(twins.array, TEXSURF_REGION(.x = 700), colour, NULL, &err));
+    ASSERT_OK(texsurf_image_clear(twins.image, TEXSURF_REGION(.x = 700), colour, &err));
+    check_chain(&twins, NULL);
     release_twins(&twins);
 }
 END_TEST
@@ -238,7 +283,9 @@ SUITE("mips")
     tcase_add_loop_test(tests, every_shape_and_plain_format, 0, PLAIN_PAIRS);
     tcase_add_loop_test(tests, large_planes_of_every_format, 1, LAST_PLAIN_FORMAT + 1);
     tcase_add_test(tests, a_chain_follows_its_changing_top);
+    tcase_add_loop_test(tests, even_levels_of_any_size, 0, PLAIN_PAIRS);
     tcase_add_test(tests, layers_may_be_built_on_streams_of_their_own);
+    tcase_add_test(tests, unordered_calls_end_and_harm_no_later_one);
     tcase_add_loop_test(tests, white_stays_white, 0, 4);
     tcase_add_loop_test(tests, awkward_sizes, 0, 4);
     tcase_add_loop_test(tests, floats_of_any_bits, 0, 8);

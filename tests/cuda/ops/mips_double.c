@@ -130,8 +130,11 @@ static void assert_sound(const texsurf_array_desc *desc, const txs_mips_plan *pl
         ck_assert_uint_eq(plan->levels[i], level);
         if (loads && i > 0) {
             ck_assert(!relayed && step->items == 0 && step[-1].items <= step->threads);
-            ck_assert_uint_eq(plan->job.relay_stride, TXS_MIPS_RELAY_HEAD + tile_bytes(step));
-            ck_assert_uint_eq(plan->relay_level, level);
+            ck_assert_uint_eq(plan->job.relay_stride,
+                              TXS_MIPS_RELAY_HEAD + TXS_MIPS_RELAY_GROWTH * tile_bytes(step));
+            ck_assert(plan->relay_level == level && plan->job.relay_step == i);
+            const unsigned *grid = plan->launch.grid;
+            ck_assert_uint_le(grid[0] * grid[1] * (axes == 3 ? grid[2] : 1), 1 << 16);
             assert_items_fill(step - 1, axes);
             relayed = true;
         }
@@ -158,7 +161,7 @@ static void assert_sound(const texsurf_array_desc *desc, const txs_mips_plan *pl
                            info_of(desc->format).number == TEXSURF_NUMBER_FLOAT);
         }
     }
-    ck_assert(relayed == (plan->relay_level > 0));
+    ck_assert(relayed == (plan->relay_level > 0) && relayed == (plan->job.relay_step > 0));
 }
 
 /* The relay's slices lie within one allocation of device memory. */
