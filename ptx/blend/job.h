@@ -21,8 +21,11 @@ enum {
     TXS_BLEND_MOVES_BITS = 8,
     TXS_BLEND_NORMALS = 16, /* For mips, like the next. */
     TXS_BLEND_WEIGHTED = 32,
-    TXS_BLEND_FROM_BIT = 8, /* The two surfaces have two bits each. */
+    TXS_BLEND_IN_PASSES = 64,   /* For scaling, like the next: windows are summed in parts. */
+    TXS_BLEND_ROW_BY_ROW = 128, /* The code that encodes a texel is too long to repeat. */
+    TXS_BLEND_FROM_BIT = 8,     /* The two surfaces have two bits each. */
     TXS_BLEND_TO_BIT = 10,
+    TXS_BLEND_GROUPS_BIT = 12, /* The bits from here on count groups: see TXS_SCALE_GROUPS. */
 };
 
 enum {
@@ -37,6 +40,9 @@ enum {
  * Lanczos reads the source again for each strip, so it takes as many rows as registers allow.
  */
 #define TXS_SCALE_ROWS(filter, run_quads) ((filter) == TXS_LANCZOS ? 8 / (run_quads) : 4)
+
+/* The most groups of four reads that a thread starts together, to hide their latency. */
+#define TXS_SCALE_GROUPS(run_quads) ((run_quads) == 1 ? 3 : 2)
 
 /* How many weights a block's lists of rows hold. More would take memory from the L1 cache. */
 #define TXS_SCALE_CELLS(filter) ((filter) == TXS_LANCZOS ? 1024 : 256)

@@ -34,9 +34,8 @@ __device__ uint4 second_half(uint4 bits)
 template <unsigned Filter, int RunQuads> struct scaler {
     static constexpr int rows = TXS_SCALE_ROWS(Filter, RunQuads), bands = rows / 4;
     static constexpr int band_pitch = 4 * RunQuads * threads * 9 / 8;
-    /* A group is four reads. All of a batch start before any is used, to hide their latency. */
+    /* A group is four reads. All of a batch start before any is used. */
     static constexpr int group_lines = Filter == TXS_AREA ? 1 : 4;
-    static constexpr int batch_groups = RunQuads == 1 ? 3 : 2;
 
     struct texel_sums {
         float4 sums[bands][4]; /* For each channel, the four rows of a band. */
@@ -57,9 +56,14 @@ template <unsigned Filter, int RunQuads> struct scaler {
 
     /* Each choice is asked for once, since the driver's compiler takes time over every line. */
     const txs_blend_mode mode = chosen_mode();
+    const unsigned traits = chosen<TXS_BLEND_TRAITS>();
+    /* Each pass and each of its slices sums from 0, since one long sum would round too often. */
+    const bool in_passes = traits & TXS_BLEND_IN_PASSES;
     const int channels = chosen<TXS_RESAMPLE_CHANNELS>();
     /* That compiler folds shifts by choices, but no divisions. */
     const int run_log = 1 + RunQuads - (channels >> 1);
+    /* A run of one texel can stand for any column. */
+    const bool has_rims = RunQuads > 1 || run_log > 0;
     const unsigned type = chosen<TXS_RESAMPLE_SOURCE_TYPE>();
     const bool has_floats = RunQuads == 1 && (type == TXS_TYPE_WORD || type == TXS_TYPE_HALF);
     const bool has_tiny_terms = chosen<TXS_BLEND_READS>() == 0 && txs_has_tiny_terms(type);
@@ -69,8 +73,23 @@ template <unsigned Filter, int RunQuads> struct scaler {
     /* A tap without weight takes no part, which matters only if it may not be finite. */
     __device__ void add(float4 &sum, float weight, float4 tap) const
     {
-        if (!has_floats || weight != 0)
+        if constexpr (RunQuads > 1) {
             sum = add_tap<4>(sum, weight, tap);
+            return;
+        }
+        /* Branches take the driver long to compile. Without floats, slct makes the test pass. */
+        asm("{.reg .pred p; .reg .f32 w;"
+            "slct.f32.s32 w, 0f3F800000, %4, %9; setp.neu.f32 p, w, 0f00000000;"
+            "@p fma.rn.f32 %0, %4, %5, %0; @p fma.rn.f32 %1, %4, %6, %1;"
+            "@p fma.rn.f32 %2, %4, %7, %2; @p fma.rn.f32 %3, %4, %8, %3;}"
+            : "+f"(sum.x), "+f"(sum.y), "+f"(sum.z), "+f"(sum.w)
+            : "f"(weight), "f"(tap.x), "f"(tap.y), "f"(tap.z), "f"(tap.w), "r"(-int(has_floats)));
+    }
+
+    /* The kernels with wide runs have no register to spare. */
+    static __device__ unsigned thread_index()
+    {
+        return RunQuads > 1 ? fresh_thread_index() : threadIdx.x;
     }
 
     /* Gaps keep a warp's lanes in different banks. */
@@ -97,7 +116,7 @@ template <unsigned Filter, int RunQuads> struct scaler {
             convert(i);
 #pragma unroll
         for (int band = 0; band < bands; band++) {
-            if (bands > 1 && !meets(band))
+            if (!meets(band))
                 continue;
 #pragma unroll
             for (int i = 0; i < 4; i++) {
@@ -118,7 +137,8 @@ template <unsigned Filter, int RunQuads> struct scaler {
     __device__ void add_slice(int strip, int x, int z, float slice_weight,
                               float4 (&sums)[Quads][rows]) const
     {
-        constexpr int groups = Bytes == TXS_RESAMPLE_LOAD_BYTES ? batch_groups : 1;
+        constexpr int most = Bytes == TXS_RESAMPLE_LOAD_BYTES ? TXS_SCALE_GROUPS(RunQuads) : 1;
+        const int groups = most > 1 ? traits >> TXS_BLEND_GROUPS_BIT : 1;
         const auto *places = reinterpret_cast<const int4 *>(shared.lists.places);
         const int2 *own = &shared.lists.lines[strip * rows];
         const int2 upper = hull(own[0], own[rows / 2 - 1]);
@@ -126,11 +146,11 @@ template <unsigned Filter, int RunQuads> struct scaler {
         const int start = strip * job.list_lines, end = max(upper.y, lower.y);
 #pragma unroll 1
         for (int done = 0; done <= end; done += groups * group_lines) {
-            uint4 batch[groups][4];
+            uint4 batch[most][4];
             auto each_group = [&](auto use) {
 #pragma unroll
-                for (int group = 0; group < groups; group++) {
-                    if (group == 0 || done + group * group_lines <= end)
+                for (int group = 0; group < most; group++) {
+                    if (group == 0 || (group < groups && done + group * group_lines <= end))
                         use(done + group * group_lines, batch[group]);
                 }
             };
@@ -141,10 +161,14 @@ template <unsigned Filter, int RunQuads> struct scaler {
                     reads[i] = read_source<Bytes>(job.source, {x, (&ys.x)[i], z});
             });
             each_group([&](int line, uint4 *reads) {
-                /* The first and the last lines of a tall strip weigh nothing in half of it. */
+                /*
+                 * The first and the last lines of a tall strip weigh nothing in half of it. For
+                 * the area filter, the branch only keeps the compiler from putting off reads.
+                 */
+                constexpr bool branches = bands > 1 || Filter == TXS_AREA;
                 auto meets = [&](int band) {
-                    const int2 lines = band ? lower : upper;
-                    return line <= lines.y && line + 3 >= lines.x;
+                    const int2 lines = bands == 1 ? hull(upper, lower) : band ? lower : upper;
+                    return !branches || (line <= lines.y && line + 3 >= lines.x);
                 };
                 add_group(reads, start + line, slice_weight, meets, sums);
             });
@@ -155,36 +179,48 @@ template <unsigned Filter, int RunQuads> struct scaler {
     template <unsigned Bytes, int Quads>
     __device__ void sum_down(int strip, int x, int column, int count) const
     {
-        float4 sums[Quads][rows] = {}, *kept = sums_of_column(column);
-        auto each_value = [&](auto use) {
+        float4 sums[Quads][rows] = {};
+        auto keep = [&](bool adds) {
+            /* Otherwise the compiler finds the address early, and runs out of registers. */
+            int own = column;
+            asm volatile("" : "+r"(own));
+            float4 *kept = sums_of_column(own);
             for (int i = 0; i < 4 * Quads * bands; i++) {
                 const int value = i / bands, band = i % bands;
-                float4 *own = &sums[value / 4][4 * band];
-                if (value < count)
-                    use(kept[band * band_pitch + value],
-                        [&](int row) -> float & { return part(own[row], value % 4); });
+                float4 &to = kept[band * band_pitch + value];
+                if (value >= count)
+                    continue;
+                float4 total = adds ? to : float4{};
+                for (int row = 0; row < 4; row++) {
+                    float &sum = part(sums[value / 4][4 * band + row], value % 4);
+                    part(total, row) = in_passes ? part(total, row) + sum : sum;
+                    sum = 0;
+                }
+                to = total;
             }
         };
-        if (first_line > 0)
-            each_value([](float4 before, auto sum) {
-                for (int row = 0; row < 4; row++)
-                    sum(row) = part(before, row);
-            });
         const axis_window<Filter, 2> through(job.map, slice);
         const int layer = mode.layered ? job.map.first_layer + slice : 0;
+        bool adds = first_line > 0;
         through.each_texel([&](int z) {
-            if (!through.is_border(z))
+            if (!through.is_border(z) && (has_rims || !has_border || x != TXS_BEYOND))
                 add_slice<Bytes>(strip, x, through.address(z) + layer, through.weight(z), sums);
+            if (in_passes)
+                keep(adds);
+            adds = true;
         });
-        each_value([](float4 &after, auto sum) { after = {sum(0), sum(1), sum(2), sum(3)}; });
+        if (!in_passes)
+            keep(false);
     }
 
     __device__ void sum_runs(int strip) const
     {
-        const unsigned run = RunQuads == 1 ? interleaved(threadIdx.x) : threadIdx.x;
-        const int x = base + (run << run_log);
-        if (x >= 0 && x <= last && x < job.run_end)
-            sum_down<TXS_RESAMPLE_LOAD_BYTES, RunQuads>(strip, x >> run_log, x, 4 * RunQuads);
+        const unsigned run = RunQuads == 1 ? interleaved(threadIdx.x) : thread_index();
+        const int column = base + (run << run_log);
+        const int x =
+            has_rims ? column >> run_log : axis_window<Filter, 0>(job.map, 0).address(column);
+        if (column <= last && (!has_rims || (column >= 0 && column < job.run_end)))
+            sum_down<TXS_RESAMPLE_LOAD_BYTES, RunQuads>(strip, x, column, 4 * RunQuads);
     }
 
     /*
@@ -222,13 +258,12 @@ template <unsigned Filter, int RunQuads> struct scaler {
             use(i % bands, i / bands);
     }
 
-    __device__ texel_sums sum_across(int x) const
+    __device__ void sum_across(int x, texel_sums &texel) const
     {
         const axis_window<Filter, 0> across(job.map, x);
         const int2 own = across.span();
         const int first = max(own.x, base) - base, end = min(own.y, last) - base;
         float after = base + first - across.at.texel;
-        texel_sums texel = {};
 #pragma unroll(Filter == TXS_AREA ? 1 : 2)
         for (int column = first; column <= end; column++) {
             const float weight = across.weight_after(after++);
@@ -238,7 +273,6 @@ template <unsigned Filter, int RunQuads> struct scaler {
                 add(texel.sums[band][channel], weight, values[band * band_pitch + channel]);
             });
         }
-        return texel;
     }
 
     /* A window that takes several passes has a block to itself. */
@@ -247,7 +281,8 @@ template <unsigned Filter, int RunQuads> struct scaler {
         texel_sums &kept = shared.kept;
         if (!is_first) {
             each_channel([&](int band, int channel) {
-                add(texel.sums[band][channel], 1, kept.sums[band][channel]);
+                float4 &sum = texel.sums[band][channel];
+                sum = add_tap<4>(sum, 1, kept.sums[band][channel]);
             });
             texel.weights.all += kept.weights.all;
             texel.weights.outside += kept.weights.outside;
@@ -259,8 +294,9 @@ template <unsigned Filter, int RunQuads> struct scaler {
         kept.weights = {texel.weights.all, has_border ? texel.weights.outside : 0};
     }
 
-    /* Divide and write four rows, from that row of the tile on. */
-    __device__ void write_band(int first_row, int x, float4 sums[4], totals<float> weights) const
+    /* Divide and write up to four rows, from that row of the tile on. */
+    __device__ void write_band(int first_row, int count, int x, float4 sums[4],
+                               totals<float> weights) const
     {
         const float *border = job.map.border, across = close_reciprocal(weights.all);
         /* Only these formats scale their alpha otherwise than their colours. */
@@ -268,7 +304,7 @@ template <unsigned Filter, int RunQuads> struct scaler {
         const float colour = has_tiny_terms ? across * job.term_scale[0] : across;
         const float alpha = has_tiny_terms && scales_differ ? across * job.term_scale[1] : colour;
 #pragma unroll
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < 4 && (i == 0 || count == 4); i++) {
             const int row = first_row + i;
             const float down = shared.lists.inverse[row];
             float4 mean;
@@ -290,14 +326,21 @@ template <unsigned Filter, int RunQuads> struct scaler {
         }
     }
 
-    /* A loop over bands halves the code that encodes, which can be long. */
+    /* A loop shortens the code that encodes. Each round moves the next rows to the front. */
     __device__ void write(int strip, int x, texel_sums &texel) const
     {
+        const int count = traits & TXS_BLEND_ROW_BY_ROW ? 1 : 4;
 #pragma unroll 1
-        for (int band = 0; band < bands; band++) {
-            write_band(strip * rows + 4 * band, x, texel.sums[0], texel.weights);
-            for (int channel = 0; channel < 4; channel++)
-                texel.sums[0][channel] = texel.sums[bands - 1][channel];
+        for (int row = 0; row < rows; row += count) {
+            write_band(strip * rows + row, count, x, texel.sums[0], texel.weights);
+            if (count == rows)
+                return;
+            for (int channel = 0; channel < 4; channel++) {
+                float4 &upper = texel.sums[0][channel], &lower = texel.sums[bands - 1][channel];
+                upper = count == 4 ? lower : float4{upper.y, upper.z, upper.w, lower.x};
+                if (bands > 1 && count == 1)
+                    lower = {lower.y, lower.z, lower.w, 0};
+            }
         }
     }
 };
@@ -327,10 +370,12 @@ template <unsigned Filter, int RunQuads> __device__ void scale(const txs_blend_j
     const int2 all = hull(window(job.map, left).span(), window(job.map, right).span());
     tile block = {job, shared, top, job.first[2] + int(blockIdx.z)};
     const int start = all.x & -(1 << block.run_log), room = threads << block.run_log;
+    const bool in_passes = block.in_passes;
     block.base = start;
 #pragma unroll 1
     for (;;) {
-        const bool has_all_lines = block.first_line + job.list_lines >= job.most_lines;
+        const bool has_all_lines =
+            !in_passes || block.first_line + job.list_lines >= job.most_lines;
         block.last = min(block.base + room - 1, all.y);
         shared.lists.make(job, top, block.slice, block.first_line,
                           block.has_tiny_terms ? TXS_TERM_GAIN : 1);
@@ -339,19 +384,22 @@ template <unsigned Filter, int RunQuads> __device__ void scale(const txs_blend_j
             __syncthreads();
             block.sum_runs(strip);
             __syncthreads();
-            if (block.base < 0 || block.last >= job.run_end) {
+            if (block.has_rims && (block.base < 0 || block.last >= job.run_end)) {
                 block.sum_rims(strip);
                 __syncthreads();
             }
 #pragma unroll 1
-            for (int x = left + threadIdx.x; x <= right && has_all_lines; x += threads) {
-                auto texel = block.sum_across(x);
-                if (all.y - start >= room)
+            for (int x = left + block.thread_index(); x <= right && has_all_lines; x += threads) {
+                typename tile::texel_sums texel = {};
+                block.sum_across(x, texel);
+                if (in_passes && all.y - start >= room)
                     block.carry_over(block.base == start, texel);
-                if (block.last == all.y)
+                if (!in_passes || block.last == all.y)
                     block.write(strip, x, texel);
             }
         }
+        if (!in_passes)
+            return;
         block.first_line = has_all_lines ? 0 : block.first_line + job.list_lines;
         block.base += has_all_lines ? room : 0;
         if (block.base > all.y)

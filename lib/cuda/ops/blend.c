@@ -46,6 +46,7 @@ static tile plan_scaling(const txs_resample_plan *plan, txs_blend_job *job,
                    txs_widest_access(&job->source, access, bytes) >= bytes * run_texels;
     choices[TXS_RESAMPLE_LOAD_BYTES] = in_runs ? bytes * run_texels : bytes;
     job->run_end = in_runs ? (int)(plan->size[0] / run_texels * run_texels) : 0;
+    choices[TXS_BLEND_TRAITS] |= txs_scaling_traits(plan, job, run_quads);
     job->term_scale[0] = txs_term_scale(format, 0);
     job->term_scale[1] = txs_term_scale(format, channels - 1);
     job->damping = damping_of(plan, &job->map);

@@ -5,6 +5,7 @@
 enum {
     MOST_TILE_WIDTH = 8 * TXS_BLEND_THREADS,
     LEAST_GAP_LOG = 3, /* No gap lies within a thread's run. */
+    MOST_TERMS = 2048, /* A longer sum of floats could be off by several 16-bit codes. */
     /* Found by trial on an H100 and an H200. Other values change the speed alone. */
     LEAST_AREA_TILES = 2000,
     LEAST_LANCZOS_TILES = 4000,
@@ -127,4 +128,26 @@ uint32_t txs_choose_scaling_tiles(const txs_resample_plan *plan, uint32_t channe
 
     job->gap_log = filter == TXS_AREA ? LEAST_GAP_LOG : gap_log(&job->map, channels);
     return run_quads;
+}
+
+/* The driver's compiler takes time over every instruction, so long conversions are not repeated. */
+unsigned txs_scaling_traits(const txs_resample_plan *plan, const txs_blend_job *job,
+                            uint32_t run_quads)
+{
+    const txs_format *source = txs_format_of(plan->source_format);
+    bool lanczos = plan->filter == TEXSURF_FILTER_LANCZOS;
+    unsigned groups = TXS_SCALE_GROUPS(run_quads);
+    if (plan->reads || (lanczos && source->srgb))
+        groups = 1;
+    else if (lanczos && (source->channel_bits == 16 || plan->axes == 3))
+        groups = 2;
+
+    unsigned traits = groups << TXS_BLEND_GROUPS_BIT;
+    if (plan->writes || txs_format_of(plan->target.format)->srgb)
+        traits |= TXS_BLEND_ROW_BY_ROW;
+    float slices = plan->axes == 3 ? 2 * job->map.window.reach[2] + 1 : 1;
+    if (job->tile_width == 1 || job->most_lines > job->list_lines ||
+        (float)job->most_lines * slices > MOST_TERMS)
+        traits |= TXS_BLEND_IN_PASSES;
+    return traits;
 }

@@ -9,4 +9,8 @@
 uint32_t txs_choose_scaling_tiles(const txs_resample_plan *plan, uint32_t channels,
                                   txs_blend_job *job);
 
+/* The TXS_BLEND_TRAITS that give the kernel no more code than those tiles need. */
+unsigned txs_scaling_traits(const txs_resample_plan *plan, const txs_blend_job *job,
+                            uint32_t run_quads);
+
 #endif

@@ -75,6 +75,42 @@ START_TEST(windows_are_the_cpus)
 }
 END_TEST
 
+START_TEST(a_window_may_be_larger_than_a_block_holds)
+{
+    static const texsurf_format formats[] = {TEXSURF_FORMAT_R8, TEXSURF_FORMAT_RGBA8_SRGB,
+                                             TEXSURF_FORMAT_RGBA16F, TEXSURF_FORMAT_R32F};
+    rng rng = {(uint64_t)_i};
+    texsurf_format format = formats[_i % 4];
+    blend_case test = {
+        .source = random_image(&rng, TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, format, 2501, 700)),
+        .target = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, format, 2, 9),
+        .sampler =
+            *TEXSURF_SAMPLER(.filter = _i / 4 % 2 ? TEXSURF_FILTER_LANCZOS : TEXSURF_FILTER_AREA,
+                             .address = _i / 8 ? TEXSURF_ADDRESS_BORDER : TEXSURF_ADDRESS_MIRROR),
+        .resampling = *TEXSURF_RESAMPLING(),
+        .name = "a large window"};
+    assert_is_the_cpus(&test);
+}
+END_TEST
+
+/* Equal terms round the same way each time, so one long sum of this code would drift far. */
+START_TEST(the_mean_of_very_many_equal_texels_is_theirs)
+{
+    static const uint32_t sizes[][3] = {
+        {16384, 1, 1}, {1, 16384, 1}, {8, 60, 400}, {300, 300, 300}};
+    const uint32_t *size = sizes[_i];
+    blend_case test = {.target = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R16, 1, 1, 1),
+                       .sampler = *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA),
+                       .resampling = *TEXSURF_RESAMPLING(),
+                       .name = "equal texels"};
+    ASSERT_OK(texsurf_image_create(
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R16, size[0], size[1], size[2]),
+        &test.source, &err));
+    ASSERT_OK(texsurf_image_clear(test.source, NULL, (double[4]){65248.0 / 65535}, &err));
+    assert_is_the_cpus(&test);
+}
+END_TEST
+
 /* At these sizes, the last tap of a window weighs nothing, or too little to change a sum. */
 START_TEST(a_nan_shows_exactly_where_it_has_weight)
 {
@@ -166,6 +202,8 @@ END_TEST
 SUITE("windows")
 {
     tcase_add_loop_test(tests, windows_are_the_cpus, 0, BLEND_CASES);
+    tcase_add_loop_test(tests, a_window_may_be_larger_than_a_block_holds, 0, 16);
+    tcase_add_loop_test(tests, the_mean_of_very_many_equal_texels_is_theirs, 0, 4);
     tcase_add_loop_test(tests, a_nan_shows_exactly_where_it_has_weight, 0, 4);
     tcase_add_loop_test(tests, the_area_mean_of_the_largest_floats_is_finite, 0, 4);
     tcase_add_loop_test(tests, floats_are_cast_to_integers_as_on_the_cpu, 0, 6);

@@ -74,6 +74,21 @@ START_TEST(every_case_has_a_whole_kernel_and_tiles_that_fit)
 }
 END_TEST
 
+/* They are too wide, too tall or too deep for one sum, and the last is none of those. */
+START_TEST(large_windows_are_summed_in_passes)
+{
+    static const uint32_t sizes[][3] = {{4000, 2, 2}, {8, 400, 2}, {8, 100, 100}, {8, 8, 8}};
+    const uint32_t *size = sizes[_i];
+    ASSERT_OK(texsurf_array_resample(
+        ARRAY(3D, R32F, 2, 2, 2), NULL, ARRAY(3D, R32F, size[0], size[1], size[2]),
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA), NULL, stream, &err));
+    unsigned traits = 3 << TXS_BLEND_GROUPS_BIT | (_i < 3 ? TXS_BLEND_IN_PASSES : 0);
+    assert_made_for(0, CHOICES(TXS_ACCESS_VOLUME, TXS_TYPE_WORD, 4, 0, 1, TXS_ACCESS_VOLUME,
+                               TXS_TYPE_WORD, 4, 16, TXS_AREA,
+                               traits, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP, TXS_CLAMP));
+}
+END_TEST
+
 START_TEST(a_picture_is_shrunk_in_runs_of_eight_values)
 {
     texsurf_array *source = ARRAY(2D, RGBA8, 1001, 600), *target = ARRAY(2D, RGBA8, 250, 150);
@@ -93,8 +108,9 @@ START_TEST(a_picture_is_shrunk_in_runs_of_eight_values)
     ck_assert_float_eq(job->map.window.reach[1], 12);
     ASSERT_SHAPE(0, {5, 38, 1}, {TXS_BLEND_THREADS, 1, 1});
     assert_made_for(0, CHOICES(TXS_ACCESS_PLANE, TXS_TYPE_UNORM8, 4, 0, 4, TXS_ACCESS_PLANE,
-                               TXS_TYPE_UNORM8, 4, 8,
-                               TXS_LANCZOS, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_WRAP));
+                               TXS_TYPE_UNORM8, 4, 8, TXS_LANCZOS,
+                               2 << TXS_BLEND_GROUPS_BIT, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
+                               TXS_WRAP));
 }
 END_TEST
 
@@ -140,5 +156,6 @@ SUITE("blend jobs")
     tcase_add_loop_test(tests, every_case_has_a_whole_kernel_and_tiles_that_fit, 0, BLEND_CASES);
     tcase_add_loop_test(tests, mips_with_a_meaning_have_whole_kernels, 0, MIPS_CASES);
     tcase_add_test(tests, coverage_is_counted_once_and_then_searched_in_each_level);
+    tcase_add_loop_test(tests, large_windows_are_summed_in_passes, 0, 4);
     tcase_add_test(tests, a_picture_is_shrunk_in_runs_of_eight_values);
 }
