@@ -52,6 +52,20 @@ enum {
 #define TXS_SPLINE_POLE (-0.26794919243112270F)
 #define TXS_SPLINE_GAIN 1.7320508075688772F
 
+/* After so many texels, an axis of that size repeats. */
+TEXSURF_TEXEL_FN int txs_period(int size, unsigned mode)
+{
+    int period = mode == TXS_WRAP ? size : 2 * (size - txs_ends_at_centres(mode));
+    return period > 0 ? period : 1;
+}
+
+TEXSURF_TEXEL_FN int txs_texel_in_period(int phase, int size, unsigned mode)
+{
+    return mode == TXS_WRAP || phase < size
+               ? phase
+               : txs_period(size, mode) - 1 + txs_ends_at_centres(mode) - phase;
+}
+
 /* The texel that index i stands for, on an axis of that size. */
 TEXSURF_TEXEL_FN int txs_address(int i, int size, unsigned mode)
 {
@@ -59,14 +73,10 @@ TEXSURF_TEXEL_FN int txs_address(int i, int size, unsigned mode)
         return i;
     if (mode == TXS_BORDER)
         return TXS_BEYOND;
-    int centred = txs_ends_at_centres(mode);
-    if (mode == TXS_CLAMP || (centred && size == 1))
+    if (mode == TXS_CLAMP)
         return i < 0 ? 0 : size - 1;
-
-    int period = mode == TXS_WRAP ? size : 2 * (size - centred);
-    int phase = i % period;
-    phase += phase < 0 ? period : 0;
-    return phase < size ? phase : period - 1 + centred - phase;
+    int period = txs_period(size, mode), phase = i % period;
+    return txs_texel_in_period(phase < 0 ? phase + period : phase, size, mode);
 }
 
 /*

@@ -141,6 +141,7 @@ typedef struct txs_resample_job {
         border_texel[4]; /* The same, in the target's format or as the linear filter takes it. */
     float term_scale[4]; /* From a weighted sum of terms to a value. */
     int size[3];
+    unsigned inverse_period[3]; /* UINT32_MAX / txs_period(). */
     int count[3];
     int first[3]; /* The corner of the grid's first tile. */
     unsigned first_layer;

@@ -25,12 +25,20 @@ __device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool borde
 
 } // namespace
 
-template <unsigned Mode> __device__ int texel_of(int index, int size)
+/* txs_address() with no division, which would be most of the code for a volume's taps. */
+template <unsigned Mode> __device__ int texel_of(int index, int size, unsigned inverse_period)
 {
     if constexpr (Mode == TXS_ABSENT)
         return index;
-    else
-        return txs_repeats(Mode) ? txs_address(index, size, Mode) : min(index, size - 1);
+    if (!txs_repeats(Mode))
+        return min(index, size - 1);
+    if (unsigned(index) < size)
+        return index;
+    const unsigned period = txs_period(size, Mode), away = index < 0 ? ~index : index;
+    /* The quotient may be one too small. */
+    unsigned phase = away - __umulhi(away, inverse_period) * period;
+    phase = min(phase, phase - period);
+    return txs_texel_in_period(index < 0 ? period - 1 - phase : phase, size, Mode);
 }
 
 template <unsigned Mode, unsigned Taps>

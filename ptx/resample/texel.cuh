@@ -53,7 +53,7 @@ __device__ fixed settle_doubt(fixed position, double2 row_start, double2 row_end
                               uint2 rule);
 
 /* The texel that is read for a tap. */
-template <unsigned Mode> __device__ int texel_of(int index, int size);
+template <unsigned Mode> __device__ int texel_of(int index, int size, unsigned inverse_period);
 
 /* As in linear.h: two texels and a fraction. `whole` is the start of a txs_whole_axis. */
 template <unsigned Mode> __device__ int3 find_linear_taps(float coordinate, int4 whole, int size);

@@ -37,7 +37,8 @@ __device__ bool has_axis(int axis)
 
 template <int Axis> __device__ int texel_on(const txs_resample_job &job, int index)
 {
-    return texel_of<choice(TXS_RESAMPLE_ADDRESS + Axis)>(index, job.size[Axis]);
+    return texel_of<choice(TXS_RESAMPLE_ADDRESS + Axis)>(index, job.size[Axis],
+                                                         job.inverse_period[Axis]);
 }
 
 template <class T> __device__ T along_walk(const T (&values)[3])

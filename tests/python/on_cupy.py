@@ -69,6 +69,15 @@ class Ndimage(NdimageTests, OutputTests, WithCuPy):
         got, expected = (module.map_coordinates(data, points, "f4") for module in (ndimage, scipy))
         np.testing.assert_allclose(got, expected, 0, 1e-2)
 
+    def test_a_large_field_goes_in_bands(self):
+        shape, random = (203, 601, 900), cupy.random.default_rng(1)
+        data = random.random(shape, dtype="f4")
+        indices = [random.integers(0, size, shape, dtype="i4") for size in shape]
+        points, expected = cupy.stack(indices).astype("f4"), data[tuple(indices)]
+        out = cupy.full(shape, -1, "f4")
+        ndimage.map_coordinates(data, points, out, order=1)
+        self.assertTrue(cupy.array_equal(out, expected))
+
     def test_numpy_arrays_that_do_not_fit_are_streamed(self):
         def refuse(job, place, *memory, like):
             self.assertIsNotNone(place[0], "the work was left to the CPU")

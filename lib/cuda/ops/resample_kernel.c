@@ -132,6 +132,8 @@ static void describe_axes(const txs_resample_plan *plan, txs_resample_job *job)
                                  : plan->by_indices                  ? -0.5F
                                                                      : 0;
         job->size[axis] = (int)plan->size[axis];
+        job->inverse_period[axis] =
+            UINT32_MAX / (unsigned)txs_period(job->size[axis], plan->address[axis]);
         job->count[axis] = (int)plan->target.count[axis];
         job->target_origin[axis] = plan->request.target_origin[axis];
         job->source_origin[axis] = plan->request.source_origin[axis];
@@ -183,9 +185,10 @@ static void expect_scattering(const txs_resample_plan *plan, txs_builtin_launch 
     launch->choices[TXS_RESAMPLE_REGISTERS] = plan->axes == 2 ? 40 : 48;
 }
 
-/* A grid has a limit in y and z, so a very tall target takes several launches. */
+/* A grid has a limit in y and z, so a very tall target takes several launches, as bands do. */
 static texsurf_status launch_tiles(texsurf_context *context, txs_builtin_launch *launch,
-                                   txs_resample_job *job, CUstream stream, texsurf_error *err)
+                                   txs_resample_job *job, uint32_t band_rows, CUstream stream,
+                                   texsurf_error *err)
 {
     const txs_resample_tile *tile = &job->tile;
     uint64_t group[3] = {1ULL << tile->size_log[0]};
@@ -196,11 +199,12 @@ static texsurf_status launch_tiles(texsurf_context *context, txs_builtin_launch 
 
     uint64_t height = (uint64_t)job->count[1];
     uint64_t depth = (uint64_t)job->count[2];
+    uint64_t band = TXS_MIN(txs_divide_up(band_rows ? band_rows : height, group[1]), MAX_GRID_YZ);
     for (uint64_t z = 0; z < depth; z += MAX_GRID_YZ * group[2]) {
-        for (uint64_t y = 0; y < height; y += MAX_GRID_YZ * group[1]) {
+        for (uint64_t y = 0; y < height; y += band * group[1]) {
             job->first[1] = (int)y;
             job->first[2] = (int)z;
-            launch->grid[1] = (unsigned)TXS_MIN(txs_divide_up(height - y, group[1]), MAX_GRID_YZ);
+            launch->grid[1] = (unsigned)TXS_MIN(txs_divide_up(height - y, group[1]), band);
             launch->grid[2] = (unsigned)TXS_MIN(txs_divide_up(depth - z, group[2]), MAX_GRID_YZ);
             TXS_TRY(txs_builtin_run(context, launch, job, stream, err));
         }
@@ -290,5 +294,5 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     if (plan->filter == TEXSURF_FILTER_EXACT && coords && limits.from_memory &&
         tiling.method == TXS_TILE_PLAIN)
         expect_scattering(plan, &launch);
-    return launch_tiles(context, &launch, &job, stream, err);
+    return launch_tiles(context, &launch, &job, tiling.band_rows, stream, err);
 }

@@ -19,6 +19,8 @@ enum {
     LEAST_ROW_TILES = 2048, /* With fewer tiles in rows, it would idle towards the end. */
     NARROW = 8,             /* A row of fewer texels is most likely the colours of one pixel. */
     LEAST_TUNED_TEXELS = 1 << 20,
+    CACHED_SLICE_TEXELS = 1 << 17, /* The cache holds several such, with their coordinates. */
+    LEAST_BAND_TEXELS = 1 << 25,   /* A launch for so many hides the gap before the next. */
 };
 
 /* The logarithms of a tile's sizes, from the largest tile down. */
@@ -350,6 +352,21 @@ static bool gains_by_rows(const problem *work, const txs_tiling *compact)
            (work->is_straight && shares_few_taps && stores_singly);
 }
 
+/*
+ * Neighbouring slices of a field read the same slices of the source. Where those are too large to
+ * stay in the cache, a band of their rows goes through all the slices before the next. Single taps
+ * gain less by that than they lose by the shorter runs of memory.
+ */
+static uint32_t band_rows_of(const problem *work)
+{
+    const uint32_t *count = work->plan->target.count;
+    if (!work->plan->request.coords || work->walk != 2 || work->taps == 1)
+        return 0;
+    uint64_t texels = TXS_MAX(CACHED_SLICE_TEXELS, LEAST_BAND_TEXELS / count[2]);
+    uint64_t bands = TXS_MAX((uint64_t)count[0] * count[1] / texels, 1);
+    return (uint32_t)txs_divide_up(count[1], bands);
+}
+
 static txs_tiling lay_out_in_rows(const problem *work)
 {
     bool given = work->plan->request.coords;
@@ -359,7 +376,10 @@ static txs_tiling lay_out_in_rows(const problem *work)
     unsigned most_width_log = streams || (given && work->walk == 1) ? 6 : 5;
     if (streams && txs_divide_up(width, 128) * 128 - width <= width / 16)
         most_width_log = 7;
-    unsigned width_log = work->walk == 0 ? THREADS_LOG : 0;
+    /* The doubles of a second slice would crowd the source out of the cache. */
+    bool stays_in_slice = streams && work->plan->request.flags & TEXSURF_RESAMPLE_WIDE_COORDS;
+    unsigned walk = stays_in_slice ? TXS_MIN(work->walk, 1) : work->walk;
+    unsigned width_log = walk == 0 ? THREADS_LOG : 0;
     while (width_log < most_width_log && 1U << width_log < width)
         width_log++;
 
@@ -372,13 +392,14 @@ static txs_tiling lay_out_in_rows(const problem *work)
     txs_resample_tile tile = {.size_log = {width_log, THREADS_LOG - width_log},
                               .pass_log = {width_log, THREADS_LOG - width_log},
                               .passes = 1U << passes_log};
-    tile.size_log[work->walk] += passes_log;
-    tile.step = 1U << tile.pass_log[work->walk];
+    tile.size_log[walk] += passes_log;
+    tile.step = 1U << tile.pass_log[walk];
     return (txs_tiling){.tile = tile,
                         .method = TXS_TILE_PLAIN,
-                        .walk = work->walk,
+                        .walk = walk,
                         .traits = TXS_TRAIT_ROWS | (work->is_straight ? TXS_TRAIT_STRAIGHT : 0U),
-                        .store_bytes = work->target_bytes};
+                        .store_bytes = work->target_bytes,
+                        .band_rows = band_rows_of(work)};
 }
 
 txs_tiling txs_choose_tiling(const txs_resample_plan *plan, txs_tile_limits limits)

@@ -20,6 +20,7 @@ typedef struct txs_tiling {
     unsigned walk;
     unsigned traits; /* Those that say how the threads lie. */
     unsigned store_bytes;
+    uint32_t band_rows; /* Each launch takes so many, in whole tiles. 0 is all of them. */
 } txs_tiling;
 
 /* What the operands allow. */

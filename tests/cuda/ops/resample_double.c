@@ -509,6 +509,31 @@ START_TEST(from_memory_into_memory_warps_lie_along_rows)
 }
 END_TEST
 
+START_TEST(a_large_field_goes_in_bands_of_rows)
+{
+    const uint64_t texels = 500ULL * 530 * 256;
+    ASSERT_OK(texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = new_memory(texels)),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R8, .width = 500, .height = 530, .depth = 256),
+        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 40, 40, 40),
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT, .address = TEXSURF_ADDRESS_MIRROR),
+        TEXSURF_RESAMPLING(.coords =
+                               TEXSURF_SOURCE(.device = new_memory(texels * sizeof(float[3])))),
+        stream, &err));
+    ck_assert_uint_eq(sent->launches, 2);
+    int rows = 0;
+    for (unsigned i = 0; i < sent->launches; i++) {
+        const txs_resample_job *job = JOB(txs_resample_job, i, "exact_by_scattered_coords");
+        ck_assert(job->first[1] == rows && rows < 530);
+        ck_assert_uint_eq(sent->launch[i].grid[2] << job->tile.size_log[2], 256);
+        ck_assert_uint_eq(job->inverse_period[1], UINT32_MAX / 80);
+        rows += (int)sent->launch[i].grid[1] << job->tile.size_log[1];
+    }
+    ck_assert_int_ge(rows, 530);
+}
+END_TEST
+
 START_TEST(only_the_linear_filter_keeps_a_texture_for_each_level)
 {
     texsurf_array *source = ARRAY(2D, R8, 8, 8, .levels = 2);
@@ -566,6 +591,7 @@ SUITE("resample-jobs")
     tcase_add_test(tests, wide_numbers_are_read_and_written_where_they_lie);
     tcase_add_loop_test(tests, the_channels_of_wide_memory_are_whole_numbers, 0, 2);
     tcase_add_loop_test(tests, from_memory_into_memory_warps_lie_along_rows, 0, 2);
+    tcase_add_test(tests, a_large_field_goes_in_bands_of_rows);
     tcase_add_test(tests, only_the_linear_filter_keeps_a_texture_for_each_level);
     tcase_add_loop_test(tests, wide_stores_need_alignment, 0, 5);
 }
