@@ -106,14 +106,18 @@ static const char *const families[] = {
     NULL,
 };
 
-/* Rows that reach each sort of kernel, and do little work beside loading it. */
+/*
+ * Rows that reach each sort of kernel, and do little work beside loading it. Each is one call, so
+ * none is a cubic with its prefilter.
+ */
 static const char *const first_calls[] = {
     "mips/{r8 rgba8-srgb rgba32f}/{2d:2048x2048 2d:1919x1080 3d:128x128x128 3d:127x127x127}/mean",
     "mips/rgba16f/{1d-layered:4096x1x64 2d:1919x1080}/max",
     "resample/{r32f rgba8}/{2d:1920x1080 3d:128x128x128}/{nearest linear exact cubic},oblique",
     "resample/rgba8-srgb/3d:128x128x128/cubic,field,border,memory",
-    "resample/rgba8/2d:1920x1080/{linear cubic},oblique,memory,direct",
-    "resample/{r32f rgba8}/2d:1920x1080/{area lanczos},shrink2",
+    "resample/rgba8/2d:1920x1080/{linear exact},oblique,memory,direct",
+    "resample/r32f/3d:128x128x128/{exact,field,mirror exact,field,mirror,memory,direct}",
+    "resample/{r32f rgba8 rgba16f}/2d:1920x1080/{area lanczos},shrink2",
     "prefilter/{r32f rgba8}/{2d:1920x1080 3d:128x128x128}/mirror",
     "copy/rgba8/2d:3840x2160/{write read across clear write,rgb read,planar}",
     NULL,
