@@ -40,6 +40,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/host/image/strided.h \
 	lib/host/image/threads.c \
 	lib/host/image/threads.h \
+	lib/host/image/uncached.c \
+	lib/host/image/uncached.h \
 	lib/host/resample/blending.c \
 	lib/host/resample/blending.h \
 	lib/host/resample/coefficients.c \

@@ -7,10 +7,13 @@
 #include "cuda/copy/chunks.h"
 #include "host/image/strided.h"
 #include "host/image/threads.h"
+#include "host/image/uncached.h"
 
 enum {
     /* The driver alone makes a smaller copy just as fast. */
     LEAST_BYTES = 1 << 20,
+    /* From this size on, one thread's uncached stores upload faster than the driver. */
+    LEAST_LONE_BYTES = 4 << 20,
     /* A thread is worth waking only for at least this much. */
     LEAST_THREAD_BYTES = 512 << 10,
     /* Large enough for any row of a layered array, where the driver mishandles a large x. */
@@ -79,7 +82,7 @@ static void copy_on_host(txs_span to, txs_span from, const txs_texels *texels)
         both[i]->address += (uint64_t)both[i]->stride_channel * (both[i]->channels - 1);
         both[i]->stride_channel = -both[i]->stride_channel;
     }
-    txs_copy_strided(&to, &from, texels);
+    txs_copy_strided_uncached(&to, &from, texels);
 }
 
 static txs_chunks cut_box(const job *job, size_t index, txs_transfer *box)
@@ -209,7 +212,9 @@ txs_lane *txs_lane_for(const txs_transfer *transfer)
         txs_texels_bytes(texels) < LEAST_BYTES || !txs_operand_is_on_device(far) ||
         txs_driver_loses_origin(far, texels) || !txs_driver_takes(context, far, texels))
         return NULL;
-    bool better = threads_for(transfer) > 1 || goes_by_kernel(transfer, uploads) ||
+    bool better_alone =
+        TXS_HAS_UNCACHED_STORES && uploads && txs_texels_bytes(texels) >= LEAST_LONE_BYTES;
+    bool better = better_alone || threads_for(transfer) > 1 || goes_by_kernel(transfer, uploads) ||
                   (far->array && is_ragged(texels));
     return better ? txs_lane_take(&context->lanes, context->desc.copy_threads) : NULL;
 }

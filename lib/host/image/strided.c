@@ -2,6 +2,7 @@
 
 #include "core/base/items.h"
 #include "host/image/stored.h"
+#include "host/image/uncached.h"
 
 #include <string.h>
 
@@ -12,11 +13,15 @@ typedef struct rows {
     int64_t target_step;
     int64_t source_step;
     uint64_t count;
+    bool uncached;
 } rows;
 
 static void move_items(rows row, size_t size)
 {
-    txs_copy_items(row.target, row.target_step, row.source, row.source_step, row.count, size);
+    if (row.uncached && row.target_step == (int64_t)size && row.source_step == (int64_t)size)
+        txs_copy_uncached(row.target, row.source, row.count * size);
+    else
+        txs_copy_items(row.target, row.target_step, row.source, row.source_step, row.count, size);
 }
 
 /* Moves four channels at once, the fourth being the next texel's red, and then sets that one. */
@@ -98,19 +103,23 @@ static uint64_t piece_length(const txs_span *target, const txs_span *source,
     const int64_t cache_line = 64;
     if (imaxabs(target->stride[0]) >= cache_line || imaxabs(source->stride[0]) >= cache_line)
         return 64;
-    return txs_span_has_packed_rows(target, texels) && txs_span_has_packed_rows(source, texels)
-               ? UINT64_MAX
-               : 4096;
+    bool packed = has_packed_channels(target, texels, source->channels) &&
+                  has_packed_channels(source, texels, source->channels);
+    bool planar =
+        target->stride[0] == texels->channel_bytes && source->stride[0] == texels->channel_bytes;
+    return packed || planar ? UINT64_MAX : 4096;
 }
 
-void txs_copy_strided(const txs_span *target, const txs_span *source, const txs_texels *texels)
+static void copy_rows(const txs_span *target, const txs_span *source, const txs_texels *texels,
+                      bool uncached)
 {
     bool joined = rows_join(target, texels) && rows_join(source, texels);
     uint64_t width = joined ? texels->count[0] * texels->count[1] : texels->count[0];
     uint64_t height = joined ? 1 : texels->count[1];
     uint64_t piece = piece_length(target, source, texels);
 
-    rows row = {.target_step = target->stride[0], .source_step = source->stride[0]};
+    rows row = {
+        .target_step = target->stride[0], .source_step = source->stride[0], .uncached = uncached};
     for (uint64_t z = 0; z < texels->count[2]; z++) {
         for (uint64_t x = 0; x < width; x += row.count) {
             row.count = TXS_MIN(width - x, piece);
@@ -121,4 +130,16 @@ void txs_copy_strided(const txs_span *target, const txs_span *source, const txs_
             }
         }
     }
+}
+
+void txs_copy_strided(const txs_span *target, const txs_span *source, const txs_texels *texels)
+{
+    copy_rows(target, source, texels, false);
+}
+
+void txs_copy_strided_uncached(const txs_span *target, const txs_span *source,
+                               const txs_texels *texels)
+{
+    copy_rows(target, source, texels, true);
+    txs_flush_uncached();
 }

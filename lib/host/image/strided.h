@@ -8,4 +8,8 @@
  */
 void txs_copy_strided(const txs_span *target, const txs_span *source, const txs_texels *texels);
 
+/* The same, into memory that this processor will not read soon. */
+void txs_copy_strided_uncached(const txs_span *target, const txs_span *source,
+                               const txs_texels *texels);
+
 #endif

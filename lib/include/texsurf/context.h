@@ -63,7 +63,8 @@ typedef struct texsurf_context_desc {
      * How many threads, the caller's included, may share a large copy of pageable memory; 0 and 1
      * start none, and more than 16 count as 16. All callers share them. They start with the first
      * such copy and sleep until the context ends. The context keeps 4 MiB of pinned memory for
-     * each, and up to twice that once several callers have copied at the same time.
+     * each, or for the caller alone, and up to twice that once several callers have copied at the
+     * same time.
      */
     uint32_t copy_threads;
     uint32_t reserved;

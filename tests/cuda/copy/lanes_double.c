@@ -2,6 +2,7 @@
 #include "copy/job.h"
 #include "cuda/runtime/context.h"
 #include "cuda/sent.h"
+#include "host/image/uncached.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -152,6 +153,29 @@ START_TEST(bgr_stays_as_it_is_until_a_kernel_takes_it)
 }
 END_TEST
 
+/* Runs of any length start anywhere in a line of the cache, and nothing beside them changes. */
+START_TEST(uncached_copies_move_exactly_their_bytes)
+{
+    enum {
+        ROOM = 70000
+    };
+    rng rng = {1};
+    unsigned char *from = random_bytes(&rng, ROOM), *got = calloc(ROOM, 1), *want = calloc(ROOM, 1);
+    for (int round = 0; round < 500; round++) {
+        uint32_t size = random_between(&rng, 0, round % 2 ? 2000 : ROOM - 100);
+        uint32_t to = random_between(&rng, 0, ROOM - size),
+                 start = random_between(&rng, 0, ROOM - size);
+        txs_copy_uncached(got + to, from + start, size);
+        txs_flush_uncached();
+        memcpy(want + to, from + start, size);
+        ck_assert_msg(!memcmp(got, want, ROOM), "%u bytes from %u to %u", size, start, to);
+    }
+    free(from);
+    free(got);
+    free(want);
+}
+END_TEST
+
 SUITE("lanes")
 {
     add_sent_fixture(tests);
@@ -160,4 +184,5 @@ SUITE("lanes")
     tcase_add_test(tests, the_callers_watcher_follows_the_copy);
     tcase_add_test(tests, a_forked_child_waits_for_no_threads);
     tcase_add_test(tests, bgr_stays_as_it_is_until_a_kernel_takes_it);
+    tcase_add_test(tests, uncached_copies_move_exactly_their_bytes);
 }
