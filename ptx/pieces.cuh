@@ -1,7 +1,7 @@
 /*
  * Kernels from pieces. A skeleton is an extern "C" kernel that leaves some choices open. The host
  * makes them at first use, as small numbers, and pastes into the skeleton the pieces that it then
- * calls, since the driver's compiler would not inline them. That compiler drops the branches that
+ * calls, since the driver's compiler would not inline them. The host also drops the branches that
  * the choices rule out.
  *
  *     template <unsigned Bytes> __device__ uint4 get(...);   a piece, only declared here

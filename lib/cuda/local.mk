@@ -116,6 +116,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/runtime/pointer.c \
 	lib/cuda/runtime/pointer.h \
 	lib/cuda/runtime/preload.c \
+	lib/cuda/runtime/prune.c \
+	lib/cuda/runtime/prune.h \
 	lib/cuda/runtime/result.c \
 	lib/cuda/runtime/scope.c \
 	lib/cuda/runtime/stream.c

@@ -60,8 +60,8 @@ template <unsigned Filter, int RunQuads> struct scaler {
     /* Each pass and each of its slices sums from 0, since one long sum would round too often. */
     const bool in_passes = traits & TXS_BLEND_IN_PASSES;
     const int channels = chosen<TXS_RESAMPLE_CHANNELS>();
-    /* That compiler folds shifts by choices, but no divisions. */
-    const int run_log = 1 + RunQuads - (channels >> 1);
+    /* Unsigned shifts of choices are folded, but no divisions. */
+    const int run_log = 1 + RunQuads - (unsigned(channels) >> 1);
     /* A run of one texel can stand for any column. */
     const bool has_rims = RunQuads > 1 || run_log > 0;
     const unsigned type = chosen<TXS_RESAMPLE_SOURCE_TYPE>();

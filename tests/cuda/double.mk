@@ -76,6 +76,7 @@ tests_cuda_double_sent_SOURCES = \
 	tests/cuda/resource/aliased_double.c \
 	tests/cuda/resource/descriptors_double.c \
 	tests/cuda/runtime/pieces_double.c \
+	tests/cuda/runtime/prune.c \
 	tests/cuda/sent.c \
 	tests/cuda/sent.h \
 	tests/support/main.c

@@ -1,6 +1,7 @@
 #include "cuda/runtime/assemble.h"
 
 #include "core/base/vector.h"
+#include "cuda/runtime/prune.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,6 +91,8 @@ static void declare(assembly *work, const txs_embedded *variable)
 static void paste(assembly *work, const txs_embedded *piece)
 {
     text made = expand(work, piece->text);
+    if (work->outcome.status == TEXSURF_OK)
+        txs_prune(made.items);
     for (char *at = made.items; work->outcome.status == TEXSURF_OK && *at;) {
         size_t length = strcspn(at, " \n,;()[]+");
         char after = at[length];
