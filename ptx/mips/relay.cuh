@@ -98,7 +98,7 @@ template <unsigned Axes> struct relay {
 
     /*
      * Wait for the whole level, and keep it as that step's tile. Words come within a few tries,
-     * unless the caller lets two launches race. Those get wrong texels, and not an endless wait.
+     * unless the caller lets two launches race. So after about a second, it takes what is there.
      */
     __device__ void receive(const txs_mips_step &step) const
     {

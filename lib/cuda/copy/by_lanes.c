@@ -12,8 +12,8 @@
 enum {
     /* The driver alone makes a smaller copy just as fast. */
     LEAST_BYTES = 1 << 20,
-    /* From this size on, one thread's uncached stores upload faster than the driver. */
-    LEAST_LONE_BYTES = 4 << 20,
+    /* So much would not stay in a processor's cache, and then even one thread beats the driver. */
+    LEAST_UNCACHED_BYTES = 4 << 20,
     /* A thread is worth waking only for at least this much. */
     LEAST_THREAD_BYTES = 512 << 10,
     /* Large enough for any row of a layered array, where the driver mishandles a large x. */
@@ -73,7 +73,7 @@ static txs_transfer far_leg(const txs_transfer *chunk, bool uploads, bool by_ker
 }
 
 /* Channels that run backwards in both are taken from the last, so that texels move whole. */
-static void copy_on_host(txs_span to, txs_span from, const txs_texels *texels)
+static void copy_on_host(txs_span to, txs_span from, const txs_texels *texels, bool uncached)
 {
     txs_span *both[] = {&to, &from};
     bool backwards =
@@ -82,7 +82,12 @@ static void copy_on_host(txs_span to, txs_span from, const txs_texels *texels)
         both[i]->address += (uint64_t)both[i]->stride_channel * (both[i]->channels - 1);
         both[i]->stride_channel = -both[i]->stride_channel;
     }
-    txs_copy_strided_uncached(&to, &from, texels);
+    (uncached ? txs_copy_strided_uncached : txs_copy_strided)(&to, &from, texels);
+}
+
+static bool outgrows_cache(const txs_transfer *transfer)
+{
+    return txs_texels_bytes(&transfer->texels) >= LEAST_UNCACHED_BYTES;
 }
 
 static txs_chunks cut_box(const job *job, size_t index, txs_transfer *box)
@@ -106,7 +111,7 @@ static texsurf_status start(const job *job, slot *slot, texsurf_error *err)
     leg.stream = slot->stream;
     slot->span = job->uploads ? leg.from.span : leg.to.span;
     if (job->uploads)
-        copy_on_host(slot->span, slot->chunk.from.span, &leg.texels);
+        copy_on_host(slot->span, slot->chunk.from.span, &leg.texels, true);
     slot->in_flight = true;
     return job->by_kernel ? txs_copy_by_kernel(&leg, err) : txs_copy_by_driver(&leg, err);
 }
@@ -118,7 +123,8 @@ static texsurf_status finish(const job *job, slot *slot, texsurf_error *err)
     slot->in_flight = false;
     TXS_TRY(txs_driver_status(txs_cu.stream_synchronize(slot->stream), "copy", err));
     if (!job->uploads && atomic_load(&job->status) == TEXSURF_OK)
-        copy_on_host(slot->chunk.to.span, slot->span, &slot->chunk.texels);
+        copy_on_host(slot->chunk.to.span, slot->span, &slot->chunk.texels,
+                     outgrows_cache(job->whole));
     return TEXSURF_OK;
 }
 
@@ -212,8 +218,9 @@ txs_lane *txs_lane_for(const txs_transfer *transfer)
         txs_texels_bytes(texels) < LEAST_BYTES || !txs_operand_is_on_device(far) ||
         txs_driver_loses_origin(far, texels) || !txs_driver_takes(context, far, texels))
         return NULL;
-    bool better_alone =
-        TXS_HAS_UNCACHED_STORES && uploads && txs_texels_bytes(texels) >= LEAST_LONE_BYTES;
+    /* A guest that asked for no threads gets no streams or pinned memory for this alone. */
+    bool better_alone = TXS_HAS_UNCACHED_STORES && uploads && outgrows_cache(transfer) &&
+                        !(context->desc.flags & TEXSURF_CONTEXT_NEVER_STALL);
     bool better = better_alone || threads_for(transfer) > 1 || goes_by_kernel(transfer, uploads) ||
                   (far->array && is_ragged(texels));
     return better ? txs_lane_take(&context->lanes, context->desc.copy_threads) : NULL;

@@ -10,12 +10,12 @@
 /* Of a register, a predicate or a label. A true predicate has all bits set. */
 typedef struct fact {
     uint32_t value;
-    bool is_known; /* For a label: it is reached. */
+    bool is_known; /* For a label: a reached line names it. */
     unsigned char writes;
 } fact;
 
 typedef struct facts {
-    fact (*by_number)[3];
+    fact (*by_number)[3]; /* For each of those kinds. */
     size_t count;
     bool reached_more;
 } facts;
@@ -39,7 +39,10 @@ typedef enum operation {
     GREATER,
 } operation;
 
-/* Conditions are made of these. Any other result is unknown, and a missing operand is 0. */
+/*
+ * Conditions are made of these, and any other result is unknown. A missing operand is 0, so that
+ * mov.pred turns any other number into true.
+ */
 static const struct {
     const char *opcode;
     operation does;
@@ -143,7 +146,7 @@ static void fold(const facts *all, const char *at, operation does)
 }
 
 /* What is left of a line that is reached: all of it, a branch without its condition, or nothing. */
-static const char *settle(const facts *all, const char *line)
+static const char *remainder_of(const facts *all, const char *line)
 {
     const fact *guard = *line == '@' ? fact_of(all, line + 1) : NULL;
     const char *guarded = guard && guard->is_known ? strchr(line, ' ') + 1 : line;
@@ -152,24 +155,31 @@ static const char *settle(const facts *all, const char *line)
     return guard->value ? guarded : next_line(line);
 }
 
+static void mark_labels(facts *all, const char *at, const char *end)
+{
+    for (; (at = memchr(at, '$', (size_t)(end - at))); at++) {
+        fact *label = fact_of(all, at);
+        if (label && !label->is_known)
+            label->is_known = all->reached_more = true;
+    }
+}
+
 /* Mark the labels that the reached lines name. With a target, also move those lines there. */
 static void walk(facts *all, const char *piece, char *target)
 {
     bool is_reached = true;
     for (const char *line = piece, *end; *line; line = end) {
         end = next_line(line);
-        bool is_label = end[-2] == ':';
+        bool is_label = *line == '$' && end[-2] == ':';
         const fact *own = is_label ? fact_of(all, line) : NULL;
-        /* The last line closes the function. */
+        /* Labels that are not tracked may be reached, and the last line closes the piece. */
         is_reached |= own ? own->is_known : is_label || !*end;
         if (!is_reached)
             continue;
-        const char *kept = settle(all, line);
+        const char *kept = remainder_of(all, line);
         size_t length = (size_t)(end - kept);
-        const char *name = is_label ? NULL : memchr(kept, '$', length);
-        fact *label = name ? fact_of(all, name) : NULL;
-        if (label && !label->is_known)
-            label->is_known = all->reached_more = true;
+        if (!is_label)
+            mark_labels(all, kept, end);
         is_reached = length == 0 || !(starts_with(kept, "bra") || starts_with(kept, "ret;"));
         if (target)
             target = (char *)memmove(target, kept, length) + length;

@@ -5,7 +5,10 @@
 #ifndef TXS_CUDA_RUNTIME_PRUNE_H
 #define TXS_CUDA_RUNTIME_PRUNE_H
 
-/* The piece is one function, as pieces.awk lays it out. Without memory, it stays as it is. */
+/*
+ * The piece is a kernel or a function from pieces.awk, so each line ends in a newline. If memory is
+ * short, it stays as it is.
+ */
 void txs_prune(char *piece);
 
 #endif

@@ -10,13 +10,13 @@ enum {
     LINE = 64,
     PAGE = 4096,
     /* The processor reads ahead within each page, so several at once keep more reads under way. */
-    STRIDE = 4 * PAGE,
+    PAGE_GROUP = 4 * PAGE,
     LEAST_BYTES = 1024,
 };
 
 static inline void copy_line(unsigned char *to, const unsigned char *from)
 {
-    __builtin_prefetch((const void *)((uintptr_t)from + STRIDE), 0, 2);
+    __builtin_prefetch((const void *)((uintptr_t)from + PAGE_GROUP), 0, 2);
 #pragma GCC unroll 4
     for (size_t i = 0; i < LINE; i += sizeof(__m128i))
         _mm_stream_si128((void *)(to + i), _mm_loadu_si128((const void *)(from + i)));
@@ -26,9 +26,9 @@ void txs_copy_uncached(unsigned char *to, const unsigned char *from, size_t size
 {
     size_t done = size < LEAST_BYTES ? size : -(uintptr_t)to % LINE;
     memcpy(to, from, done);
-    for (; size - done >= STRIDE; done += STRIDE) {
+    for (; size - done >= PAGE_GROUP; done += PAGE_GROUP) {
         for (size_t line = done; line < done + PAGE; line += LINE) {
-            for (size_t at = line; at < done + STRIDE; at += PAGE)
+            for (size_t at = line; at < done + PAGE_GROUP; at += PAGE)
                 copy_line(to + at, from + at);
         }
     }

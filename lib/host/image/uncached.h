@@ -1,13 +1,13 @@
 /*
- * Copying into memory that this processor will not read soon. A plain store first reads its line
- * of the cache, and the GPU must then take the line from there. Such stores do neither.
+ * Copying into memory that this processor will not read soon, by non-temporal stores. Plain stores
+ * would first read each line into the cache, and the GPU would have to take it from there.
  */
 #ifndef TXS_HOST_IMAGE_UNCACHED_H
 #define TXS_HOST_IMAGE_UNCACHED_H
 
 #include <stddef.h>
 
-/* Without them, this is memcpy. */
+/* Other processors use memcpy. */
 #if defined(__x86_64__)
 #define TXS_HAS_UNCACHED_STORES 1
 #else

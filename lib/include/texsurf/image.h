@@ -252,7 +252,7 @@ TEXSURF_API texsurf_status texsurf_image_explain_sample(
 
 /**
  * Follows long work on images: conversions, sheets, mips, sampling, resampling and prefilters. It
- * also follows large copies between pageable memory and a GPU, unless the driver makes them.
+ * also follows large copies between pageable memory and a GPU whose context has `copy_threads`.
  */
 typedef struct texsurf_watcher {
     /**

@@ -153,6 +153,19 @@ START_TEST(bgr_stays_as_it_is_until_a_kernel_takes_it)
 }
 END_TEST
 
+START_TEST(a_large_upload_takes_a_lane_unless_it_must_never_stall)
+{
+    texsurf_context *alone =
+        make_context(TEXSURF_CONTEXT_DESC(.flags = _i ? TEXSURF_CONTEXT_NEVER_STALL : 0));
+    caller one = make_caller(alone, 1);
+    write_and_read(&one);
+    ck_assert(one.status == TEXSURF_OK && !memcmp(one.read, one.written, BYTES));
+    ck_assert_int_eq(alone->lanes.lanes[0].memory != NULL, TXS_HAS_UNCACHED_STORES && !_i);
+    release_caller(&one);
+    texsurf_context_release(alone);
+}
+END_TEST
+
 /* Runs of any length start anywhere in a line of the cache, and nothing beside them changes. */
 START_TEST(uncached_copies_move_exactly_their_bytes)
 {
@@ -184,5 +197,6 @@ SUITE("lanes")
     tcase_add_test(tests, the_callers_watcher_follows_the_copy);
     tcase_add_test(tests, a_forked_child_waits_for_no_threads);
     tcase_add_test(tests, bgr_stays_as_it_is_until_a_kernel_takes_it);
+    tcase_add_loop_test(tests, a_large_upload_takes_a_lane_unless_it_must_never_stall, 0, 2);
     tcase_add_test(tests, uncached_copies_move_exactly_their_bytes);
 }

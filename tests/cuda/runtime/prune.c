@@ -49,7 +49,7 @@ START_TEST(jumps_back_and_tables_of_jumps_reach_their_labels)
 #define REACHED                                                                                    \
     "bra.uni $L__BB0_2;\n$L__BB0_1:\nret;\n$L__BB0_2:\n$L_brx_0: "                                 \
     ".branchtargets\n$L__BB0_1,\n$L__BB0_2;\nbrx.idx %r1,$L_brx_0;\nret;\n"
-    char piece[] = "{\n" REACHED "$L__BB0_3:\nbra.uni $L__BB0_3;\n}\n";
+    char piece[] = "{\n" REACHED "$L__BB0_3:\n{\nLOOP:\nbra LOOP;\n}\nbra.uni $L__BB0_3;\n}\n";
     txs_prune(piece);
     ck_assert_str_eq(piece, "{\n" REACHED "}\n");
 }
