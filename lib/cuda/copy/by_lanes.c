@@ -12,8 +12,10 @@
 enum {
     /* The driver alone makes a smaller copy just as fast. */
     LEAST_BYTES = 1 << 20,
-    /* So much would not stay in a processor's cache, and then even one thread beats the driver. */
+    /* So much would not stay in a processor's cache. */
     LEAST_UNCACHED_BYTES = 4 << 20,
+    /* From this size on, one thread uploads faster than the driver, whatever the rows. */
+    LEAST_LONE_BYTES = 16 << 20,
     /* A thread is worth waking only for at least this much. */
     LEAST_THREAD_BYTES = 512 << 10,
     /* Large enough for any row of a layered array, where the driver mishandles a large x. */
@@ -202,10 +204,19 @@ static bool goes_by_kernel(const txs_transfer *transfer, bool uploads)
     return !txs_span_has_packed_rows(&slot, &transfer->texels) && txs_kernels_are_wide(&leg);
 }
 
-/* The driver stages the slices of such a volume several times more slowly than any others. */
-static bool is_ragged(const txs_texels *texels)
+/* The driver stages such rows at half its speed, and slices of them several times more slowly. */
+static bool is_ragged(const txs_operand *far, const txs_texels *texels)
 {
-    return texels->count[2] > 1 && texels->count[0] * txs_texel_bytes(texels) % 64 != 0;
+    return far->array && texels->count[0] * txs_texel_bytes(texels) % 64 != 0;
+}
+
+/* A guest that asked for no threads gets no streams or pinned memory for so small a gain. */
+static bool gains_by_uncached_stores(const txs_transfer *transfer, bool uploads, bool ragged)
+{
+    if (!TXS_HAS_UNCACHED_STORES || transfer->context->desc.flags & TEXSURF_CONTEXT_NEVER_STALL)
+        return false;
+    return ragged ? outgrows_cache(transfer)
+                  : uploads && txs_texels_bytes(&transfer->texels) >= LEAST_LONE_BYTES;
 }
 
 txs_lane *txs_lane_for(const txs_transfer *transfer)
@@ -218,11 +229,10 @@ txs_lane *txs_lane_for(const txs_transfer *transfer)
         txs_texels_bytes(texels) < LEAST_BYTES || !txs_operand_is_on_device(far) ||
         txs_driver_loses_origin(far, texels) || !txs_driver_takes(context, far, texels))
         return NULL;
-    /* A guest that asked for no threads gets no streams or pinned memory for this alone. */
-    bool better_alone = TXS_HAS_UNCACHED_STORES && uploads && outgrows_cache(transfer) &&
-                        !(context->desc.flags & TEXSURF_CONTEXT_NEVER_STALL);
-    bool better = better_alone || threads_for(transfer) > 1 || goes_by_kernel(transfer, uploads) ||
-                  (far->array && is_ragged(texels));
+    bool ragged = is_ragged(far, texels);
+    bool better = threads_for(transfer) > 1 || goes_by_kernel(transfer, uploads) ||
+                  (ragged && texels->count[2] > 1) ||
+                  gains_by_uncached_stores(transfer, uploads, ragged);
     return better ? txs_lane_take(&context->lanes, context->desc.copy_threads) : NULL;
 }
 

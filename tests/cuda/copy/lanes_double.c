@@ -153,7 +153,7 @@ START_TEST(bgr_stays_as_it_is_until_a_kernel_takes_it)
 }
 END_TEST
 
-START_TEST(a_large_upload_takes_a_lane_unless_it_must_never_stall)
+START_TEST(a_large_ragged_copy_takes_a_lane_unless_it_must_never_stall)
 {
     texsurf_context *alone =
         make_context(TEXSURF_CONTEXT_DESC(.flags = _i ? TEXSURF_CONTEXT_NEVER_STALL : 0));
@@ -197,6 +197,6 @@ SUITE("lanes")
     tcase_add_test(tests, the_callers_watcher_follows_the_copy);
     tcase_add_test(tests, a_forked_child_waits_for_no_threads);
     tcase_add_test(tests, bgr_stays_as_it_is_until_a_kernel_takes_it);
-    tcase_add_loop_test(tests, a_large_upload_takes_a_lane_unless_it_must_never_stall, 0, 2);
+    tcase_add_loop_test(tests, a_large_ragged_copy_takes_a_lane_unless_it_must_never_stall, 0, 2);
     tcase_add_test(tests, uncached_copies_move_exactly_their_bytes);
 }
