@@ -94,8 +94,8 @@ static void set_sampler(txs_sampler_state *state, const texsurf_sampler *sampler
     state->linear = sampler->filter == TEXSURF_FILTER_LINEAR || state->gathers;
     bool chain = state->texture.seen.flags & TEXSURF_ARRAY_MIPMAPPED;
     state->filters = state->linear || (chain && sampler->mip_filter == TEXSURF_MIP_FILTER_LINEAR);
-    /* Texels go through the filter even in a shape or a fetch that takes a single tap. */
-    state->filters |= sampler->max_anisotropy > 1;
+    /* Even a single tap then goes through the filter, except in a volume. */
+    state->filters |= sampler->max_anisotropy > 1 && state->texture.seen.shape != TEXSURF_SHAPE_3D;
     state->seamless = sampler->seamless && state->linear;
     state->normalized = sampler->normalized;
     state->address[0] = sampler->seamless ? TEXSURF_ADDRESS_CLAMP : sampler->address_x;

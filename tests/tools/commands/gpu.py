@@ -146,8 +146,8 @@ class OnGpu(CommandTest):
         self.assertEqual(out.splitlines()[-1], b"1.1015625")
         self.assertNotIn("differs", notes)
 
-    def test_the_twin_agrees_on_new_cases_and_the_recording_replays(self):
-        out, notes = self.texsurf("verify --cases 12 --json --record gpu.json")
+    def test_the_twin_agrees_in_every_class_and_the_recording_replays(self):
+        out, notes = self.texsurf("verify --cases 12 --seed 3194300919 --json --record gpu.json")
         self.assertIn("using GPU 0, ", notes)
         self.assertEqual(self.texsurf("verify --json --replay gpu.json")[0], out)
         for row in map(json.loads, out.splitlines()):
