@@ -15,7 +15,7 @@ enum {
     /* So much would not stay in a processor's cache. */
     LEAST_UNCACHED_BYTES = 4 << 20,
     /* From this size on, one thread uploads faster than the driver, whatever the rows. */
-    LEAST_LONE_BYTES = 16 << 20,
+    LEAST_LONE_BYTES = 32 << 20,
     /* A thread is worth waking only for at least this much. */
     LEAST_THREAD_BYTES = 512 << 10,
     /* Large enough for any row of a layered array, where the driver mishandles a large x. */
@@ -207,7 +207,8 @@ static bool goes_by_kernel(const txs_transfer *transfer, bool uploads)
 /* The driver stages such rows at half its speed, and slices of them several times more slowly. */
 static bool is_ragged(const txs_operand *far, const txs_texels *texels)
 {
-    return far->array && texels->count[0] * txs_texel_bytes(texels) % 64 != 0;
+    uint64_t unit = texels->count[2] > 1 ? 64 : 16;
+    return far->array && texels->count[0] * txs_texel_bytes(texels) % unit != 0;
 }
 
 /* A guest that asked for no threads gets no streams or pinned memory for so small a gain. */
