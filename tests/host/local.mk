@@ -50,6 +50,7 @@ tests_host_test_resample_SOURCES = \
 EXTRA_DIST += \
 	tests/host/sampler/anisotropy-off.json \
 	tests/host/sampler/h100.json \
+	tests/host/sampler/h200-anisotropy-volume.json \
 	tests/host/sampler/h200-anisotropy.json \
 	tests/host/sampler/h200-gradients-more.json \
 	tests/host/sampler/h200-gradients.json \

@@ -102,7 +102,7 @@ static cli_status compare_case(verification *run, uint32_t number, tally *tally)
         return CLI_OK;
     if (verify_is_within_known_limit(&run->test, run->gpu, run->twin))
         cli_note("%s, case %u: not exact, but within 0.1%% of the range, which is all that is "
-                 "promised for anisotropy with floats or the nearest filter",
+                 "promised for anisotropy with floats or sRGB",
                  name, number);
     else
         run->differing_cases++;
@@ -258,7 +258,7 @@ const cli_command verify_command = {
     .details =
         "Samples random textures on both, and prints for each class of cases how many values "
         "have the same bits. The exit status is 1 if any differ. Only anisotropy with floats or "
-        "the nearest filter may be off, by 0.1% of the range, which is noted.\n\n"
+        "sRGB may be off, by 0.1% of the range, which is noted.\n\n"
         "Every class runs unless some are named, but for \"huge\", whose textures take up to "
         "2 GB each.",
     .examples = CLI_LINES("--record my-gpu.json", "cube-seamless --replay my-gpu.json --explain"),

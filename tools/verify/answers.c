@@ -52,11 +52,9 @@ static double number_of(uint32_t bits)
 bool verify_is_within_known_limit(const verify_case *test, const uint32_t *gpu,
                                   const uint32_t *twin)
 {
-    texsurf_number number = cli_format_info(test->seen.format).number;
-    bool integers = number == TEXSURF_NUMBER_UINT || number == TEXSURF_NUMBER_SINT;
-    bool nearest = test->sampler.filter == TEXSURF_FILTER_NEAREST;
-    if (!(test->traits & TRAIT_ANISOTROPY) || integers ||
-        !(nearest || number == TEXSURF_NUMBER_FLOAT))
+    texsurf_format_info format = cli_format_info(test->seen.format);
+    if (!(test->traits & TRAIT_ANISOTROPY) ||
+        !(format.number == TEXSURF_NUMBER_FLOAT || format.srgb))
         return false;
 
     size_t count = (size_t)VERIFY_ROWS * test->results;

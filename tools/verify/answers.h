@@ -14,9 +14,8 @@ texsurf_status verify_ask_gpu(texsurf_context *context, const verify_case *test,
 cli_status verify_explain(const verify_case *test, size_t index, uint32_t gpu, uint32_t twin);
 
 /*
- * The recordings leave two small things about anisotropy open: the order in which some floats are
- * added, and when a nearest texel is rounded by the filter. Tells whether the case has one of them,
- * and no value is further off than they explain: a thousandth of the case's largest.
+ * With anisotropy, the order in which floats are added is not wholly known. Tells whether the case
+ * adds floats, and no value is further off than that explains: a thousandth of the case's largest.
  */
 bool verify_is_within_known_limit(const verify_case *test, const uint32_t *gpu,
                                   const uint32_t *twin);

@@ -65,6 +65,12 @@ class Verify(CommandTest):
             self.assertEqual(row["equal"], row["values"] - 1)
             self.assertIn(words, notes)
 
+    def test_anisotropy_on_srgb_may_be_off_in_the_last_bit(self):
+        cases = [None] * 278 + [["5d1eb77ea060b37d", 2590, 1065172992]]  # An H200's answers.
+        recording = {"version": 1, "device": "", "seed": 77003, "classes": {"anisotropy-2d": cases}}
+        self.write("gpu.json", json.dumps(recording).encode())
+        self.assertIn("case 278: not exact", self.notes("verify --replay gpu.json"))
+
     def test_nothing_to_compare_is_no_success(self):
         self.write_recording(lambda cases: [None])
         for line in ("verify --replay gpu.json", "verify cube --replay gpu.json"):
