@@ -58,9 +58,8 @@ enum {
     TXS_MIPS_MAX_SIDE = 32768,
     TXS_MIPS_MAX_STEPS = 17, /* Every level of that side, and one of them again for a relay. */
     TXS_MIPS_MAX_THREADS = 1024,
-    TXS_MIPS_CHUNK = 16, /* The bytes of one load. */
-    TXS_MIPS_RELAY_HEAD =
-        32, /* The count of started blocks has a cache sector before the texels. */
+    TXS_MIPS_CHUNK = 16,       /* The bytes of one load. */
+    TXS_MIPS_RELAY_HEAD = 32,  /* A cache sector for the count of started blocks. */
     TXS_MIPS_RELAY_GROWTH = 2, /* Marks double the bytes of a relay's texels. */
 };
 

@@ -2,8 +2,8 @@
  * How the blocks of a launch pass a small level to one of them, which goes on alone.
  *
  * That one is the last to start, so it waits only for blocks that are running already. Each word
- * travels with a mark, the number of its launch. So the word itself says that it has
- * come, and nobody waits for a fence or for a count at the end.
+ * travels with a mark, the number of its launch. So the word itself says that it has come, and
+ * nobody waits for a fence or for a count at the end.
  */
 #ifndef TXS_PTX_MIPS_RELAY_CUH
 #define TXS_PTX_MIPS_RELAY_CUH
@@ -28,8 +28,7 @@ template <unsigned Axes> struct relay {
     {
     }
 
-    /* A launch adds 2^16 in all. So the count's high half counts launches, and its last block
-     * carries. */
+    /* A launch adds 2^16 in all, so the high half counts launches. The last block carries. */
     static __device__ unsigned increment()
     {
         const unsigned others = gridDim.x * gridDim.y * (Axes == 3 ? gridDim.z : 1) - 1;

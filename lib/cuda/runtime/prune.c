@@ -15,7 +15,7 @@ typedef struct fact {
 } fact;
 
 typedef struct facts {
-    fact (*by_number)[3]; /* For each of those kinds. */
+    fact (*by_number)[3]; /* A register, a predicate and a label. */
     size_t count;
     bool reached_more;
 } facts;
