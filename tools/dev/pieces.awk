@@ -27,27 +27,28 @@ function reference(count, distance)
     return sprintf("\\%o\\%03o\\%03o", 188 + count, 1 + int(distance / 255), 1 + distance % 255)
 }
 
-# The last places of the next 4 and of the next 10 characters are the candidates.
-function print_packed(    at, last, near, far, count, longer, literal)
+# The candidates are the last places of the next 4, 8, 12 and 16 characters.
+function print_packed(    at, last, key, place, count, longer, literal)
 {
     for (at = 1; at <= length(text);) {
-        near = last[substr(text, at, 4)]
-        far = last[substr(text, at, 10)]
-        count = common_length(near, at)
-        longer = far == near ? 0 : common_length(far, at)
-        if (longer > count) {
-            count = longer
-            near = far
+        count = 0
+        for (key = 4; key <= 16 && (key == 4 || count >= key - 4); key += 4) {
+            longer = common_length(last[substr(text, at, key)], at)
+            if (longer > count) {
+                count = longer
+                place = last[substr(text, at, key)]
+            }
         }
         if (count >= 4 && name != "") {
-            printf "%s", reference(count, at - near)
+            printf "%s", reference(count, at - place)
         } else {
             count = 1
             literal = substr(text, at, 1)
             printf "%s", literal == "\n" ? "\\n" : literal ~ /["\\]/ ? "\\" literal : literal
         }
         for (; count > 0; count--) {
-            last[substr(text, at, 4)] = last[substr(text, at, 10)] = at
+            for (key = 4; key <= 16; key += 4)
+                last[substr(text, at, key)] = at
             at++
         }
     }
