@@ -56,6 +56,7 @@ PIECE_INCLUDES = \
 	ptx/mips/tile.cuh \
 	ptx/pieces.cuh \
 	ptx/resample/box.cuh \
+	ptx/resample/footprint.cuh \
 	ptx/resample/interpolation.h \
 	ptx/resample/job.h \
 	ptx/resample/linear.h \

@@ -47,6 +47,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/ops/mips_plan.h \
 	lib/cuda/ops/prefilter.c \
 	lib/cuda/ops/resample.c \
+	lib/cuda/ops/resample_box.c \
+	lib/cuda/ops/resample_box.h \
 	lib/cuda/ops/resample_kernel.c \
 	lib/cuda/ops/resample_kernel.h \
 	lib/cuda/ops/resample_operand.c \

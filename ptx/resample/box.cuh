@@ -23,6 +23,7 @@ template <int Taps> struct box {
     int count[3]; /* In x, of wide accesses. */
     unsigned pitch[2];
     bool fits;
+    bool is_border = false; /* All taps lie there. It is found only for given coordinates. */
 
     static __device__ unsigned texels_log()
     {
@@ -46,6 +47,10 @@ template <int Taps> struct box {
         for (int axis = 0; axis < 3; axis++) {
             int high = texels.high[axis];
             low[axis] = texels.low[axis];
+            if (Where::is_given && txs_has_border(mode_of(axis))) {
+                const int depth = txs_border_depth(mode_of(axis), Taps == 4);
+                is_border |= high < -depth || low[axis] >= job.size[axis] + depth;
+            }
             if (has_axis(axis)) {
                 low[axis] = first_tap<Taps>(mode_of(axis), low[axis], job.size[axis]);
                 high = first_tap<Taps>(mode_of(axis), high, job.size[axis]) + Taps - 1;

@@ -74,6 +74,7 @@ enum {
     TXS_TRAIT_STRAIGHT = 256, /* The walk moves only its own axis of the source. */
     TXS_TRAIT_WIDE_COORDS = 512,
     TXS_TRAIT_FLAT_EDGES = 1024, /* See txs_fold_taps(). */
+    TXS_TRAIT_SKEWED = 2048,     /* See tile::skew_rows(). */
 };
 
 /* A grid of texels or coordinates. A surface has an origin; memory has strides. */
@@ -104,8 +105,9 @@ enum {
 
 enum {
     TXS_RESAMPLE_THREADS = 256,
-    TXS_RESAMPLE_BATCH = 4, /* The most passes whose fetches a thread starts together. */
-    TXS_RESAMPLE_RUN = 4,   /* Texels of a run, and runs of a thread. */
+    TXS_RESAMPLE_BATCH = 4,          /* The most passes whose fetches a thread starts together. */
+    TXS_RESAMPLE_RUN = 4,            /* Texels of a run, and runs of a thread. */
+    TXS_MOST_SCATTERED_CHANNELS = 2, /* See read_together(). */
 };
 
 /*
@@ -119,6 +121,7 @@ typedef struct txs_resample_tile {
     unsigned step;         /* Texels from one pass to the next. */
     unsigned group_log[2]; /* The grid's x also counts so many tiles in y and z, for the cache. */
     unsigned passes;
+    unsigned most_skew;   /* One less than the texels of a sector, or 0. */
     unsigned pitch;       /* Bytes of a row in shared memory. */
     unsigned pass_stride; /* Bytes from a thread's texel to its next. */
     unsigned bytes;
@@ -163,6 +166,12 @@ TEXSURF_TEXEL_FN int txs_has_tiny_terms(unsigned type)
 {
     return type == TXS_TYPE_UNORM8 || type == TXS_TYPE_UNORM16 || type == TXS_TYPE_SRGB ||
            type == TXS_TYPE_RGB10A2;
+}
+
+/* A sample is nothing but border if it lies more than so many texels past the outermost centre. */
+TEXSURF_TEXEL_FN int txs_border_depth(unsigned mode, int is_cubic)
+{
+    return mode == TXS_BORDER_CENTRES ? 0 : is_cubic ? TXS_SPLINE_HORIZON + 8 : 2;
 }
 
 enum {

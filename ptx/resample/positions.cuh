@@ -38,11 +38,16 @@ template <int Taps> struct by_matrix {
                 near += has_axis(column) ? row.step[column] * unsigned(thread.within[column]) : 0;
             }
             of_corner[axis] = (fixed(fine) >> (TXS_FINE_BITS - TXS_FIXED_BITS)) + tap_offset<Taps>;
-            of_first[axis] = of_corner[axis] + near;
+            of_first[axis] = of_corner[axis] + near - (thread.skew_varies ? 0 : skewed(axis, 0));
             step[axis] = row.pass_step;
             if (stands_still(axis))
                 of_first[axis] = settle(of_first[axis], axis, 0);
         }
+    }
+
+    __device__ fixed skewed(int axis, unsigned pass) const
+    {
+        return thread.job.fixed[axis].step[0] * thread.skew(pass);
     }
 
     __device__ fixed settle(fixed position, int axis, unsigned pass) const
@@ -59,8 +64,10 @@ template <int Taps> struct by_matrix {
 
     __device__ fixed position(int axis, unsigned pass) const
     {
-        return stands_still(axis) ? of_first[axis]
-                                  : settle(of_first[axis] + step[axis] * pass, axis, pass);
+        if (stands_still(axis))
+            return of_first[axis];
+        const fixed walked = of_first[axis] + step[axis] * pass;
+        return settle(walked - (thread.skew_varies ? skewed(axis, pass) : 0), axis, pass);
     }
 
     /* For the texture unit, in the order of txs_float_map(). */

@@ -1,222 +1,13 @@
 /* The skeletons that resample: one for each filter, and for each place that its taps come from. */
-#include "resample/box.cuh"
+#include "resample/footprint.cuh"
 
 namespace
 {
 
-struct place {
-    fixed on[3];
-};
-
-template <class Where> __device__ place place_of(const Where &where, unsigned pass)
-{
-    place at;
-#pragma unroll
-    for (int axis = 0; axis < 3; axis++)
-        at.on[axis] = has_axis(axis) ? where.position(axis, pass) : 0;
-    return at;
-}
-
-/* The taps of one sample. An axis that the source lacks has one, which for z is the layer. */
-template <int Taps> struct footprint {
-    axis_taps along[3];
-
-    /* Along an axis where the thread stands still, the taps of an `earlier` pass hold. */
-    template <class Where>
-    __device__ void find(const Where &where, unsigned pass, const place &at,
-                         const footprint *earlier = nullptr)
-    {
-        for_each<0, 1, 2>([&](auto constant) {
-            constexpr unsigned axis = TXS_VALUE(constant);
-            if (earlier && has_axis(axis) && stands_still(axis)) {
-                along[axis] = earlier->along[axis];
-                return;
-            }
-            along[axis] = find_taps<choice(TXS_RESAMPLE_ADDRESS + axis), Taps>(
-                at.on[axis], where.thread.job.size[axis], has(TXS_TRAIT_FLAT_EDGES));
-        });
-        along[2].first += where.layer(pass);
-    }
-
-    /* Where the first tap is within the axis already, only a cubic's others need mirroring. */
-    template <int Axis> __device__ int texel(const txs_resample_job &job, int tap) const
-    {
-        const unsigned mode = mode_of(Axis);
-        int index = along[Axis].first + tap;
-        if (Taps < 4 && tap == 0 && (mode == TXS_BORDER_CENTRES || !txs_repeats(mode)))
-            return index;
-        return Taps < 4 && txs_jumps_at_centres(mode) ? min(index, job.size[Axis] - 1)
-                                                      : texel_on<Axis>(job, index);
-    }
-
-    __device__ float4 weights(int axis) const
-    {
-        const float *of = along[axis].weights;
-        return {of[0], of[1], of[2], of[3]};
-    }
-
-    __device__ float inside() const
-    {
-        return along[0].inside * along[1].inside * along[2].inside;
-    }
-};
-
-__device__ bool has_border()
-{
-    return txs_has_border(mode_of(0)) || txs_has_border(mode_of(1)) || txs_has_border(mode_of(2));
-}
-
-/* The 64 taps of a cubic volume, all unrolled, would take the driver long to compile. */
-template <int Taps, bool Unroll, class Get>
-__device__ float4 sum_along(int axis, float4 weights, Get tap)
-{
-    float4 sum = {-0.0F, -0.0F, -0.0F, -0.0F};
-    if constexpr (Unroll) {
-        sum = tap(0);
-        if (has_axis(axis))
-            sum = weigh<Taps>(weights, [&](int i) { return i == 0 ? sum : tap(i); });
-    } else {
-        int i = 0;
-#pragma unroll 1
-        do {
-            float4 one = tap(i);
-            sum = has_axis(axis) ? add_tap<Taps>(sum, weights.x, one) : one;
-            weights = {weights.y, weights.z, weights.w, 0};
-        } while (has_axis(axis) && ++i < Taps);
-    }
-    return sum;
-}
-
-__device__ bool has_tiny_terms()
-{
-    return txs_has_tiny_terms(chosen<TXS_RESAMPLE_SOURCE_TYPE>());
-}
-
-/* The texel for a weighted sum of terms. */
-template <int Taps>
-__device__ uint4 finish(const txs_resample_job &job, const footprint<Taps> &taps, float4 sum)
-{
-    const float *scale = job.term_scale, *border = job.border;
-    if (has_tiny_terms())
-        sum = {sum.x * scale[0], sum.y * scale[1], sum.z * scale[2], sum.w * scale[3]};
-    if (has_border()) {
-        float4 outside = {border[0], border[1], border[2], border[3]};
-        sum = taps.inside() == 0 ? outside : add_tap<2>(sum, 1 - taps.inside(), outside);
-    }
-    return encode<TARGET_FORMAT>(sum);
-}
-
-template <int Taps> __device__ float4 row_weights(const footprint<Taps> &taps)
-{
-    return scaled(has_tiny_terms() ? TXS_TERM_GAIN : 1, taps.weights(0));
-}
-
-/* The sum over the rows of a footprint, where row(j, k, weights) gives the sum along one. */
-template <bool UnrollRows, int Taps, class Row>
-__device__ float4 sum_rows(const footprint<Taps> &taps, Row row)
-{
-    float4 across = row_weights(taps);
-    return sum_along<Taps, Taps == 2>(2, taps.weights(2), [&](int k) {
-        return sum_along<Taps, UnrollRows>(1, taps.weights(1),
-                                           [&](int j) { return row(j, k, across); });
-    });
-}
-
-__device__ uint4 finish(const txs_resample_job &job, const footprint<1> &taps, uint4 bits)
-{
-    const unsigned *border = job.border_texel;
-    if (has(TXS_TRAIT_CONVERTS))
-        bits = encode<TARGET_FORMAT>(decode<SOURCE_FORMAT>(bits));
-    if (has_border() && taps.inside() == 0)
-        bits = {border[0], border[1], border[2], border[3]};
-    return bits;
-}
-
-/* The bits of the nearest texel, or else the weighted sum of the taps' terms. */
-template <int Taps>
-__device__ auto read_taps(const txs_resample_job &job, const footprint<Taps> &taps)
-{
-    /* A cubic has a loop over its rows, and finds each there. */
-    int columns[Taps], rows[Taps], slices[Taps];
-#pragma unroll
-    for (int i = 0; i < Taps; i++) {
-        columns[i] = taps.template texel<0>(job, i);
-        rows[i] = Taps < 4 ? taps.template texel<1>(job, i) : 0;
-        slices[i] = Taps < 4 ? taps.template texel<2>(job, i) : 0;
-    }
-    auto read_row = [&](int j, int k) {
-        int y = Taps < 4 ? rows[j] : taps.template texel<1>(job, j);
-        int z = Taps < 4 ? slices[k] : taps.template texel<2>(job, k);
-        return [&, y, z](int i) {
-            return read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, {columns[i], y, z});
-        };
-    };
-    if constexpr (Taps == 1) {
-        return read_row(0, 0)(0);
-    } else {
-        return sum_rows<Taps == 2>(taps, [&](int j, int k, float4 weights) {
-            auto texel = read_row(j, k);
-            return weigh<Taps>(weights, [&](int i) { return terms<SOURCE_FORMAT>(texel(i)); });
-        });
-    }
-}
-
-/* Each even lane and the next are partners. */
-__device__ int of_partner(int own)
-{
-    return __shfl_xor_sync(~0U, own, 1);
-}
-
-/* Whether most of the warp's samples lie far apart. */
-__device__ bool are_scattered(const footprint<2> &taps)
-{
-    constexpr int far_rows = 16, half_warp = 16;
-    const int row = taps.along[1].first;
-    return __popc(__ballot_sync(~0U, abs(row - of_partner(row)) > far_rows)) > half_warp;
-}
-
 /*
- * A scattered tap leaves the cache before its neighbour is asked for. So partners read each of
- * their two samples together, and one access takes both taps of a row. It is for one channel.
+ * A batch takes each step together, so that no branch of an address mode parts its loads. Points
+ * that may scatter keep the border's taps in the cache, and read several taps together.
  */
-__device__ float4 read_in_pairs(const txs_resample_job &job, const footprint<2> &taps)
-{
-    /* Odd lanes swap a pair, which turns (own, partner's) into (even, odd) and back. */
-    auto turn = [](int a, int b) { return threadIdx.x % 2 ? int2{b, a} : int2{a, b}; };
-    auto of_both = [&](int own) { return turn(own, of_partner(own)); };
-    auto transpose = [&](int2 row) {
-        const int2 own = turn(row.x, row.y);
-        return turn(own.x, of_partner(own.y));
-    };
-    auto read = [&](int3 at) {
-        const uint4 bits = read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, at);
-        return __float_as_int(terms<SOURCE_FORMAT>(bits).x);
-    };
-
-    const int2 x = transpose({taps.texel<0>(job, 0), taps.texel<0>(job, 1)});
-    const int2 y[] = {of_both(taps.texel<1>(job, 0)), of_both(taps.texel<1>(job, 1))};
-    int2 rows[2][2];
-#pragma unroll
-    for (int k = 0; k < 2 && (k == 0 || has_axis(2)); k++) {
-        const int2 z = of_both(taps.texel<2>(job, k));
-        for (int j = 0; j < 2; j++)
-            rows[j][k] = {read({x.x, y[j].x, z.x}), read({x.y, y[j].y, z.y})};
-    }
-    return sum_rows<true>(taps, [&](int j, int k, float4 weights) {
-        const int2 row = transpose(rows[j][k]);
-        return weigh<2>(weights, [&](int i) { return float4{__int_as_float(i ? row.y : row.x)}; });
-    });
-}
-
-template <int Taps> __device__ float4 read_taps(const box<Taps> &box, const footprint<Taps> &taps)
-{
-    unsigned first = box.address_of(taps.along[0].first, taps.along[1].first, taps.along[2].first);
-    return sum_rows<true>(taps, [&](int j, int k, float4 weights) {
-        return blend_row<SOURCE_FORMAT, Taps>(first + j * box.pitch[0] + k * box.pitch[1], weights);
-    });
-}
-
-/* A batch takes each step together, so that no branch of an address mode parts its loads. */
 template <int Taps, int Batch, bool MayScatter = false, class Where, class Sample>
 __device__ void fill(const Where &where, Sample sample)
 {
@@ -227,7 +18,7 @@ __device__ void fill(const Where &where, Sample sample)
     where.thread.template fill<Batch>([&](unsigned pass, uint4 *texels) {
         place places[Batch];
         footprint<Taps> taps[Batch];
-        decltype(sample(first)) samples[Batch];
+        decltype(sample(first)) samples[Batch] = {};
 #pragma unroll
         for (int i = 0; i < Batch; i++)
             places[i] = place_of(where, pass + i);
@@ -239,11 +30,20 @@ __device__ void fill(const Where &where, Sample sample)
             for (int i = 0; i < Batch; i++)
                 samples[i] = read(taps[i]);
         };
-        if constexpr (!MayScatter)
-            sample_all(sample);
-        else if (are_scattered(taps[0]))
-            sample_all([&](auto &one) { return read_in_pairs(where.thread.job, one); });
-        else
+        const bool together = MayScatter && Taps > 1 && are_scattered(taps[0]);
+        /* A matrix has blank tiles for most of its border, and few taps are not worth a branch. */
+        bool skips = Where::is_given || Taps == 4;
+#pragma unroll
+        for (int i = 0; i < Batch; i++) {
+            skips &= taps[i].is_border();
+            if (MayScatter)
+                taps[i].park();
+        }
+        if constexpr (Taps > 1) {
+            if (together)
+                sample_all([&](auto &one) { return read_together(where.thread.job, one); });
+        }
+        if (!together && !skips)
             sample_all(sample);
 #pragma unroll
         for (int i = 0; i < Batch; i++)
@@ -252,23 +52,26 @@ __device__ void fill(const Where &where, Sample sample)
 }
 
 template <int Taps, template <int> class Where, bool MayScatter = false>
-__device__ void tap_by_tap(const tile &thread)
+__device__ void tap_by_tap(tile &thread)
 {
+    thread.skew_rows();
     constexpr bool given = Where<Taps>::is_given;
     constexpr int batch = Taps < 4 && given ? 2 : Taps == 1 ? TXS_RESAMPLE_BATCH : 1;
     fill<Taps, batch, MayScatter>(Where<Taps>(thread),
-                                  [&](auto &taps) { return read_taps(thread.job, taps); });
+                                  [&](auto &taps) { return read_taps<true>(thread.job, taps); });
 }
 
-/* Given coordinates may scatter too widely for the box. */
-template <int Taps, template <int> class Where> __device__ void staged(const tile &thread)
+/* Given coordinates may scatter too widely for the box. That rare way is to take few registers. */
+template <int Taps, template <int> class Where, bool MayScatter = false>
+__device__ void staged(tile &thread)
 {
     Where<Taps> where(thread);
     box<Taps> source(where);
-    if (source.fits)
+    thread.is_blank |= source.is_border;
+    if (source.fits && !thread.is_blank)
         source.fill();
-    fill<Taps, Taps == 2 ? 2 : 1>(where, [&](auto &taps) {
-        return source.fits ? read_taps(source, taps) : read_taps(thread.job, taps);
+    fill<Taps, Taps == 2 ? 2 : 1, MayScatter>(where, [&](auto &taps) {
+        return source.fits ? read_taps(source, taps) : read_taps<Taps == 2>(thread.job, taps);
     });
 }
 
@@ -325,8 +128,9 @@ __device__ uint4 sample_texture(const Where &where, unsigned pass, Run... along_
         has_axis(2) ? at(2) : __int_as_float(where.layer(pass))));
 }
 
-template <template <int> class Where> __device__ void by_texture_unit(const tile &thread)
+template <template <int> class Where> __device__ void by_texture_unit(tile &thread)
 {
+    thread.skew_rows();
     Where<1> where(thread);
     thread.fill<TXS_RESAMPLE_BATCH>([&](unsigned pass, uint4 *texels) {
 #pragma unroll
@@ -348,7 +152,7 @@ __device__ void in_runs(const tile &thread)
             texels[pass][x] = sample(pass, x);
         }
     };
-    if (thread.is_blank())
+    if (thread.is_blank)
         fill([border = sample_texture(where, 0).x](int, int) { return border; });
     else
         fill([&](int pass, int x) { return sample_texture(where, pass, x).x; });
@@ -365,8 +169,9 @@ __device__ void in_runs(const tile &thread)
 }
 
 /* No texture shows a part of a source, so the kernel does what the unit would do for the whole. */
-template <template <int> class Where> __device__ void as_texture_unit(const tile &thread)
+template <template <int> class Where> __device__ void as_texture_unit(tile &thread)
 {
+    thread.skew_rows();
     const txs_resample_job &job = thread.job;
     Where<1> where(thread);
     thread.fill<1>([&](unsigned pass, uint4 *texel) {
@@ -431,7 +236,7 @@ template <template <int> class Where> __device__ void as_texture_unit(const tile
     BOUNDED_SKELETON(__launch_bounds__(TXS_RESAMPLE_THREADS), name, __VA_ARGS__)
 
 SKELETON(nearest_by_matrix, tap_by_tap<1, by_matrix>)
-SKELETON(nearest_by_coords, tap_by_tap<1, by_coords>)
+SKELETON(nearest_by_coords, tap_by_tap<1, by_coords, true>)
 SKELETON(linear_by_matrix, by_texture_unit<by_matrix>)
 SKELETON(linear_in_runs, in_runs)
 SKELETON(linear_by_coords, by_texture_unit<by_coords>)
@@ -446,6 +251,6 @@ SKELETON(exact_staged_by_coords, staged<2, by_coords>)
 SKELETON(exact_sliding, sliding<2>)
 SKELETON(cubic_sliding, sliding<4>)
 SKELETON(cubic_by_matrix, tap_by_tap<4, by_matrix>)
-SKELETON(cubic_by_coords, tap_by_tap<4, by_coords>)
+SKELETON(cubic_by_coords, tap_by_tap<4, by_coords, true>)
 SKELETON(cubic_staged_by_matrix, staged<4, by_matrix>)
-SKELETON(cubic_staged_by_coords, staged<4, by_coords>)
+SKELETON(cubic_staged_by_coords, staged<4, by_coords, true>)

@@ -9,7 +9,7 @@ __device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool borde
 {
     const float inner = flat ? 0 : TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1);
     float *w = taps.weights;
-    if (size >= 4 && abs(open_first - taps.first) > TXS_SPLINE_HORIZON + 3) {
+    if ((size >= 4 || border) && abs(open_first - taps.first) > TXS_SPLINE_HORIZON + 3) {
         bool before = open_first < 0;
         taps = {taps.first,
                 {before ? 1 - inner : 0, before ? inner : 0, before ? 0 : inner,

@@ -46,11 +46,17 @@ template <class T> __device__ T along_walk(const T (&values)[3])
     return walks(0) ? values[0] : walks(1) ? values[1] : values[2];
 }
 
-/* Of the texels in an access of that choice's bytes. A division would not be folded away. */
+/* Of a choice of bytes. A division by the choice itself would not be folded away. */
+template <unsigned Bytes> __device__ unsigned bytes_log()
+{
+    const unsigned bytes = chosen<Bytes>();
+    return (bytes > 1) + (bytes > 2) + (bytes > 4) + (bytes > 8);
+}
+
+/* Of the texels in an access. */
 template <unsigned Access, unsigned Texel> __device__ unsigned run_log()
 {
-    auto log = [](unsigned bytes) { return (bytes > 1) + (bytes > 2) + (bytes > 4) + (bytes > 8); };
-    return log(chosen<Access>()) - log(chosen<Texel>());
+    return bytes_log<Access>() - bytes_log<Texel>();
 }
 
 __device__ unsigned low_bits(unsigned value, unsigned count)
@@ -63,6 +69,9 @@ struct tile {
     unsigned shared;
     int corner[3];
     int within[3]; /* The thread's first texel. */
+    unsigned first_skew = 0, skew_step = 0;
+    bool skew_varies = false;
+    bool is_blank; /* It holds only border, so that one sample stands for all. */
 
     __device__ tile(const txs_resample_job &job)
         : job(job), shared(__cvta_generic_to_shared(resample_shared))
@@ -74,6 +83,7 @@ struct tile {
                                   blockIdx.z << group[1] | low_bits(x >> group[0], group[1])};
         for (int axis = 0; axis < 3; axis++)
             corner[axis] = job.first[axis] + (index[axis] << job.tile.size_log[axis]);
+        is_blank = has(TXS_TRAIT_BLANKS) && maps_into_border();
 
         /* The texture unit serves four threads together, so their texels lie close. */
         const unsigned thread = threadIdx.x, spread = job.tile.spread_log;
@@ -97,8 +107,8 @@ struct tile {
         return corner[1] >= job.count[1] || corner[2] >= job.count[2];
     }
 
-    /* A turned picture has large corners of border, where one sample stands for all. */
-    __device__ bool is_blank() const
+    /* A turned picture has large corners of border. */
+    __device__ bool maps_into_border() const
     {
         bool blank = false;
         for (int axis = 0; axis < 3; axis++) {
@@ -106,13 +116,36 @@ struct tile {
             float position = row[0] * corner[0] + row[1] * corner[1] + row[2] * corner[2];
             blank |= has_axis(axis) & (position<shown[0] | position> shown[1]);
         }
-        return has(TXS_TRAIT_BLANKS) && blank;
+        return blank;
     }
 
-    /* The thread's texel in a pass. It may lie past the target's end, and is then not written. */
+    /*
+     * To write part of a sector, device memory has to read the rest. So each row of a tile moves
+     * left to where a sector starts. Only skeletons with neither a box nor runs call this.
+     */
+    __device__ void skew_rows()
+    {
+        if (!has(TXS_TRAIT_SKEWED))
+            return;
+        const unsigned log = bytes_log<TXS_RESAMPLE_TARGET_BYTES>();
+        const unsigned row = locate(job.target, {0, corner[1] + within[1], corner[2] + within[2]});
+        first_skew = row >> log;
+        /* The host skews rows and straight walks only if no step changes the skew. */
+        skew_varies = !has(TXS_TRAIT_ROWS | TXS_TRAIT_STRAIGHT);
+        if (skew_varies)
+            skew_step = job.tile.step * unsigned(along_walk(job.target.stride)) >> log;
+    }
+
+    __device__ unsigned skew(unsigned pass) const
+    {
+        return (first_skew + pass * skew_step) & job.tile.most_skew;
+    }
+
+    /* The thread's texel in a pass. It may lie outside the target, and is then not written. */
     __device__ int at(int axis, unsigned pass) const
     {
-        return corner[axis] + within[axis] + pass * (walks(axis) ? job.tile.step : 0);
+        return corner[axis] + within[axis] + pass * (walks(axis) ? job.tile.step : 0) -
+               (axis == 0 ? skew(pass) : 0);
     }
 
     static __device__ bool is_gathered()
@@ -121,35 +154,53 @@ struct tile {
                chosen<TXS_RESAMPLE_STORE_BYTES>() > chosen<TXS_RESAMPLE_TARGET_BYTES>();
     }
 
+    /*
+     * Rows make tall tiles, so a warp stops at the target's end. It stays together, and no lane has
+     * more texels ahead of it than the first.
+     */
+    __device__ unsigned passes_of_warp(int ahead) const
+    {
+        if (!has(TXS_TRAIT_ROWS))
+            return job.tile.passes;
+        const unsigned most = max(__shfl_sync(~0U, ahead, 0), 0), step = job.tile.step;
+        return min((most + step - 1) >> (31 - __clz(step)), job.tile.passes);
+    }
+
     /* Keep or write the texels that make(pass, texels) gives for Count passes at a time. */
     template <int Count, class Make> __device__ void fill(Make make) const
     {
         unsigned row = within[1] + (within[2] << job.tile.size_log[1]);
         unsigned address =
             shared + within[0] * chosen<TXS_RESAMPLE_TARGET_BYTES>() + row * job.tile.pitch;
+        auto is_in_row = [&](unsigned x) { return x < job.count[0]; };
         const int first[] = {at(0, 0), at(1, 0), at(2, 0)};
-        const bool starts_inside =
-            (first[0] < job.count[0]) & (first[1] < job.count[1]) & (first[2] < job.count[2]);
-        const int room = starts_inside ? along_walk(job.count) - along_walk(first) : 0;
+        const bool has_row = (first[1] < job.count[1]) & (first[2] < job.count[2]);
+        const int ahead = has_row ? along_walk(job.count) - along_walk(first) : 0;
+        const int room = skew_varies | is_in_row(first[0]) ? ahead : 0;
+        const unsigned passes = passes_of_warp(ahead);
+        if (has(TXS_TRAIT_ROWS) && passes == 0)
+            return;
         const long long stride = along_walk(job.target.stride) * job.tile.step;
-        u64 in_memory = locate(job.target, {first[0], first[1], first[2]});
+        u64 in_memory = locate(job.target, {skew_varies ? 0 : first[0], first[1], first[2]});
 
-        const bool blank = is_blank();
         unsigned pass = 0;
         uint4 texels[Count];
 #pragma unroll 1
         do {
-            if (pass == 0 || !blank)
+            if (pass == 0 || !is_blank)
                 make(pass, texels);
 #pragma unroll
             for (int i = 0; i < Count; i++, address += job.tile.pass_stride, in_memory += stride) {
                 int3 to = {at(0, pass + i), at(1, pass + i), at(2, pass + i)};
+                u64 across =
+                    skew_varies ? u64(unsigned(to.x)) * chosen<TXS_RESAMPLE_TARGET_BYTES>() : 0;
                 if (is_gathered())
                     store_shared<choice(TXS_RESAMPLE_TARGET_BYTES)>(address, texels[i]);
-                else if ((pass + i) * job.tile.step < room)
-                    write_target<TXS_RESAMPLE_TARGET_BYTES>(job.target, to, in_memory, texels[i]);
+                else if (((pass + i) * job.tile.step < room) & (!skew_varies | is_in_row(to.x)))
+                    write_target<TXS_RESAMPLE_TARGET_BYTES>(job.target, to, in_memory + across,
+                                                            texels[i]);
             }
-        } while ((pass += Count) < job.tile.passes);
+        } while ((pass += Count) < passes);
     }
 
     /* One wide access, unless the row ends within it. */

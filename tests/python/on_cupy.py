@@ -69,7 +69,18 @@ class Ndimage(NdimageTests, OutputTests, WithCuPy):
         got, expected = (module.map_coordinates(data, points, "f4") for module in (ndimage, scipy))
         np.testing.assert_allclose(got, expected, 0, 1e-2)
 
-    def test_a_large_field_goes_in_bands(self):
+    def test_fields_that_are_mostly_outside(self):
+        """Whole tiles of points then lie in the border, and the others fit no box."""
+        data = self.draw((40, 50, 60))
+        points = (np.indices((70, 90, 131), "f4") - 25) * 1.7
+        for mode in ("constant", "grid-constant"):
+            for order in (0, 1, 3):
+                options = {"order": order, "mode": mode, "cval": 0.25}
+                got = ndimage.map_coordinates(self.give(data), self.give(points), **options)
+                expected = scipy.map_coordinates(data, points, **options)
+                np.testing.assert_allclose(self.take(got), expected, 0, 1e-4 * np.ptp(data))
+
+    def test_a_large_field_of_scattered_points(self):
         shape, random = (203, 601, 900), cupy.random.default_rng(1)
         data = random.random(shape, dtype="f4")
         indices = [random.integers(0, size, shape, dtype="i4") for size in shape]

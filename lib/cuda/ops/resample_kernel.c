@@ -63,7 +63,7 @@ static void describe_fixed_point(const txs_resample_plan *plan, unsigned walk,
     /* The most that a position can be off, in its last bits: from the corner, and from the steps.
      */
     const unsigned coarser = TXS_FINE_BITS - TXS_FIXED_BITS;
-    unsigned error = 8;
+    unsigned error = 8 + job->tile.most_skew;
     for (uint32_t column = 0; column < plan->axes; column++)
         error += (plan->target.count[column] >> coarser) / 2 + (1U << job->tile.size_log[column]);
 
@@ -104,15 +104,23 @@ static void describe_fixed_point(const txs_resample_plan *plan, unsigned walk,
 /* Where a tile lies so deep in the border that no texel reaches it. False if there is no border. */
 static bool describe_blanks(const txs_resample_plan *plan, txs_resample_job *job)
 {
-    double depth = plan->filter == TEXSURF_FILTER_CUBIC ? TXS_SPLINE_HORIZON + 8 : 1;
     bool any = false;
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
         const double *row = plan->matrix[axis];
         double reach[] = {row[3], row[3]};
-        for (uint32_t column = 0; column < plan->axes; column++)
-            reach[row[column] > 0] += row[column] * (1U << job->tile.size_log[column]);
+        for (uint32_t column = 0; column < plan->axes; column++) {
+            /* A first sample past the end of a row may stand for later ones that a skew moves in.
+             */
+            uint32_t skew = column == 0 ? job->tile.most_skew : 0;
+            uint32_t texels =
+                TXS_MIN(1U << job->tile.size_log[column], plan->target.count[column] + skew);
+            reach[row[column] < 0] += row[column] * (0.5 - skew);
+            reach[row[column] >= 0] += row[column] * (texels - 0.5);
+        }
 
         bool border = txs_has_border(plan->address[axis]);
+        double depth =
+            txs_border_depth(plan->address[axis], plan->filter == TEXSURF_FILTER_CUBIC) - 0.5;
         double texel = 1 / txs_position_scale(plan, axis);
         double rounding = 8 * FLT_EPSILON * largest_position(plan, axis);
         double margin = border ? depth * texel + rounding : __builtin_inf();
@@ -175,39 +183,65 @@ static void describe_linear_part(const txs_resample_plan *plan, txs_resample_job
     txs_float_mode_swap(callers);
 }
 
-/* Points may lie anywhere in plain memory. One channel has a second way to read those. */
+/* Points may lie anywhere in plain memory. Up to two channels have a second way to read those. */
 static void expect_scattering(const txs_resample_plan *plan, txs_builtin_launch *launch)
 {
-    if (plan->axes == 1 || launch->choices[TXS_RESAMPLE_CHANNELS] > 1)
+    unsigned channels = launch->choices[TXS_RESAMPLE_CHANNELS];
+    if (channels > TXS_MOST_SCATTERED_CHANNELS)
         return;
     launch->kernel = "exact_by_scattered_coords";
     /* The compiler would take more for that rare way, and so slow the usual one. */
-    launch->choices[TXS_RESAMPLE_REGISTERS] = plan->axes == 2 ? 40 : 48;
+    launch->choices[TXS_RESAMPLE_REGISTERS] = plan->axes < 3 ? 40 : channels == 1 ? 48 : 64;
 }
 
-/* A grid has a limit in y and z, so a very tall target takes several launches, as bands do. */
+static bool is_dense(const txs_resample_operand *operand, const int count[3])
+{
+    const long long *stride = operand->stride;
+    return (count[1] == 1 || stride[1] == stride[0] * count[0]) &&
+           (count[2] == 1 || stride[2] == stride[0] * count[0] * count[1]);
+}
+
+/* A grid has a limit in y and z, so a very tall target takes several launches. */
 static texsurf_status launch_tiles(texsurf_context *context, txs_builtin_launch *launch,
-                                   txs_resample_job *job, uint32_t band_rows, CUstream stream,
-                                   texsurf_error *err)
+                                   txs_resample_job *job, CUstream stream, texsurf_error *err)
 {
     const txs_resample_tile *tile = &job->tile;
     uint64_t group[3] = {1ULL << tile->size_log[0]};
     for (int axis = 1; axis < 3; axis++)
         group[axis] = 1ULL << (tile->size_log[axis] + tile->group_log[axis - 1]);
-    launch->grid[0] = (unsigned)txs_divide_up((uint64_t)job->count[0], group[0])
+    launch->grid[0] = (unsigned)txs_divide_up((uint64_t)job->count[0] + tile->most_skew, group[0])
                       << (tile->group_log[0] + tile->group_log[1]);
 
     uint64_t height = (uint64_t)job->count[1];
     uint64_t depth = (uint64_t)job->count[2];
-    uint64_t band = TXS_MIN(txs_divide_up(band_rows ? band_rows : height, group[1]), MAX_GRID_YZ);
     for (uint64_t z = 0; z < depth; z += MAX_GRID_YZ * group[2]) {
-        for (uint64_t y = 0; y < height; y += band * group[1]) {
+        for (uint64_t y = 0; y < height; y += MAX_GRID_YZ * group[1]) {
             job->first[1] = (int)y;
             job->first[2] = (int)z;
-            launch->grid[1] = (unsigned)TXS_MIN(txs_divide_up(height - y, group[1]), band);
+            launch->grid[1] = (unsigned)TXS_MIN(txs_divide_up(height - y, group[1]), MAX_GRID_YZ);
             launch->grid[2] = (unsigned)TXS_MIN(txs_divide_up(depth - z, group[2]), MAX_GRID_YZ);
             TXS_TRY(txs_builtin_run(context, launch, job, stream, err));
         }
+    }
+    return TEXSURF_OK;
+}
+
+/* Whole rows of that length go first, and then the points that are left. */
+static texsurf_status launch_recut(texsurf_context *context, txs_builtin_launch *launch,
+                                   txs_resample_job *job, int length, CUstream stream,
+                                   texsurf_error *err)
+{
+    txs_resample_operand *operands[] = {&job->coords, &job->target};
+    for (int left = job->count[0] * job->count[1] * job->count[2]; left > 0;) {
+        job->count[0] = TXS_MIN(length, left);
+        job->count[1] = left / job->count[0];
+        job->count[2] = 1;
+        for (size_t i = 0; i < TXS_COUNT(operands); i++)
+            operands[i]->stride[1] = operands[i]->stride[0] * length;
+        TXS_TRY(launch_tiles(context, launch, job, stream, err));
+        for (size_t i = 0; i < TXS_COUNT(operands); i++)
+            operands[i]->base += (uint64_t)(operands[i]->stride[1] * job->count[1]);
+        left %= job->count[0];
     }
     return TEXSURF_OK;
 }
@@ -237,6 +271,11 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     TXS_TRY(txs_describe_source(plan, source, &job.source, choices, err));
     TXS_TRY(txs_describe_target(plan, target, &job.target, choices, err));
     describe_axes(plan, &job);
+    if (coords) {
+        txs_operand ordered = *coords;
+        ordered.span = txs_order_coords(plan, coords->span);
+        job.coords = txs_describe_memory(&ordered);
+    }
 
     bool linear = plan->filter == TEXSURF_FILTER_LINEAR;
     bool in_doubles = !coords && !linear && !fits_fixed_point(plan);
@@ -244,7 +283,9 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     txs_tile_limits limits = {
         .store_bytes = txs_widest_access(&job.target, to, choices[TXS_RESAMPLE_TARGET_BYTES]),
         .from_memory = from == TXS_ACCESS_MEMORY,
-        .into_memory = to == TXS_ACCESS_MEMORY};
+        .into_memory = to == TXS_ACCESS_MEMORY,
+        .is_dense = coords && is_dense(&job.coords, job.count) && is_dense(&job.target, job.count),
+        .target = &job.target};
     /* No box holds the taps of positions that wrap about centres. */
     bool boxed = !in_doubles;
     for (uint32_t axis = 0; axis < plan->axes; axis++)
@@ -265,9 +306,6 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     if (plan->by_indices)
         traits |= TXS_TRAIT_INDICES;
     if (coords) {
-        txs_operand ordered = *coords;
-        ordered.span = txs_order_coords(plan, coords->span);
-        job.coords = txs_describe_memory(&ordered);
         if (!linear && (plan->scale[0] > 1 || plan->scale[1] > 1 || plan->scale[2] > 1))
             traits |= TXS_TRAIT_NORMALIZED;
         if (plan->request.flags & TEXSURF_RESAMPLE_WIDE_COORDS)
@@ -294,5 +332,7 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     if (plan->filter == TEXSURF_FILTER_EXACT && coords && limits.from_memory &&
         tiling.method == TXS_TILE_PLAIN)
         expect_scattering(plan, &launch);
-    return launch_tiles(context, &launch, &job, tiling.band_rows, stream, err);
+    if (tiling.recut_length)
+        return launch_recut(context, &launch, &job, (int)tiling.recut_length, stream, err);
+    return launch_tiles(context, &launch, &job, stream, err);
 }

@@ -20,7 +20,7 @@ typedef struct txs_tiling {
     unsigned walk;
     unsigned traits; /* Those that say how the threads lie. */
     unsigned store_bytes;
-    uint32_t band_rows; /* Each launch takes so many, in whole tiles. 0 is all of them. */
+    uint32_t recut_length; /* Unless it is 0, the points are taken in rows of this length. */
 } txs_tiling;
 
 /* What the operands allow. */
@@ -28,6 +28,8 @@ typedef struct txs_tile_limits {
     unsigned load_bytes; /* The widest access, or 0 if the source cannot be staged. */
     unsigned store_bytes;
     bool from_memory, into_memory;
+    bool is_dense; /* In both the coordinates and the target, each row follows the last. */
+    const txs_resample_operand *target;
 } txs_tile_limits;
 
 txs_tiling txs_choose_tiling(const txs_resample_plan *plan, txs_tile_limits limits);

@@ -203,6 +203,8 @@ START_TEST(targets_mostly_of_border)
     twins source = random_twins(&rng, gpu, &desc);
     texsurf_sampler sampler = random_sampler(&rng, (texsurf_filter)(_i / 2 % 4), format);
     sampler.address_x = sampler.address_y = TEXSURF_ADDRESS_BORDER;
+    if (_i % 3 == 0 && sampler.filter != TEXSURF_FILTER_LINEAR)
+        sampler.address_x = sampler.address_y = TEXSURF_ADDRESS_BORDER_CENTRES;
     double matrix[12];
     uint32_t count = random_matrix(&rng, &source.desc, &target.desc, 1, matrix);
     resample_both(&target, NULL, &source, &sampler,
@@ -253,8 +255,11 @@ START_TEST(layouts_of_memory)
     const texsurf_target layouts[] = {
         *TEXSURF_TARGET(.offset = 0),
         *TEXSURF_TARGET(.offset = 8, .stride_y = PITCH),
+        *TEXSURF_TARGET(.offset = 8, .stride_y = PITCH + 8),
         *TEXSURF_TARGET(.offset = PITCH * (HEIGHT - 1), .stride_y = -PITCH,
                         .stride_z = PITCH * HEIGHT),
+        *TEXSURF_TARGET(.offset = (PITCH + 8) * (HEIGHT - 1), .stride_y = -(PITCH + 8),
+                        .stride_z = (PITCH + 8) * HEIGHT),
         *TEXSURF_TARGET(.stride_x = 8 * HEIGHT * DEPTH, .stride_y = 8 * DEPTH, .stride_z = 8),
         *TEXSURF_TARGET(.offset = 1),
         *TEXSURF_TARGET(.channels = 3),

@@ -48,8 +48,8 @@ static void assert_covered(const txs_resample_job *job)
     unsigned groups_in_x = grid[0] >> (tile->group_log[0] + tile->group_log[1]);
     for (int axis = 0; axis < 3; axis++) {
         unsigned size = 1U << (tile->size_log[axis] + (axis ? tile->group_log[axis - 1] : 0));
-        ck_assert_uint_eq(axis ? grid[axis] : groups_in_x,
-                          ((unsigned)job->count[axis] + size - 1) / size);
+        unsigned length = (unsigned)job->count[axis] + (axis ? 0 : tile->most_skew);
+        ck_assert_uint_eq(axis ? grid[axis] : groups_in_x, (length + size - 1) / size);
     }
     ck_assert_uint_eq(sent->launch[0].block[0], TXS_RESAMPLE_THREADS);
     ck_assert_uint_eq(sent->launch[0].shared_bytes, tile->bytes + tile->box_bytes);
@@ -196,7 +196,7 @@ START_TEST(tiles_deep_in_the_border_are_blank)
         TEXSURF_RESAMPLING(.matrix = (double[]){1, 0, 0, 0, 1, -50}, .matrix_count = 6), stream,
         &err));
     const txs_resample_job *job = last_job();
-    float depth = filter == TEXSURF_FILTER_CUBIC ? 24 : 1;
+    float depth = filter == TEXSURF_FILTER_CUBIC ? 23 : 1;
     float height = (float)(1U << job->tile.size_log[1]);
     ck_assert(job->shown[0][0] < -FLT_MAX && job->shown[0][1] > FLT_MAX);
     ck_assert_float_eq_tol(job->shown[1][0], 50 - height - depth, 0.01F);
@@ -432,7 +432,7 @@ static texsurf_status resample_wide(texsurf_format format, texsurf_filter filter
 {
     return texsurf_memory_resample(
         context, TEXSURF_TARGET(.device = new_memory(1 << 16), .size = bytes),
-        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32_SINT, .width = 100, .height = 40),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32_SINT, .width = 160, .height = 25),
         TEXSURF_SOURCE(.device = new_memory(1 << 16)),
         TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, format, 50, 30), TEXSURF_SAMPLER(.filter = filter),
         TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.device = new_memory(1 << 16)),
@@ -494,7 +494,7 @@ END_TEST
 /* Of a volume, and of a picture whose colours lie along x. */
 START_TEST(from_memory_into_memory_warps_lie_along_rows)
 {
-    const uint32_t width = _i ? 3 : 70;
+    const uint32_t width = _i ? 3 : 72;
     ASSERT_OK(texsurf_memory_resample(
         context, TEXSURF_TARGET(.device = new_memory(1 << 20)),
         TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = width, .height = 50, .depth = 60),
@@ -509,28 +509,86 @@ START_TEST(from_memory_into_memory_warps_lie_along_rows)
 }
 END_TEST
 
-START_TEST(a_large_field_goes_in_bands_of_rows)
+static const struct {
+    uint32_t channels, width, height;
+    bool turns_slices;
+    unsigned most_skew, walk, traits;
+} skews[] = {
+    {1, 96, 51, false, 0, 2, TXS_TRAIT_STRAIGHT},
+    {1, 95, 51, false, 7, 1, TXS_TRAIT_STRAIGHT | TXS_TRAIT_SKEWED},
+    {2, 95, 51, false, 3, 1, TXS_TRAIT_STRAIGHT | TXS_TRAIT_SKEWED},
+    {1, 95, 51, true, 7, 1, TXS_TRAIT_SKEWED},
+    {1, 95, 48, true, 7, 2, TXS_TRAIT_STRAIGHT | TXS_TRAIT_SKEWED},
+    {1, 95, 11, false, 0, 2, TXS_TRAIT_STRAIGHT},
+    {1, 31, 51, false, 0, 2, TXS_TRAIT_STRAIGHT},
+};
+
+START_TEST(rows_that_start_within_a_sector_are_skewed)
 {
-    const uint64_t texels = 500ULL * 530 * 256;
+    const double sine = skews[_i].turns_slices ? 0.5 : 0;
+    const double matrix[] = {0.75, -sine, 0, 0, sine, 0.75, 0, 0, 0, 0, 1, 0};
+    const unsigned channels = skews[_i].channels, bytes = 4 * channels;
+    const texsurf_format format = channels == 1 ? TEXSURF_FORMAT_R32F : TEXSURF_FORMAT_RG32F;
     ASSERT_OK(texsurf_memory_resample(
-        context, TEXSURF_TARGET(.device = new_memory(texels)),
-        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R8, .width = 500, .height = 530, .depth = 256),
+        context, TEXSURF_TARGET(.device = new_memory(1 << 20)),
+        TEXSURF_EXTENT(.format = format, .width = skews[_i].width, .height = skews[_i].height,
+                       .depth = 20),
+        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, format, 40, 40, 40), NULL,
+        TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 12), stream, &err));
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "nearest_by_matrix");
+    ck_assert_uint_eq(job->tile.most_skew, skews[_i].most_skew);
+    assert_made_for(
+        0, CHOICES(SOURCE(MEMORY, WORD, bytes, channels),
+                   TARGET(MEMORY, WORD, bytes, bytes), [TXS_RESAMPLE_WALK] = skews[_i].walk,
+                   [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_ROWS | skews[_i].traits,
+                   [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP, TXS_CLAMP));
+    assert_covered(job);
+}
+END_TEST
+
+START_TEST(many_points_in_odd_rows_are_cut_into_whole_tiles)
+{
+    const uint64_t points = 401ULL * 403 * 9;
+    const uint64_t target = new_memory(4 * points), coords = new_memory(12 * points);
+    ASSERT_OK(texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = target),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 401, .height = 403, .depth = 9),
+        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 40, 40, 40),
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT),
+        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.device = coords)), stream, &err));
+    ck_assert_uint_eq(sent->launches, 2);
+    uint64_t done = 0;
+    for (unsigned i = 0; i < sent->launches; i++) {
+        const txs_resample_job *job = JOB(txs_resample_job, i, "exact_by_scattered_coords");
+        ck_assert_int_eq(job->count[0], i ? points % 384 : 384);
+        ck_assert_uint_eq(job->target.base, target + 4 * done);
+        ck_assert_uint_eq(job->coords.base, coords + 12 * done);
+        ck_assert(job->target.stride[1] == 4L * 384 && job->coords.stride[1] == 12L * 384);
+        done += (uint64_t)job->count[0] * (uint64_t)job->count[1] * (uint64_t)job->count[2];
+    }
+    ck_assert_uint_eq(done, points);
+}
+END_TEST
+
+/* A gap after each row of the target, or of the coordinates, keeps the rows apart. */
+START_TEST(dense_coordinates_in_short_rows_make_one_line)
+{
+    ASSERT_OK(texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = new_memory(1 << 20), .stride_y = _i == 1 ? 128 : 0),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 20, .height = 30, .depth = 40),
         TEXSURF_SOURCE(.device = new_memory(1 << 20)),
         TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 40, 40, 40),
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT, .address = TEXSURF_ADDRESS_MIRROR),
-        TEXSURF_RESAMPLING(.coords =
-                               TEXSURF_SOURCE(.device = new_memory(texels * sizeof(float[3])))),
+        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.device = new_memory(1 << 20),
+                                                    .stride_y = _i == 2 ? 256 : 0)),
         stream, &err));
-    ck_assert_uint_eq(sent->launches, 2);
-    int rows = 0;
-    for (unsigned i = 0; i < sent->launches; i++) {
-        const txs_resample_job *job = JOB(txs_resample_job, i, "exact_by_scattered_coords");
-        ck_assert(job->first[1] == rows && rows < 530);
-        ck_assert_uint_eq(sent->launch[i].grid[2] << job->tile.size_log[2], 256);
-        ck_assert_uint_eq(job->inverse_period[1], UINT32_MAX / 80);
-        rows += (int)sent->launch[i].grid[1] << job->tile.size_log[1];
-    }
-    ck_assert_int_ge(rows, 530);
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "exact_by_scattered_coords");
+    ck_assert_int_eq(job->count[0], _i ? 20 : 20 * 30 * 40);
+    ck_assert_int_eq(job->count[0] * job->count[1] * job->count[2], 20 * 30 * 40);
+    ck_assert_uint_eq(job->inverse_period[1], UINT32_MAX / 80);
+    assert_covered(job);
 }
 END_TEST
 
@@ -591,7 +649,9 @@ SUITE("resample-jobs")
     tcase_add_test(tests, wide_numbers_are_read_and_written_where_they_lie);
     tcase_add_loop_test(tests, the_channels_of_wide_memory_are_whole_numbers, 0, 2);
     tcase_add_loop_test(tests, from_memory_into_memory_warps_lie_along_rows, 0, 2);
-    tcase_add_test(tests, a_large_field_goes_in_bands_of_rows);
+    tcase_add_loop_test(tests, rows_that_start_within_a_sector_are_skewed, 0, COUNT_OF(skews));
+    tcase_add_test(tests, many_points_in_odd_rows_are_cut_into_whole_tiles);
+    tcase_add_loop_test(tests, dense_coordinates_in_short_rows_make_one_line, 0, 3);
     tcase_add_test(tests, only_the_linear_filter_keeps_a_texture_for_each_level);
     tcase_add_loop_test(tests, wide_stores_need_alignment, 0, 5);
 }

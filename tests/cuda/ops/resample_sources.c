@@ -87,7 +87,9 @@ static void resample_every_way(rng *rng, const twins *source, const texsurf_arra
     ASSERT_OK(texsurf_image_resample_to_memory(TEXSURF_TARGET(.host = want, .size = bytes), &extent,
                                                source->image, sampler, how, &err));
     texsurf_source memory = upload(rng, source);
-    for (source_kind kind = 0; kind < KINDS; kind++) {
+    /* No texture unit reads memory, so the linear filter is the exact one there. */
+    source_kind kinds = sampler->filter == TEXSURF_FILTER_LINEAR ? MEMORY : KINDS;
+    for (source_kind kind = 0; kind < kinds; kind++) {
         memset(got->host, 0xA5, bytes);
         source->array->desc.flags ^= kind == TEXTURE ? TEXSURF_ARRAY_SURFACE : 0;
         ASSERT_OK(kind == MEMORY ? texsurf_memory_resample(gpu, got, &extent, &memory,
@@ -187,25 +189,84 @@ START_TEST(blends_are_the_same_from_every_source)
 }
 END_TEST
 
-/* In memory, two lanes then read each sample together. */
+/* Each axis ends at its centres half of the time, as SciPy's do by default. */
+static texsurf_sampler often_centred_sampler(rng *rng, texsurf_filter filter, texsurf_format format)
+{
+    texsurf_sampler sampler = random_sampler(rng, filter, format);
+    texsurf_address *modes[] = {&sampler.address_x, &sampler.address_y, &sampler.address_z};
+    for (size_t axis = 0; axis < COUNT_OF(modes) && filter != TEXSURF_FILTER_LINEAR; axis++)
+        *modes[axis] = random_between(rng, 0, 1) ? TEXSURF_ADDRESS_BORDER_CENTRES : *modes[axis];
+    return sampler;
+}
+
+/* The tiles' rows are then skewed. A turn within the slices is straight along z, but not along y.
+ */
+START_TEST(rows_may_start_anywhere_in_a_sector)
+{
+    rng rng = {(uint64_t)_i};
+    texsurf_format format = (const texsurf_format[]){TEXSURF_FORMAT_R32F, TEXSURF_FORMAT_RG32F,
+                                                     TEXSURF_FORMAT_RGBA32F}[_i % 3];
+    texsurf_filter filter = (texsurf_filter)(_i % 4);
+    bool deep = _i % 5 > 1;
+    texsurf_array_desc from =
+        *TEXSURF_ARRAY_DESC(deep ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D, format, 50, 60,
+                            deep ? 20 : 1, .layers = 1, .levels = 1);
+    texsurf_array_desc to = from;
+    to.width = 8 * random_between(&rng, 11, 20) + random_between(&rng, 1, 7);
+    to.height = random_between(&rng, 4, 150);
+    to.width = _i % 7 ? to.width : 3;
+    to.depth = deep ? random_between(&rng, 4, 40) : 1;
+    twins source = random_twins(&rng, gpu, &from);
+    texsurf_sampler sampler = often_centred_sampler(&rng, filter, format);
+    double tolerance = filter == TEXSURF_FILTER_NEAREST ? 0 : 4e-6;
+
+    double matrix[12];
+    const texsurf_resampling *by_matrix =
+        TEXSURF_RESAMPLING(.matrix = matrix,
+                           .matrix_count = random_matrix(&rng, &from, &to, 1, matrix));
+    resample_every_way(&rng, &source, &to, &sampler, by_matrix, tolerance);
+    if (deep) {
+        matrix[2] = matrix[6] = 0;
+        resample_every_way(&rng, &source, &to, &sampler, by_matrix, tolerance);
+    }
+    resample_every_way(&rng, &source, &to, &sampler, NULL, tolerance);
+    texsurf_extent extent = extent_of(&to);
+    size_t bytes;
+    float *coords = field_of(&rng, &from, &extent, &bytes);
+    resample_every_way(&rng, &source, &to, &sampler,
+                       TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.host = coords, .size = bytes)),
+                       tolerance);
+    free(coords);
+    release_twins(&source);
+}
+END_TEST
+
+/* In memory, several lanes then read each sample together. Short rows make one line. */
 START_TEST(scattered_points_are_the_same_from_every_source)
 {
     static const texsurf_shape shapes[] = {TEXSURF_SHAPE_2D, TEXSURF_SHAPE_3D,
-                                           TEXSURF_SHAPE_2D_LAYERED};
+                                           TEXSURF_SHAPE_2D_LAYERED, TEXSURF_SHAPE_1D};
     static const texsurf_format formats[] = {TEXSURF_FORMAT_R32F, TEXSURF_FORMAT_R8,
-                                             TEXSURF_FORMAT_R16F, TEXSURF_FORMAT_R16_SNORM};
+                                             TEXSURF_FORMAT_RG16F, TEXSURF_FORMAT_R16_SNORM,
+                                             TEXSURF_FORMAT_RG32F};
+    static const texsurf_filter filters[] = {TEXSURF_FILTER_EXACT, TEXSURF_FILTER_CUBIC,
+                                             TEXSURF_FILTER_NEAREST};
     rng rng = {(uint64_t)_i};
-    texsurf_shape shape = shapes[_i % 3];
-    texsurf_array_desc from =
-        *TEXSURF_ARRAY_DESC(shape, formats[_i % 4], 37, 300, shape == TEXSURF_SHAPE_3D ? 5 : 1,
-                            .layers = has_layers(shape) ? 5 : 1, .levels = 1);
+    texsurf_shape shape = shapes[_i % 4];
+    bool is_line = shape == TEXSURF_SHAPE_1D;
+    texsurf_array_desc from = *TEXSURF_ARRAY_DESC(
+        shape, formats[_i % 5], is_line ? 900 : 37, is_line ? 1 : 300,
+        shape == TEXSURF_SHAPE_3D ? 5 : 1, .layers = has_layers(shape) ? 5 : 1, .levels = 1);
     texsurf_array_desc to = from;
-    to.format = TEXSURF_FORMAT_R32F;
+    to.format = floats_for(from.format);
+    /* Only many points are cut into new rows, and only a thick volume of them is staged. */
+    to.width = (const uint32_t[]){37, 93, 128, 1801}[random_between(&rng, 0, 3)];
+    to.depth = shape == TEXSURF_SHAPE_3D && to.width < 1000 ? 50 : to.depth;
     twins source = random_twins(&rng, gpu, &from);
-    texsurf_sampler sampler = random_sampler(&rng, TEXSURF_FILTER_EXACT, from.format);
+    texsurf_sampler sampler = often_centred_sampler(&rng, filters[_i % 3], from.format);
 
     const double sizes[] = {from.width, from.height, 5};
-    size_t columns = shape == TEXSURF_SHAPE_2D ? 2 : 3;
+    size_t columns = axis_count(shape) + has_layers(shape);
     size_t count = columns * to.width * to.height * to.depth * to.layers;
     float *coords = malloc(count * sizeof *coords);
     for (size_t i = 0; i < count; i++)
@@ -216,6 +277,43 @@ START_TEST(scattered_points_are_the_same_from_every_source)
                        4e-6);
     free(coords);
     release_twins(&source);
+}
+END_TEST
+
+/* Blank tiles stage nothing, so they must not blend the NaNs that the first call leaves behind. */
+START_TEST(the_border_of_a_thin_source_is_exactly_the_border)
+{
+    enum {
+        SIZE = 1024
+    };
+    rng rng = {(uint64_t)_i};
+    const texsurf_array_desc *square = TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_2D, TEXSURF_FORMAT_R32F,
+                                                          SIZE, SIZE, 1, .layers = 1, .levels = 1);
+    texsurf_array_desc thin = *square;
+    thin.height = (uint32_t)_i;
+    twins nans = random_twins(&rng, gpu, square), target = random_twins(&rng, gpu, square);
+    twins source = random_twins(&rng, gpu, &thin);
+    memset(texsurf_image_get_data(nans.image, 0), 0xFF, texsurf_image_get_size(nans.image));
+    ASSERT_OK(texsurf_array_write_image(nans.array, nans.image, NULL, &err));
+
+    const texsurf_resampling *turn =
+        TEXSURF_RESAMPLING(.matrix = (double[]){0.94, -0.34, 100, 0.34, 0.94, -300},
+                           .matrix_count = 6);
+    texsurf_sampler sampler =
+        *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC, .address = TEXSURF_ADDRESS_WRAP);
+    ASSERT_OK(texsurf_array_resample(target.array, NULL, nans.array, &sampler, turn, NULL, &err));
+    sampler.address = TEXSURF_ADDRESS_BORDER;
+    ASSERT_OK(texsurf_array_resample(target.array, NULL, source.array, &sampler, turn, NULL, &err));
+    ASSERT_OK(texsurf_array_read_image(target.array, target.image, NULL, &err));
+    const float *got = texsurf_image_get_data(target.image, 0);
+    for (size_t i = SIZE * SIZE / 2; i < (size_t)SIZE * SIZE; i++) {
+        if (got[i] != 0)
+            ck_abort_msg("texel %zu has %.9g", i, (double)got[i]);
+    }
+    resample_every_way(&rng, &source, square, &sampler, turn, 4e-6);
+    release_twins(&source);
+    release_twins(&target);
+    release_twins(&nans);
 }
 END_TEST
 
@@ -281,7 +379,9 @@ SUITE("resampling-sources")
     tcase_add_loop_test(tests, nearest_moves_the_bits_of_the_texel_that_doubles_find, 0,
                         2 * LAST_PLAIN_FORMAT);
     tcase_add_loop_test(tests, blends_are_the_same_from_every_source, 0, 40);
-    tcase_add_loop_test(tests, scattered_points_are_the_same_from_every_source, 0, 12);
+    tcase_add_loop_test(tests, scattered_points_are_the_same_from_every_source, 0, 60);
+    tcase_add_loop_test(tests, rows_may_start_anywhere_in_a_sector, 0, 36);
+    tcase_add_loop_test(tests, the_border_of_a_thin_source_is_exactly_the_border, 1, 5);
     tcase_add_loop_test(tests, a_texel_without_weight_spreads_nothing, 0, 15);
     tcase_add_loop_test(tests, prefilters_are_the_same_from_every_source, 0, 60);
 }
