@@ -3,6 +3,7 @@
 
 python-speed.py launch           a checked launch beside CuPy's, on the host
 python-speed.py ndimage [CASE]   beside cupyx.scipy.ndimage; such as 256x256 or 99x99x99,int16,wrap
+python-speed.py points [CASE]    the same for map_coordinates, at several kinds of points
 python-speed.py dask             beside dask-image, from Zarr to Zarr on two processes
 """
 
@@ -11,7 +12,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib import import_module as load
@@ -22,6 +23,12 @@ import numpy as np
 texsurf, ours = load("texsurf"), load("texsurf.ndimage")
 
 SIZES = ["256x256", "4096x4096", "256x256x256", "1024x1024x1024"]
+POINTS: dict[str, dict[str, float]] = {
+    "smooth": {"scale": 0.98},
+    "outside": {"scale": 2.5},
+    "scattered": {"scale": 0, "scatter": 1},
+    "spilling": {"scale": 0, "scatter": 1.2},
+}
 KERNEL = """
 extern "C" __global__ void shade(cudaTextureObject_t in, cudaSurfaceObject_t copy, float *out,
                                  float gain)
@@ -31,6 +38,9 @@ extern "C" __global__ void shade(cudaTextureObject_t in, cudaSurfaceObject_t cop
     *out = value;
 }
 """
+
+Pair = list[Callable[[], Any]]
+Calls = dict[str, Pair]
 
 
 def seconds(work: Callable[[], object], wait: Callable[[], object], repeats: int = 1) -> float:
@@ -69,44 +79,60 @@ def turn_about_centre(shape: tuple[int, ...]) -> tuple[Any, Any]:
     return matrix, centre - matrix @ centre
 
 
-def list_calls(case: str) -> dict[str, list[Callable[[], Any]]]:
+class Case:
     """Both libraries get the very same arguments, and the arrays among them are on the GPU."""
-    cupy, theirs = load("cupy"), load("cupyx.scipy.ndimage")
-    size, dtype, mode = [*case.split(","), *["", "float32", "constant"][case.count(",") + 1 :]]
-    shape, floats = tuple(map(int, size.split("x"))), np.promote_types(dtype, "f4")
-    random = cupy.random.default_rng(0)
-    data = random.random(shape, dtype="f4")
-    data *= 1 if np.dtype(dtype).kind == "f" else 100
-    data = data.astype(dtype, copy=False)
-    # Each element moves by up to 4 along each axis.
-    points = cupy.indices(shape, dtype=floats)
-    for along in points:
-        along += 4 * random.random(shape, dtype="f4")
-    matrix, offset = turn_about_centre(shape)
+
+    def __init__(self, words: str) -> None:
+        defaults = ["", "float32", "constant"][words.count(",") + 1 :]
+        size, dtype, self.mode = [*words.split(","), *defaults]
+        self.shape, self.numbers = tuple(map(int, size.split("x"))), np.promote_types(dtype, "f4")
+        self.random = load("cupy").random.default_rng(0)
+        data = self.random.random(self.shape, dtype="f4")
+        data *= 1 if np.dtype(dtype).kind in "fc" else 100
+        self.data = data.astype(dtype, copy=False)
+
+    def points(self, scale: float = 1, jitter: float = 0, scatter: float = 0) -> Any:
+        """The indices, scaled about the centre, and moved by elements and by shares of an axis."""
+        points = load("cupy").indices(self.shape, dtype=np.finfo(self.numbers).dtype)
+        for along, size in zip(points, self.shape, strict=True):
+            along *= scale
+            along += (1 - scale - scatter) * (size - 1) / 2
+            along += (jitter + scatter * (size - 1)) * self.random.random(self.shape, dtype="f4")
+        return points
+
+    def both(self, name: str, *args: Any, **options: Any) -> Pair:
+        functions = getattr(ours, name), getattr(load("cupyx.scipy.ndimage"), name)
+        return [partial(call, self.data, *args, mode=self.mode, **options) for call in functions]
+
+
+def call_each_function(case: Case) -> Iterator[Calls]:
+    matrix, offset = turn_about_centre(case.shape)
     arguments: dict[str, list[Any]] = {
-        "affine_transform": [cupy.asarray(matrix), tuple(offset.tolist())],
-        "map_coordinates": [points],
+        "affine_transform": [load("cupy").asarray(matrix), tuple(offset.tolist())],
+        "map_coordinates": [case.points(jitter=4)],
         "rotate": [20],
         "shift": [2.3],
         "zoom": [1.2],
     }
-
-    def both(name: str, *args: Any, **options: Any) -> list[Callable[[], Any]]:
-        functions = getattr(ours, name), getattr(theirs, name)
-        return [partial(function, data, *args, mode=mode, **options) for function in functions]
-
-    calls = {
-        f"{name} {order}": both(name, *args, order=order)
+    yield {
+        f"{name} {order}": case.both(name, *args, order=order)
         for (name, args), order in itertools.product(arguments.items(), (0, 1, 3))
-    }
-    return calls | {"spline_filter": both("spline_filter", output=floats)}
+    } | {"spline_filter": case.both("spline_filter", output=case.numbers)}
 
 
-def compare_calls(pair: list[Callable[[], Any]]) -> tuple[float, float, float]:
+def call_at_each_kind_of_points(case: Case) -> Iterator[Calls]:
+    """One kind at a time, since the points are larger than the data."""
+    for kind, options in POINTS.items():
+        call = partial(case.both, "map_coordinates", case.points(**options))
+        calls = {f"{kind} {order}": call(order=order) for order in (0, 1, 3)}
+        yield calls | {f"{kind} 3, filtered": call(order=3, prefilter=False)}
+
+
+def compare_calls(pair: Pair) -> tuple[float, float, float]:
     """The median times in turns, each until the GPU is idle, and the share of unequal results."""
     wait = load("cupy").cuda.Device().synchronize
     mine, other = (work().ravel()[::101].get() for work in pair)
-    unequal = abs(mine.astype(float) - other) > (1e-3 if mine.dtype.kind == "f" else 1)
+    unequal = abs(mine.astype(complex) - other) > (1e-3 if mine.dtype.kind in "fc" else 1)
     rounds: list[list[float]] = []
     while len(rounds) < 101 and (len(rounds) < 3 or np.sum(rounds) < 0.02):
         rounds.append([seconds(work, wait) for work in pair])
@@ -114,24 +140,24 @@ def compare_calls(pair: list[Callable[[], Any]]) -> tuple[float, float, float]:
     return our_time, their_time, unequal.mean()
 
 
-def time_ndimage(*cases: str) -> None:
+def time_beside_cupy(list_calls: Callable[[Case], Iterator[Calls]], *cases: str) -> None:
     cupy = load("cupy")
     ratios: list[float] = []
     print(cupy.cuda.runtime.getDeviceProperties(0)["name"].decode(), "CuPy", cupy.__version__)
-    print(f"{'call and order':20}{'texsurf us':>12}{'cupy us':>12}{'ratio':>7}  unequal")
+    print(f"{'call and order':24}{'texsurf us':>12}{'cupy us':>12}{'ratio':>7}  unequal")
     for case in cases or SIZES:
-        calls = list_calls(case)
-        # CuPy compiles a kernel for each call and size, which takes far longer than timing it.
-        if cupy.get_default_memory_pool().used_bytes() < 1 << 30:
-            with ThreadPoolExecutor(16) as pool:
-                list(pool.map(lambda work: work().shape, itertools.chain(*calls.values())))
         print(case)
         first = len(ratios)
-        for name in list(calls):
-            mine, other, unequal = compare_calls(calls.pop(name))
-            ratios.append(other / mine)
-            times = f"{1e6 * mine:12.1f}{1e6 * other:12.1f}"
-            print(f"{name:20}{times}{other / mine:7.2f}  {unequal:.0e}")
+        for calls in list_calls(Case(case)):
+            # CuPy compiles a kernel for each call and size, which takes far longer than timing it.
+            if cupy.get_default_memory_pool().used_bytes() < 1 << 30:
+                with ThreadPoolExecutor(16) as pool:
+                    list(pool.map(lambda work: work().shape, itertools.chain(*calls.values())))
+            for name in list(calls):
+                mine, other, unequal = compare_calls(calls.pop(name))
+                ratios.append(other / mine)
+                times = f"{1e6 * mine:12.1f}{1e6 * other:12.1f}"
+                print(f"{name:24}{times}{other / mine:7.3f}  {unequal:.0e}")
         print_summary(ratios[first:])
         cupy.get_default_memory_pool().free_all_blocks()
     print("all")
@@ -163,7 +189,12 @@ def time_dask(size: str = "256x256x256") -> None:
 
 
 if __name__ == "__main__":
-    jobs: dict[str, Any] = {"launch": time_launch, "ndimage": time_ndimage, "dask": time_dask}
+    jobs: dict[str, Any] = {
+        "launch": time_launch,
+        "ndimage": partial(time_beside_cupy, call_each_function),
+        "points": partial(time_beside_cupy, call_at_each_kind_of_points),
+        "dask": time_dask,
+    }
     if len(sys.argv) < 2 or sys.argv[1] not in jobs:
         sys.exit(__doc__)
     jobs[sys.argv[1]](*sys.argv[2:])
