@@ -61,7 +61,7 @@ __device__ void tap_by_tap(tile &thread)
                                   [&](auto &taps) { return read_taps<true>(thread.job, taps); });
 }
 
-/* Given coordinates may scatter too widely for the box. That rare way is to take few registers. */
+/* Given coordinates may scatter too widely for the box. */
 template <int Taps, template <int> class Where, bool MayScatter = false>
 __device__ void staged(tile &thread)
 {
@@ -71,7 +71,11 @@ __device__ void staged(tile &thread)
     if (source.fits && !thread.is_blank)
         source.fill();
     fill<Taps, Taps == 2 ? 2 : 1, MayScatter>(where, [&](auto &taps) {
-        return source.fits ? read_taps(source, taps) : read_taps<Taps == 2>(thread.job, taps);
+        if (source.fits)
+            return read_taps(source, taps);
+        /* With an array, the registers of unrolled rows would slow the usual way. */
+        return Taps == 2 || reads_memory() ? read_taps<true>(thread.job, taps)
+                                           : read_taps<false>(thread.job, taps);
     });
 }
 
