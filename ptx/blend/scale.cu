@@ -258,8 +258,9 @@ template <unsigned Filter, int RunQuads> struct scaler {
             use(i % bands, i / bands);
     }
 
-    __device__ void sum_across(int x, texel_sums &texel) const
+    __device__ texel_sums sum_across(int x) const
     {
+        texel_sums texel = {};
         const axis_window<Filter, 0> across(job.map, x);
         const int2 own = across.span();
         const int first = max(own.x, base) - base, end = min(own.y, last) - base;
@@ -273,6 +274,7 @@ template <unsigned Filter, int RunQuads> struct scaler {
                 add(texel.sums[band][channel], weight, values[band * band_pitch + channel]);
             });
         }
+        return texel;
     }
 
     /* A window that takes several passes has a block to itself. */
@@ -390,8 +392,7 @@ template <unsigned Filter, int RunQuads> __device__ void scale(const txs_blend_j
             }
 #pragma unroll 1
             for (int x = left + block.thread_index(); x <= right && has_all_lines; x += threads) {
-                typename tile::texel_sums texel = {};
-                block.sum_across(x, texel);
+                typename tile::texel_sums texel = block.sum_across(x);
                 if (in_passes && all.y - start >= room)
                     block.carry_over(block.base == start, texel);
                 if (!in_passes || block.last == all.y)
