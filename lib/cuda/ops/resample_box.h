@@ -13,6 +13,7 @@ enum {
 typedef struct txs_tiling_problem {
     const txs_resample_plan *plan;
     double slopes[3][3]; /* Of each coordinate along each axis of the target. */
+    uint64_t target_texels;
     unsigned taps;
     unsigned source_bytes, target_bytes;
     txs_tile_limits limits;

@@ -109,8 +109,7 @@ static bool describe_blanks(const txs_resample_plan *plan, txs_resample_job *job
         const double *row = plan->matrix[axis];
         double reach[] = {row[3], row[3]};
         for (uint32_t column = 0; column < plan->axes; column++) {
-            /* A first sample past the end of a row may stand for later ones that a skew moves in.
-             */
+            /* A first sample past the row may stand for later ones that a skew moves in. */
             uint32_t skew = column == 0 ? job->tile.most_skew : 0;
             uint32_t texels =
                 TXS_MIN(1U << job->tile.size_log[column], plan->target.count[column] + skew);

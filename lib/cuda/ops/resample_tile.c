@@ -142,6 +142,7 @@ static txs_tiling_problem describe(const txs_resample_plan *plan, txs_tile_limit
     const uint32_t *count = plan->target.count;
     txs_tiling_problem work = {
         .plan = plan,
+        .target_texels = (uint64_t)count[0] * count[1] * count[2],
         .taps = plan->filter == TEXSURF_FILTER_CUBIC   ? 4
                 : plan->filter == TEXSURF_FILTER_EXACT ? 2
                                                        : 1,
@@ -239,7 +240,7 @@ static txs_tiling choose_compact_tiles(const txs_tiling_problem *work)
     const txs_resample_plan *plan = work->plan;
     const uint32_t *count = plan->target.count;
     const tile_sizes *sizes = work->walk == 0 ? lines : work->walk == 1 ? planes : volumes;
-    bool large = (uint64_t)count[0] * count[1] * count[2] >= LEAST_TUNED_TEXELS;
+    bool large = work->target_texels >= LEAST_TUNED_TEXELS;
 
     if (suits_runs(work) && !is_oversized(count, sizes[SIZES_OF_RUNS]))
         return lay_out(work, sizes[SIZES_OF_RUNS], TXS_TILE_RUNS);
@@ -265,8 +266,7 @@ static txs_tiling choose_compact_tiles(const txs_tiling_problem *work)
 
 static uint64_t row_tiles(const txs_tiling_problem *work, unsigned passes_log)
 {
-    const uint32_t *count = work->plan->target.count;
-    return (uint64_t)count[0] * count[1] * count[2] >> (THREADS_LOG + passes_log);
+    return work->target_texels >> (THREADS_LOG + passes_log);
 }
 
 /*
@@ -281,26 +281,33 @@ static bool gains_by_boxes_of_points(const txs_tiling_problem *work)
            row_tiles(work, 0) >= LEAST_ROW_TILES;
 }
 
-/* From memory into memory, a warp often does better along a row than in a compact tile. */
-static bool gains_by_rows(const txs_tiling_problem *work, const txs_tiling *compact)
+static bool stays_in_memory(const txs_tiling_problem *work)
 {
-    const txs_resample_plan *plan = work->plan;
-    if (!work->limits.from_memory || !work->limits.into_memory ||
-        plan->filter == TEXSURF_FILTER_LINEAR)
+    return work->limits.from_memory && work->limits.into_memory &&
+           work->plan->filter != TEXSURF_FILTER_LINEAR;
+}
+
+/* From memory into memory, most points and all narrow targets do best with warps along rows. */
+static bool gains_by_rows(const txs_tiling_problem *work)
+{
+    if (!stays_in_memory(work))
         return false;
-    if (plan->request.coords)
+    if (work->plan->request.coords)
         return !gains_by_boxes_of_points(work);
-    if (work->walk == 0)
+    return work->walk > 0 && work->plan->target.count[0] < NARROW;
+}
+
+/* So does a straight walk, unless its compact tiles share many taps or gather small texels. */
+static bool loses_to_rows(const txs_tiling_problem *work, const txs_tiling *compact)
+{
+    if (!stays_in_memory(work) || !work->is_straight || work->walk == 0 || work->taps == 4)
         return false;
-    if (plan->target.count[0] < NARROW)
-        return true;
-    /* Smaller texels are better gathered for wide stores, if the rows allow those. */
     bool stores_singly = work->target_bytes >= 4 || compact->store_bytes == work->target_bytes;
     double scaling = 1;
-    for (unsigned axis = 0; axis < plan->axes; axis++)
+    for (unsigned axis = 0; axis < work->plan->axes; axis++)
         scaling *= __builtin_fabs(work->slopes[axis][axis]);
     bool shares_few_taps = compact->method == TXS_TILE_PLAIN || scaling > 1.2;
-    return work->taps < 4 && work->is_straight && shares_few_taps && stores_singly;
+    return shares_few_taps && stores_singly;
 }
 
 /*
@@ -312,7 +319,7 @@ static uint32_t recut_length(const txs_tiling_problem *work)
 {
     const txs_resample_plan *plan = work->plan;
     const uint32_t width = plan->target.count[0], tile = 1U << GIVEN_WIDTH_LOG;
-    const uint64_t points = (uint64_t)width * plan->target.count[1] * plan->target.count[2];
+    const uint64_t points = work->target_texels;
     if (!work->limits.is_dense || points > LONGEST_LINE || points == width)
         return 0;
     /* Single taps share little, and the doubles of a second slice would crowd out the source. */
@@ -342,10 +349,10 @@ static unsigned walk_in_rows(const txs_tiling_problem *work)
 static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
 {
     bool given = work->plan->request.coords;
-    const uint32_t *count = work->plan->target.count, width = count[0];
+    uint32_t width = work->plan->target.count[0];
     uint32_t length = recut_length(work);
-    bool is_line = length > 0 && length == (uint64_t)width * count[1] * count[2];
-    unsigned walk = is_line ? 0 : length ? 1 : walk_in_rows(work);
+    bool is_line = length == work->target_texels;
+    unsigned walk = !length ? walk_in_rows(work) : is_line ? 0 : 1;
     /* Single taps gain little from the cache, and their coordinates stream best in long rows. */
     bool streams = given && work->taps == 1;
     unsigned most_width_log = streams              ? STREAMED_WIDTH_LOG
@@ -356,7 +363,7 @@ static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
         width_log++;
 
     unsigned passes_log = streams ? 1 : given ? 2 : 4;
-    while (work->target_bytes << passes_log > MOST_BYTES_OF_WALK)
+    while (passes_log > 0 && work->target_bytes << passes_log > MOST_BYTES_OF_WALK)
         passes_log--;
     /* No kernel starts more passes at once. */
     unsigned least_log = work->taps == 4 ? 0 : work->taps == 2 || given ? 1 : 2;
@@ -382,6 +389,8 @@ static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
 txs_tiling txs_choose_tiling(const txs_resample_plan *plan, txs_tile_limits limits)
 {
     txs_tiling_problem work = describe(plan, limits);
+    if (gains_by_rows(&work))
+        return lay_out_in_rows(&work);
     txs_tiling compact = choose_compact_tiles(&work);
-    return gains_by_rows(&work, &compact) ? lay_out_in_rows(&work) : compact;
+    return loses_to_rows(&work, &compact) ? lay_out_in_rows(&work) : compact;
 }
