@@ -72,6 +72,8 @@ tests_cuda_double_sent_SOURCES = \
 	tests/cuda/ops/mips_double.c \
 	tests/cuda/ops/prefilter_double.c \
 	tests/cuda/ops/resample_double.c \
+	tests/cuda/ops/resample_sent.h \
+	tests/cuda/ops/resample_tiles_double.c \
 	tests/cuda/ops/sample_double.c \
 	tests/cuda/resource/aliased_double.c \
 	tests/cuda/resource/descriptors_double.c \

@@ -1,27 +1,9 @@
 /* The jobs of the kernels that resample, and the textures that they read. */
-#include "cuda/sent.h"
-#include "resample/job.h"
+#include "cuda/ops/resample_sent.h"
 
 #include <float.h>
 
 #define CLAMP CU_TR_ADDRESS_MODE_CLAMP
-
-enum {
-    PLANE = TXS_ACCESS_PLANE,
-    VOLUME = TXS_ACCESS_VOLUME,
-    LAYERS = TXS_ACCESS_PLANE_LAYERS,
-    MEMORY = TXS_ACCESS_MEMORY,
-};
-
-#define SOURCE(access, type, bytes, channels)                                                      \
-    [TXS_RESAMPLE_SOURCE] = (access), [TXS_RESAMPLE_SOURCE_TYPE] = TXS_TYPE_##type,                \
-    [TXS_RESAMPLE_SOURCE_BYTES] = (bytes), [TXS_RESAMPLE_CHANNELS] = (channels)
-#define TEXTURE(access, type, channels)                                                            \
-    SOURCE(TXS_THROUGH_TEXTURE + (access), type, 16, channels), [TXS_RESAMPLE_FETCHED_TYPE] =      \
-                                                                    TXS_TYPE_##type
-#define TARGET(access, type, bytes, store_bytes)                                                   \
-    [TXS_RESAMPLE_TARGET] = (access), [TXS_RESAMPLE_TARGET_TYPE] = TXS_TYPE_##type,                \
-    [TXS_RESAMPLE_TARGET_BYTES] = (bytes), [TXS_RESAMPLE_STORE_BYTES] = (store_bytes)
 
 static const unsigned plain_flags = CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION;
 
@@ -38,21 +20,6 @@ static void assert_operand(const txs_resample_operand *got, const txs_resample_o
     ASSERT_FIELD(stride);
     ASSERT_FIELD(origin);
     ASSERT_FIELD(texel_size);
-}
-
-/* The grid covers the target, with no group of tiles to spare. */
-static void assert_covered(const txs_resample_job *job)
-{
-    const txs_resample_tile *tile = &job->tile;
-    const unsigned *grid = sent->launch[0].grid;
-    unsigned groups_in_x = grid[0] >> (tile->group_log[0] + tile->group_log[1]);
-    for (int axis = 0; axis < 3; axis++) {
-        unsigned size = 1U << (tile->size_log[axis] + (axis ? tile->group_log[axis - 1] : 0));
-        unsigned length = (unsigned)job->count[axis] + (axis ? 0 : tile->most_skew);
-        ck_assert_uint_eq(axis ? grid[axis] : groups_in_x, (length + size - 1) / size);
-    }
-    ck_assert_uint_eq(sent->launch[0].block[0], TXS_RESAMPLE_THREADS);
-    ck_assert_uint_eq(sent->launch[0].shared_bytes, tile->bytes + tile->box_bytes);
 }
 
 /* Fixed point puts the centre of a far texel where the matrix does. */
@@ -491,107 +458,6 @@ START_TEST(the_channels_of_wide_memory_are_whole_numbers)
 }
 END_TEST
 
-/* Of a volume, and of a picture whose colours lie along x. */
-START_TEST(from_memory_into_memory_warps_lie_along_rows)
-{
-    const uint32_t width = _i ? 3 : 72;
-    ASSERT_OK(texsurf_memory_resample(
-        context, TEXSURF_TARGET(.device = new_memory(1 << 20)),
-        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = width, .height = 50, .depth = 60),
-        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
-        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, width, 40, 40), NULL, NULL,
-        stream, &err));
-    const txs_resample_job *job = JOB(txs_resample_job, 0, "nearest_by_matrix");
-    ck_assert_uint_eq(job->tile.pass_log[0], _i ? 2 : 5);
-    ck_assert_uint_eq(1U << (job->tile.pass_log[0] + job->tile.pass_log[1]), TXS_RESAMPLE_THREADS);
-    ck_assert_uint_eq(job->tile.passes, 1U << job->tile.size_log[2]);
-    assert_covered(job);
-}
-END_TEST
-
-static const struct {
-    uint32_t channels, width, height;
-    bool turns_slices;
-    unsigned most_skew, walk, traits;
-} skews[] = {
-    {1, 96, 51, false, 0, 2, TXS_TRAIT_STRAIGHT},
-    {1, 95, 51, false, 7, 1, TXS_TRAIT_STRAIGHT | TXS_TRAIT_SKEWED},
-    {2, 95, 51, false, 3, 1, TXS_TRAIT_STRAIGHT | TXS_TRAIT_SKEWED},
-    {1, 95, 51, true, 7, 1, TXS_TRAIT_SKEWED},
-    {1, 95, 48, true, 7, 2, TXS_TRAIT_STRAIGHT | TXS_TRAIT_SKEWED},
-    {1, 95, 11, false, 0, 2, TXS_TRAIT_STRAIGHT},
-    {1, 31, 51, false, 0, 2, TXS_TRAIT_STRAIGHT},
-};
-
-START_TEST(rows_that_start_within_a_sector_are_skewed)
-{
-    const double sine = skews[_i].turns_slices ? 0.5 : 0;
-    const double matrix[] = {0.75, -sine, 0, 0, sine, 0.75, 0, 0, 0, 0, 1, 0};
-    const unsigned channels = skews[_i].channels, bytes = 4 * channels;
-    const texsurf_format format = channels == 1 ? TEXSURF_FORMAT_R32F : TEXSURF_FORMAT_RG32F;
-    ASSERT_OK(texsurf_memory_resample(
-        context, TEXSURF_TARGET(.device = new_memory(1 << 20)),
-        TEXSURF_EXTENT(.format = format, .width = skews[_i].width, .height = skews[_i].height,
-                       .depth = 20),
-        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
-        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, format, 40, 40, 40), NULL,
-        TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 12), stream, &err));
-    const txs_resample_job *job = JOB(txs_resample_job, 0, "nearest_by_matrix");
-    ck_assert_uint_eq(job->tile.most_skew, skews[_i].most_skew);
-    assert_made_for(
-        0, CHOICES(SOURCE(MEMORY, WORD, bytes, channels),
-                   TARGET(MEMORY, WORD, bytes, bytes), [TXS_RESAMPLE_WALK] = skews[_i].walk,
-                   [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_ROWS | skews[_i].traits,
-                   [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP, TXS_CLAMP));
-    assert_covered(job);
-}
-END_TEST
-
-START_TEST(many_points_in_odd_rows_are_cut_into_whole_tiles)
-{
-    const uint64_t points = 401ULL * 403 * 9;
-    const uint64_t target = new_memory(4 * points), coords = new_memory(12 * points);
-    ASSERT_OK(texsurf_memory_resample(
-        context, TEXSURF_TARGET(.device = target),
-        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 401, .height = 403, .depth = 9),
-        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
-        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 40, 40, 40),
-        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT),
-        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.device = coords)), stream, &err));
-    ck_assert_uint_eq(sent->launches, 2);
-    uint64_t done = 0;
-    for (unsigned i = 0; i < sent->launches; i++) {
-        const txs_resample_job *job = JOB(txs_resample_job, i, "exact_by_scattered_coords");
-        ck_assert_int_eq(job->count[0], i ? points % 384 : 384);
-        ck_assert_uint_eq(job->target.base, target + 4 * done);
-        ck_assert_uint_eq(job->coords.base, coords + 12 * done);
-        ck_assert(job->target.stride[1] == 4L * 384 && job->coords.stride[1] == 12L * 384);
-        done += (uint64_t)job->count[0] * (uint64_t)job->count[1] * (uint64_t)job->count[2];
-    }
-    ck_assert_uint_eq(done, points);
-}
-END_TEST
-
-/* A gap after each row of the target, or of the coordinates, keeps the rows apart. */
-START_TEST(dense_coordinates_in_short_rows_make_one_line)
-{
-    ASSERT_OK(texsurf_memory_resample(
-        context, TEXSURF_TARGET(.device = new_memory(1 << 20), .stride_y = _i == 1 ? 128 : 0),
-        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 20, .height = 30, .depth = 40),
-        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
-        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 40, 40, 40),
-        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT, .address = TEXSURF_ADDRESS_MIRROR),
-        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.device = new_memory(1 << 20),
-                                                    .stride_y = _i == 2 ? 256 : 0)),
-        stream, &err));
-    const txs_resample_job *job = JOB(txs_resample_job, 0, "exact_by_scattered_coords");
-    ck_assert_int_eq(job->count[0], _i ? 20 : 20 * 30 * 40);
-    ck_assert_int_eq(job->count[0] * job->count[1] * job->count[2], 20 * 30 * 40);
-    ck_assert_uint_eq(job->inverse_period[1], UINT32_MAX / 80);
-    assert_covered(job);
-}
-END_TEST
-
 START_TEST(only_the_linear_filter_keeps_a_texture_for_each_level)
 {
     texsurf_array *source = ARRAY(2D, R8, 8, 8, .levels = 2);
@@ -600,35 +466,6 @@ START_TEST(only_the_linear_filter_keeps_a_texture_for_each_level)
         ASSERT_OK(texsurf_array_resample(target, NULL, source, TEXSURF_SAMPLER(.filter = i / 2 % 4),
                                          TEXSURF_RESAMPLING(.level = i % 2), stream, &err));
     ck_assert_uint_eq(sent->textures, 2);
-}
-END_TEST
-
-START_TEST(wide_stores_need_alignment)
-{
-    texsurf_array *source = ARRAY(3D, R32F, 8, 8, 8);
-    texsurf_array *target = ARRAY(3D, R32F, 24, 8, 8);
-    const texsurf_extent *extent =
-        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 8, .height = 8, .depth = 8);
-    uint64_t memory = new_memory(1 << 16);
-    uint32_t x = (uint32_t)_i;
-    const texsurf_target places[] = {
-        *TEXSURF_TARGET(.device = memory + 4 * x),
-        *TEXSURF_TARGET(.device = memory, .stride_y = 32 + 4 * x, .stride_z = 512),
-        *TEXSURF_TARGET(.device = memory, .stride_z = 512 + 4 * x)};
-    ASSERT_OK(texsurf_array_resample(target, TEXSURF_REGION(.x = x, .width = 8), source, NULL, NULL,
-                                     stream, &err));
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        ASSERT_OK(
-            texsurf_array_resample_to_memory(&places[i], extent, source, NULL, NULL, stream, &err));
-
-    unsigned bytes = (unsigned[]){16, 4, 8, 4, 16}[x];
-    for (unsigned i = 0; i <= COUNT_OF(places); i++)
-        assert_made_for(
-            i,
-            CHOICES(SOURCE(VOLUME, WORD, 4, 1),
-                    TARGET(i ? MEMORY : VOLUME, WORD, 4, bytes), [TXS_RESAMPLE_WALK] = 2,
-                    [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_STRAIGHT, [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP,
-                    TXS_CLAMP, TXS_CLAMP));
 }
 END_TEST
 
@@ -648,10 +485,5 @@ SUITE("resample-jobs")
     tcase_add_test(tests, memory_holds_one_plain_level_apart_from_the_target);
     tcase_add_test(tests, wide_numbers_are_read_and_written_where_they_lie);
     tcase_add_loop_test(tests, the_channels_of_wide_memory_are_whole_numbers, 0, 2);
-    tcase_add_loop_test(tests, from_memory_into_memory_warps_lie_along_rows, 0, 2);
-    tcase_add_loop_test(tests, rows_that_start_within_a_sector_are_skewed, 0, COUNT_OF(skews));
-    tcase_add_test(tests, many_points_in_odd_rows_are_cut_into_whole_tiles);
-    tcase_add_loop_test(tests, dense_coordinates_in_short_rows_make_one_line, 0, 3);
     tcase_add_test(tests, only_the_linear_filter_keeps_a_texture_for_each_level);
-    tcase_add_loop_test(tests, wide_stores_need_alignment, 0, 5);
 }

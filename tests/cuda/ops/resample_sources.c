@@ -199,8 +199,7 @@ static texsurf_sampler often_centred_sampler(rng *rng, texsurf_filter filter, te
     return sampler;
 }
 
-/* The tiles' rows are then skewed. A turn within the slices is straight along z, but not along y.
- */
+/* The tiles' rows are then skewed. A turn within the slices is straight along z alone. */
 START_TEST(rows_may_start_anywhere_in_a_sector)
 {
     rng rng = {(uint64_t)_i};
