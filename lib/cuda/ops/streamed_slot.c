@@ -104,9 +104,12 @@ static texsurf_status upload_source(txs_streamed_job *job, const txs_streamed_gp
                                     const txs_slot *slot, texsurf_error *err)
 {
     size_t tiles = txs_find_tiles(&job->bricks, &slot->brick, job->tiles);
-    /* The prefilter reads between the tiles too, and would spread a NaN that was left there. */
+    /*
+     * The prefilter reads between the tiles too, and so does a spline that lies far in the border,
+     * with next to no weight. Both would spread a NaN that was left there.
+     */
     txs_span area = area_of(job, slot, TXS_AREA_SOURCE).span;
-    if (job->prefilters)
+    if (job->prefilters || job->bricks.plan.filter == TEXSURF_FILTER_CUBIC)
         TXS_TRY(txs_driver_status(
             txs_cu.memset_async(area.low, 0, area.high - area.low, gpu->streams[TXS_UPLOAD]),
             "clear a brick", err));

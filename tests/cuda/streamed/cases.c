@@ -376,6 +376,25 @@ START_TEST(bricks_make_what_one_piece_does)
 }
 END_TEST
 
+/* No tile holds the edge for a position so far out, though its taps lie there. */
+START_TEST(given_coefficients_leave_the_far_border_clean)
+{
+    trial trial = {
+        .rng = {1},
+        .from =
+            *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 20, 32, 142, .layers = 1),
+        .to = *TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 12, 11, 58, .layers = 1),
+        .sampler =
+            *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC, .address_x = TEXSURF_ADDRESS_BORDER),
+        .matrix = {-0.4, -0.3, -0.14, -12, 0, 1, 0, -2, -0.34, 0.44, 0.28, 63},
+        .prefiltered = true,
+        .name = "far border"};
+    trial.resampling = *TEXSURF_RESAMPLING(.matrix = trial.matrix, .matrix_count = 12);
+    tile_bytes = 512;
+    compare_with_one_piece(&trial);
+}
+END_TEST
+
 /* Floats of any bits, among many zeros, meet each of the unit's rules for special values. */
 static void spoil_floats(rng *rng, texsurf_image *image)
 {
@@ -538,6 +557,7 @@ SUITE("streamed")
     const char *count = getenv("TEXSURF_STREAMED_CASES");
     tcase_add_loop_test(tests, bricks_of_coefficients_join_up, TEXSURF_ADDRESS_CLAMP,
                         TEXSURF_ADDRESS_BORDER_CENTRES + 1);
+    tcase_add_test(tests, given_coefficients_leave_the_far_border_clean);
     tcase_add_loop_test(tests, the_farthest_points_agree, 0, 2 * TEXSURF_ADDRESS_BORDER_CENTRES);
     tcase_add_loop_test(tests, linear_bricks_round_long_axes_as_one_piece_does, 0, 4);
     tcase_add_test(tests, linear_gives_way_to_exact_where_one_piece_has_no_result);
