@@ -34,7 +34,7 @@ template <unsigned Index> __device__ __forceinline__ unsigned chosen()
     return value;
 }
 
-/* pieces.awk turns these bounds into a limit on each thread's registers, which is that choice. */
+/* pieces.awk turns these bounds into a limit on each thread's registers: that choice, unless 0. */
 #define TXS_CHOSEN_REGISTERS(index) __launch_bounds__(1, choice(index))
 
 /*

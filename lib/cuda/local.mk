@@ -51,6 +51,8 @@ libtexsurf_internal_la_SOURCES += \
 	lib/cuda/ops/resample_box.h \
 	lib/cuda/ops/resample_kernel.c \
 	lib/cuda/ops/resample_kernel.h \
+	lib/cuda/ops/resample_map.c \
+	lib/cuda/ops/resample_map.h \
 	lib/cuda/ops/resample_operand.c \
 	lib/cuda/ops/resample_tile.c \
 	lib/cuda/ops/resample_tile.h \

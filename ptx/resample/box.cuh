@@ -53,7 +53,8 @@ template <int Taps> struct box {
             }
             if (has_axis(axis)) {
                 low[axis] = first_tap<Taps>(mode_of(axis), low[axis], job.size[axis]);
-                high = first_tap<Taps>(mode_of(axis), high, job.size[axis]) + Taps - 1;
+                high = first_tap<Taps>(mode_of(axis), high, job.size[axis]);
+                high += blends<Taps>(axis) ? Taps - 1 : 0;
             }
             low[axis] &= axis == 0 ? -run() : -1;
             count[axis] = ((unsigned(high) - low[axis]) >> (axis == 0 ? texels_log() : 0)) + 1;

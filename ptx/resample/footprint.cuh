@@ -11,12 +11,12 @@ struct place {
     fixed on[3];
 };
 
-template <class Where> __device__ place place_of(const Where &where, unsigned pass)
+template <class Where, class Point> __device__ place place_of(const Where &where, Point point)
 {
     place at;
 #pragma unroll
     for (int axis = 0; axis < 3; axis++)
-        at.on[axis] = has_axis(axis) ? where.position(axis, pass) : 0;
+        at.on[axis] = has_axis(axis) ? where.position(axis, point) : 0;
     return at;
 }
 
@@ -34,6 +34,7 @@ template <int Taps> struct footprint {
     __device__ void find(const Where &where, unsigned pass, const place &at,
                          const footprint *earlier = nullptr)
     {
+        const txs_resample_job &job = where.thread.job;
         for_each<0, 1, 2>([&](auto constant) {
             constexpr unsigned axis = TXS_VALUE(constant);
             if (earlier && has_axis(axis) && stands_still(axis)) {
@@ -41,20 +42,53 @@ template <int Taps> struct footprint {
                 return;
             }
             along[axis] = find_taps<choice(TXS_RESAMPLE_ADDRESS + axis), Taps>(
-                at.on[axis], where.thread.job.size[axis], has(TXS_TRAIT_FLAT_EDGES));
+                at.on[axis], job.size[axis], job.inverse_period[axis], has(TXS_TRAIT_FLAT_EDGES));
         });
         along[2].first += where.layer(pass);
+    }
+
+    /* Past a flat edge that is clamped, one of a cubic's rows or slices has all the weight. */
+    static __device__ bool may_collapse(int axis)
+    {
+        return Taps == 4 && axis > 0 && mode_of(axis) == TXS_CLAMP && has(TXS_TRAIT_FLAT_EDGES);
+    }
+
+    /* A tap without weight would cost device memory as much as any, so it repeats another. */
+    template <int Axis> __device__ int tap_with_weight(int tap) const
+    {
+        const float *weights = along[Axis].weights;
+        if (may_collapse(Axis))
+            return weights[0] == 1 ? 0 : weights[3] == 1 ? 3 : tap;
+        return Taps == 2 && Axis == 2 && weights[1] == 0 ? 0 : tap;
     }
 
     /* Where the first tap is within the axis already, only a cubic's others need mirroring. */
     template <int Axis> __device__ int texel(const txs_resample_job &job, int tap) const
     {
         const unsigned mode = mode_of(Axis);
-        int index = along[Axis].first + tap;
+        const int index = along[Axis].first + tap_with_weight<Axis>(tap);
         if (Taps < 4 && tap == 0 && (mode == TXS_BORDER_CENTRES || !txs_repeats(mode)))
             return index;
         return Taps < 4 && txs_jumps_at_centres(mode) ? min(index, job.size[Axis] - 1)
                                                       : texel_on<Axis>(job, index);
+    }
+
+    __device__ bool is_inner(const txs_resample_job &job, int axis) const
+    {
+        return unsigned(along[axis].first) < max(job.size[axis] - Taps + 1, 0);
+    }
+
+    /* A cubic's taps are many, so one branch passes over the address mode for all of them. */
+    template <int Axis> __device__ void find_texels(const txs_resample_job &job, int *texels) const
+    {
+#pragma unroll
+        for (int i = 0; i < Taps; i++)
+            texels[i] = along[Axis].first + i;
+        if (Taps == 4 && !may_collapse(Axis) && is_inner(job, Axis))
+            return;
+#pragma unroll
+        for (int i = 0; i < Taps; i++)
+            texels[i] = texel<Axis>(job, i);
     }
 
     __device__ float4 weights(int axis) const
@@ -81,6 +115,14 @@ template <int Taps> struct footprint {
     }
 };
 
+template <int Taps, int Batch> __device__ bool are_border(const footprint<Taps> (&taps)[Batch])
+{
+    bool all = true;
+    for (const footprint<Taps> &one : taps)
+        all &= one.is_border();
+    return all;
+}
+
 /* The 64 taps of a cubic volume, all unrolled, would take the driver long to compile. */
 template <int Taps, bool Unroll, class Get>
 __device__ float4 sum_along(int axis, float4 weights, Get tap)
@@ -88,16 +130,16 @@ __device__ float4 sum_along(int axis, float4 weights, Get tap)
     float4 sum = {-0.0F, -0.0F, -0.0F, -0.0F};
     if constexpr (Unroll) {
         sum = tap(0);
-        if (has_axis(axis))
+        if (blends<Taps>(axis))
             sum = weigh<Taps>(weights, [&](int i) { return i == 0 ? sum : tap(i); });
     } else {
         int i = 0;
 #pragma unroll 1
         do {
             float4 one = tap(i);
-            sum = has_axis(axis) ? add_tap<Taps>(sum, weights.x, one) : one;
+            sum = blends<Taps>(axis) ? add_tap<Taps>(sum, weights.x, one) : one;
             weights = {weights.y, weights.z, weights.w, 0};
-        } while (has_axis(axis) && ++i < Taps);
+        } while (blends<Taps>(axis) && ++i < Taps);
     }
     return sum;
 }
@@ -126,14 +168,15 @@ template <int Taps> __device__ float4 row_weights(const footprint<Taps> &taps)
     return scaled(has_tiny_terms() ? TXS_TERM_GAIN : 1, taps.weights(0));
 }
 
-/* The sum over the rows of a footprint, where row(j, k, weights) gives the sum along one. */
-template <bool UnrollRows, int Taps, class Row>
-__device__ float4 sum_rows(const footprint<Taps> &taps, Row row)
+/* The sum over the rows of a footprint, where slice(k)(j, weights) gives the sum along one. */
+template <bool UnrollRows, int Taps, class Slice>
+__device__ float4 sum_rows(const footprint<Taps> &taps, Slice slice)
 {
     float4 across = row_weights(taps);
     return sum_along<Taps, Taps == 2>(2, taps.weights(2), [&](int k) {
+        auto row = slice(k);
         return sum_along<Taps, UnrollRows>(1, taps.weights(1),
-                                           [&](int j) { return row(j, k, across); });
+                                           [&](int j) { return row(j, across); });
     });
 }
 
@@ -147,43 +190,58 @@ __device__ uint4 finish(const txs_resample_job &job, const footprint<1> &taps, u
     return bits;
 }
 
+/* The weighted sum of the terms of the texels that bits(i) gives. */
+template <int Taps, class Get> __device__ float4 weigh_row(float4 weights, Get bits)
+{
+    const float4 first = terms<SOURCE_FORMAT>(bits(0));
+    if (!blends<Taps>(0))
+        return scaled(weights.x, first);
+    return weigh<Taps>(weights, [&](int i) { return i ? terms<SOURCE_FORMAT>(bits(i)) : first; });
+}
+
 /* The bits of the nearest texel, or else the weighted sum of the taps' terms. */
 template <bool UnrollRows, int Taps>
 __device__ auto read_taps(const txs_resample_job &job, const footprint<Taps> &taps)
 {
-    /* A cubic has loops, and finds each row there. */
-    int columns[Taps], rows[Taps], slices[Taps];
-#pragma unroll
-    for (int i = 0; i < Taps; i++) {
-        columns[i] = taps.template texel<0>(job, i);
-        rows[i] = Taps < 4 ? taps.template texel<1>(job, i) : 0;
-        slices[i] = Taps < 4 ? taps.template texel<2>(job, i) : 0;
-    }
-    auto read_row = [&](int j, int k) {
-        int y = Taps < 4 ? rows[j] : taps.template texel<1>(job, j);
-        int z = Taps < 4 ? slices[k] : taps.template texel<2>(job, k);
-        return [&, y, z](int i) {
-            return read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, {columns[i], y, z});
-        };
+    /* What a loop runs over is found in the loop, since registers take no index. */
+    int columns[Taps], rows[Taps] = {}, slices[Taps] = {};
+    taps.template find_texels<0>(job, columns);
+    if constexpr (UnrollRows)
+        taps.template find_texels<1>(job, rows);
+    if constexpr (Taps < 4)
+        taps.template find_texels<2>(job, slices);
+    auto read = [&](int3 at, int further) {
+        return read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, at, further);
     };
-    if constexpr (Taps == 1) {
-        return read_row(0, 0)(0);
-    } else {
-        return sum_rows<UnrollRows>(taps, [&](int j, int k, float4 weights) {
-            auto texel = read_row(j, k);
-            return weigh<Taps>(weights, [&](int i) { return terms<SOURCE_FORMAT>(texel(i)); });
+    auto sum = [&](bool adjacent) {
+        return sum_rows<UnrollRows>(taps, [&](int k) {
+            const int z = Taps < 4 ? slices[k] : taps.template texel<2>(job, k);
+            return [&, z](int j, float4 weights) {
+                const int y = UnrollRows ? rows[j] : taps.template texel<1>(job, j);
+                return weigh_row<Taps>(weights, [&](int i) {
+                    return adjacent ? read({columns[0], y, z}, i) : read({columns[i], y, z}, 0);
+                });
+            };
         });
-    }
+    };
+    if constexpr (Taps == 1)
+        return read({columns[0], rows[0], slices[0]}, 0);
+    else if (Taps == 4 && UnrollRows && reads_memory() && blends<Taps>(0) &&
+             __all_sync(__activemask(), taps.is_inner(job, 0)))
+        return sum(true);
+    else
+        return sum(false);
 }
 
-/* Whether most of the warp's samples lie far from their neighbours, in plain memory. */
+/* Whether most of the warp's samples have taps far from their neighbours', in plain memory. */
 template <int Taps> __device__ bool are_scattered(const footprint<Taps> &taps)
 {
     constexpr int far = 16, half_warp = 16;
     if (!reads_memory() || chosen<TXS_RESAMPLE_CHANNELS>() > TXS_MOST_SCATTERED_CHANNELS)
         return false;
     const int own = has_axis(1) ? taps.along[1].first : taps.along[0].first;
-    return __popc(__ballot_sync(~0U, abs(own - __shfl_xor_sync(~0U, own, 1)) > far)) > half_warp;
+    const bool is_far = abs(own - __shfl_xor_sync(~0U, own, 1)) > far;
+    return __popc(__ballot_sync(~0U, is_far && !taps.is_border())) > half_warp;
 }
 
 /* In each group of so many lanes, value i of lane j trades places with value j of lane i. */
@@ -212,34 +270,40 @@ template <int Taps>
 __device__ float4 read_together(const txs_resample_job &job, const footprint<Taps> &taps)
 {
     int columns[Taps];
-#pragma unroll
-    for (int i = 0; i < Taps; i++)
-        columns[i] = taps.template texel<0>(job, i);
+    taps.template find_texels<0>(job, columns);
     transpose(columns);
-    return sum_rows<Taps == 2>(taps, [&](int j, int k, float4 weights) {
-        const int y = taps.template texel<1>(job, j), z = taps.template texel<2>(job, k);
-        float red[Taps], green[Taps];
+    return sum_rows<Taps == 2>(taps, [&](int k) {
+        return [&, z = taps.template texel<2>(job, k)](int j, float4 weights) {
+            const int y = taps.template texel<1>(job, j);
+            float red[Taps], green[Taps];
 #pragma unroll
-        for (int lane = 0; lane < Taps; lane++) {
-            const int3 at = {columns[lane], __shfl_sync(~0U, y, lane, Taps),
-                             __shfl_sync(~0U, z, lane, Taps)};
-            const float4 tap =
-                terms<SOURCE_FORMAT>(read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, at));
-            red[lane] = tap.x;
-            green[lane] = tap.y;
-        }
-        transpose(red);
-        if (chosen<TXS_RESAMPLE_CHANNELS>() > 1)
-            transpose(green);
-        return weigh<Taps>(weights, [&](int i) { return float4{red[i], green[i]}; });
+            for (int lane = 0; lane < Taps; lane++) {
+                const int3 at = {columns[lane], __shfl_sync(~0U, y, lane, Taps),
+                                 __shfl_sync(~0U, z, lane, Taps)};
+                const float4 tap =
+                    terms<SOURCE_FORMAT>(read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, at));
+                red[lane] = tap.x;
+                green[lane] = tap.y;
+            }
+            transpose(red);
+            if (chosen<TXS_RESAMPLE_CHANNELS>() > 1)
+                transpose(green);
+            return weigh<Taps>(weights, [&](int i) { return float4{red[i], green[i]}; });
+        };
     });
 }
 
 template <int Taps> __device__ float4 read_taps(const box<Taps> &box, const footprint<Taps> &taps)
 {
     unsigned first = box.address_of(taps.along[0].first, taps.along[1].first, taps.along[2].first);
-    return sum_rows<true>(taps, [&](int j, int k, float4 weights) {
-        return blend_row<SOURCE_FORMAT, Taps>(first + j * box.pitch[0] + k * box.pitch[1], weights);
+    return sum_rows<true>(taps, [&](int k) {
+        return [&, k](int j, float4 weights) {
+            const unsigned row = first + j * box.pitch[0] + k * box.pitch[1];
+            if (blends<Taps>(0))
+                return blend_row<SOURCE_FORMAT, Taps>(row, weights);
+            return scaled(weights.x, terms<SOURCE_FORMAT>(
+                                         load_shared<choice(TXS_RESAMPLE_SOURCE_BYTES)>(row)));
+        };
     });
 }
 

@@ -13,6 +13,7 @@ enum {
     TXS_WRAP_CENTRES,
     TXS_MIRROR_CENTRES,
     TXS_BORDER_CENTRES,
+    TXS_LAYERS, /* Only the cubic filter and its prefilter meet this. For others it is a clamp. */
     TXS_MIRROR_THEN_ROUND /* Not public: a mirror, whose nearest texel is SciPy's at a tie. */
 };
 
@@ -36,7 +37,7 @@ TEXSURF_TEXEL_FN int txs_has_border(unsigned mode)
 /* Whether taps beyond an edge are other texels of the axis. */
 TEXSURF_TEXEL_FN int txs_repeats(unsigned mode)
 {
-    return mode > TXS_CLAMP && mode != TXS_BORDER;
+    return mode > TXS_CLAMP && mode != TXS_BORDER && mode != TXS_LAYERS;
 }
 
 /* In place of a texel's index. */
@@ -73,7 +74,7 @@ TEXSURF_TEXEL_FN int txs_address(int i, int size, unsigned mode)
         return i;
     if (mode == TXS_BORDER)
         return TXS_BEYOND;
-    if (mode == TXS_CLAMP)
+    if (!txs_repeats(mode))
         return i < 0 ? 0 : size - 1;
     int period = txs_period(size, mode), phase = i % period;
     return txs_texel_in_period(phase < 0 ? phase + period : phase, size, mode);
@@ -81,30 +82,29 @@ TEXSURF_TEXEL_FN int txs_address(int i, int size, unsigned mode)
 
 /*
  * The nearest texel to a position on the near edge of that one. SciPy mirrors a position before it
- * rounds it up, but for the texel after the last centre.
+ * rounds it up, but for the texel after the last centre. The caller applies the address mode to
+ * texel - 1 and to texel, since the GPU has a faster way.
  */
-TEXSURF_TEXEL_FN int txs_break_tie(int texel, int size, unsigned mode)
+TEXSURF_TEXEL_FN int txs_break_tie(int texel, int earlier, int later, int size, unsigned mode)
 {
     if (mode != TXS_MIRROR_CENTRES && mode != TXS_MIRROR_THEN_ROUND)
         return texel;
-    int earlier = txs_address(texel - 1, size, mode);
     int unmirrored = mode == TXS_MIRROR_CENTRES && texel > 0 && earlier == size - 1;
-    return texel - (earlier > txs_address(texel, size, mode) && !unmirrored);
+    return texel - (earlier > later && !unmirrored);
 }
 
 /*
  * What wrapping about the centres adds to a position that lies so many whole texels after the first
  * centre, and perhaps a fraction. The two ends of the period differ: a position that comes from
- * before the axis takes the last, and one from after it the first.
+ * before the axis takes the last, and one from after it the first. `phase` is `whole`, wrapped to
+ * size - 1 texels.
  */
-TEXSURF_TEXEL_FN int txs_wrap_shift(int whole, int has_fraction, int size)
+TEXSURF_TEXEL_FN int txs_wrap_shift(int whole, int phase, int has_fraction, int size)
 {
     int last = size - 1;
     if (whole >= 0 && whole + has_fraction <= last)
         return 0;
-    int phase = last > 0 ? whole % last : 0;
-    phase += phase < 0 || (phase == 0 && whole < 0 && !has_fraction) ? last : 0;
-    return phase - whole;
+    return (phase == 0 && whole < 0 && !has_fraction ? last : phase) - whole;
 }
 
 /* Products that are rounded by themselves, never fused, so that CPU and GPU find one position. */

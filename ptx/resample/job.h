@@ -24,7 +24,7 @@ enum {
     TXS_RESAMPLE_ADDRESS, /* Plus the axis: its address mode, or TXS_ABSENT. */
     /* A txs_storage, where the linear filter reads memory, and so fetches nothing. */
     TXS_RESAMPLE_STORAGE = TXS_RESAMPLE_FETCHED_TYPE,
-    /* A thread's most in exact_by_scattered_coords, which never slides and so has this free. */
+    /* A thread's most in exact_by_coords, which never slides and so has this free. */
     TXS_RESAMPLE_REGISTERS = TXS_RESAMPLE_WALK_ADDRESS,
 };
 
@@ -75,6 +75,7 @@ enum {
     TXS_TRAIT_WIDE_COORDS = 512,
     TXS_TRAIT_FLAT_EDGES = 1024, /* See txs_fold_taps(). */
     TXS_TRAIT_SKEWED = 2048,     /* See tile::skew_rows(). */
+    TXS_TRAIT_SCATTERS = 4096,   /* A matrix puts each lane in another row: see read_together(). */
 };
 
 /* A grid of texels or coordinates. A surface has an origin; memory has strides. */
@@ -136,7 +137,8 @@ typedef struct txs_resample_job {
     txs_fixed_row fixed[3];
     double matrix[3][4];
     float float_matrix[3][4];
-    float shown[3][2];    /* Outside these, the matrix's product with a corner has a blank tile. */
+    /* Only border lies outside these, by a given point or the matrix's product with a corner. */
+    float shown[3][2];
     float scale[3];       /* From a given coordinate to a position. */
     float nan_becomes[3]; /* A given coordinate. */
     float border[4];
@@ -194,6 +196,7 @@ typedef struct txs_prefilter_job {
     unsigned tiles[2];
     unsigned size_log[3]; /* Of a tile. */
     unsigned axis;
+    unsigned first_axis; /* Of those that are filtered. It reads the source. */
     unsigned channels;
     int length;            /* Of a line, in texels. */
     unsigned segments_log; /* A thread filters one segment of a line of the tile. */

@@ -62,6 +62,12 @@ template <int Taps> struct by_matrix {
                                   {job.doubt, mode_of(axis) | has(TXS_TRAIT_INDICES) << 8});
     }
 
+    /* Where by_coords reads a point, a matrix needs only the pass. */
+    __device__ unsigned point(unsigned pass) const
+    {
+        return pass;
+    }
+
     __device__ fixed position(int axis, unsigned pass) const
     {
         if (stands_still(axis))
@@ -133,6 +139,12 @@ __device__ bool reads_memory()
     return chosen<TXS_RESAMPLE_SOURCE>() == TXS_ACCESS_MEMORY;
 }
 
+/* A kernel uses either the floats or the doubles. */
+struct given_point {
+    float narrow[3];
+    double wide[3];
+};
+
 template <int Taps> struct by_coords {
     static constexpr bool is_given = true;
     const tile &thread;
@@ -154,13 +166,17 @@ template <int Taps> struct by_coords {
 
         /*
          * Otherwise each pass would wait for device memory twice: for these, then for its taps.
-         * With a source in plain memory, this costs more than it hides.
+         * With few taps from plain memory, this costs more than it hides.
          */
-        if (reads_memory())
+        if (reads_memory() && Taps < 4)
             return;
 #pragma unroll 1
-        for (unsigned pass = 1; pass < job.tile.passes; pass++)
-            asm volatile("prefetch.global.L2 [%0];" : : "l"(address_of(0, pass)));
+        for (unsigned pass = 1; pass < job.tile.passes; pass++) {
+            for (int axis = 0; axis < 3; axis++) {
+                if (axis == 0 || (has_axis(axis) && reads_memory()))
+                    asm volatile("prefetch.global.L2 [%0];" : : "l"(address_of(axis, pass)));
+            }
+        }
     }
 
     __device__ u64 address_of(int index, unsigned pass) const
@@ -176,22 +192,47 @@ template <int Taps> struct by_coords {
                                                                              : __ldg(number);
     }
 
-    __device__ float given(int axis, unsigned pass) const
+    __device__ given_point point(unsigned pass) const
     {
-        float value = has_axis(axis) ? column(axis, pass) : 0;
+        given_point read = {};
+#pragma unroll
+        for (int axis = 0; axis < 3; axis++) {
+            if (has_axis(axis) && has(TXS_TRAIT_WIDE_COORDS))
+                read.wide[axis] = column<double>(axis, pass);
+            else if (has_axis(axis))
+                read.narrow[axis] = column(axis, pass);
+        }
+        return read;
+    }
+
+    /* This is far quicker to see than a position is to find. */
+    __device__ bool is_deep_in_border(const given_point &point) const
+    {
+        bool deep = false;
+#pragma unroll
+        for (int axis = 0; axis < 3; axis++) {
+            const float *shown = thread.job.shown[axis];
+            const float value = has(TXS_TRAIT_WIDE_COORDS) ? point.wide[axis] : point.narrow[axis];
+            deep |= txs_has_border(mode_of(axis)) & ((value < shown[0]) | (value > shown[1]));
+        }
+        return deep;
+    }
+
+    __device__ float without_nan(int axis, float value) const
+    {
         return isnan(value) ? thread.job.nan_becomes[axis] : value;
     }
 
-    __device__ fixed position(int axis, unsigned pass) const
+    __device__ fixed position(int axis, const given_point &point) const
     {
         /* Both conversions take NaN far to the left, which is where a border wants it. */
         const bool border = txs_has_border(mode_of(axis));
         if (has(TXS_TRAIT_WIDE_COORDS)) {
-            double value = column<double>(axis, pass);
+            double value = point.wide[axis];
             value = !border && isnan(value) ? -0.5 : value;
             return fix_double(value) + offset(axis, value);
         }
-        float value = border ? column(axis, pass) : given(axis, pass);
+        float value = border ? point.narrow[axis] : without_nan(axis, point.narrow[axis]);
         return fix_product(value, thread.job.scale[axis]) + offset(axis, value);
     }
 
@@ -209,7 +250,7 @@ template <int Taps> struct by_coords {
 
     __device__ float coordinate(int axis, unsigned pass) const
     {
-        return given(axis, pass) * thread.job.scale[axis];
+        return without_nan(axis, has_axis(axis) ? column(axis, pass) : 0) * thread.job.scale[axis];
     }
 
     __device__ float coordinate_in_whole(int axis, unsigned pass) const
@@ -240,12 +281,14 @@ template <int Taps> struct by_coords {
             block.low[axis] = own.low[axis] = 0x7FFFFFFF;
             block.high[axis] = own.high[axis] = -0x7FFFFFFF;
         }
-#pragma unroll 2
-        for (unsigned pass = 0; pass < thread.job.tile.passes; pass++) {
+#pragma unroll 1
+        for (unsigned pass = 0; pass < thread.job.tile.passes; pass += 2) {
+            const given_point two[] = {point(pass), point(pass + 1)};
 #pragma unroll
-            for (int axis = 0; axis < 3; axis++) {
-                int texel = has_axis(axis) ? whole_part(position(axis, pass))
-                            : axis == 2    ? layer(pass)
+            for (int i = 0; i < 6; i++) {
+                const int axis = i % 3;
+                int texel = has_axis(axis) ? whole_part(position(axis, two[i / 3]))
+                            : axis == 2    ? layer(pass + i / 3)
                                            : 0;
                 own.low[axis] = min(own.low[axis], texel);
                 own.high[axis] = max(own.high[axis], texel);

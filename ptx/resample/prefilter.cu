@@ -65,7 +65,7 @@ struct lines {
     /* All axes share a kernel, since a second would double the time of the first call. */
     __device__ bool reads_target() const
     {
-        return chosen<TXS_PREFILTER_READS_TARGET>() && job.axis > 0;
+        return chosen<TXS_PREFILTER_READS_TARGET>() && job.axis > job.first_axis;
     }
 
     __device__ uint4 read_element(int3 at) const

@@ -4,11 +4,8 @@
 namespace
 {
 
-/*
- * A batch takes each step together, so that no branch of an address mode parts its loads. Points
- * that may scatter keep the border's taps in the cache, and read several taps together.
- */
-template <int Taps, int Batch, bool MayScatter = false, class Where, class Sample>
+/* A batch takes each step together, so that no branch of an address mode parts its loads. */
+template <int Taps, int Batch, class Where, class Sample>
 __device__ void fill(const Where &where, Sample sample)
 {
     constexpr bool keeps = Taps < 4 && !Where::is_given;
@@ -21,61 +18,96 @@ __device__ void fill(const Where &where, Sample sample)
         decltype(sample(first)) samples[Batch] = {};
 #pragma unroll
         for (int i = 0; i < Batch; i++)
-            places[i] = place_of(where, pass + i);
+            places[i] = place_of(where, where.point(pass + i));
 #pragma unroll
         for (int i = 0; i < Batch; i++)
             taps[i].find(where, pass + i, places[i], keeps ? &first : nullptr);
-        auto sample_all = [&](auto read) {
+        /* A matrix has blank tiles for most of its border, and few taps are not worth a branch. */
+        bool skips = (Where::is_given || Taps == 4) && are_border(taps);
+        if (Taps == 4 && has(TXS_TRAIT_SCATTERS))
+            skips = __all_sync(~0U, skips);
+        if (!skips) {
 #pragma unroll
             for (int i = 0; i < Batch; i++)
-                samples[i] = read(taps[i]);
-        };
-        const bool together = MayScatter && Taps > 1 && are_scattered(taps[0]);
-        /* A matrix has blank tiles for most of its border, and few taps are not worth a branch. */
-        bool skips = Where::is_given || Taps == 4;
-#pragma unroll
-        for (int i = 0; i < Batch; i++) {
-            skips &= taps[i].is_border();
-            if (MayScatter)
-                taps[i].park();
+                samples[i] = sample(taps[i]);
         }
-        if constexpr (Taps > 1) {
-            if (together)
-                sample_all([&](auto &one) { return read_together(where.thread.job, one); });
-        }
-        if (!together && !skips)
-            sample_all(sample);
 #pragma unroll
         for (int i = 0; i < Batch; i++)
             texels[i] = finish(where.thread.job, taps[i], samples[i]);
     });
 }
 
-template <int Taps, template <int> class Where, bool MayScatter = false>
-__device__ void tap_by_tap(tile &thread)
+template <int Taps> __device__ void tap_by_tap(tile &thread)
 {
-    thread.skew_rows();
-    constexpr bool given = Where<Taps>::is_given;
-    constexpr int batch = Taps < 4 && given ? 2 : Taps == 1 ? TXS_RESAMPLE_BATCH : 1;
-    fill<Taps, batch, MayScatter>(Where<Taps>(thread),
-                                  [&](auto &taps) { return read_taps<true>(thread.job, taps); });
+    thread.skew_rows<by_matrix>();
+    fill<Taps, Taps == 1 ? TXS_RESAMPLE_BATCH : 1>(by_matrix<Taps>(thread), [&](auto &taps) {
+        if constexpr (Taps > 1) {
+            if (has(TXS_TRAIT_SCATTERS))
+                return read_together(thread.job, taps);
+        }
+        return read_taps<true>(thread.job, taps);
+    });
+}
+
+template <int Taps, int Batch, class Sample>
+__device__ void read_anywhere(const txs_resample_job &job, footprint<Taps> (&taps)[Batch],
+                              Sample (&samples)[Batch])
+{
+    const bool together = Taps > 1 && are_scattered(taps[0]);
+    const bool skips = are_border(taps);
+#pragma unroll
+    for (int i = 0; i < Batch; i++)
+        taps[i].park();
+    if constexpr (Taps > 1) {
+#pragma unroll
+        for (int i = 0; i < Batch && together; i++)
+            samples[i] = read_together(job, taps[i]);
+    }
+#pragma unroll
+    for (int i = 0; i < Batch && !together && !skips; i++)
+        samples[i] = read_taps<true>(job, taps[i]);
+}
+
+/* Given points may be scattered, or mostly in the border. Each warp sees which its own are. */
+template <int Taps> __device__ void anywhere(const tile &thread)
+{
+    constexpr int batch = Taps < 4 ? 2 : 1;
+    const by_coords<Taps> where(thread);
+    thread.fill<batch>([&](unsigned pass, uint4 *texels) {
+        given_point points[batch];
+        footprint<Taps> taps[batch] = {};
+        decltype(read_taps<true>(thread.job, taps[0])) samples[batch] = {};
+        bool is_blank = true;
+#pragma unroll
+        for (int i = 0; i < batch; i++) {
+            points[i] = where.point(pass + i);
+            is_blank &= where.is_deep_in_border(points[i]);
+        }
+        if (Taps == 1 || !has_border() || !__all_sync(~0U, is_blank)) {
+#pragma unroll
+            for (int i = 0; i < batch; i++)
+                taps[i].find(where, pass + i, place_of(where, points[i]));
+            read_anywhere(thread.job, taps, samples);
+        }
+#pragma unroll
+        for (int i = 0; i < batch; i++)
+            texels[i] = finish(thread.job, taps[i], samples[i]);
+    });
 }
 
 /* Given coordinates may scatter too widely for the box. */
-template <int Taps, template <int> class Where, bool MayScatter = false>
-__device__ void staged(tile &thread)
+template <int Taps, template <int> class Where> __device__ void staged(tile &thread)
 {
     Where<Taps> where(thread);
     box<Taps> source(where);
     thread.is_blank |= source.is_border;
     if (source.fits && !thread.is_blank)
         source.fill();
-    fill<Taps, Taps == 2 ? 2 : 1, MayScatter>(where, [&](auto &taps) {
+    fill<Taps, Taps == 2 ? 2 : 1>(where, [&](auto &taps) {
         if (source.fits)
             return read_taps(source, taps);
-        /* With an array, the registers of unrolled rows would slow the usual way. */
-        return Taps == 2 || reads_memory() ? read_taps<true>(thread.job, taps)
-                                           : read_taps<false>(thread.job, taps);
+        /* The registers of a cubic's unrolled rows would slow the usual way. */
+        return read_taps<Taps == 2>(thread.job, taps);
     });
 }
 
@@ -107,7 +139,8 @@ template <int Taps> __device__ void sliding(const tile &thread)
     thread.fill<1>([&](unsigned pass, uint4 *texel) {
         fixed position = last == 1 ? where.position(1, pass) : where.position(2, pass);
         taps.along[2] = find_taps<choice(TXS_RESAMPLE_WALK_ADDRESS), Taps>(
-            position, last == 1 ? job.size[1] : job.size[2], has(TXS_TRAIT_FLAT_EDGES));
+            position, last == 1 ? job.size[1] : job.size[2],
+            last == 1 ? job.inverse_period[1] : job.inverse_period[2], has(TXS_TRAIT_FLAT_EDGES));
         const int first = taps.along[2].first;
 #pragma unroll 1
         for (int fresh = min(unsigned(first - first_kept), Taps); fresh > 0; fresh--) {
@@ -134,7 +167,7 @@ __device__ uint4 sample_texture(const Where &where, unsigned pass, Run... along_
 
 template <template <int> class Where> __device__ void by_texture_unit(tile &thread)
 {
-    thread.skew_rows();
+    thread.skew_rows<Where>();
     Where<1> where(thread);
     thread.fill<TXS_RESAMPLE_BATCH>([&](unsigned pass, uint4 *texels) {
 #pragma unroll
@@ -175,7 +208,7 @@ __device__ void in_runs(const tile &thread)
 /* No texture shows a part of a source, so the kernel does what the unit would do for the whole. */
 template <template <int> class Where> __device__ void as_texture_unit(tile &thread)
 {
-    thread.skew_rows();
+    thread.skew_rows<Where>();
     const txs_resample_job &job = thread.job;
     Where<1> where(thread);
     thread.fill<1>([&](unsigned pass, uint4 *texel) {
@@ -239,22 +272,20 @@ template <template <int> class Where> __device__ void as_texture_unit(tile &thre
 #define SKELETON(name, ...)                                                                        \
     BOUNDED_SKELETON(__launch_bounds__(TXS_RESAMPLE_THREADS), name, __VA_ARGS__)
 
-SKELETON(nearest_by_matrix, tap_by_tap<1, by_matrix>)
-SKELETON(nearest_by_coords, tap_by_tap<1, by_coords, true>)
+SKELETON(nearest_by_matrix, tap_by_tap<1>)
+SKELETON(nearest_by_coords, anywhere<1>)
 SKELETON(linear_by_matrix, by_texture_unit<by_matrix>)
 SKELETON(linear_in_runs, in_runs)
 SKELETON(linear_by_coords, by_texture_unit<by_coords>)
 SKELETON(linear_part_by_matrix, as_texture_unit<by_matrix>)
 SKELETON(linear_part_by_coords, as_texture_unit<by_coords>)
-SKELETON(exact_by_matrix, tap_by_tap<2, by_matrix>)
-SKELETON(exact_by_coords, tap_by_tap<2, by_coords>)
-BOUNDED_SKELETON(TXS_CHOSEN_REGISTERS(TXS_RESAMPLE_REGISTERS), exact_by_scattered_coords,
-                 tap_by_tap<2, by_coords, true>)
+SKELETON(exact_by_matrix, tap_by_tap<2>)
+BOUNDED_SKELETON(TXS_CHOSEN_REGISTERS(TXS_RESAMPLE_REGISTERS), exact_by_coords, anywhere<2>)
 SKELETON(exact_staged_by_matrix, staged<2, by_matrix>)
 SKELETON(exact_staged_by_coords, staged<2, by_coords>)
 SKELETON(exact_sliding, sliding<2>)
 SKELETON(cubic_sliding, sliding<4>)
-SKELETON(cubic_by_matrix, tap_by_tap<4, by_matrix>)
-SKELETON(cubic_by_coords, tap_by_tap<4, by_coords, true>)
+SKELETON(cubic_by_matrix, tap_by_tap<4>)
+SKELETON(cubic_by_coords, anywhere<4>)
 SKELETON(cubic_staged_by_matrix, staged<4, by_matrix>)
-SKELETON(cubic_staged_by_coords, staged<4, by_coords, true>)
+SKELETON(cubic_staged_by_coords, staged<4, by_coords>)

@@ -9,7 +9,8 @@ __device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool borde
 {
     const float inner = flat ? 0 : TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1);
     float *w = taps.weights;
-    if ((size >= 4 || border) && abs(open_first - taps.first) > TXS_SPLINE_HORIZON + 3) {
+    const int horizon = flat ? 0 : TXS_SPLINE_HORIZON;
+    if ((size >= 4 || border) && abs(open_first - taps.first) > horizon + 3) {
         bool before = open_first < 0;
         taps = {taps.first,
                 {before ? 1 - inner : 0, before ? inner : 0, before ? 0 : inner,
@@ -42,17 +43,22 @@ template <unsigned Mode> __device__ int texel_of(int index, int size, unsigned i
 }
 
 template <unsigned Mode, unsigned Taps>
-__device__ axis_taps find_taps(fixed position, int size, bool flat_edges)
+__device__ axis_taps find_taps(fixed position, int size, unsigned inverse_period, bool flat_edges)
 {
     constexpr bool border = Mode == TXS_BORDER;
     const fixed past_first_centre = position - tap_offset<Taps> - fixed(fixed_one / 2);
     /* Most positions lie well inside, which is quicker to see than where the period ends. */
-    if (Mode == TXS_WRAP_CENTRES && unsigned(whole_part(position) - 1) >= max(size - 2, 0))
-        position += fixed(fixed_one) * txs_wrap_shift(whole_part(past_first_centre),
-                                                      unsigned(past_first_centre) != 0, size);
+    if (Mode == TXS_WRAP_CENTRES && unsigned(whole_part(position) - 1) >= max(size - 2, 0)) {
+        /* The mode's own period is that of its taps, which are mirrored, and so twice as long. */
+        const int whole = whole_part(past_first_centre);
+        const int phase = texel_of<TXS_WRAP>(whole, size - 1, 2 * inverse_period);
+        position +=
+            fixed(fixed_one) * txs_wrap_shift(whole, phase, unsigned(past_first_centre) != 0, size);
+    }
     int texel = whole_part(position);
     if (Taps == 1 && unsigned(position) == 0)
-        texel = txs_break_tie(texel, size, Mode);
+        texel = txs_break_tie(texel, texel_of<Mode>(texel - 1, size, inverse_period),
+                              texel_of<Mode>(texel, size, inverse_period), size, Mode);
     float fraction = __uint_as_float((unsigned(position) >> 9) + __float_as_uint(1)) - 1;
     axis_taps taps = {first_tap<Taps>(Mode, texel, size), {1, 0, 0, 0}, 1};
 
@@ -67,7 +73,7 @@ __device__ axis_taps find_taps(fixed position, int size, bool flat_edges)
             taps.inside = texel == -1 ? fraction : texel == size - 1 ? 1 - fraction : 0;
         taps.weights[1] = at_edge ? 0 : fraction;
         taps.weights[0] = taps.inside - taps.weights[1];
-    } else {
+    } else if constexpr (Mode != TXS_LAYERS) {
         texsurf_spline_weights(fraction, taps.weights);
         if (!txs_repeats(Mode) && unsigned(texel - 1) >= max(size - 3, 0))
             fold_cubic(taps, texel - 1, size, border, flat_edges);
@@ -103,6 +109,8 @@ TXS_PIECES
         offer(texel_of<TXS_VALUE(mode)>);
         for_each<1, 2, 4>([=](auto taps) { offer(find_taps<TXS_VALUE(mode), TXS_VALUE(taps)>); });
     });
+    offer(texel_of<TXS_LAYERS>);
+    offer(find_taps<TXS_LAYERS, 4>);
     offer(texel_of<TXS_MIRROR_THEN_ROUND>);
     offer(find_taps<TXS_MIRROR_THEN_ROUND, 1>);
 }

@@ -42,7 +42,7 @@ struct axis_taps {
 };
 
 template <unsigned Mode, unsigned Taps>
-__device__ axis_taps find_taps(fixed position, int size, bool flat_edges);
+__device__ axis_taps find_taps(fixed position, int size, unsigned inverse_period, bool flat_edges);
 
 /*
  * A position, worked out again in doubles if samples jump near it. `at` ends with the source's
@@ -105,10 +105,11 @@ __device__ int whole_part(fixed position)
 
 template <int Taps> __device__ int first_tap(unsigned mode, int texel, int size)
 {
+    const bool is_cubic = Taps == 4 && mode != TXS_LAYERS;
     if (mode == TXS_BORDER_CENTRES)
         texel = max(min(texel, size - 1), 0);
-    texel -= Taps == 4;
-    return txs_repeats(mode) ? texel : max(min(texel, size - (Taps == 4 ? 4 : 1)), 0);
+    texel -= is_cubic;
+    return txs_repeats(mode) ? texel : max(min(texel, size - (is_cubic ? 4 : 1)), 0);
 }
 
 __device__ u64 locate(const txs_resample_operand &operand, int3 at)
@@ -117,17 +118,22 @@ __device__ u64 locate(const txs_resample_operand &operand, int3 at)
            unsigned(at.z) * operand.stride[2];
 }
 
-/* The access whose size is that choice, where x counts such accesses. */
-template <unsigned Bytes> __device__ uint4 read_source(const txs_resample_operand &source, int3 at)
+/*
+ * The access whose size is that choice, where x counts such accesses. A constant count of
+ * accesses `further` along the row costs no arithmetic.
+ */
+template <unsigned Bytes>
+__device__ uint4 read_source(const txs_resample_operand &source, int3 at, int further = 0)
 {
     /* The compiler would add x first, and then find a row anew for each of its taps. */
     u64 address =
         source.base + unsigned(at.z) * source.stride[2] + unsigned(at.y) * source.stride[1];
     asm("" : "+l"(address));
     address += unsigned(at.x) * u64(chosen<Bytes>());
+    address += further * chosen<Bytes>();
     return read<choice(TXS_RESAMPLE_SOURCE), choice(Bytes)>(
-        chosen<TXS_RESAMPLE_SOURCE>() == TXS_ACCESS_MEMORY ? address : source.base, at.x, at.y,
-        at.z, {source.texel_size[0], source.texel_size[1]});
+        chosen<TXS_RESAMPLE_SOURCE>() == TXS_ACCESS_MEMORY ? address : source.base, at.x + further,
+        at.y, at.z, {source.texel_size[0], source.texel_size[1]});
 }
 
 /* Here x counts texels. `address` is where they lie if the target is memory. */

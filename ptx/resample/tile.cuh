@@ -35,6 +35,12 @@ __device__ bool has_axis(int axis)
     return axis == 0 || mode_of(axis) != TXS_ABSENT;
 }
 
+/* Along an axis that does not blend, a sample has one tap. */
+template <int Taps> __device__ bool blends(int axis)
+{
+    return has_axis(axis) && (Taps < 4 || mode_of(axis) != TXS_LAYERS);
+}
+
 template <int Axis> __device__ int texel_on(const txs_resample_job &job, int index)
 {
     return texel_of<choice(TXS_RESAMPLE_ADDRESS + Axis)>(index, job.size[Axis],
@@ -121,11 +127,12 @@ struct tile {
 
     /*
      * To write part of a sector, device memory has to read the rest. So each row of a tile moves
-     * left to where a sector starts. Only skeletons with neither a box nor runs call this.
+     * left to where a sector starts. Only skeletons with neither a box nor runs call this,
+     * and given coordinates are cut anew instead.
      */
-    __device__ void skew_rows()
+    template <template <int> class Where> __device__ void skew_rows()
     {
-        if (!has(TXS_TRAIT_SKEWED))
+        if (Where<1>::is_given || !has(TXS_TRAIT_SKEWED))
             return;
         const unsigned log = bytes_log<TXS_RESAMPLE_TARGET_BYTES>();
         const unsigned row = locate(job.target, {0, corner[1] + within[1], corner[2] + within[2]});
@@ -177,7 +184,7 @@ struct tile {
         const bool has_row = (first[1] < job.count[1]) & (first[2] < job.count[2]);
         const int ahead = has_row ? along_walk(job.count) - along_walk(first) : 0;
         const int room = skew_varies | is_in_row(first[0]) ? ahead : 0;
-        const unsigned passes = passes_of_warp(ahead);
+        const unsigned passes = passes_of_warp(has(TXS_TRAIT_SKEWED) ? ahead : room);
         if (has(TXS_TRAIT_ROWS) && passes == 0)
             return;
         const long long stride = along_walk(job.target.stride) * job.tile.step;

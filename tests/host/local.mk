@@ -39,6 +39,7 @@ THREAD_TESTS += tests/host/test-resample
 tests_host_test_resample_LDADD = $(TEST_LIBS)
 tests_host_test_resample_SOURCES = \
 	tests/host/resample/filters.c \
+	tests/host/resample/layers.c \
 	tests/host/resample/meanings.c \
 	tests/host/resample/reference.c \
 	tests/host/resample/reference.h \

@@ -218,7 +218,7 @@ class NdimageOnDouble(Test):
             ("f8", "f4", "u1"),
             ("u1", "f4", DeviceArray((5, 6), "f8")),
         ):
-            data, points = DeviceArray((7, 9), source), DeviceArray((2, 5, 6), floats)
+            data, points = DeviceArray((17, 9), source), DeviceArray((2, 5, 6), floats)
             before = calls("cuLaunchKernel")
             double.double_start_log()
             with mock.patch.dict(sys.modules, cupy=cupy):

@@ -19,7 +19,8 @@ const cli_option cli_filter_option = {
 const cli_option cli_address_option = {
     "address", "MODE",
     .help =
-        "what lies beyond the edge (default clamp), for all axes or, as in wrap,clamp, for each",
+        "what lies beyond the edge (default clamp), for all axes or, as in wrap,clamp, for each; "
+        "in resample, layers keeps an axis unblended",
     .choices = texsurf_address_get_name, .from_name = texsurf_address_from_name};
 static const cli_option border_option = {
     "border", "R,G,B,A", .help = "the colour for --address border; channels left out are 0"};

@@ -19,6 +19,11 @@ static bool fits_float(double value)
     return value >= -FLT_MAX && value <= FLT_MAX;
 }
 
+static bool is_whole(double value)
+{
+    return __builtin_fabs(value) <= TXS_FAR && value == (double)(int32_t)value;
+}
+
 texsurf_format txs_float_format_for(texsurf_format format)
 {
     uint32_t channels = txs_format_of(format)->channels;
@@ -101,6 +106,11 @@ static texsurf_status resolve_windows(txs_resample_plan *plan, texsurf_error *er
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
         texsurf_address *mode = &plan->address[axis];
         *mode = *mode == TXS_MIRROR_THEN_ROUND ? TEXSURF_ADDRESS_MIRROR : *mode;
+        if (*mode == TEXSURF_ADDRESS_LAYERS)
+            return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                                 "the address mode layers does not go with %s: use a layered "
+                                 "source",
+                                 work);
         if (txs_ends_at_centres(*mode))
             return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
                                  "the address mode %s does not go with %s: use clamp, wrap, mirror "
@@ -142,19 +152,14 @@ static void make_border_blendable(txs_resample_plan *plan)
         plan->border[channel] = values[channel];
 }
 
-static bool uses(const txs_resample_plan *plan, texsurf_address mode)
-{
-    return plan->address[0] == mode || plan->address[1] == mode || plan->address[2] == mode;
-}
-
 /* Take the modes that no texture has out of the sampler, which keeps what checks their border. */
-static void take_centred_modes(texsurf_sampler *sampler, texsurf_address taken[3])
+static void take_computed_modes(texsurf_sampler *sampler, texsurf_address taken[3])
 {
     texsurf_address *const modes[] = {&sampler->address_x, &sampler->address_y, &sampler->address_z,
                                       &sampler->address};
     for (int i = 0; i < 4; i++) {
         texsurf_address mode = *modes[i] ? *modes[i] : sampler->address;
-        if (!txs_ends_at_centres(mode))
+        if (mode <= TEXSURF_ADDRESS_BORDER || mode > TEXSURF_ADDRESS_LAYERS)
             continue;
         *modes[i] = mode == TXS_BORDER_CENTRES ? TEXSURF_ADDRESS_BORDER : TEXSURF_ADDRESS_CLAMP;
         if (i < 3)
@@ -163,15 +168,15 @@ static void take_centred_modes(texsurf_sampler *sampler, texsurf_address taken[3
 }
 
 /* The texture unit knows neither those modes nor SciPy's rounding, so it takes no part in them. */
-static void resolve_modes(txs_resample_plan *plan, const texsurf_address centred[3])
+static void resolve_modes(txs_resample_plan *plan, const texsurf_address taken[3])
 {
     bool computed = plan->by_indices;
     for (uint32_t axis = 0; axis < plan->axes; axis++) {
         texsurf_address *mode = &plan->address[axis];
-        *mode = centred[axis] ? centred[axis] : *mode;
+        *mode = taken[axis] ? taken[axis] : *mode;
         if (*mode == TXS_MIRROR && plan->by_indices && plan->filter == TEXSURF_FILTER_NEAREST)
             *mode = TXS_MIRROR_THEN_ROUND;
-        computed |= centred[axis] != 0;
+        computed |= taken[axis] != 0;
     }
     if (computed && plan->filter == TEXSURF_FILTER_LINEAR)
         plan->filter = TEXSURF_FILTER_EXACT;
@@ -191,8 +196,8 @@ static texsurf_status resolve_source(const texsurf_profile *profile,
     sampler.struct_size = sizeof sampler;
     sampler.filter = TEXSURF_FILTER_NEAREST;
     sampler.normalized = 1;
-    texsurf_address centred[3] = {0};
-    take_centred_modes(&sampler, centred);
+    texsurf_address taken[3] = {0};
+    take_computed_modes(&sampler, taken);
 
     /* Layers are skipped by their index, which needs no resource view. */
     const texsurf_resampling *request = &plan->request;
@@ -211,15 +216,15 @@ static texsurf_status resolve_source(const texsurf_profile *profile,
     memcpy(plan->size, (uint32_t[]){seen->width, seen->height, seen->depth}, sizeof plan->size);
     plan->axes = txs_shape_of(seen->shape)->axes;
     plan->layered = txs_shape_of(seen->shape)->layered;
-    resolve_modes(plan, centred);
+    resolve_modes(plan, taken);
     return TEXSURF_OK;
 }
 
 static texsurf_status resolve_border(txs_resample_plan *plan, texsurf_error *err)
 {
     uint32_t channels = txs_format_of(plan->texture.seen.format)->channels;
-    bool blended = uses(plan, TEXSURF_ADDRESS_BORDER);
-    if (!blended && !uses(plan, TEXSURF_ADDRESS_BORDER_CENTRES))
+    bool blended = txs_has_mode(plan, TEXSURF_ADDRESS_BORDER);
+    if (!blended && !txs_has_mode(plan, TEXSURF_ADDRESS_BORDER_CENTRES))
         return TEXSURF_OK;
     plan->border[3] = channels == 3; /* As the alpha of every texel of BC6H. */
     for (uint32_t channel = 0; channel < channels; channel++) {
@@ -243,7 +248,8 @@ static void choose_texture(txs_resample_plan *plan, const texsurf_array_desc *so
     txs_texture_plan *texture = &plan->texture;
     bool chained = txs_plan_needs_chain(texture, source);
     if (plan->filter == TEXSURF_FILTER_LINEAR) {
-        bool repeats = uses(plan, TEXSURF_ADDRESS_WRAP) || uses(plan, TEXSURF_ADDRESS_MIRROR);
+        bool repeats =
+            txs_has_mode(plan, TEXSURF_ADDRESS_WRAP) || txs_has_mode(plan, TEXSURF_ADDRESS_MIRROR);
         texture->sampler =
             *TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_LINEAR,
                              .normalized = repeats || chained || normalized_coords,
@@ -386,7 +392,7 @@ static void set_positions(txs_resample_plan *plan, bool normalized_coords)
         } else {
             /* Rounded up, so that a centre that falls on an edge always takes the later texel. */
             row[axis] = size / plan->target.count[axis];
-            if (plan->filter == TEXSURF_FILTER_NEAREST)
+            if (plan->filter == TEXSURF_FILTER_NEAREST && plan->address[axis] != TXS_LAYERS)
                 row[axis] *= 1 + 4 * DBL_EPSILON;
         }
         txs_move_to_corners(plan, axis);
@@ -398,6 +404,33 @@ static void set_positions(txs_resample_plan *plan, bool normalized_coords)
         }
         plan->scale[axis] = (normalized_coords ? size : 1) / divisor;
     }
+}
+
+/* A position between two layers could go to either, by its last bit. */
+static texsurf_status resolve_layers(txs_resample_plan *plan, texsurf_error *err)
+{
+    for (uint32_t axis = 0, found = 0; axis < plan->axes; axis++) {
+        if (plan->address[axis] != TEXSURF_ADDRESS_LAYERS)
+            continue;
+        if (++found == plan->axes)
+            return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                                 "the address mode of every axis is layers, which leaves none to "
+                                 "resample: give an axis another mode");
+        const double *row = plan->matrix[axis];
+        if (plan->request.coords)
+            return txs_fail_rule(err, TEXSURF_RULE_CONFLICTING_FIELDS,
+                                 "the address mode layers does not go with coords: use a layered "
+                                 "source, whose layer they can name");
+        if (!(is_whole(row[0]) && is_whole(row[1]) && is_whole(row[2]) &&
+              is_whole(txs_map(row, 0, 0, 0) - 0.5)))
+            return txs_fail_rule(err, TEXSURF_RULE_RESAMPLE_MATRIX,
+                                 "the address mode of %c is layers, but positions fall between "
+                                 "them: keep that size and move by whole layers, or use clamp",
+                                 "xyz"[axis]);
+        if (plan->filter != TEXSURF_FILTER_CUBIC)
+            plan->address[axis] = TEXSURF_ADDRESS_CLAMP;
+    }
+    return TEXSURF_OK;
 }
 
 static texsurf_status check_geometry(txs_resample_plan *plan, const texsurf_sampler *sampler,
@@ -461,7 +494,7 @@ texsurf_status txs_plan_resampling(const texsurf_profile *profile, const texsurf
         set_positions(out, normalized_coords);
     else
         set_directions(out);
-    return TEXSURF_OK;
+    return resolve_layers(out, err);
 }
 
 texsurf_status txs_resolve_memory_source(const texsurf_array_desc *source_desc,

@@ -61,6 +61,11 @@ texsurf_status txs_plan_memory_resampling(const texsurf_array_desc *source,
                                           const txs_resample_target *target, txs_resample_plan *out,
                                           texsurf_error *err);
 
+static inline bool txs_has_mode(const txs_resample_plan *plan, texsurf_address mode)
+{
+    return plan->address[0] == mode || plan->address[1] == mode || plan->address[2] == mode;
+}
+
 /* From a plan's position to texels. */
 static inline double txs_position_scale(const txs_resample_plan *plan, uint32_t axis)
 {

@@ -19,7 +19,7 @@ static void check_known(txs_checker *checker, const char *field, uint32_t *value
 
 static void check_address(txs_checker *checker, const char *field, texsurf_address *mode)
 {
-    check_known(checker, field, mode, TEXSURF_ADDRESS_BORDER_CENTRES, "TEXSURF_ADDRESS_");
+    check_known(checker, field, mode, TEXSURF_ADDRESS_LAYERS, "TEXSURF_ADDRESS_");
     if (*mode <= TEXSURF_ADDRESS_BORDER)
         return;
     txs_refuse(checker, TEXSURF_RULE_ADDRESS_TEXTURE,

@@ -231,6 +231,7 @@ static const synonyms addresses[] = {
                                         "reflect-101"},
     [TEXSURF_ADDRESS_BORDER_CENTRES] = {"border-centres", "border-centers", "scipy-constant",
                                         "constant"},
+    [TEXSURF_ADDRESS_LAYERS] = {"layers"},
 };
 
 static const respelling sampler_steps[] = {
@@ -290,6 +291,6 @@ texsurf_status texsurf_address_from_name(const char *name, texsurf_address *out,
         return TEXSURF_OK;
     return txs_fail_rule(err, TEXSURF_RULE_UNKNOWN_VALUE,
                          "address is \"%s\", which is unknown: use clamp, wrap, mirror or border; "
-                         "or to resample, wrap-centres, mirror-centres or border-centres",
+                         "or to resample, wrap-centres, mirror-centres, border-centres or layers",
                          name);
 }

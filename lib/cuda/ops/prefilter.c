@@ -7,8 +7,9 @@
 enum {
     TILE_LOG = 12,
     SEGMENT_LOG = 4,
-    /* Floats of a row that a tile takes at least, where its lines run across rows. */
+    /* Floats of a row that a tile takes, where its lines run across rows. */
     ACROSS_LOG = 4,
+    LEAST_BLOCKS = 32,
 };
 
 _Static_assert(1 << TILE_LOG == TXS_PREFILTER_FLOATS && 1 << SEGMENT_LOG == TXS_SPLINE_HORIZON,
@@ -29,6 +30,13 @@ static unsigned texels_of_element(const txs_prefilter_job *job, const unsigned c
     return 1U << __builtin_ctz(read | written | (unsigned)job->count[0]);
 }
 
+/* A block has whole lines, so a few long ones go to more blocks, in narrower tiles. */
+static unsigned across_log_of(const txs_prefilter_job *job, unsigned element_floats)
+{
+    uint64_t lines = (uint64_t)job->count[0] * (uint64_t)job->count[job->axis == 1 ? 2 : 1];
+    return TXS_MIN(log_up(element_floats) + log_up(lines / LEAST_BLOCKS), ACROSS_LOG);
+}
+
 /* Sizes are in floats here. As much of a line as there is room for, and then more lines. */
 static void shape_tile(txs_prefilter_job *job, unsigned element_floats)
 {
@@ -36,8 +44,11 @@ static void shape_tile(txs_prefilter_job *job, unsigned element_floats)
     unsigned axis = job->axis;
     unsigned channels_log = log_up(job->channels);
     unsigned inner_log = axis == 0 ? channels_log : 0;
-    size[0] = axis == 0 ? channels_log : ACROSS_LOG;
-    size[1] = axis == 2; /* A surface keeps pairs of rows together. */
+    unsigned across_log = across_log_of(job, element_floats);
+    unsigned row_log = log_up((uint64_t)job->count[0] * element_floats);
+    size[0] = axis == 0 ? channels_log : TXS_MIN(row_log, across_log);
+    /* A surface keeps pairs of rows together, and short rows make up for their length. */
+    size[1] = axis == 2 ? TXS_MAX(across_log - size[0], 1) : 0;
 
     unsigned left = TILE_LOG - size[0] - size[1];
     unsigned length_log = TXS_MIN(TXS_MAX(log_up((uint64_t)job->length), SEGMENT_LOG + 1), left);
@@ -144,7 +155,13 @@ texsurf_status txs_launch_prefilter(texsurf_context *context, const txs_resample
         choices[TXS_PREFILTER_READS_TARGET] = true;
         later = first;
     }
-    for (unsigned axis = 0; axis < plan->axes; axis++)
-        TXS_TRY(filter_axis(context, plan, axis ? later : first, axis, stream, err));
+    while (plan->address[first.job.first_axis] == TEXSURF_ADDRESS_LAYERS)
+        first.job.first_axis++;
+    later.job.first_axis = first.job.first_axis;
+    for (unsigned axis = 0; axis < plan->axes; axis++) {
+        if (plan->address[axis] != TEXSURF_ADDRESS_LAYERS)
+            TXS_TRY(filter_axis(context, plan, axis > first.job.first_axis ? later : first, axis,
+                                stream, err));
+    }
     return TEXSURF_OK;
 }

@@ -15,7 +15,8 @@ static uint64_t box_length(const txs_tiling_problem *work, const txs_resample_ti
     double span = 0.01; /* For rounding. */
     for (unsigned column = 0; column < 3; column++)
         span += __builtin_fabs(work->slopes[axis][column]) * ((1U << tile->size_log[column]) - 1);
-    return (uint64_t)TXS_MIN(span, TXS_MOST_TILE_SHARED) + 1 + work->taps;
+    return (uint64_t)TXS_MIN(span, TXS_MOST_TILE_SHARED) + 1 +
+           (work->plan->address[axis] == TEXSURF_ADDRESS_LAYERS ? 1 : work->taps);
 }
 
 bool txs_add_box(const txs_tiling_problem *work, unsigned room, txs_resample_tile *tile)

@@ -1,26 +1,14 @@
-/* The box of the source that a tile stages in shared memory, and what its size depends on. */
+/* The box of the source that a tile stages in shared memory. */
 #ifndef TXS_CUDA_OPS_RESAMPLE_BOX_H
 #define TXS_CUDA_OPS_RESAMPLE_BOX_H
 
 #include "core/base/arithmetic.h"
-#include "cuda/ops/resample_tile.h"
+#include "cuda/ops/resample_map.h"
 
 enum {
     /* Every GPU has 48 KiB, and the kernels need a little besides. */
     TXS_MOST_TILE_SHARED = 47 << 10
 };
-
-typedef struct txs_tiling_problem {
-    const txs_resample_plan *plan;
-    double slopes[3][3]; /* Of each coordinate along each axis of the target. */
-    uint64_t target_texels;
-    unsigned taps;
-    unsigned source_bytes, target_bytes;
-    txs_tile_limits limits;
-    unsigned walk;
-    bool is_straight; /* The walk moves only its own axis of the source. */
-    bool slides;
-} txs_tiling_problem;
 
 /* Rows that lie an odd multiple apart start in different banks. */
 static inline uint64_t txs_odd_multiple(uint64_t least, uint64_t of)

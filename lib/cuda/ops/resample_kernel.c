@@ -130,6 +130,18 @@ static bool describe_blanks(const txs_resample_plan *plan, txs_resample_job *job
     return any;
 }
 
+/* The margin also covers the half texel of an index, and the rounding to floats. */
+static void describe_blank_points(const txs_resample_plan *plan, txs_resample_job *job)
+{
+    for (uint32_t axis = 0; axis < plan->axes; axis++) {
+        double origin = plan->request.source_origin[axis], size = plan->size[axis];
+        double margin = 1 + 4 * FLT_EPSILON * (__builtin_fabs(origin) + size) +
+                        txs_border_depth(plan->address[axis], plan->filter == TEXSURF_FILTER_CUBIC);
+        job->shown[axis][0] = (float)((origin - margin) / plan->scale[axis]);
+        job->shown[axis][1] = (float)((origin + size + margin) / plan->scale[axis]);
+    }
+}
+
 static void describe_axes(const txs_resample_plan *plan, txs_resample_job *job)
 {
     job->first_layer = plan->request.layer;
@@ -182,15 +194,15 @@ static void describe_linear_part(const txs_resample_plan *plan, txs_resample_job
     txs_float_mode_swap(callers);
 }
 
-/* Points may lie anywhere in plain memory. Up to two channels have a second way to read those. */
-static void expect_scattering(const txs_resample_plan *plan, txs_builtin_launch *launch)
+/*
+ * Up to two channels have a second way to read points that scatter in plain memory. The compiler
+ * would take more registers for that rare way, and so slow the usual one.
+ */
+static unsigned limit_registers(const txs_resample_plan *plan, unsigned channels)
 {
-    unsigned channels = launch->choices[TXS_RESAMPLE_CHANNELS];
     if (channels > TXS_MOST_SCATTERED_CHANNELS)
-        return;
-    launch->kernel = "exact_by_scattered_coords";
-    /* The compiler would take more for that rare way, and so slow the usual one. */
-    launch->choices[TXS_RESAMPLE_REGISTERS] = plan->axes < 3 ? 40 : channels == 1 ? 48 : 64;
+        return 0;
+    return plan->axes < 3 ? 40 : channels == 1 ? 48 : 64;
 }
 
 static bool is_dense(const txs_resample_operand *operand, const int count[3])
@@ -305,6 +317,7 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     if (plan->by_indices)
         traits |= TXS_TRAIT_INDICES;
     if (coords) {
+        describe_blank_points(plan, &job);
         if (!linear && (plan->scale[0] > 1 || plan->scale[1] > 1 || plan->scale[2] > 1))
             traits |= TXS_TRAIT_NORMALIZED;
         if (plan->request.flags & TEXSURF_RESAMPLE_WIDE_COORDS)
@@ -328,9 +341,8 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         choices[TXS_RESAMPLE_ADDRESS + axis] = linear ? TXS_CLAMP : plan->address[axis];
     if (linear && limits.from_memory)
         describe_linear_part(plan, &job, &launch);
-    if (plan->filter == TEXSURF_FILTER_EXACT && coords && limits.from_memory &&
-        tiling.method == TXS_TILE_PLAIN)
-        expect_scattering(plan, &launch);
+    if (plan->filter == TEXSURF_FILTER_EXACT && coords && limits.from_memory)
+        choices[TXS_RESAMPLE_REGISTERS] = limit_registers(plan, choices[TXS_RESAMPLE_CHANNELS]);
     if (tiling.recut_length)
         return launch_recut(context, &launch, &job, (int)tiling.recut_length, stream, err);
     return launch_tiles(context, &launch, &job, stream, err);

@@ -1,6 +1,7 @@
 #include "cuda/ops/resample_tile.h"
 
 #include "cuda/ops/resample_box.h"
+#include "cuda/ops/resample_map.h"
 
 enum {
     THREADS_LOG = 8,
@@ -8,6 +9,7 @@ enum {
     SECTOR_BYTES = 32, /* The least that device memory reads or writes. */
     GIVEN_WIDTH_LOG = 6,
     STREAMED_WIDTH_LOG = 7,
+    SCATTERED_WIDTH_LOG = 3,
     MOST_SPARSE_PASSES = 8,  /* Of a tile that reads much more than it writes. */
     MOST_BYTES_OF_WALK = 64, /* With more, blocks that write side by side drift apart. */
     /* These leave room for more blocks, where that hides more than larger tiles save. */
@@ -162,7 +164,8 @@ static txs_tiling_problem describe(const txs_resample_plan *plan, txs_tile_limit
     }
     work.is_straight = is_straight(&work, work.walk);
     /* Two taps in a plane are too few to gain by shared sums. */
-    work.slides = work.is_straight && work.walk == plan->axes - 1 && work.walk * work.taps >= 4;
+    work.slides = work.is_straight && work.walk == plan->axes - 1 && work.walk * work.taps >= 4 &&
+                  !txs_has_mode(plan, TEXSURF_ADDRESS_LAYERS);
     return work;
 }
 
@@ -179,23 +182,6 @@ static bool is_oversized(const uint32_t count[3], const tile_sizes size)
            (overhangs || tiles < LEAST_TILES);
 }
 
-/* The texels of the source for each of the target. */
-static double shrinking_of(const txs_tiling_problem *work)
-{
-    double texels = 1;
-    for (unsigned axis = 0; axis < work->plan->axes; axis++) {
-        const double *slopes = work->slopes[axis];
-        double steepest = TXS_MAX(__builtin_fabs(slopes[0]), __builtin_fabs(slopes[1]));
-        texels *= TXS_MAX(steepest, __builtin_fabs(slopes[2]));
-    }
-    return texels;
-}
-
-static bool shrinks(const txs_tiling_problem *work)
-{
-    return shrinking_of(work) > 4;
-}
-
 /*
  * Staging saves accesses, by making them wide and by sharing taps. A shrinking shares none, and
  * finding the box of given coordinates pays only for many taps.
@@ -206,7 +192,7 @@ static bool gains_by_staging(const txs_tiling_problem *work)
     unsigned taps = 1;
     for (unsigned axis = 0; axis < plan->axes; axis++)
         taps *= work->taps;
-    if (!work->limits.load_bytes || taps == 1 || shrinking_of(work) > 1.5 * taps)
+    if (!work->limits.load_bytes || taps == 1 || txs_shrinking_of(work) > 1.5 * taps)
         return false;
     /* A box has no room for a skew, which gains more than a few shared taps. */
     if (work->taps == 2 && !work->slides && work->limits.from_memory && gains_by_skew(work) &&
@@ -230,7 +216,7 @@ static bool suits_runs(const txs_tiling_problem *work)
     /* A plane of words reaches memory as fast through a tile. */
     if (work->walk == 0 || (work->walk == 1 && work->limits.into_memory && work->target_bytes == 4))
         return false;
-    return plan->filter == TEXSURF_FILTER_LINEAR && !plan->request.coords && !shrinks(work) &&
+    return plan->filter == TEXSURF_FILTER_LINEAR && !plan->request.coords && !txs_shrinks(work) &&
            work->target_bytes <= 4 && !work->limits.from_memory &&
            work->limits.store_bytes >= TXS_RESAMPLE_RUN * work->target_bytes;
 }
@@ -255,7 +241,7 @@ static txs_tiling choose_compact_tiles(const txs_tiling_problem *work)
     }
 
     unsigned most_passes = UNSTAGED_SHARED / TXS_RESAMPLE_THREADS / work->target_bytes;
-    if (plan->request.coords || shrinks(work))
+    if (plan->request.coords || txs_shrinks(work))
         most_passes = TXS_MIN(most_passes, MOST_SPARSE_PASSES);
     txs_tiling tiling = lay_out(work, *sizes, TXS_TILE_PLAIN);
     while (is_oversized(count, *sizes) ||
@@ -269,39 +255,41 @@ static uint64_t row_tiles(const txs_tiling_problem *work, unsigned passes_log)
     return work->target_texels >> (THREADS_LOG + passes_log);
 }
 
-/*
- * In memory, finding and filling the boxes of given coordinates pays only for the 64 taps of a
- * cubic volume, in many whole tiles.
- */
-static bool gains_by_boxes_of_points(const txs_tiling_problem *work)
-{
-    const uint32_t *count = work->plan->target.count;
-    return work->taps == 4 && work->walk == 2 &&
-           TXS_MIN(count[0], TXS_MIN(count[1], count[2])) >= THIN &&
-           row_tiles(work, 0) >= LEAST_ROW_TILES;
-}
-
 static bool stays_in_memory(const txs_tiling_problem *work)
 {
     return work->limits.from_memory && work->limits.into_memory &&
            work->plan->filter != TEXSURF_FILTER_LINEAR;
 }
 
-/* From memory into memory, most points and all narrow targets do best with warps along rows. */
+/*
+ * From memory into memory, narrow and mostly blank targets do best with warps along rows. So do
+ * given points, since boxes would slow all that are steep, scattered or outside.
+ */
 static bool gains_by_rows(const txs_tiling_problem *work)
 {
     if (!stays_in_memory(work))
         return false;
     if (work->plan->request.coords)
-        return !gains_by_boxes_of_points(work);
-    return work->walk > 0 && work->plan->target.count[0] < NARROW;
+        return true;
+    if (work->walk == 0)
+        return false;
+    return work->plan->target.count[0] < NARROW ||
+           (work->taps == 4 && work->target_texels >= LEAST_TUNED_TEXELS &&
+            txs_lies_mostly_outside(work, txs_has_border));
 }
 
-/* So does a straight walk, unless its compact tiles share many taps or gather small texels. */
+/*
+ * Taps that fit no box need all of the cache, which compact tiles would cut. A straight walk does
+ * best in rows too, unless its compact tiles share many taps or gather small texels.
+ */
 static bool loses_to_rows(const txs_tiling_problem *work, const txs_tiling *compact)
 {
-    if (!stays_in_memory(work) || !work->is_straight || work->walk == 0 || work->taps == 4)
+    if (!stays_in_memory(work) || work->walk == 0)
         return false;
+    if (!work->is_straight)
+        return compact->method == TXS_TILE_PLAIN && txs_scatters(work);
+    if (work->taps == 4)
+        return compact->method == TXS_TILE_PLAIN && txs_shrinks(work);
     bool stores_singly = work->target_bytes >= 4 || compact->store_bytes == work->target_bytes;
     double scaling = 1;
     for (unsigned axis = 0; axis < work->plan->axes; axis++)
@@ -351,18 +339,23 @@ static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
     bool given = work->plan->request.coords;
     uint32_t width = work->plan->target.count[0];
     uint32_t length = recut_length(work);
+    unsigned channels =
+        txs_format_of(work->plan->target.format)->channels >> work->plan->wide_target;
     bool is_line = length == work->target_texels;
     unsigned walk = !length ? walk_in_rows(work) : is_line ? 0 : 1;
     /* Single taps gain little from the cache, and their coordinates stream best in long rows. */
     bool streams = given && work->taps == 1;
-    unsigned most_width_log = streams              ? STREAMED_WIDTH_LOG
+    /* Scattered taps meet again only in small, square tiles. */
+    bool scattered = txs_scatters(work);
+    unsigned most_width_log = scattered            ? SCATTERED_WIDTH_LOG
+                              : streams            ? STREAMED_WIDTH_LOG
                               : given && walk == 1 ? GIVEN_WIDTH_LOG
                                                    : 5;
     unsigned width_log = walk == 0 ? THREADS_LOG : 0;
     while (width_log < most_width_log && 1U << width_log < width)
         width_log++;
 
-    unsigned passes_log = streams ? 1 : given ? 2 : 4;
+    unsigned passes_log = streams || scattered ? 1 : given ? 2 : 4;
     while (passes_log > 0 && work->target_bytes << passes_log > MOST_BYTES_OF_WALK)
         passes_log--;
     /* No kernel starts more passes at once. */
@@ -382,6 +375,8 @@ static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
                              TXS_TRAIT_ROWS | (is_straight(work, walk) ? TXS_TRAIT_STRAIGHT : 0U),
                          .store_bytes = work->target_bytes,
                          .recut_length = length};
+    if (scattered && channels <= TXS_MOST_SCATTERED_CHANNELS)
+        tiling.traits |= TXS_TRAIT_SCATTERS;
     add_skew(work, &tiling);
     return tiling;
 }

@@ -126,6 +126,14 @@ static void raise_target(char *module)
         memcpy(target + strlen(".target sm_"), needed, 2);
 }
 
+/* PTX has no number of registers that leaves the compiler as free as no limit does. */
+static void drop_absent_limits(char *module)
+{
+    static const char absent[] = ".maxnreg 0";
+    for (char *at = module; (at = strstr(at, absent));)
+        memset(at, ' ', strlen(absent));
+}
+
 txs_name txs_entry_name(const char *skeleton, unsigned place)
 {
     txs_name name;
@@ -156,6 +164,7 @@ texsurf_status txs_assemble(const txs_builtin *list, char **out, texsurf_error *
         return work.outcome.status;
     }
     raise_target(work.head.items);
+    drop_absent_limits(work.head.items);
     *out = work.head.items;
     return TEXSURF_OK;
 }

@@ -118,7 +118,8 @@ static double float_error(const txs_resample_plan *plan, uint32_t axis)
 static double reach_of(const txs_resample_plan *plan, const txs_blending *blending, uint32_t axis,
                        bool prefilters)
 {
-    if (prefilters || plan->filter == TEXSURF_FILTER_CUBIC)
+    bool is_spline = prefilters || plan->filter == TEXSURF_FILTER_CUBIC;
+    if (is_spline && plan->address[axis] != TEXSURF_ADDRESS_LAYERS)
         return 2.5 + PREFILTER_REACH;
     if (plan->filter == TEXSURF_FILTER_LINEAR && !plan->request.coords)
         return 1.5 + float_error(plan, axis);

@@ -8,7 +8,7 @@
 #include "resample/interpolation.h"
 
 _Static_assert((int)TXS_CLAMP == (int)TEXSURF_ADDRESS_CLAMP &&
-                   (int)TXS_BORDER_CENTRES == (int)TEXSURF_ADDRESS_BORDER_CENTRES,
+                   (int)TXS_LAYERS == (int)TEXSURF_ADDRESS_LAYERS,
                "the kernels number the address modes alike");
 
 /* The offset of a tap in the border. A sum of three offsets is negative if one of them is this. */
@@ -70,13 +70,17 @@ static double settle(axis axis, double position, bool is_nearest)
 
     position = txs_is_nan(position) ? 0 : TXS_MAX(TXS_MIN(position, TXS_FAR), -TXS_FAR);
     int texel = txs_split_position(position, 0).texel;
-    if (axis.mode == TXS_WRAP_CENTRES)
-        return position +
-               txs_wrap_shift(texel - (position < texel + 0.5), position != texel + 0.5, axis.size);
+    if (axis.mode == TXS_WRAP_CENTRES) {
+        int whole = texel - (position < texel + 0.5);
+        int phase = txs_address(whole, axis.size - 1, TXS_WRAP);
+        return position + txs_wrap_shift(whole, phase, position != texel + 0.5, axis.size);
+    }
     if (!is_nearest || position != texel)
         return position;
     /* The earlier texel may lie past the furthest position, so it is brought into the axis. */
-    return txs_address(txs_break_tie(texel, axis.size, axis.mode), axis.size, axis.mode);
+    int earlier = txs_address(texel - 1, axis.size, axis.mode);
+    int later = txs_address(texel, axis.size, axis.mode);
+    return txs_break_tie(texel, earlier, later, axis.size, axis.mode) < texel ? earlier : later;
 }
 
 void txs_settle_points(const txs_resample_plan *plan, txs_points *points)
@@ -232,7 +236,7 @@ static void add_rows(const rows *rows, const txs_channel *channel, double border
 static int find_taps(texsurf_filter filter, axis axis, const double *positions, uint32_t count,
                      taps *out, double *inside)
 {
-    if (filter == TEXSURF_FILTER_CUBIC) {
+    if (filter == TEXSURF_FILTER_CUBIC && axis.mode != TXS_LAYERS) {
         find_cubic_taps(axis, positions, count, out, inside);
         return 4;
     }

@@ -114,8 +114,9 @@ static void filter_axes(const txs_resample_plan *plan, float *floats)
         pass.size = plan->size[axis];
         pass.ends = txs_find_line_ends(plan->size[axis], plan->address[axis]);
         uint64_t bundles = total / (pass.size * pass.inner) * bundles_across(&pass);
-        txs_share_work(sweep_bundles, &pass, bundles, 1 + SHARE_FLOATS / (total / bundles),
-                       plan->request.threads);
+        if (plan->address[axis] != TEXSURF_ADDRESS_LAYERS)
+            txs_share_work(sweep_bundles, &pass, bundles, 1 + SHARE_FLOATS / (total / bundles),
+                           plan->request.threads);
         pass.inner *= pass.size;
     }
 }

@@ -63,6 +63,12 @@ enum {
     TEXSURF_ADDRESS_WRAP_CENTRES = 5,   /**< The period is one texel less: SciPy's `wrap`. */
     TEXSURF_ADDRESS_MIRROR_CENTRES = 6, /**< Outer texels are not doubled: SciPy's `mirror`. */
     TEXSURF_ADDRESS_BORDER_CENTRES = 7, /**< The border is never blended in: SciPy's `constant`. */
+    /**
+     * The axis counts layers, such as a picture's colours: nothing is blended or prefiltered along
+     * it, and its ends are clamped. It goes where the three above go, but not with `coords`. Each
+     * position must be a layer's centre, and some axis must have another mode. Since 0.2.
+     */
+    TEXSURF_ADDRESS_LAYERS = 8,
 };
 
 /** Returns a static name such as "wrap", or NULL for the default or an unknown mode. @since 0.2 */

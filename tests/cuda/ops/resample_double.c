@@ -415,7 +415,7 @@ START_TEST(wide_numbers_are_read_and_written_where_they_lie)
     ASSERT_RULE(resample_wide(TEXSURF_FORMAT_R32F, TEXSURF_FILTER_NEAREST, 0), CONFLICTING_FIELDS);
     ASSERT_RULE(resample_wide(TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 31999), MEMORY_BOUNDS);
     ASSERT_OK(resample_wide(TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 32000));
-    const txs_resample_job *job = JOB(txs_resample_job, 0, "exact_by_scattered_coords");
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "exact_by_coords");
     assert_made_for(
         0, CHOICES(
                SOURCE(MEMORY, DOUBLE, 8, 1),

@@ -240,6 +240,51 @@ START_TEST(rows_may_start_anywhere_in_a_sector)
 }
 END_TEST
 
+/* From memory, several lanes then read each sample together. */
+START_TEST(a_matrix_may_scatter_its_samples)
+{
+    static const texsurf_format formats[] = {TEXSURF_FORMAT_R32F, TEXSURF_FORMAT_RG32F,
+                                             TEXSURF_FORMAT_R8};
+    rng rng = {(uint64_t)_i};
+    texsurf_array_desc from = flat_desc(&rng, TEXSURF_SHAPE_3D - 1, formats[_i % 3]);
+    texsurf_array_desc to = flat_desc(&rng, TEXSURF_SHAPE_3D - 1, floats_for(from.format));
+    twins source = random_twins(&rng, gpu, &from);
+    texsurf_sampler sampler = often_centred_sampler(
+        &rng, _i % 2 ? TEXSURF_FILTER_CUBIC : TEXSURF_FILTER_EXACT, from.format);
+    double matrix[12];
+    uint32_t count = random_matrix(&rng, &from, &to, 7, matrix);
+    resample_every_way(&rng, &source, &to, &sampler,
+                       TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = count), 4e-6);
+    release_twins(&source);
+}
+END_TEST
+
+/* A NaN would show a tap in another layer. */
+START_TEST(layers_may_lie_along_any_axis)
+{
+    static const texsurf_shape shapes[] = {TEXSURF_SHAPE_3D, TEXSURF_SHAPE_2D_LAYERED};
+    rng rng = {(uint64_t)_i};
+    texsurf_shape shape = shapes[_i % 5 == 0];
+    texsurf_format format = _i % 4 ? TEXSURF_FORMAT_R32F : TEXSURF_FORMAT_RG8;
+    texsurf_array_desc from = flat_desc(&rng, (int)shape - 1, format);
+    texsurf_array_desc to = flat_desc(&rng, (int)shape - 1, floats_for(format));
+    to.layers = from.layers;
+    twins source = random_twins(&rng, gpu, &from);
+    if (format == TEXSURF_FORMAT_R32F) {
+        memcpy(texel_at(source.image, 0, from.width / 2, from.height / 2, from.depth / 2),
+               &(float){NAN}, sizeof(float));
+        ASSERT_OK(texsurf_array_write_image(source.array, source.image, NULL, &err));
+    }
+    texsurf_sampler sampler = often_centred_sampler(&rng, TEXSURF_FILTER_CUBIC, format);
+    double matrix[12];
+    uint32_t axes = axis_count(shape), count = random_matrix(&rng, &from, &to, 0.7, matrix);
+    keep_layers(&rng, axes, (uint32_t)_i % axes, &sampler, matrix);
+    resample_every_way(&rng, &source, &to, &sampler,
+                       TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = count), 4e-6);
+    release_twins(&source);
+}
+END_TEST
+
 /* In memory, several lanes then read each sample together. Short rows make one line. */
 START_TEST(scattered_points_are_the_same_from_every_source)
 {
@@ -258,7 +303,7 @@ START_TEST(scattered_points_are_the_same_from_every_source)
         shape == TEXSURF_SHAPE_3D ? 5 : 1, .layers = has_layers(shape) ? 5 : 1, .levels = 1);
     texsurf_array_desc to = from;
     to.format = floats_for(from.format);
-    /* Only many points are cut into new rows, and only a thick volume of them is staged. */
+    /* Only many points are cut into new rows. */
     to.width = (const uint32_t[]){37, 93, 128, 1801}[random_between(&rng, 0, 3)];
     to.depth = shape == TEXSURF_SHAPE_3D && to.width < 1000 ? 50 : to.depth;
     twins source = random_twins(&rng, gpu, &from);
@@ -346,6 +391,8 @@ START_TEST(prefilters_are_the_same_from_every_source)
     desc.depth *= desc.shape == TEXSURF_SHAPE_3D ? 7 : 1;
     twins source = random_twins(&rng, gpu, &desc);
     texsurf_sampler sampler = random_sampler(&rng, TEXSURF_FILTER_CUBIC, desc.format);
+    if (_i >= 60 && axis_count(desc.shape) > 1)
+        keep_layers(&rng, 3, random_between(&rng, 0, 2), &sampler, (double[12]){0});
     desc.format = floats_for(desc.format);
     twins target = random_twins(&rng, gpu, &desc);
     ASSERT_OK(texsurf_image_prefilter(target.image, source.image, &sampler, NULL, &err));
@@ -379,8 +426,10 @@ SUITE("resampling-sources")
                         2 * LAST_PLAIN_FORMAT);
     tcase_add_loop_test(tests, blends_are_the_same_from_every_source, 0, 40);
     tcase_add_loop_test(tests, scattered_points_are_the_same_from_every_source, 0, 60);
+    tcase_add_loop_test(tests, a_matrix_may_scatter_its_samples, 0, 24);
+    tcase_add_loop_test(tests, layers_may_lie_along_any_axis, 0, 30);
     tcase_add_loop_test(tests, rows_may_start_anywhere_in_a_sector, 0, 36);
     tcase_add_loop_test(tests, the_border_of_a_thin_source_is_exactly_the_border, 1, 5);
     tcase_add_loop_test(tests, a_texel_without_weight_spreads_nothing, 0, 15);
-    tcase_add_loop_test(tests, prefilters_are_the_same_from_every_source, 0, 60);
+    tcase_add_loop_test(tests, prefilters_are_the_same_from_every_source, 0, 100);
 }

@@ -19,6 +19,41 @@ START_TEST(from_memory_into_memory_warps_lie_along_rows)
 }
 END_TEST
 
+START_TEST(a_cubic_that_is_mostly_border_stages_nothing)
+{
+    const double step = _i ? 3 : 1;
+    const double matrix[] = {step, 0.1, 0, 0, 0, step, 0.1, 0, 0.1, 0, step, 0};
+    ASSERT_OK(texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = new_memory(1 << 22)),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 128, .height = 128, .depth = 64),
+        TEXSURF_SOURCE(.device = new_memory(1 << 22)),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 128, 128, 64),
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC, .address = TEXSURF_ADDRESS_BORDER),
+        TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 12), stream, &err));
+    const txs_resample_job *job =
+        JOB(txs_resample_job, 0, _i ? "cubic_by_matrix" : "cubic_staged_by_matrix");
+    ck_assert_uint_eq(job->tile.pass_log[0], _i ? 5 : 4);
+}
+END_TEST
+
+/* A clamp gathers the same positions on a few edges. */
+START_TEST(a_steep_matrix_scatters_unless_it_is_clamped)
+{
+    const double matrix[] = {0, 0, 5, 0, 5, 0, 0, 0, 0, 5, 0, 0};
+    ASSERT_OK(texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = new_memory(1 << 20)),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 64, .height = 64, .depth = 64),
+        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 64, 64, 64),
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_CUBIC,
+                        .address = _i ? TEXSURF_ADDRESS_MIRROR : TEXSURF_ADDRESS_CLAMP),
+        TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 12), stream, &err));
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "cubic_by_matrix");
+    ck_assert_uint_eq(job->tile.pass_log[0], _i ? 3 : 4);
+    assert_covered(job);
+}
+END_TEST
+
 static const struct {
     uint32_t channels, width, height;
     bool turns_slices;
@@ -71,7 +106,7 @@ START_TEST(many_points_in_odd_rows_are_cut_into_whole_tiles)
     ck_assert_uint_eq(sent->launches, 2);
     uint64_t done = 0;
     for (unsigned i = 0; i < sent->launches; i++) {
-        const txs_resample_job *job = JOB(txs_resample_job, i, "exact_by_scattered_coords");
+        const txs_resample_job *job = JOB(txs_resample_job, i, "exact_by_coords");
         ck_assert_int_eq(job->count[0], i ? points % 384 : 384);
         ck_assert_uint_eq(job->target.base, target + 4 * done);
         ck_assert_uint_eq(job->coords.base, coords + 12 * done);
@@ -94,7 +129,7 @@ START_TEST(dense_coordinates_in_short_rows_make_one_line)
         TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.device = new_memory(1 << 20),
                                                     .stride_y = _i == 2 ? 256 : 0)),
         stream, &err));
-    const txs_resample_job *job = JOB(txs_resample_job, 0, "exact_by_scattered_coords");
+    const txs_resample_job *job = JOB(txs_resample_job, 0, "exact_by_coords");
     ck_assert_int_eq(job->count[0], _i ? 20 : 20 * 30 * 40);
     ck_assert_int_eq(job->count[0] * job->count[1] * job->count[2], 20 * 30 * 40);
     ck_assert_uint_eq(job->inverse_period[1], UINT32_MAX / 80);
@@ -135,6 +170,8 @@ SUITE("resample-tiles")
 {
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, from_memory_into_memory_warps_lie_along_rows, 0, 2);
+    tcase_add_loop_test(tests, a_cubic_that_is_mostly_border_stages_nothing, 0, 2);
+    tcase_add_loop_test(tests, a_steep_matrix_scatters_unless_it_is_clamped, 0, 2);
     tcase_add_loop_test(tests, rows_that_start_within_a_sector_are_skewed, 0, COUNT_OF(skews));
     tcase_add_test(tests, many_points_in_odd_rows_are_cut_into_whole_tiles);
     tcase_add_loop_test(tests, dense_coordinates_in_short_rows_make_one_line, 0, 3);

@@ -376,6 +376,23 @@ START_TEST(bricks_make_what_one_piece_does)
 }
 END_TEST
 
+START_TEST(bricks_keep_layers_apart)
+{
+    trial trial = {.rng = {(uint64_t)_i}, .geometry = TURNED, .axes = 3, .name = "layers"};
+    trial.from = trial.to =
+        *TEXSURF_ARRAY_DESC(.shape = TEXSURF_SHAPE_3D,
+                            .format = _i % 2 ? TEXSURF_FORMAT_R32F : TEXSURF_FORMAT_R16);
+    draw_size(&trial, 200000, &trial.from);
+    draw_size(&trial, 12000, &trial.to);
+    draw_sampling(&trial, TEXSURF_FILTER_CUBIC);
+    draw_matrix(&trial);
+    keep_layers(&trial.rng, 3, (uint32_t)_i % 3, &trial.sampler, trial.matrix);
+    trial.resampling = *TEXSURF_RESAMPLING(.matrix = trial.matrix, .matrix_count = 12);
+    tile_bytes = 1U << random_between(&trial.rng, kernels_are_twins ? 7 : 11, 14);
+    compare_with_one_piece(&trial);
+}
+END_TEST
+
 /* No tile holds the edge for a position so far out, though its taps lie there. */
 START_TEST(given_coefficients_leave_the_far_border_clean)
 {
@@ -557,6 +574,7 @@ SUITE("streamed")
     const char *count = getenv("TEXSURF_STREAMED_CASES");
     tcase_add_loop_test(tests, bricks_of_coefficients_join_up, TEXSURF_ADDRESS_CLAMP,
                         TEXSURF_ADDRESS_BORDER_CENTRES + 1);
+    tcase_add_loop_test(tests, bricks_keep_layers_apart, 0, 12);
     tcase_add_test(tests, given_coefficients_leave_the_far_border_clean);
     tcase_add_loop_test(tests, the_farthest_points_agree, 0, 2 * TEXSURF_ADDRESS_BORDER_CENTRES);
     tcase_add_loop_test(tests, linear_bricks_round_long_axes_as_one_piece_does, 0, 4);

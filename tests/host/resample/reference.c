@@ -55,6 +55,17 @@ uint32_t random_matrix(rng *rng, const texsurf_array_desc *source, const texsurf
     return axes * (axes + 1);
 }
 
+void keep_layers(rng *rng, uint32_t axes, uint32_t axis, texsurf_sampler *sampler,
+                 double matrix[12])
+{
+    texsurf_address *modes[] = {&sampler->address_x, &sampler->address_y, &sampler->address_z};
+    *modes[axis] = TEXSURF_ADDRESS_LAYERS;
+    double *row = matrix + axis * (axes + 1);
+    for (uint32_t column = 0; column < axes; column++)
+        row[column] = column == axis;
+    row[axes] = (int)random_between(rng, 0, 4) - 2;
+}
+
 /* Walks back inside, a step at a time. Negative for the border. */
 static int inside(int i, int size, texsurf_address mode)
 {

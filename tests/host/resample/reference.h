@@ -47,4 +47,8 @@ bool holds_integers(texsurf_format format);
 uint32_t random_matrix(rng *rng, const texsurf_array_desc *source, const texsurf_array_desc *target,
                        double most, double matrix[12]);
 
+/* Make that axis one of layers, which the matrix then moves by a few. */
+void keep_layers(rng *rng, uint32_t axes, uint32_t axis, texsurf_sampler *sampler,
+                 double matrix[12]);
+
 #endif

@@ -173,6 +173,25 @@ START_TEST(flags)
 }
 END_TEST
 
+START_TEST(layers)
+{
+    texsurf_sampler sampler = *TEXSURF_SAMPLER(.address_x = TEXSURF_ADDRESS_LAYERS);
+    double matrix[] = {-1, 0, 4, 0.3, 0.7, 0.1};
+    const texsurf_resampling *map = TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 6);
+    ASSERT_OK(with(&sampler, NULL));
+    ASSERT_OK(with(&sampler, map));
+    matrix[2] = 3.5;
+    ASSERT_RULE(with(&sampler, map), RESAMPLE_MATRIX);
+    ASSERT_SAYS("whole layers");
+    const float coords[32] = {0};
+    const texsurf_source *grid = TEXSURF_SOURCE(.host = coords, .size = sizeof coords);
+    ASSERT_RULE(with(&sampler, TEXSURF_RESAMPLING(.coords = grid)), CONFLICTING_FIELDS);
+    ASSERT_RULE(with(TEXSURF_SAMPLER(.address = TEXSURF_ADDRESS_LAYERS), NULL), CONFLICTING_FIELDS);
+    sampler.filter = TEXSURF_FILTER_AREA;
+    ASSERT_RULE(with(&sampler, NULL), CONFLICTING_FIELDS);
+}
+END_TEST
+
 START_TEST(windows)
 {
     const texsurf_sampler *area = TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_AREA);
@@ -224,6 +243,7 @@ SUITE("resampling refusals")
     tcase_add_test(tests, samplers);
     tcase_add_test(tests, maps);
     tcase_add_test(tests, flags);
+    tcase_add_test(tests, layers);
     tcase_add_test(tests, windows);
     tcase_add_test(tests, prefilters);
 }
