@@ -126,14 +126,26 @@ class NdimageTests:
         for shape, axes in (((9, 12, 3), (1, 0)), ((5, 9, 12), (-1, -2)), ((7, 2, 3, 9), (0, 3))):
             for order, reshape in itertools.product(ORDERS, (False, True)):
                 self.compare("rotate", self.draw(shape), -71.3, axes, reshape, order=order)
+        for axes, mode in itertools.product(((0, 1), (0, 2)), self.modes):
+            self.compare("rotate", self.draw((9, 12, 17)), 33, axes, mode=mode, cval=0.5)
         for angle in (0, 90, 180, -270, 450):
             self.compare("rotate", self.draw((6, 9)), angle)
+
+    def test_a_nan_stays_in_its_plane(self):
+        data = self.draw((17, 17, 17))
+        data[8, 8, 8] = np.nan
+        for axis, axes in enumerate(((1, 2), (0, 2), (0, 1))):
+            turned = self.take(ndimage.rotate(self.give(data), 20, axes))
+            self.assertEqual(np.flatnonzero(np.isnan(turned).any(axes)).tolist(), [8])
+            filtered = self.take(ndimage.spline_filter1d(self.give(data), 3, axis, np.float32))
+            self.assertEqual(np.argwhere(np.isnan(filtered).any(axis)).tolist(), [[8, 8]])
 
     def test_without_the_prefilter(self):
         data, points = self.draw((9, 7, 8)), self.random.uniform(-4, 12, (3, 200)).astype("f4")
         for mode in self.modes:
             options = {"mode": mode, "cval": 2, "prefilter": False}
             self.compare("rotate", data, 30, **options)
+            self.compare("rotate", data, 30, (0, 2), **options)
             self.compare("zoom", data, 1.6, **options)
             self.compare("shift", data[:, :, :3], (-2.3, 25.5, 0.7), **options)
             self.compare("map_coordinates", data, points, **options)

@@ -70,7 +70,7 @@ class Ndimage(NdimageTests, OutputTests, WithCuPy):
         np.testing.assert_allclose(got, expected, 0, 1e-2)
 
     def test_fields_that_are_mostly_outside(self):
-        """Whole tiles of points then lie in the border, and the others fit no box."""
+        """Whole warps of points then lie in the border."""
         data = self.draw((40, 50, 60))
         points = (np.indices((70, 90, 131), "f4") - 25) * 1.7
         for mode in ("constant", "grid-constant"):
@@ -102,6 +102,8 @@ class Ndimage(NdimageTests, OutputTests, WithCuPy):
         points = self.random.uniform(-9, 320, (3, 5000))
         for name, args, options in (
             ("rotate", [10, (1, 2)], {}),
+            ("rotate", [10], {}),
+            ("spline_filter1d", [3, 1], {"output": "f4"}),
             ("zoom", [(1, 1.1, 0.9)], {"mode": "nearest", "prefilter": False}),
             ("map_coordinates", [points], {"order": 1, "mode": "wrap"}),
             ("map_coordinates", [points.astype("f4")], {"order": 0}),

@@ -207,4 +207,4 @@ def spline_filter1d(
     sampling, input = take_sampling(order, mode, 0, True), take_input(input)
     if not -input.ndim <= axis < input.ndim:
         raise getattr(np, "exceptions", np).AxisError(axis, input.ndim)
-    return filter_spline(input, (axis % input.ndim,), sampling, output)
+    return filter_spline(input, axis % input.ndim, sampling, output)

@@ -110,8 +110,12 @@ class Job:
             output[...] = result if owner is framework else owner.upload(host_array(result), output)
         return output
 
+    def choose_gpu(self) -> int | None:
+        """The GPU for arrays that are on the host, or None if the CPU does the work."""
+        return choose() if self.taps >= GPU_TAPS else None
+
     def work_from_host(self, target: Memory, source: Memory, where: Any, like: Any) -> None:
-        if self.taps >= GPU_TAPS and (gpu := choose()) is not None:
+        if (gpu := self.choose_gpu()) is not None:
             # In one piece if that fits, and else in bricks if those do.
             whole = partial(self.work, (gpu, frameworks.current_stream(gpu)), like=like)
             for attempt in (whole, partial(self.stream, gpu)):

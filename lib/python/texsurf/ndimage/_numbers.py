@@ -86,8 +86,10 @@ def holds(dtype: DType, number: Any) -> bool:
     return bool(max(low, 1 - 2**31) <= number <= min(high, 2**31 - 1) and number % 1 == 0)
 
 
-def choose_formats(source: DType, dtype: DType, sampling: Sampling, wide: bool = False) -> Formats:
-    """`wide` says that the library may meet types of 64 bits, which it takes only on a GPU."""
+def choose_formats(
+    source: DType, dtype: DType, sampling: Sampling, wide: bool = False, narrows: bool = False
+) -> Formats:
+    """The library takes 64 bits only on a GPU, as `wide` says. With `narrows` it reads none."""
     cval = sampling.cval if sampling.mode.endswith("constant") else 0
     working = COMPLEX64 if source.kind == "c" else FLOAT32
     formats = NUMBERS | WIDE_NUMBERS if wide and sampling.order > 0 else NUMBERS
@@ -107,7 +109,8 @@ def choose_formats(source: DType, dtype: DType, sampling: Sampling, wide: bool =
     if sampling.mode == "grid-constant" and sampling.order == 3 and not np.isfinite(cval):
         raise NotImplementedError(f'a spline spreads a cval of {cval} everywhere: use "constant"')
 
-    can_read = source in (NUMBERS if sampling.has_prefilter else formats) and holds(source, cval)
+    readable = NUMBERS if sampling.has_prefilter or narrows else formats
+    can_read = source in readable and holds(source, cval)
     read, written = source if can_read else working, dtype if can_write else working
     flags = api.RESAMPLE_CAST
     flags |= api.RESAMPLE_WIDE_SOURCE if read in WIDE_NUMBERS else 0

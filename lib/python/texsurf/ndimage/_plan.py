@@ -8,6 +8,8 @@ from ._arguments import ADDRESSES, FILTERS, Map, Sampling, Shape
 from ._calls import Grid, Part, Prefilter, Resampler, make_sampler
 from ._numbers import COMPLEX64, FLOAT32, NUMBERS, DType, Formats, choose_formats
 
+SHORT_ROW = 16
+
 
 def check_axes(input_shape: Shape, shape: Shape, by_matrix: bool) -> None:
     if not input_shape or not shape:
@@ -42,6 +44,17 @@ def widen(map: Map, dimensions: int) -> Map:
     )
 
 
+def stay_in_place(shape: Shape, axes: Shape, order: int, on_cpu: bool) -> bool:
+    """Whether the planes are best resampled as one volume, and not as a stack of layers."""
+    if len(shape) != 3:
+        return False
+    if axes[0] > 0:
+        # They are a stack already, in which a spline's many taps are read faster.
+        return order < 3
+    # The CPU works along rows, and is slow at short ones.
+    return not (on_cpu and axes[1] == 1 and shape[2] < SHORT_ROW)
+
+
 class Plan:
     """`axes` is as in a Map. `points` is their type, if they take the place of one."""
 
@@ -53,6 +66,7 @@ class Plan:
         sampling: Sampling,
         axes: Shape | None = None,
         points: DType | None = None,
+        on_cpu: bool = False,
     ) -> None:
         by_matrix = points is None
         if axes is None:
@@ -60,17 +74,15 @@ class Plan:
         if 0 in input_shape and 0 not in shape:
             raise NotImplementedError("the input is empty, so there is nothing to resample")
         addresses = [ADDRESSES[sampling.mode]] * len(axes or input_shape)
-        # Planes that are not blended with each other need not be moved.
-        self.widens = axes is not None and len(shape) == 3 and sampling.order < 3
+        self.widens = axes is not None and stay_in_place(shape, axes, sampling.order, on_cpu)
         if axes is not None and self.widens:
-            addresses = [addresses[0] if at in axes else api.ADDRESS_CLAMP for at in range(3)]
+            addresses = [addresses[0] if at in axes else api.ADDRESS_LAYERS for at in range(3)]
         layered = axes is not None and len(axes) < len(shape) and not self.widens
         self.moves = axes is not None and layered and axes[0] < len(shape) - len(axes)
         if self.moves:
             input_shape, shape = move_last(input_shape, axes), move_last(shape, axes)
 
         self.input_shape, self.shape = input_shape, shape
-        self.taps = math.prod(shape) * (sampling.order + 1) ** len(addresses)
 
         count = len(addresses) if layered else max(len(input_shape), len(shape) * by_matrix)
         sampler = make_sampler(FILTERS[sampling.order], addresses, formats.border)
@@ -101,11 +113,16 @@ def find_part(input_shape: Shape, shape: Shape, map: Map, sampling: Sampling) ->
     return plan_chunk(input_shape, shape, sampling.order, sampling.mode).find_part(map)
 
 
-def plan_filter(shape: Shape, dtype: DType, mode: str, one_axis: bool) -> Prefilter:
-    if not one_axis:
-        check_axes(shape, shape, False)
-    count = 1 if one_axis else len(shape)
-    grid = Grid(shape, NUMBERS[dtype], dtype.itemsize, count, one_axis)
+def plan_filter(shape: Shape, dtype: DType, mode: str, axis: int | None) -> Prefilter:
     # By itself, SciPy's filter takes every mode that does not repeat for a mirror.
     address = ADDRESSES[{"nearest": "reflect", "grid-constant": "mirror"}.get(mode, mode)]
-    return Prefilter(grid, grid, make_sampler(FILTERS[3], [address] * count, ()))
+    if axis is None:
+        check_axes(shape, shape, False)
+        addresses = [address] * len(shape)
+    else:
+        before, after = math.prod(shape[:axis]), math.prod(shape[axis + 1 :])
+        shape, addresses = (before, shape[axis]), [address]
+        if after > 1:
+            shape, addresses = (*shape, after), [address, api.ADDRESS_LAYERS]
+    grid = Grid(shape, NUMBERS[dtype], dtype.itemsize, len(addresses), axis is not None)
+    return Prefilter(grid, grid, make_sampler(FILTERS[3], addresses, ()))

@@ -12,7 +12,7 @@ from ._arguments import Map, Sampling, Shape, host_array, take_output
 from ._calls import Memory, Place, make_streaming
 from ._job import Job, Step
 from ._numbers import COMPLEX64, FLOAT32, FLOAT64, DType, choose_formats, store
-from ._plan import Plan, move_last, plan_filter, widen
+from ._plan import Plan, plan_filter, widen
 
 
 class Resampling(Job):
@@ -32,9 +32,13 @@ class Resampling(Job):
 
         source = self.source
         wide = self.device is not None and self.framework.has_doubles
-        formats = choose_formats(source, self.dtype, sampling, wide)
-        self.plan = plan = Plan(input[2], shape, formats, sampling, axes, points_type)
-        self.taps, self.prefiltered = plan.taps, not sampling.prefilter
+        self.taps = math.prod(shape) * (sampling.order + 1) ** len(axes or input[2])
+        # Points may scatter, and then miss the cache less in a copy of half the size.
+        narrows = points is not None and source.kind in "iu" and self.taps > math.prod(input[2])
+        formats = choose_formats(source, self.dtype, sampling, wide, narrows)
+        on_cpu = self.device is None and self.choose_gpu() is None
+        self.plan = plan = Plan(input[2], shape, formats, sampling, axes, points_type, on_cpu)
+        self.prefiltered = not sampling.prefilter
         if plan.widens:
             self.to_positions.append(partial(widen, dimensions=3))
         if sampling.order == 0 and formats.read != source:
@@ -108,9 +112,9 @@ def resample_at(input: Any, points: Any, sampling: Sampling, output: Any) -> Any
 
 
 class Filtering(Job):
-    """`axes` has the one axis, or is None for all."""
+    """An `axis` of None stands for all."""
 
-    def __init__(self, input: Layout, output: Any, sampling: Sampling, axes: Shape | None) -> None:
+    def __init__(self, input: Layout, output: Any, sampling: Sampling, axis: int | None) -> None:
         shape = input[2]
         super().__init__(input, output, shape)
         if self.dtype.kind not in "fc":
@@ -118,12 +122,10 @@ class Filtering(Job):
                 f"coefficients need floats, not {self.dtype}: leave output out"
             )
         dtype = COMPLEX64 if self.source.kind == "c" else FLOAT32
-        moved = axes if axes and axes[0] != len(shape) - 1 else None
-        shape = move_last(shape, moved)
-        self.prefilter = plan_filter(shape, dtype, sampling.mode, axes is not None)
-        self.taps = math.prod(shape) * len(axes or shape)
-        self.read_as(dtype, moved)
-        self.write_as(shape, dtype, moved)
+        self.prefilter = plan_filter(shape, dtype, sampling.mode, axis)
+        self.taps = math.prod(shape) * (len(shape) if axis is None else 1)
+        self.read_as(dtype, None)
+        self.write_as(shape, dtype, None)
 
     def work(self, place: Place, target: Memory, source: Memory, where: Any, like: Any) -> None:
         self.prefilter.run(place, target, source)
@@ -136,10 +138,10 @@ class Filtering(Job):
 prepare_filter = lru_cache(maxsize=64)(Filtering)
 
 
-def filter_spline(input: Any, axes: Shape | None, sampling: Sampling, output: Any) -> Any:
+def filter_spline(input: Any, axis: int | None, sampling: Sampling, output: Any) -> Any:
     layout, wanted = layout_of(input), take_output(output)
     if sampling.order == 3 and input.ndim > 0 and 0 not in input.shape:
-        return prepare_filter(layout, wanted, sampling, axes).run(input, output)
+        return prepare_filter(layout, wanted, sampling, axis).run(input, output)
     # There is nothing to filter, so the result is a copy.
     job = Job(layout, wanted, layout[2])
     copy = job.framework.module.multiply(host_array(input) if job.device is None else input, True)
