@@ -233,15 +233,16 @@ __device__ auto read_taps(const txs_resample_job &job, const footprint<Taps> &ta
         return sum(false);
 }
 
-/* Whether most of the warp's samples have taps far from their neighbours', in plain memory. */
+/* Whether many of the warp's samples have taps far from their neighbours', in plain memory. */
 template <int Taps> __device__ bool are_scattered(const footprint<Taps> &taps)
 {
-    constexpr int far = 16, half_warp = 16;
+    /* A cubic's lanes trade more taps, so more of them have to gain. */
+    constexpr int far = 16, few = Taps == 2 ? 10 : 16;
     if (!reads_memory() || chosen<TXS_RESAMPLE_CHANNELS>() > TXS_MOST_SCATTERED_CHANNELS)
         return false;
     const int own = has_axis(1) ? taps.along[1].first : taps.along[0].first;
     const bool is_far = abs(own - __shfl_xor_sync(~0U, own, 1)) > far;
-    return __popc(__ballot_sync(~0U, is_far && !taps.is_border())) > half_warp;
+    return __popc(__ballot_sync(~0U, is_far && !taps.is_border())) > few;
 }
 
 /* In each group of so many lanes, value i of lane j trades places with value j of lane i. */

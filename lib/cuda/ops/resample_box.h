@@ -16,7 +16,7 @@ static inline uint64_t txs_odd_multiple(uint64_t least, uint64_t of)
     return (txs_divide_up(least, of) | 1) * of;
 }
 
-/* False if the box does not fit in that room, beside the tile. */
+/* False if the box does not fit in that room, beside the tile, or would not pay. */
 bool txs_add_box(const txs_tiling_problem *work, unsigned room, txs_resample_tile *tile);
 
 /* Keep the taps of a warp in different banks, as far as the room allows. */

@@ -347,7 +347,7 @@ static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
     bool streams = given && work->taps == 1;
     /* Scattered taps meet again only in small, square tiles. */
     bool scattered = txs_scatters(work);
-    unsigned most_width_log = scattered            ? SCATTERED_WIDTH_LOG
+    unsigned most_width_log = scattered            ? SCATTERED_WIDTH_LOG - (width < THIN)
                               : streams            ? STREAMED_WIDTH_LOG
                               : given && walk == 1 ? GIVEN_WIDTH_LOG
                                                    : 5;
