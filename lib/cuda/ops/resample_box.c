@@ -21,23 +21,23 @@ static uint64_t box_length(const txs_tiling_problem *work, const txs_resample_ti
 
 /* A slanting tile fills little of its box, and unaligned rows in memory allow no wide access. */
 static bool saves_accesses(const txs_tiling_problem *work, const txs_resample_tile *tile,
-                           uint64_t box_bytes)
+                           uint64_t accesses)
 {
     uint64_t taps = (uint64_t)tile->passes * TXS_RESAMPLE_THREADS;
     for (unsigned axis = 0; axis < work->plan->axes; axis++)
         taps *= work->taps;
-    return !work->limits.from_memory || work->slides ||
-           4 * box_bytes < 3 * taps * work->limits.load_bytes;
+    return !work->limits.from_memory || work->slides || 4 * accesses < 3 * taps;
 }
 
 bool txs_add_box(const txs_tiling_problem *work, unsigned room, txs_resample_tile *tile)
 {
     uint64_t row = (box_length(work, tile, 0) - 1) * work->source_bytes;
     unsigned access = work->limits.load_bytes;
-    uint64_t pitch = txs_odd_multiple((txs_divide_up(row, access) + 1) * access, 16);
+    uint64_t row_accesses = txs_divide_up(row, access) + 1;
+    uint64_t pitch = txs_odd_multiple(row_accesses * access, 16);
     uint64_t slice = pitch * box_length(work, tile, 1);
     uint64_t whole = slice * box_length(work, tile, 2);
-    if (tile->bytes + whole > room || !saves_accesses(work, tile, whole))
+    if (tile->bytes + whole > room || !saves_accesses(work, tile, whole / pitch * row_accesses))
         return false;
     tile->box_pitch[0] = (unsigned)pitch;
     tile->box_pitch[1] = (unsigned)slice;

@@ -36,10 +36,12 @@ START_TEST(a_cubic_that_is_mostly_border_stages_nothing)
 }
 END_TEST
 
-START_TEST(bytes_in_odd_rows_are_not_staged_for_a_steep_turn)
+START_TEST(bytes_in_odd_rows_are_staged_only_for_short_steps)
 {
     const uint32_t width = _i ? 127 : 128;
-    const double matrix[] = {1.2, -0.9, 0, 0, 0.9, 1.2, 0.5, 0, 0, -0.5, 1.4, 0};
+    double matrix[] = {0.8, -0.6, 0, 0, 0.6, 0.8, 0.3, 0, 0, -0.3, 0.9, 0};
+    for (size_t i = 0; i < COUNT_OF(matrix); i++)
+        matrix[i] *= _i == 2 ? 0.8 : 1.6;
     ASSERT_OK(texsurf_memory_resample(
         context, TEXSURF_TARGET(.device = new_memory(1 << 20)),
         TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R8, .width = 64, .height = 64, .depth = 64),
@@ -47,7 +49,8 @@ START_TEST(bytes_in_odd_rows_are_not_staged_for_a_steep_turn)
         TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R8, width, 64, 64),
         TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT),
         TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 12), stream, &err));
-    assert_covered(JOB(txs_resample_job, 0, _i ? "exact_by_matrix" : "exact_staged_by_matrix"));
+    assert_covered(
+        JOB(txs_resample_job, 0, _i == 1 ? "exact_by_matrix" : "exact_staged_by_matrix"));
 }
 END_TEST
 
@@ -186,7 +189,7 @@ SUITE("resample-tiles")
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, from_memory_into_memory_warps_lie_along_rows, 0, 2);
     tcase_add_loop_test(tests, a_cubic_that_is_mostly_border_stages_nothing, 0, 2);
-    tcase_add_loop_test(tests, bytes_in_odd_rows_are_not_staged_for_a_steep_turn, 0, 2);
+    tcase_add_loop_test(tests, bytes_in_odd_rows_are_staged_only_for_short_steps, 0, 3);
     tcase_add_loop_test(tests, a_steep_matrix_scatters_unless_it_is_clamped, 0, 2);
     tcase_add_loop_test(tests, rows_that_start_within_a_sector_are_skewed, 0, COUNT_OF(skews));
     tcase_add_test(tests, many_points_in_odd_rows_are_cut_into_whole_tiles);
