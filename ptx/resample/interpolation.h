@@ -40,6 +40,12 @@ TEXSURF_TEXEL_FN int txs_repeats(unsigned mode)
     return mode > TXS_CLAMP && mode != TXS_BORDER && mode != TXS_LAYERS;
 }
 
+/* Whether a position far beyond an edge gives that edge or the border, and no inner texel. */
+TEXSURF_TEXEL_FN int txs_keeps_to_edge(unsigned mode)
+{
+    return !txs_repeats(mode) || txs_has_border(mode);
+}
+
 /* In place of a texel's index. */
 enum {
     TXS_BEYOND = -1

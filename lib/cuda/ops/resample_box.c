@@ -23,9 +23,7 @@ static uint64_t box_length(const txs_tiling_problem *work, const txs_resample_ti
 static bool saves_accesses(const txs_tiling_problem *work, const txs_resample_tile *tile,
                            uint64_t accesses)
 {
-    uint64_t taps = (uint64_t)tile->passes * TXS_RESAMPLE_THREADS;
-    for (unsigned axis = 0; axis < work->plan->axes; axis++)
-        taps *= work->taps;
+    uint64_t taps = (uint64_t)tile->passes * TXS_RESAMPLE_THREADS * work->sample_taps;
     return !work->limits.from_memory || work->slides || 4 * accesses < 3 * taps;
 }
 

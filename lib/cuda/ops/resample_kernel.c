@@ -293,14 +293,13 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     unsigned from = choices[TXS_RESAMPLE_SOURCE], to = choices[TXS_RESAMPLE_TARGET];
     txs_tile_limits limits = {
         .store_bytes = txs_widest_access(&job.target, to, choices[TXS_RESAMPLE_TARGET_BYTES]),
+        .channels = choices[TXS_RESAMPLE_CHANNELS],
         .from_memory = from == TXS_ACCESS_MEMORY,
         .into_memory = to == TXS_ACCESS_MEMORY,
         .is_dense = coords && is_dense(&job.coords, job.count) && is_dense(&job.target, job.count),
         .target = &job.target};
     /* No box holds the taps of positions that wrap about centres. */
-    bool boxed = !in_doubles;
-    for (uint32_t axis = 0; axis < plan->axes; axis++)
-        boxed &= plan->address[axis] != TEXSURF_ADDRESS_WRAP_CENTRES;
+    bool boxed = !in_doubles && !txs_has_mode(plan, TEXSURF_ADDRESS_WRAP_CENTRES);
     if (from < TXS_THROUGH_TEXTURE && boxed)
         limits.load_bytes =
             txs_widest_access(&job.source, from, choices[TXS_RESAMPLE_SOURCE_BYTES]);
@@ -342,7 +341,7 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
     if (linear && limits.from_memory)
         describe_linear_part(plan, &job, &launch);
     if (plan->filter == TEXSURF_FILTER_EXACT && coords && limits.from_memory)
-        choices[TXS_RESAMPLE_REGISTERS] = limit_registers(plan, choices[TXS_RESAMPLE_CHANNELS]);
+        choices[TXS_RESAMPLE_REGISTERS] = limit_registers(plan, limits.channels);
     if (tiling.recut_length)
         return launch_recut(context, &launch, &job, (int)tiling.recut_length, stream, err);
     return launch_tiles(context, &launch, &job, stream, err);

@@ -8,7 +8,7 @@ typedef struct txs_tiling_problem {
     const txs_resample_plan *plan;
     double slopes[3][3]; /* Of each coordinate along each axis of the target. */
     uint64_t target_texels;
-    unsigned taps;
+    unsigned taps, sample_taps; /* Along one axis, and along all together. */
     unsigned source_bytes, target_bytes;
     txs_tile_limits limits;
     unsigned walk;

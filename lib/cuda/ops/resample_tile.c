@@ -148,6 +148,7 @@ static txs_tiling_problem describe(const txs_resample_plan *plan, txs_tile_limit
         .taps = plan->filter == TEXSURF_FILTER_CUBIC   ? 4
                 : plan->filter == TEXSURF_FILTER_EXACT ? 2
                                                        : 1,
+        .sample_taps = 1,
         .source_bytes = txs_format_of(plan->source_format)->block_bytes,
         .target_bytes = txs_format_of(plan->target.format)->block_bytes,
         .limits = limits,
@@ -156,6 +157,7 @@ static txs_tiling_problem describe(const txs_resample_plan *plan, txs_tile_limit
                                                    : 1,
     };
     for (unsigned axis = 0; axis < plan->axes; axis++) {
+        work.sample_taps *= work.taps;
         /* Given coordinates are taken for a field that bends a little. */
         for (unsigned column = 0; column < plan->axes; column++)
             work.slopes[axis][column] = !plan->request.coords ? plan->matrix[axis][column]
@@ -189,9 +191,7 @@ static bool is_oversized(const uint32_t count[3], const tile_sizes size)
 static bool gains_by_staging(const txs_tiling_problem *work)
 {
     const txs_resample_plan *plan = work->plan;
-    unsigned taps = 1;
-    for (unsigned axis = 0; axis < plan->axes; axis++)
-        taps *= work->taps;
+    unsigned taps = work->sample_taps;
     if (!work->limits.load_bytes || taps == 1 || txs_shrinking_of(work) > 1.5 * taps)
         return false;
     /* A box has no room for a skew, which gains more than a few shared taps. */
@@ -339,8 +339,6 @@ static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
     bool given = work->plan->request.coords;
     uint32_t width = work->plan->target.count[0];
     uint32_t length = recut_length(work);
-    unsigned channels =
-        txs_format_of(work->plan->target.format)->channels >> work->plan->wide_target;
     bool is_line = length == work->target_texels;
     unsigned walk = !length ? walk_in_rows(work) : is_line ? 0 : 1;
     /* Single taps gain little from the cache, and their coordinates stream best in long rows. */
@@ -375,7 +373,7 @@ static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
                              TXS_TRAIT_ROWS | (is_straight(work, walk) ? TXS_TRAIT_STRAIGHT : 0U),
                          .store_bytes = work->target_bytes,
                          .recut_length = length};
-    if (scattered && channels <= TXS_MOST_SCATTERED_CHANNELS)
+    if (scattered && work->limits.channels <= TXS_MOST_SCATTERED_CHANNELS)
         tiling.traits |= TXS_TRAIT_SCATTERS;
     add_skew(work, &tiling);
     return tiling;

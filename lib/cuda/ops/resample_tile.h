@@ -27,6 +27,7 @@ typedef struct txs_tiling {
 typedef struct txs_tile_limits {
     unsigned load_bytes; /* The widest access, or 0 if the source cannot be staged. */
     unsigned store_bytes;
+    unsigned channels;
     bool from_memory, into_memory;
     bool is_dense; /* In both the coordinates and the target, each row follows the last. */
     const txs_resample_operand *target;

@@ -34,7 +34,7 @@ static inline uint32_t txs_stretch_length(const txs_stretch *stretch)
 /* Whether the axis goes on as images of itself, wrapped or mirrored. */
 static inline bool txs_has_images(const txs_source_axis *axis)
 {
-    return txs_repeats(axis->mode) && !txs_has_border(axis->mode);
+    return !txs_keeps_to_edge(axis->mode);
 }
 
 /* For a number that an int64_t holds. */
