@@ -52,8 +52,9 @@ template <int Taps> struct box {
                 is_border |= high < -depth || low[axis] >= job.size[axis] + depth;
             }
             if (has_axis(axis)) {
-                low[axis] = first_tap<Taps>(mode_of(axis), low[axis], job.size[axis]);
-                high = first_tap<Taps>(mode_of(axis), high, job.size[axis]);
+                const bool flat = has(TXS_TRAIT_FLAT_EDGES);
+                low[axis] = first_tap<Taps>(mode_of(axis), low[axis], job.size[axis], flat);
+                high = first_tap<Taps>(mode_of(axis), high, job.size[axis], flat);
                 high += blends<Taps>(axis) ? Taps - 1 : 0;
             }
             low[axis] &= axis == 0 ? -run() : -1;

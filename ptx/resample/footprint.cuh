@@ -47,19 +47,10 @@ template <int Taps> struct footprint {
         along[2].first += where.layer(pass);
     }
 
-    /* Past a flat edge that is clamped, one of a cubic's rows or slices has all the weight. */
-    static __device__ bool may_collapse(int axis)
-    {
-        return Taps == 4 && axis > 0 && mode_of(axis) == TXS_CLAMP && has(TXS_TRAIT_FLAT_EDGES);
-    }
-
     /* A tap without weight would cost device memory as much as any, so it repeats another. */
     template <int Axis> __device__ int tap_with_weight(int tap) const
     {
-        const float *weights = along[Axis].weights;
-        if (may_collapse(Axis))
-            return weights[0] == 1 ? 0 : weights[3] == 1 ? 3 : tap;
-        return Taps == 2 && Axis == 2 && weights[1] == 0 ? 0 : tap;
+        return Taps == 2 && Axis == 2 && along[Axis].weights[1] == 0 ? 0 : tap;
     }
 
     /* Where the first tap is within the axis already, only a cubic's others need mirroring. */
@@ -84,7 +75,7 @@ template <int Taps> struct footprint {
 #pragma unroll
         for (int i = 0; i < Taps; i++)
             texels[i] = along[Axis].first + i;
-        if (Taps == 4 && !may_collapse(Axis) && is_inner(job, Axis))
+        if (Taps == 4 && is_inner(job, Axis))
             return;
 #pragma unroll
         for (int i = 0; i < Taps; i++)

@@ -236,11 +236,10 @@ TEXSURF_TEXEL_FN float txs_pole_power(int n)
  * Beyond a clamped or bordered edge the texels are constant, and the coefficients approach that
  * constant by a factor of the pole z with each step. So none need be stored: m steps out, a border
  * b gives b + (c0 - b) z^m, and a clamp gives c0 + (c0 - c1) (1 - z^m) z / (1 - z), from the edge's
- * coefficient c0 and its neighbour c1. This moves the weights of such taps to those. With `flat`
- * edges the coefficients themselves are constant, as if z were 0.
+ * coefficient c0 and its neighbour c1. This moves the weights of such taps to those.
  */
 TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, int size,
-                                              unsigned mode, int flat)
+                                              unsigned mode)
 {
     txs_cubic_taps taps = {first, {0, 0, 0, 0}, 0};
 #ifdef __CUDA_ARCH__
@@ -253,10 +252,8 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, in
             open.weights[k] = open.weights[k + 1];
         int edge = txs_address(i, size, TXS_CLAMP);
         int inner = txs_address(i < 0 ? 1 : size - 2, size, TXS_CLAMP);
-        float lost =
-            weight * (flat ? (float)(i != edge) : 1 - txs_pole_power(i < 0 ? -i : i - edge));
-        float moved =
-            mode == TXS_BORDER || flat ? 0 : lost * (TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1));
+        float lost = weight * (1 - txs_pole_power(i < 0 ? -i : i - edge));
+        float moved = mode == TXS_BORDER ? 0 : lost * (TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1));
         lost = mode == TXS_BORDER ? lost : 0;
 
         taps.border += lost;
@@ -268,13 +265,14 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, in
     return taps;
 }
 
+/* Past `flat` edges the coefficients follow the address mode, so nothing is folded. */
 TEXSURF_TEXEL_FN txs_cubic_taps txs_cubic_taps_at(txs_split at, int size, unsigned mode, int flat)
 {
     txs_cubic_taps taps = {at.texel - 1, {0, 0, 0, 0}, 0};
     texsurf_spline_weights(at.fraction, taps.weights);
-    if (txs_repeats(mode) || (taps.first >= 0 && taps.first + 4 <= size))
+    if (flat || txs_repeats(mode) || (taps.first >= 0 && taps.first + 4 <= size))
         return taps;
-    return txs_fold_taps(taps, txs_cubic_first(at.texel, size, mode), size, mode, flat);
+    return txs_fold_taps(taps, txs_cubic_first(at.texel, size, mode), size, mode);
 }
 
 /* The border's share of a sample, from its shares of two axes. */

@@ -5,12 +5,11 @@ namespace
 {
 
 /* A turned picture has large corners outside, so what lies far from an edge must be cheap. */
-__device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool border, bool flat)
+__device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool border)
 {
-    const float inner = flat ? 0 : TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1);
+    const float inner = TXS_SPLINE_POLE / (TXS_SPLINE_POLE - 1);
     float *w = taps.weights;
-    const int horizon = flat ? 0 : TXS_SPLINE_HORIZON;
-    if ((size >= 4 || border) && abs(open_first - taps.first) > horizon + 3) {
+    if ((size >= 4 || border) && abs(open_first - taps.first) > TXS_SPLINE_HORIZON + 3) {
         bool before = open_first < 0;
         taps = {taps.first,
                 {before ? 1 - inner : 0, before ? inner : 0, before ? 0 : inner,
@@ -19,9 +18,20 @@ __device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool borde
         return;
     }
     txs_cubic_taps near = txs_fold_taps({open_first, {w[0], w[1], w[2], w[3]}, 0}, taps.first, size,
-                                        border ? TXS_BORDER : TXS_CLAMP, flat);
+                                        border ? TXS_BORDER : TXS_CLAMP);
     w = near.weights;
     taps = {taps.first, {w[0], w[1], w[2], w[3]}, border ? 1 - near.border : 1};
+}
+
+/* These taps still read the edge, as one of the others does. */
+__device__ void give_to_border(axis_taps &taps, int open_first, int size)
+{
+    taps.inside = 0;
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        taps.weights[i] = unsigned(open_first + i) < size ? taps.weights[i] : 0;
+        taps.inside += taps.weights[i];
+    }
 }
 
 } // namespace
@@ -32,7 +42,7 @@ template <unsigned Mode> __device__ int texel_of(int index, int size, unsigned i
     if constexpr (Mode == TXS_ABSENT)
         return index;
     if (!txs_repeats(Mode))
-        return min(index, size - 1);
+        return max(min(index, size - 1), 0);
     if (unsigned(index) < size)
         return index;
     const unsigned period = txs_period(size, Mode), away = index < 0 ? ~index : index;
@@ -60,7 +70,7 @@ __device__ axis_taps find_taps(fixed position, int size, unsigned inverse_period
         texel = txs_break_tie(texel, texel_of<Mode>(texel - 1, size, inverse_period),
                               texel_of<Mode>(texel, size, inverse_period), size, Mode);
     float fraction = __uint_as_float((unsigned(position) >> 9) + __float_as_uint(1)) - 1;
-    axis_taps taps = {first_tap<Taps>(Mode, texel, size), {1, 0, 0, 0}, 1};
+    axis_taps taps = {first_tap<Taps>(Mode, texel, size, flat_edges), {1, 0, 0, 0}, 1};
 
     if constexpr (Mode == TXS_ABSENT) {
         taps.first = 0;
@@ -75,8 +85,11 @@ __device__ axis_taps find_taps(fixed position, int size, unsigned inverse_period
         taps.weights[0] = taps.inside - taps.weights[1];
     } else if constexpr (Mode != TXS_LAYERS) {
         texsurf_spline_weights(fraction, taps.weights);
-        if (!txs_repeats(Mode) && unsigned(texel - 1) >= max(size - 3, 0))
-            fold_cubic(taps, texel - 1, size, border, flat_edges);
+        const bool at_edge = !txs_repeats(Mode) && unsigned(texel - 1) >= max(size - 3, 0);
+        if (at_edge && !flat_edges)
+            fold_cubic(taps, texel - 1, size, border);
+        else if (at_edge && border)
+            give_to_border(taps, texel - 1, size);
     }
     if constexpr (Mode == TXS_BORDER_CENTRES)
         taps.inside = u64(past_first_centre) <= u64(size - 1) << TXS_FIXED_BITS;

@@ -34,7 +34,7 @@ constexpr float fixed_one = 1LL << TXS_FIXED_BITS;
 /* With several taps, positions count from centres, and round as txs_split_position() does. */
 template <int Taps> constexpr fixed tap_offset = Taps == 1 ? 0 : (1 << 8) - fixed(fixed_one / 2);
 
-/* Taps beyond a clamped or bordered edge move inside, and their weights with them. */
+/* Taps beyond a clamped or bordered edge move inside with their weights, unless it is flat. */
 struct axis_taps {
     int first;
     float weights[4];
@@ -103,13 +103,17 @@ __device__ int whole_part(fixed position)
     return int(position >> TXS_FIXED_BITS);
 }
 
-template <int Taps> __device__ int first_tap(unsigned mode, int texel, int size)
+template <int Taps> __device__ int first_tap(unsigned mode, int texel, int size, bool flat_edges)
 {
     const bool is_cubic = Taps == 4 && mode != TXS_LAYERS;
     if (mode == TXS_BORDER_CENTRES)
         texel = max(min(texel, size - 1), 0);
     texel -= is_cubic;
-    return txs_repeats(mode) ? texel : max(min(texel, size - (is_cubic ? 4 : 1)), 0);
+    if (txs_repeats(mode))
+        return texel;
+    if (is_cubic && flat_edges)
+        return max(min(texel, size - 1), -3);
+    return max(min(texel, size - (is_cubic ? 4 : 1)), 0);
 }
 
 __device__ u64 locate(const txs_resample_operand &operand, int3 at)

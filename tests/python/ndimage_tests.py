@@ -32,7 +32,8 @@ class NdimageTests:
             self.assertEqual((got.shape, got.dtype), (expected.shape, expected.dtype))
             np.testing.assert_array_equal(self.take(given), data)
             scale = max(
-                np.abs(values.astype(complex)).max(initial=0) for values in (data, got[got == got])
+                np.abs(values[values == values].astype(complex)).max(initial=0)
+                for values in (data, got)
             )
             tolerance = 2e-5 * scale
             if got.dtype.kind in "iu":
@@ -149,6 +150,17 @@ class NdimageTests:
             self.compare("zoom", data, 1.6, **options)
             self.compare("shift", data[:, :, :3], (-2.3, 25.5, 0.7), **options)
             self.compare("map_coordinates", data, points, **options)
+
+    def test_without_the_prefilter_a_nan_spreads_as_in_scipy(self):
+        for shape, mode in itertools.product(((7,), (3, 9), (9, 2, 8)), self.modes):
+            data, size = self.draw(shape), np.array(shape)
+            data[tuple(size // 2)] = np.nan
+            options = {"mode": mode, "cval": 2, "prefilter": False}
+            points = self.random.uniform(-4, size + 4, (999, data.ndim)).T.astype("f4")
+            slant = np.eye(data.ndim) + self.random.uniform(-0.3, 0.3, (data.ndim,) * 2)
+            self.compare("map_coordinates", data, points, **options)
+            for matrix in (slant, slant.diagonal()):
+                self.compare("affine_transform", data, matrix, -4.3, tuple(size + 9), **options)
 
     def test_spline_filters(self):
         for shape, mode in itertools.product(((5000,), (300, 9), (8, 20, 33)), self.modes):

@@ -137,7 +137,8 @@ static void find_exact_taps(axis axis, const double *positions, uint32_t count, 
 static double find_outer_cubic_taps(axis axis, double position, taps *out)
 {
     /* Beyond its horizon from a border the spline is constant, and NaN counts as there. */
-    if (axis.mode == TXS_BORDER && !is_inner(axis, position, -2 - TXS_SPLINE_HORIZON)) {
+    int horizon = axis.flat_edges ? 0 : TXS_SPLINE_HORIZON;
+    if (axis.mode == TXS_BORDER && !is_inner(axis, position, -2 - horizon)) {
         *out = (taps){.offset = {IN_BORDER, IN_BORDER, IN_BORDER, IN_BORDER}};
         return 0;
     }
