@@ -165,6 +165,9 @@ class NdimageTests:
     def test_spline_filters(self):
         for shape, mode in itertools.product(((5000,), (300, 9), (8, 20, 33)), self.modes):
             self.compare("spline_filter", self.draw(shape), output=np.float32, mode=mode)
+        for length, axis in itertools.product((2, 15, 16, 17), range(3)):
+            data = self.draw(tuple(np.roll((length, 40, 36), axis)))
+            self.compare("spline_filter1d", data, 3, axis, output=np.float32)
         for axis in range(-1, 3):
             self.compare("spline_filter1d", self.draw((7, 9, 2, 8)), 3, axis, output=np.float32)
 

@@ -51,7 +51,7 @@ static void shape_tile(txs_prefilter_job *job, unsigned element_floats)
     size[1] = axis == 2 ? TXS_MAX(across_log - size[0], 1) : 0;
 
     unsigned left = TILE_LOG - size[0] - size[1];
-    unsigned length_log = TXS_MIN(TXS_MAX(log_up((uint64_t)job->length), SEGMENT_LOG + 1), left);
+    unsigned length_log = TXS_MIN(TXS_MAX(log_up((uint64_t)job->length), SEGMENT_LOG), left);
     size[axis] += length_log;
     left -= length_log;
     job->segments_log = length_log - SEGMENT_LOG;
