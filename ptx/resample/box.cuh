@@ -84,7 +84,7 @@ template <int Taps> struct box {
         int x = low[0] + (index - row * count[0]) * run();
         int y = low[1] + row - slice * count[1], z = low[2] + slice;
         address = address_of(x, y, z);
-        return {x, texel_on<1>(job, y), texel_on<2>(job, z)};
+        return {run() == 1 ? texel_on<0>(job, x) : x, texel_on<1>(job, y), texel_on<2>(job, z)};
     }
 
     __device__ bool is_whole(int x) const
@@ -116,7 +116,7 @@ template <int Taps> struct box {
                     store_shared<choice(TXS_RESAMPLE_LOAD_BYTES)>(addresses[i], bits[i]);
             }
         }
-        if (!is_whole(low[0]) || !is_whole(low[0] + (count[0] - 1) * run()))
+        if (run() > 1 && !(is_whole(low[0]) && is_whole(low[0] + (count[0] - 1) * run())))
             fill_past_ends(accesses);
         __syncthreads();
     }

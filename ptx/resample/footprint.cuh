@@ -159,12 +159,17 @@ template <int Taps> __device__ float4 row_weights(const footprint<Taps> &taps)
     return scaled(has_tiny_terms() ? TXS_TERM_GAIN : 1, taps.weights(0));
 }
 
-/* The sum over the rows of a footprint, where slice(k)(j, weights) gives the sum along one. */
+/*
+ * The sum over the rows of a footprint, where slice(k)(j, weights) gives the sum along one. Unless
+ * `depth` is 0, slices outside it have no weight, and are not read.
+ */
 template <bool UnrollRows, int Taps, class Slice>
-__device__ float4 sum_rows(const footprint<Taps> &taps, Slice slice)
+__device__ float4 sum_rows(const footprint<Taps> &taps, Slice slice, unsigned depth = 0)
 {
     float4 across = row_weights(taps);
     return sum_along<Taps, Taps == 2>(2, taps.weights(2), [&](int k) {
+        if (depth && unsigned(taps.along[2].first + k) >= depth)
+            return float4{};
         auto row = slice(k);
         return sum_along<Taps, UnrollRows>(1, taps.weights(1),
                                            [&](int j) { return row(j, across); });
@@ -204,8 +209,9 @@ __device__ auto read_taps(const txs_resample_job &job, const footprint<Taps> &ta
     auto read = [&](int3 at, int further) {
         return read_source<TXS_RESAMPLE_SOURCE_BYTES>(job.source, at, further);
     };
+    const bool skips_slices = Taps == 4 && mode_of(2) == TXS_BORDER && has(TXS_TRAIT_FLAT_EDGES);
     auto sum = [&](bool adjacent) {
-        return sum_rows<UnrollRows>(taps, [&](int k) {
+        auto slice = [&](int k) {
             const int z = Taps < 4 ? slices[k] : taps.template texel<2>(job, k);
             return [&, z](int j, float4 weights) {
                 const int y = UnrollRows ? rows[j] : taps.template texel<1>(job, j);
@@ -213,7 +219,8 @@ __device__ auto read_taps(const txs_resample_job &job, const footprint<Taps> &ta
                     return adjacent ? read({columns[0], y, z}, i) : read({columns[i], y, z}, 0);
                 });
             };
-        });
+        };
+        return sum_rows<UnrollRows>(taps, slice, skips_slices ? job.size[2] : 0);
     };
     if constexpr (Taps == 1)
         return read({columns[0], rows[0], slices[0]}, 0);

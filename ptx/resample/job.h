@@ -24,7 +24,7 @@ enum {
     TXS_RESAMPLE_ADDRESS, /* Plus the axis: its address mode, or TXS_ABSENT. */
     /* A txs_storage, where the linear filter reads memory, and so fetches nothing. */
     TXS_RESAMPLE_STORAGE = TXS_RESAMPLE_FETCHED_TYPE,
-    /* A thread's most in exact_by_coords, which never slides and so has this free. */
+    /* A thread's most at given points, which never slide and so leave this free. */
     TXS_RESAMPLE_REGISTERS = TXS_RESAMPLE_WALK_ADDRESS,
 };
 

@@ -166,9 +166,9 @@ template <int Taps> struct by_coords {
 
         /*
          * Otherwise each pass would wait for device memory twice: for these, then for its taps.
-         * With few taps from plain memory, this costs more than it hides.
+         * With few taps from plain memory, or with doubles, this costs more than it hides.
          */
-        if (reads_memory() && Taps < 4)
+        if (reads_memory() && (Taps < 4 || has(TXS_TRAIT_WIDE_COORDS)))
             return;
 #pragma unroll 1
         for (unsigned pass = 1; pass < job.tile.passes; pass++) {
@@ -186,10 +186,9 @@ template <int Taps> struct by_coords {
 
     template <class Number = float> __device__ Number column(int index, unsigned pass) const
     {
-        /* Scattered taps need the cache more. Doubles and a cubic's floats are better kept. */
+        /* Scattered taps need the cache more. */
         const Number *number = reinterpret_cast<const Number *>(address_of(index, pass));
-        return sizeof(Number) == sizeof(float) && Taps < 4 && reads_memory() ? __ldcs(number)
-                                                                             : __ldg(number);
+        return reads_memory() ? __ldcs(number) : __ldg(number);
     }
 
     __device__ given_point point(unsigned pass) const
@@ -242,8 +241,7 @@ template <int Taps> struct by_coords {
      */
     template <class Number> __device__ fixed offset(int axis, Number value) const
     {
-        bool is_near = txs_has_border(mode_of(axis)) || mode_of(axis) == TXS_CLAMP ||
-                       (value >= -TXS_FAR && value < TXS_FAR);
+        bool is_near = txs_keeps_to_edge(mode_of(axis)) || (value >= -TXS_FAR && value < TXS_FAR);
         return tap_offset<Taps> + (has(TXS_TRAIT_INDICES) && is_near ? fixed(fixed_one / 2) : 0) -
                fixed(fixed_one) * thread.job.source_origin[axis];
     }

@@ -202,6 +202,8 @@ static unsigned limit_registers(const txs_resample_plan *plan, unsigned channels
 {
     if (channels > TXS_MOST_SCATTERED_CHANNELS)
         return 0;
+    if (plan->filter == TEXSURF_FILTER_CUBIC)
+        return plan->axes < 3 ? 48 : 64;
     return plan->axes < 3 ? 40 : channels == 1 ? 48 : 64;
 }
 
@@ -340,7 +342,7 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
         choices[TXS_RESAMPLE_ADDRESS + axis] = linear ? TXS_CLAMP : plan->address[axis];
     if (linear && limits.from_memory)
         describe_linear_part(plan, &job, &launch);
-    if (plan->filter == TEXSURF_FILTER_EXACT && coords && limits.from_memory)
+    if (!linear && plan->filter != TEXSURF_FILTER_NEAREST && coords && limits.from_memory)
         choices[TXS_RESAMPLE_REGISTERS] = limit_registers(plan, limits.channels);
     if (tiling.recut_length)
         return launch_recut(context, &launch, &job, (int)tiling.recut_length, stream, err);
