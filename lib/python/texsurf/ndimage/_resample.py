@@ -14,6 +14,9 @@ from ._job import Job, Step
 from ._numbers import COMPLEX64, FLOAT32, FLOAT64, DType, choose_formats, store
 from ._plan import Plan, plan_filter, widen
 
+# A large GPU's cache holds about so many numbers of 64 bits.
+CACHED_ELEMENTS = 3 << 20
+
 
 class Resampling(Job):
     def __init__(
@@ -33,8 +36,8 @@ class Resampling(Job):
         source = self.source
         wide = self.device is not None and self.framework.has_doubles
         self.taps = math.prod(shape) * (sampling.order + 1) ** len(axes or input[2])
-        # Points may scatter, and then miss the cache less in a copy of half the size.
-        narrows = points is not None and source.kind in "iu" and self.taps > math.prod(input[2])
+        # Taps may scatter, and then miss the cache less in a copy of half the size.
+        narrows = source.kind in "iu" and self.taps > math.prod(input[2]) > CACHED_ELEMENTS
         formats = choose_formats(source, self.dtype, sampling, wide, narrows)
         on_cpu = self.device is None and self.choose_gpu() is None
         self.plan = plan = Plan(input[2], shape, formats, sampling, axes, points_type, on_cpu)
