@@ -162,6 +162,15 @@ class NdimageTests:
             for matrix in (slant, slant.diagonal()):
                 self.compare("affine_transform", data, matrix, -4.3, tuple(size + 9), **options)
 
+    def test_steep_turns(self):
+        """Each step and width has its own kind of tile."""
+        for shape, step in itertools.product(((70, 90), (20, 30, 9), (20, 18, 41)), (1.4, 3)):
+            turn = np.linalg.qr(self.random.normal(size=(len(shape),) * 2))[0] * step
+            offset = (shape - turn @ shape) / 2
+            for order, mode in itertools.product((1, 3), ("constant", "nearest", "reflect")):
+                data = self.draw(shape)
+                self.compare("affine_transform", data, turn, offset, order=order, mode=mode)
+
     def test_spline_filters(self):
         for shape, mode in itertools.product(((5000,), (300, 9), (8, 20, 33)), self.modes):
             self.compare("spline_filter", self.draw(shape), output=np.float32, mode=mode)

@@ -19,12 +19,19 @@ static uint64_t box_length(const txs_tiling_problem *work, const txs_resample_ti
            (work->plan->address[axis] == TEXSURF_ADDRESS_LAYERS ? 1 : work->taps);
 }
 
-/* A slanting tile fills little of its box, and unaligned rows in memory allow no wide access. */
+/*
+ * A slanting tile fills little of its box, and unaligned rows in memory allow no wide access. A
+ * target in memory asks more of a box, since it can go in rows instead.
+ */
 static bool saves_accesses(const txs_tiling_problem *work, const txs_resample_tile *tile,
                            uint64_t accesses)
 {
-    uint64_t taps = (uint64_t)tile->passes * TXS_RESAMPLE_THREADS * work->sample_taps;
-    return !work->limits.from_memory || work->slides || 4 * accesses < 3 * taps;
+    uint32_t width = work->plan->target.count[0];
+    uint64_t tiled_width = txs_divide_up(width, 1U << tile->size_log[0]) << tile->size_log[0];
+    double busy_threads = (double)TXS_RESAMPLE_THREADS * width / (double)tiled_width;
+    double taps = busy_threads * tile->passes * work->sample_taps;
+    double most_share = !work->limits.into_memory ? 0.75 : work->taps == 4 ? 0.4 : 0.125;
+    return !work->limits.from_memory || work->slides || (double)accesses < most_share * taps;
 }
 
 bool txs_add_box(const txs_tiling_problem *work, unsigned room, txs_resample_tile *tile)

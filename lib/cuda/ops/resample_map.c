@@ -46,8 +46,7 @@ bool txs_lies_mostly_outside(const txs_tiling_problem *work, int (*counts)(unsig
 bool txs_scatters(const txs_tiling_problem *work)
 {
     double crossing = __builtin_fabs(work->slopes[1][0]) + __builtin_fabs(work->slopes[2][0]);
-    return work->plan->axes == 3 && crossing >= 1 &&
-           (work->taps == 4 || (work->taps == 2 && txs_shrinks(work))) &&
+    return crossing >= 1 && work->sample_taps >= (txs_shrinks(work) ? 8 : 64) &&
            !txs_has_mode(work->plan, TEXSURF_ADDRESS_LAYERS) &&
            !txs_lies_mostly_outside(work, txs_keeps_to_edge);
 }

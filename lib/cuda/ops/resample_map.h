@@ -23,7 +23,7 @@ bool txs_shrinks(const txs_tiling_problem *work);
 /* Whether a matrix takes most of the target beyond the ends of axes whose address mode `counts`. */
 bool txs_lies_mostly_outside(const txs_tiling_problem *work, int (*counts)(unsigned mode));
 
-/* Whether a matrix crosses a volume so steeply that neighbours share no row of taps. */
+/* Whether a matrix is so steep that neighbours share no row of their many taps. */
 bool txs_scatters(const txs_tiling_problem *work);
 
 #endif

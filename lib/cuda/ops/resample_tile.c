@@ -9,7 +9,7 @@ enum {
     SECTOR_BYTES = 32, /* The least that device memory reads or writes. */
     GIVEN_WIDTH_LOG = 6,
     STREAMED_WIDTH_LOG = 7,
-    SCATTERED_WIDTH_LOG = 3,
+    SMALL_WIDTH_LOG = 3,
     MOST_SPARSE_PASSES = 8,  /* Of a tile that reads much more than it writes. */
     MOST_BYTES_OF_WALK = 64, /* With more, blocks that write side by side drift apart. */
     /* These leave room for more blocks, where that hides more than larger tiles save. */
@@ -184,6 +184,12 @@ static bool is_oversized(const uint32_t count[3], const tile_sizes size)
            (overhangs || tiles < LEAST_TILES);
 }
 
+static bool stays_in_memory(const txs_tiling_problem *work)
+{
+    return work->limits.from_memory && work->limits.into_memory &&
+           work->plan->filter != TEXSURF_FILTER_LINEAR;
+}
+
 /*
  * Staging saves accesses, by making them wide and by sharing taps. A shrinking shares none, and
  * finding the box of given coordinates pays only for many taps.
@@ -193,6 +199,9 @@ static bool gains_by_staging(const txs_tiling_problem *work)
     const txs_resample_plan *plan = work->plan;
     unsigned taps = work->sample_taps;
     if (!work->limits.load_bytes || taps == 1 || txs_shrinking_of(work) > 1.5 * taps)
+        return false;
+    /* A plane's cubic shares few taps once it shrinks, and the cache serves those as well. */
+    if (taps == 16 && !work->slides && stays_in_memory(work) && txs_shrinks(work))
         return false;
     /* A box has no room for a skew, which gains more than a few shared taps. */
     if (work->taps == 2 && !work->slides && work->limits.from_memory && gains_by_skew(work) &&
@@ -255,12 +264,6 @@ static uint64_t row_tiles(const txs_tiling_problem *work, unsigned passes_log)
     return work->target_texels >> (THREADS_LOG + passes_log);
 }
 
-static bool stays_in_memory(const txs_tiling_problem *work)
-{
-    return work->limits.from_memory && work->limits.into_memory &&
-           work->plan->filter != TEXSURF_FILTER_LINEAR;
-}
-
 /*
  * From memory into memory, narrow and mostly blank targets do best with warps along rows. So do
  * given points, since boxes would slow all that are steep, scattered or outside.
@@ -278,6 +281,21 @@ static bool gains_by_rows(const txs_tiling_problem *work)
             txs_lies_mostly_outside(work, txs_has_border));
 }
 
+/* Where a slanting cubic reads the source itself, idle lanes cost as much as busy ones. */
+static bool is_thin_cubic(const txs_tiling_problem *work)
+{
+    uint32_t width = work->plan->target.count[0];
+    return work->taps == 4 && !work->plan->request.coords && !work->is_straight &&
+           width >= NARROW && width < THIN;
+}
+
+/* A volume's taps overflow the cache if they are many, or if the tile takes its share of it. */
+static bool lacks_cache(const txs_tiling_problem *work, const txs_resample_tile *tile)
+{
+    return work->walk == 2 && (work->taps == 4 || (work->taps == 2 && tile->bytes > 0)) &&
+           (is_thin_cubic(work) || !txs_lies_mostly_outside(work, txs_keeps_to_edge));
+}
+
 /*
  * Taps that fit no box need all of the cache, which compact tiles would cut. A straight walk does
  * best in rows too, unless its compact tiles share many taps or gather small texels.
@@ -287,7 +305,8 @@ static bool loses_to_rows(const txs_tiling_problem *work, const txs_tiling *comp
     if (!stays_in_memory(work) || work->walk == 0)
         return false;
     if (!work->is_straight)
-        return compact->method == TXS_TILE_PLAIN && txs_scatters(work);
+        return compact->method == TXS_TILE_PLAIN &&
+               (lacks_cache(work, &compact->tile) || txs_scatters(work));
     if (work->taps == 4)
         return compact->method == TXS_TILE_PLAIN && txs_shrinks(work);
     bool stores_singly = work->target_bytes >= 4 || compact->store_bytes == work->target_bytes;
@@ -334,6 +353,15 @@ static unsigned walk_in_rows(const txs_tiling_problem *work)
     return turns ? 1 : work->walk;
 }
 
+/* A narrow target would leave many lanes of the usual width idle. */
+static unsigned small_width_log(uint32_t width)
+{
+    unsigned log = SMALL_WIDTH_LOG;
+    while (log > 1 && (-width & ((1U << log) - 1)) > width / 6)
+        log--;
+    return log;
+}
+
 static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
 {
     bool given = work->plan->request.coords;
@@ -343,9 +371,10 @@ static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
     unsigned walk = !length ? walk_in_rows(work) : is_line ? 0 : 1;
     /* Single taps gain little from the cache, and their coordinates stream best in long rows. */
     bool streams = given && work->taps == 1;
-    /* Scattered taps meet again only in small, square tiles. */
+    /* Scattered taps meet again only in small, square tiles, which also fit a thin target. */
     bool scattered = txs_scatters(work);
-    unsigned most_width_log = scattered            ? SCATTERED_WIDTH_LOG - (width < THIN)
+    bool is_small = scattered || is_thin_cubic(work);
+    unsigned most_width_log = is_small             ? small_width_log(width)
                               : streams            ? STREAMED_WIDTH_LOG
                               : given && walk == 1 ? GIVEN_WIDTH_LOG
                                                    : 5;
@@ -353,7 +382,10 @@ static txs_tiling lay_out_in_rows(const txs_tiling_problem *work)
     while (width_log < most_width_log && 1U << width_log < width)
         width_log++;
 
-    unsigned passes_log = streams || scattered ? 1 : given ? 2 : 4;
+    unsigned passes_log = streams || is_small ? 1 : given ? 2 : 4;
+    /* The few tiles that a shrunk source fills would keep the others waiting. */
+    if (work->taps == 4 && !work->is_straight && txs_shrinks(work))
+        passes_log = TXS_MIN(passes_log, work->target_bytes > 4 ? 1U : 2U);
     while (passes_log > 0 && work->target_bytes << passes_log > MOST_BYTES_OF_WALK)
         passes_log--;
     /* No kernel starts more passes at once. */

@@ -36,21 +36,45 @@ START_TEST(a_cubic_that_is_mostly_border_stages_nothing)
 }
 END_TEST
 
-START_TEST(bytes_in_odd_rows_are_staged_only_for_short_steps)
+static const struct {
+    texsurf_format format;
+    texsurf_filter filter;
+    uint32_t width, depth;
+    double step;
+    const char *kernel;
+    unsigned width_log; /* Of the threads. */
+} turns[] = {
+    {TEXSURF_FORMAT_R8, TEXSURF_FILTER_EXACT, 256, 256, 1, "exact_staged_by_matrix", 4},
+    {TEXSURF_FORMAT_R8, TEXSURF_FILTER_EXACT, 256, 256, 2, "exact_by_matrix", 3},
+    {TEXSURF_FORMAT_R8, TEXSURF_FILTER_EXACT, 255, 256, 1, "exact_by_matrix", 4},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 256, 256, 1.7, "exact_by_matrix", 5},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 256, 256, 1.4, "cubic_staged_by_matrix", 3},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 9, 256, 1.7, "cubic_by_matrix", 1},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 256, 0, 1.4, "cubic_staged_by_matrix", 5},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 256, 0, 3, "cubic_by_matrix", 3},
+};
+
+START_TEST(a_turn_is_staged_only_where_that_saves_accesses)
 {
-    const uint32_t width = _i ? 127 : 128;
-    double matrix[] = {0.8, -0.6, 0, 0, 0.6, 0.8, 0.3, 0, 0, -0.3, 0.9, 0};
-    for (size_t i = 0; i < COUNT_OF(matrix); i++)
-        matrix[i] *= _i == 2 ? 0.8 : 1.6;
+    const uint32_t width = turns[_i].width, depth = turns[_i].depth;
+    const texsurf_format format = turns[_i].format;
+    double volume[] = {0.8, -0.6, 0, 0, 0.6, 0.8, 0.3, 0, 0, -0.3, 0.9, 0};
+    double plane[] = {0.8, -0.6, 0, 0.6, 0.8, 0};
+    double *matrix = depth ? volume : plane;
+    const uint32_t count = depth ? COUNT_OF(volume) : COUNT_OF(plane);
+    for (uint32_t i = 0; i < count; i++)
+        matrix[i] *= turns[_i].step;
+    const size_t bytes = 4ULL * width * 64 * (depth + 1);
     ASSERT_OK(texsurf_memory_resample(
-        context, TEXSURF_TARGET(.device = new_memory(1 << 20)),
-        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R8, .width = 64, .height = 64, .depth = 64),
-        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
-        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R8, width, 64, 64),
-        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT),
-        TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 12), stream, &err));
-    assert_covered(
-        JOB(txs_resample_job, 0, _i == 1 ? "exact_by_matrix" : "exact_staged_by_matrix"));
+        context, TEXSURF_TARGET(.device = new_memory(bytes)),
+        TEXSURF_EXTENT(.format = format, .width = width, .height = 64, .depth = depth),
+        TEXSURF_SOURCE(.device = new_memory(bytes)),
+        TEXSURF_ARRAY_DESC(depth ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D, format, width, 64, depth),
+        TEXSURF_SAMPLER(.filter = turns[_i].filter, .address = TEXSURF_ADDRESS_MIRROR),
+        TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = count), stream, &err));
+    const txs_resample_job *job = JOB(txs_resample_job, 0, turns[_i].kernel);
+    ck_assert_uint_eq(job->tile.pass_log[0], turns[_i].width_log);
+    assert_covered(job);
 }
 END_TEST
 
@@ -189,7 +213,7 @@ SUITE("resample-tiles")
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, from_memory_into_memory_warps_lie_along_rows, 0, 2);
     tcase_add_loop_test(tests, a_cubic_that_is_mostly_border_stages_nothing, 0, 2);
-    tcase_add_loop_test(tests, bytes_in_odd_rows_are_staged_only_for_short_steps, 0, 3);
+    tcase_add_loop_test(tests, a_turn_is_staged_only_where_that_saves_accesses, 0, COUNT_OF(turns));
     tcase_add_loop_test(tests, a_steep_matrix_scatters_unless_it_is_clamped, 0, 2);
     tcase_add_loop_test(tests, rows_that_start_within_a_sector_are_skewed, 0, COUNT_OF(skews));
     tcase_add_test(tests, many_points_in_odd_rows_are_cut_into_whole_tiles);
