@@ -265,7 +265,7 @@ TEXSURF_TEXEL_FN txs_cubic_taps txs_fold_taps(txs_cubic_taps open, int first, in
     return taps;
 }
 
-/* Past `flat` edges the coefficients follow the address mode, so nothing is folded. */
+/* Past `flat` edges nothing is folded: the taps follow the address mode, into the border too. */
 TEXSURF_TEXEL_FN txs_cubic_taps txs_cubic_taps_at(txs_split at, int size, unsigned mode, int flat)
 {
     txs_cubic_taps taps = {at.texel - 1, {0, 0, 0, 0}, 0};

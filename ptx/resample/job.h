@@ -73,7 +73,7 @@ enum {
     TXS_TRAIT_INDICES = 128,  /* The matrix of doubles, or the coordinates, are SciPy's. */
     TXS_TRAIT_STRAIGHT = 256, /* The walk moves only its own axis of the source. */
     TXS_TRAIT_WIDE_COORDS = 512,
-    TXS_TRAIT_FLAT_EDGES = 1024, /* See txs_cubic_taps_at(). */
+    TXS_TRAIT_FLAT_EDGES = 1024, /* See first_tap(). */
     TXS_TRAIT_SKEWED = 2048,     /* See tile::skew_rows(). */
     TXS_TRAIT_SCATTERS = 4096,   /* A matrix puts each lane in another row: see read_together(). */
 };

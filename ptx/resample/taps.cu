@@ -23,15 +23,18 @@ __device__ void fold_cubic(axis_taps &taps, int open_first, int size, bool borde
     taps = {taps.first, {w[0], w[1], w[2], w[3]}, border ? 1 - near.border : 1};
 }
 
-/* These taps still read the edge, as one of the others does. */
+/* Past a flat edge, a tap reads the edge with no weight. The smaller share is the more precise. */
 __device__ void give_to_border(axis_taps &taps, int open_first, int size)
 {
-    taps.inside = 0;
+    float kept = 0, given = 0;
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-        taps.weights[i] = unsigned(open_first + i) < size ? taps.weights[i] : 0;
-        taps.inside += taps.weights[i];
+        const bool is_inside = unsigned(open_first + i) < size;
+        given += is_inside ? 0 : taps.weights[i];
+        taps.weights[i] = is_inside ? taps.weights[i] : 0;
+        kept += taps.weights[i];
     }
+    taps.inside = kept < given ? kept : 1 - given;
 }
 
 } // namespace

@@ -162,6 +162,11 @@ class NdimageTests:
             for matrix in (slant, slant.diagonal()):
                 self.compare("affine_transform", data, matrix, -4.3, tuple(size + 9), **options)
 
+    def test_a_large_cval_stays_out_where_it_has_next_to_no_weight(self):
+        points = 4 + self.random.uniform(0, 1e-3, (1, 200)).astype("f4")
+        options = {"mode": "grid-constant", "cval": 1e4, "prefilter": False}
+        self.compare("map_coordinates", self.draw((6,)), points, **options)
+
     def test_steep_turns(self):
         """Each step and width has its own kind of tile."""
         for shape, step in itertools.product(((70, 90), (20, 30, 9), (20, 18, 41)), (1.4, 3)):

@@ -21,7 +21,7 @@ static uint64_t box_length(const txs_tiling_problem *work, const txs_resample_ti
 
 /*
  * A slanting tile fills little of its box, and unaligned rows in memory allow no wide access. A
- * target in memory asks more of a box, since it can go in rows instead.
+ * target in memory asks more of a box, since without one it can go in rows or store singly.
  */
 static bool saves_accesses(const txs_tiling_problem *work, const txs_resample_tile *tile,
                            uint64_t accesses)

@@ -201,7 +201,8 @@ static bool gains_by_staging(const txs_tiling_problem *work)
     if (!work->limits.load_bytes || taps == 1 || txs_shrinking_of(work) > 1.5 * taps)
         return false;
     /* A plane's cubic shares few taps once it shrinks, and the cache serves those as well. */
-    if (taps == 16 && !work->slides && stays_in_memory(work) && txs_shrinks(work))
+    if (work->taps == 4 && plan->axes == 2 && !work->slides && stays_in_memory(work) &&
+        txs_shrinks(work))
         return false;
     /* A box has no room for a skew, which gains more than a few shared taps. */
     if (work->taps == 2 && !work->slides && work->limits.from_memory && gains_by_skew(work) &&
@@ -289,7 +290,10 @@ static bool is_thin_cubic(const txs_tiling_problem *work)
            width >= NARROW && width < THIN;
 }
 
-/* A volume's taps overflow the cache if they are many, or if the tile takes its share of it. */
+/*
+ * A volume's taps overflow the cache if they are many, or if the tile takes its share of it. Those
+ * that gather on the edges do not, but a thin target would still leave a compact tile idle.
+ */
 static bool lacks_cache(const txs_tiling_problem *work, const txs_resample_tile *tile)
 {
     return work->walk == 2 && (work->taps == 4 || (work->taps == 2 && tile->bytes > 0)) &&
@@ -353,7 +357,7 @@ static unsigned walk_in_rows(const txs_tiling_problem *work)
     return turns ? 1 : work->walk;
 }
 
-/* A narrow target would leave many lanes of the usual width idle. */
+/* Tiles get narrower while they would overhang the target by more than a sixth of its width. */
 static unsigned small_width_log(uint32_t width)
 {
     unsigned log = SMALL_WIDTH_LOG;
