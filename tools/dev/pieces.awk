@@ -14,33 +14,39 @@ function emit(line)
 function common_length(earlier, here,    count)
 {
     count = 0
-    while (earlier && count < 67 && here + count <= length(text) &&
+    while (earlier && count < 44 && here + count <= length(text) &&
            substr(text, earlier + count, 1) == substr(text, here + count, 1))
         count++
     return here - earlier < 255 * 255 ? count : 0
 }
 
-function reference(count, distance)
+function reference(count, distance, before)
 {
+    if (distance == before)
+        return sprintf("\\%o", 125 + count)
     if (distance < 255)
-        return sprintf("\\%o\\%03o", 124 + count, 1 + distance)
-    return sprintf("\\%o\\%03o\\%03o", 188 + count, 1 + int(distance / 255), 1 + distance % 255)
+        return sprintf("\\%o\\%03o", 167 + count, 1 + distance)
+    return sprintf("\\%o\\%03o\\%03o", 209 + count, 1 + int(distance / 255), 1 + distance % 255)
 }
 
-# The candidates are the last places of the next 4, 8, 12 and 16 characters.
-function print_packed(    at, last, key, place, count, longer, literal)
+# The candidates are the last places of the next 4, 8, 12 and 16 characters. The distance before is
+# preferred to them: it costs no digit, and mostly holds again after the next register's number.
+function print_packed(    at, last, key, before, distance, count, longer, literal)
 {
     for (at = 1; at <= length(text);) {
-        count = 0
-        for (key = 4; key <= 16 && (key == 4 || count >= key - 4); key += 4) {
+        distance = before
+        count = before ? common_length(at - before, at) : 0
+        longer = 0
+        for (key = 4; key <= 16 && longer >= key - 4; key += 4) {
             longer = common_length(last[substr(text, at, key)], at)
-            if (longer > count) {
+            if (longer > count + (distance == before ? 5 : 0)) {
                 count = longer
-                place = last[substr(text, at, key)]
+                distance = at - last[substr(text, at, key)]
             }
         }
-        if (count >= 4 && name != "") {
-            printf "%s", reference(count, at - place)
+        if (count >= 3 && name != "") {
+            printf "%s", reference(count, distance, before)
+            before = distance
         } else {
             count = 1
             literal = substr(text, at, 1)

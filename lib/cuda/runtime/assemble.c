@@ -28,6 +28,7 @@ static void append(assembly *work, text *to, const char *from, size_t length)
 static text unpack(assembly *work, const char *piece)
 {
     text made = {0};
+    uint32_t distance = 0;
     for (const unsigned char *at = (const unsigned char *)piece;;) {
         const unsigned char *plain = at;
         while (*at && *at < 128)
@@ -36,8 +37,10 @@ static text unpack(assembly *work, const char *piece)
         if (!*at)
             return made;
 
-        uint32_t length = (*at & 63U) + 4, distance = 0;
-        for (int digits = *at++ < 192 ? 1 : 2; digits > 0; digits--)
+        uint32_t code = *at++ - 128U, length = code % 42 + 3, digits = code / 42;
+        if (digits > 0)
+            distance = 0;
+        for (; digits > 0; digits--)
             distance = distance * 255 + *at++ - 1;
         if (!TXS_GROW(made, length, &work->outcome))
             return made;

@@ -8,9 +8,9 @@
 /*
  * Sorted by name. The first has none, and is the head of a module: its version and target.
  *
- * The others are packed. A byte from 128 on repeats earlier text of the piece, 4 bytes more than
- * its low 6 bits say. The distance follows in one digit, or from 192 on in two. Digits have the
- * base 255 and are stored plus 1, so that none is a NUL.
+ * The others are packed. The byte 128 + 42 D + L repeats L + 3 earlier bytes of the piece. Their
+ * distance follows in D digits, or is the one before if D is 0. Digits have the base 255 and are
+ * stored plus 1, so that none is a NUL.
  */
 extern const txs_embedded txs_ptx_pieces[];
 extern const size_t txs_ptx_piece_count;
