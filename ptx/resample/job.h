@@ -76,6 +76,7 @@ enum {
     TXS_TRAIT_FLAT_EDGES = 1024, /* See first_tap(). */
     TXS_TRAIT_SKEWED = 2048,     /* See tile::skew_rows(). */
     TXS_TRAIT_SCATTERS = 4096,   /* A matrix puts each lane in another row: see read_together(). */
+    TXS_TRAIT_STREAMS = 8192,    /* Coordinates leave the cache first, to keep the source there. */
 };
 
 /* A grid of texels or coordinates. A surface has an origin; memory has strides. */

@@ -186,9 +186,8 @@ template <int Taps> struct by_coords {
 
     template <class Number = float> __device__ Number column(int index, unsigned pass) const
     {
-        /* Scattered taps need the cache more. */
         const Number *number = reinterpret_cast<const Number *>(address_of(index, pass));
-        return reads_memory() ? __ldcs(number) : __ldg(number);
+        return has(TXS_TRAIT_STREAMS) ? __ldcs(number) : __ldg(number);
     }
 
     __device__ given_point point(unsigned pass) const

@@ -20,9 +20,19 @@ static uint64_t box_length(const txs_tiling_problem *work, const txs_resample_ti
 }
 
 /*
- * A slanting tile fills little of its box, and unaligned rows in memory allow no wide access. A
- * target in memory asks more of a box, since without one it can go in rows or store singly.
+ * The accesses that a box may take for each tap, as measured. A target in memory asks more of it,
+ * since without one it can go in rows or store singly.
  */
+static double most_accesses_per_tap(const txs_tiling_problem *work)
+{
+    if (!work->limits.into_memory)
+        return 0.75;
+    if (work->taps == 4)
+        return 0.4;
+    return work->plan->address[0] == TEXSURF_ADDRESS_CLAMP ? 0.23 : 0.125;
+}
+
+/* A slanting tile fills little of its box, and unaligned rows in memory allow no wide access. */
 static bool saves_accesses(const txs_tiling_problem *work, const txs_resample_tile *tile,
                            uint64_t accesses)
 {
@@ -30,8 +40,8 @@ static bool saves_accesses(const txs_tiling_problem *work, const txs_resample_ti
     uint64_t tiled_width = txs_divide_up(width, 1U << tile->size_log[0]) << tile->size_log[0];
     double busy_threads = (double)TXS_RESAMPLE_THREADS * width / (double)tiled_width;
     double taps = busy_threads * tile->passes * work->sample_taps;
-    double most_share = !work->limits.into_memory ? 0.75 : work->taps == 4 ? 0.4 : 0.125;
-    return !work->limits.from_memory || work->slides || (double)accesses < most_share * taps;
+    return !work->limits.from_memory || work->slides ||
+           (double)accesses < most_accesses_per_tap(work) * taps;
 }
 
 bool txs_add_box(const txs_tiling_problem *work, unsigned room, txs_resample_tile *tile)

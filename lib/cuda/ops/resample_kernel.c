@@ -8,7 +8,8 @@
 #include <float.h>
 
 enum {
-    MAX_GRID_YZ = 65535
+    MAX_GRID_YZ = 65535,
+    MOST_CACHED_SOURCE = 192 << 20, /* Scattered taps find little of a larger one in the cache. */
 };
 
 static const double fine_one = (double)(1LL << TXS_FINE_BITS);
@@ -207,6 +208,14 @@ static unsigned limit_registers(const txs_resample_plan *plan, unsigned channels
     return plan->axes < 3 ? 40 : channels == 1 ? 48 : 64;
 }
 
+static bool gains_by_cache(const txs_resample_plan *plan, unsigned texel_bytes)
+{
+    uint64_t bytes = texel_bytes;
+    for (uint32_t axis = 0; axis < plan->axes; axis++)
+        bytes *= plan->size[axis];
+    return bytes <= MOST_CACHED_SOURCE;
+}
+
 static bool is_dense(const txs_resample_operand *operand, const int count[3])
 {
     const long long *stride = operand->stride;
@@ -323,6 +332,8 @@ texsurf_status txs_launch_resampling(texsurf_context *context, const txs_resampl
             traits |= TXS_TRAIT_NORMALIZED;
         if (plan->request.flags & TEXSURF_RESAMPLE_WIDE_COORDS)
             traits |= TXS_TRAIT_WIDE_COORDS;
+        if (limits.from_memory && gains_by_cache(plan, choices[TXS_RESAMPLE_SOURCE_BYTES]))
+            traits |= TXS_TRAIT_STREAMS;
     } else if (in_doubles) {
         traits |= TXS_TRAIT_DOUBLES;
         job.doubt = UINT32_MAX;

@@ -420,7 +420,8 @@ START_TEST(wide_numbers_are_read_and_written_where_they_lie)
         0, CHOICES(
                SOURCE(MEMORY, DOUBLE, 8, 1),
                TARGET(MEMORY, SINT64, 8, 8), [TXS_RESAMPLE_WALK] = 1, [TXS_RESAMPLE_REGISTERS] = 40,
-               [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_ROWS | TXS_TRAIT_INDICES | TXS_TRAIT_WIDE_COORDS,
+               [TXS_RESAMPLE_TRAITS] =
+                   TXS_TRAIT_ROWS | TXS_TRAIT_INDICES | TXS_TRAIT_WIDE_COORDS | TXS_TRAIT_STREAMS,
                [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP));
     ck_assert_int_eq(job->source.stride[1], 400);
     ck_assert_int_eq(job->coords.stride_channel, -8);

@@ -43,15 +43,18 @@ static const struct {
     double step;
     const char *kernel;
     unsigned width_log; /* Of the threads. */
+    bool clamps;
 } turns[] = {
-    {TEXSURF_FORMAT_R8, TEXSURF_FILTER_EXACT, 256, 256, 1, "exact_staged_by_matrix", 4},
-    {TEXSURF_FORMAT_R8, TEXSURF_FILTER_EXACT, 256, 256, 2, "exact_by_matrix", 3},
-    {TEXSURF_FORMAT_R8, TEXSURF_FILTER_EXACT, 255, 256, 1, "exact_by_matrix", 4},
-    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 256, 256, 1.7, "exact_by_matrix", 5},
-    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 256, 256, 1.4, "cubic_staged_by_matrix", 3},
-    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 9, 256, 1.7, "cubic_by_matrix", 1},
-    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 256, 0, 1.4, "cubic_staged_by_matrix", 5},
-    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 256, 0, 3, "cubic_by_matrix", 3},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 256, 0, 1, "exact_staged_by_matrix", 5, true},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 256, 0, 1, "exact_by_matrix", 5, false},
+    {TEXSURF_FORMAT_R8, TEXSURF_FILTER_EXACT, 256, 256, 1, "exact_staged_by_matrix", 4, false},
+    {TEXSURF_FORMAT_R8, TEXSURF_FILTER_EXACT, 256, 256, 2, "exact_by_matrix", 3, false},
+    {TEXSURF_FORMAT_R8, TEXSURF_FILTER_EXACT, 255, 256, 1, "exact_by_matrix", 4, false},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_EXACT, 256, 256, 1.7, "exact_by_matrix", 5, false},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 256, 256, 1.4, "cubic_staged_by_matrix", 3, false},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 9, 256, 1.7, "cubic_by_matrix", 1, false},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 256, 0, 1.4, "cubic_staged_by_matrix", 5, false},
+    {TEXSURF_FORMAT_R32F, TEXSURF_FILTER_CUBIC, 256, 0, 3, "cubic_by_matrix", 3, false},
 };
 
 START_TEST(a_turn_is_staged_only_where_that_saves_accesses)
@@ -70,7 +73,9 @@ START_TEST(a_turn_is_staged_only_where_that_saves_accesses)
         TEXSURF_EXTENT(.format = format, .width = width, .height = 64, .depth = depth),
         TEXSURF_SOURCE(.device = new_memory(bytes)),
         TEXSURF_ARRAY_DESC(depth ? TEXSURF_SHAPE_3D : TEXSURF_SHAPE_2D, format, width, 64, depth),
-        TEXSURF_SAMPLER(.filter = turns[_i].filter, .address = TEXSURF_ADDRESS_MIRROR),
+        TEXSURF_SAMPLER(.filter = turns[_i].filter, .address = turns[_i].clamps
+                                                                   ? TEXSURF_ADDRESS_CLAMP
+                                                                   : TEXSURF_ADDRESS_MIRROR),
         TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = count), stream, &err));
     const txs_resample_job *job = JOB(txs_resample_job, 0, turns[_i].kernel);
     ck_assert_uint_eq(job->tile.pass_log[0], turns[_i].width_log);
@@ -159,6 +164,22 @@ START_TEST(many_points_in_odd_rows_are_cut_into_whole_tiles)
 }
 END_TEST
 
+START_TEST(coordinates_leave_the_cache_only_to_a_small_source)
+{
+    const uint32_t depth = _i ? 256 : 64;
+    ASSERT_OK(texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = new_memory(1 << 10)),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R32F, .width = 256),
+        TEXSURF_SOURCE(.device = new_memory(depth << 20)),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R32F, 512, 512, depth), NULL,
+        TEXSURF_RESAMPLING(.coords = TEXSURF_SOURCE(.device = new_memory(1 << 12))), stream, &err));
+    assert_made_for(0,
+                    CHOICES(SOURCE(MEMORY, WORD, 4, 1), TARGET(MEMORY, WORD, 4, 4),
+                            [TXS_RESAMPLE_TRAITS] = TXS_TRAIT_ROWS | (_i ? 0 : TXS_TRAIT_STREAMS),
+                            [TXS_RESAMPLE_ADDRESS] = TXS_CLAMP, TXS_CLAMP, TXS_CLAMP));
+}
+END_TEST
+
 /* A gap after each row of the target, or of the coordinates, keeps the rows apart. */
 START_TEST(dense_coordinates_in_short_rows_make_one_line)
 {
@@ -217,6 +238,7 @@ SUITE("resample-tiles")
     tcase_add_loop_test(tests, a_steep_matrix_scatters_unless_it_is_clamped, 0, 2);
     tcase_add_loop_test(tests, rows_that_start_within_a_sector_are_skewed, 0, COUNT_OF(skews));
     tcase_add_test(tests, many_points_in_odd_rows_are_cut_into_whole_tiles);
+    tcase_add_loop_test(tests, coordinates_leave_the_cache_only_to_a_small_source, 0, 2);
     tcase_add_loop_test(tests, dense_coordinates_in_short_rows_make_one_line, 0, 3);
     tcase_add_loop_test(tests, wide_stores_need_alignment, 0, 5);
 }
