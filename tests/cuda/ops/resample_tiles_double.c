@@ -36,6 +36,24 @@ START_TEST(a_cubic_that_is_mostly_border_stages_nothing)
 }
 END_TEST
 
+START_TEST(bytes_in_odd_rows_are_staged_only_for_short_steps)
+{
+    const uint32_t width = _i ? 127 : 128;
+    double matrix[] = {0.8, -0.6, 0, 0, 0.6, 0.8, 0.3, 0, 0, -0.3, 0.9, 0};
+    for (size_t i = 0; i < COUNT_OF(matrix); i++)
+        matrix[i] *= _i == 2 ? 0.6 : 1.6;
+    ASSERT_OK(texsurf_memory_resample(
+        context, TEXSURF_TARGET(.device = new_memory(1 << 20)),
+        TEXSURF_EXTENT(.format = TEXSURF_FORMAT_R8, .width = 64, .height = 64, .depth = 64),
+        TEXSURF_SOURCE(.device = new_memory(1 << 20)),
+        TEXSURF_ARRAY_DESC(TEXSURF_SHAPE_3D, TEXSURF_FORMAT_R8, width, 64, 64),
+        TEXSURF_SAMPLER(.filter = TEXSURF_FILTER_EXACT),
+        TEXSURF_RESAMPLING(.matrix = matrix, .matrix_count = 12), stream, &err));
+    assert_covered(
+        JOB(txs_resample_job, 0, _i == 1 ? "exact_by_matrix" : "exact_staged_by_matrix"));
+}
+END_TEST
+
 static const struct {
     texsurf_format format;
     texsurf_filter filter;
@@ -234,6 +252,7 @@ SUITE("resample-tiles")
     add_sent_fixture(tests);
     tcase_add_loop_test(tests, from_memory_into_memory_warps_lie_along_rows, 0, 2);
     tcase_add_loop_test(tests, a_cubic_that_is_mostly_border_stages_nothing, 0, 2);
+    tcase_add_loop_test(tests, bytes_in_odd_rows_are_staged_only_for_short_steps, 0, 3);
     tcase_add_loop_test(tests, a_turn_is_staged_only_where_that_saves_accesses, 0, COUNT_OF(turns));
     tcase_add_loop_test(tests, a_steep_matrix_scatters_unless_it_is_clamped, 0, 2);
     tcase_add_loop_test(tests, rows_that_start_within_a_sector_are_skewed, 0, COUNT_OF(skews));
